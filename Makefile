@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+KERNEL := $(wildcard native/kernel/*.[ch]) native/build.py
+
+.PHONY: run test test-full lint bench fuzz setup clean
+
+run: setup
+	@$(BIN)/wsbe run --or-demo build/demo.png
+
+test: setup
+	$(BIN)/pytest -n auto
+
+test-full: setup
+	$(BIN)/pytest -n auto -m ""
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup .venv/bench-installed
+	$(BIN)/python -m bench $(ONLY)
+
+fuzz: setup
+	$(BIN)/python -m tests.fuzz.kernel
+	$(BIN)/python -m tests.fuzz.traces
+
+setup: .venv/kernel-built
+
+clean:
+	rm -rf .venv build dist wsbe/kernel/*.so
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@touch $@ .venv/kernel-built
+
+.venv/kernel-built: $(KERNEL) | .venv/installed
+	$(BIN)/python native/build.py
+	@touch $@
+
+.venv/bench-installed: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[bench]"
+	@touch $@

@@ -1,0 +1,1 @@
+"""Benchmarks. Each module listed in `__main__` has a `comparisons()` generator."""

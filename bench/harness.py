@@ -1,0 +1,45 @@
+"""Times our way of doing a job beside a peer's, turn by turn, so that both meet the same noise."""
+
+import gc
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+ROUNDS = 7
+
+Timer = Callable[[], float]
+"""Does a few milliseconds of the job, and returns the seconds that one unit of it took."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One row of the table. Check that both sides give the same result before yielding it."""
+
+    work: str
+    case: str
+    peer: str
+    ours: Timer
+    theirs: Timer
+    target: float | None = None
+    """The least wanted of their time ÷ ours. "Within 1.5×" is 1 / 1.5."""
+    rounds: int = ROUNDS
+    unit: str = "s"
+    """Seconds, or whatever else both timers return of which less is better."""
+
+
+def timed(job: Callable[[], object], units: int = 1) -> Timer:
+    """A timer for a job that does `units` of work a call."""
+
+    def timer() -> float:
+        start = time.perf_counter()
+        job()
+        return (time.perf_counter() - start) / units
+
+    return timer
+
+
+def measure(comparison: Comparison) -> tuple[float, float]:
+    """Our best round and theirs: noise only ever adds time."""
+    gc.collect()
+    rounds = [(comparison.ours(), comparison.theirs()) for _ in range(comparison.rounds)]
+    return min(ours for ours, _ in rounds), min(theirs for _, theirs in rounds)

@@ -1,0 +1,158 @@
+/* Composing a frame, front to back. Each damaged box is cut along the edges of the layers that it
+ * meets, until a piece lies within one opaque layer, under any number of translucent "veils". */
+#include "wk_private.h"
+
+#define CROWD 256     /* under more layers than this, */
+#define BAND 32       /* a box goes in bands this high, each of which meets few of them, */
+#define LARGE 262144  /* if it has more pixels than this */
+
+/* ---- Painting one piece ---- */
+
+static wk_rows picture_rows(const wk_layer *layer, wk_box box)
+{
+    const wk_look *look = &layer->look;
+    return wk_rows_at(look->picture, box.left - look->area.x, box.top - look->area.y);
+}
+
+/* `box` fits the scratch tile if there are veils. Only the last step writes to the framebuffer. */
+static void paint(wk_screen *screen, wk_box box, const wk_layer *base, const wk_layer *veil)
+{
+    wk_format format = screen->framebuffer.format;
+    wk_rows target = wk_rows_at(&screen->framebuffer, box.left, box.top);
+    wk_job job;
+    job.width = box.right - box.left, job.height = box.bottom - box.top, job.value = 0;
+    if (base->look.picture) {
+        job.under = picture_rows(base, box);
+    } else if (veil) {
+        job.under = (wk_rows){(uint8_t *)screen->color_row, 0};
+        wk_fill_rows(job.under, WK_ARGB, job.width, 1, base->look.color);
+    } else {
+        wk_fill_rows(target, format, job.width, job.height, base->look.color);
+        return;
+    }
+
+    for (; veil; veil = veil->veil) {
+        const wk_look *look = &veil->look;
+        wk_mix mix = !look->picture ? WK_MIX_COLOR : look->transparency ? WK_MIX_FADED : WK_MIX_OVER;
+        job.from = look->picture ? picture_rows(veil, box) : job.under;
+        job.value = 255u - look->transparency;
+        if (!look->picture) job.value = wk_fade(look->color, job.value);
+        if (!veil->veil && mix == WK_MIX_OVER && format == WK_BGR32) {
+            job.to = target; /* The commonest case needs no conversion afterwards. */
+            wk_mix_rows(&job, mix, format);
+            return;
+        }
+        job.to = (wk_rows){(uint8_t *)screen->scratch, 4 * job.width};
+        wk_mix_rows(&job, mix, WK_ARGB);
+        job.under = job.to;
+    }
+    job.to = target, job.from = job.under;
+    wk_copy_rows(&job, format);
+}
+
+static void paint_in_tiles(wk_screen *screen, const wk_piece *piece)
+{
+    wk_box box = piece->box;
+    int32_t width = box.right - box.left, height = box.bottom - box.top;
+    if (piece->veil && (width > WK_SCRATCH_WIDTH || wk_area(box) > WK_SCRATCH)) {
+        width = wk_min(width, WK_SCRATCH_WIDTH);
+        height = WK_SCRATCH / width;
+    }
+    for (int32_t y = box.top; y < box.bottom; y += height)
+        for (int32_t x = box.left; x < box.right; x += width) {
+            wk_box tile = {x, y, wk_min(x + width, box.right), wk_min(y + height, box.bottom)};
+            paint(screen, tile, piece->layer, piece->veil);
+        }
+}
+
+/* ---- Cutting a box into pieces ---- */
+
+typedef struct cutting {
+    wk_box whole;
+    wk_piece piece;    /* the one in hand */
+    wk_piece *waiting; /* the end of the stack of the others */
+    wk_layer *scanned; /* the lowest layer found so far to meet the whole */
+} cutting;
+
+/* Cuts the piece in hand until it lies wholly inside `edges` (true) or outside. The larger part of
+ * each cut waits, so the part in hand at least halves, and the stack cannot overflow. */
+WK_INLINE bool isolate(cutting *work, wk_box edges)
+{
+    wk_piece *piece = &work->piece;
+    while (wk_overlaps(piece->box, edges)) {
+        wk_box a = piece->box, b = a;
+        /* Horizontal cuts come first, to keep rows long. */
+        if (a.top < edges.top) a.bottom = b.top = edges.top;
+        else if (a.bottom > edges.bottom) a.bottom = b.top = edges.bottom;
+        else if (a.left < edges.left) a.right = b.left = edges.left;
+        else if (a.right > edges.right) a.right = b.left = edges.right;
+        else return true;
+
+        wk_piece *later = work->waiting++;
+        later->layer = piece->layer, later->veil = piece->veil, later->earlier = piece->earlier;
+        if (wk_area(a) < wk_area(b)) piece->box = a, later->box = b;
+        else piece->box = b, later->box = a;
+    }
+    return false;
+}
+
+/* The next layer down that meets the whole box. The stack is searched once for all the pieces. */
+WK_INLINE wk_layer *next_below(cutting *work, wk_layer *layer)
+{
+    if (layer == work->scanned) {
+        wk_layer *found = layer->below;
+        while (!wk_overlaps(found->shown, work->whole)) found = found->below;
+        layer->next = work->scanned = found;
+    }
+    return layer->next;
+}
+
+/* Takes the piece in hand down to its opaque layer. False if earlier damage has painted it. */
+WK_INLINE bool descend(wk_screen *screen, cutting *work)
+{
+    wk_piece *piece = &work->piece;
+    for (; piece->earlier; piece->earlier--)
+        if (isolate(work, screen->damage[piece->earlier - 1])) return false;
+    for (;; piece->layer = next_below(work, piece->layer)) {
+        wk_layer *layer = piece->layer;
+        if (!wk_overlaps(layer->shown, piece->box)) continue;
+        if (isolate(work, layer->opaque)) return true;
+        if (isolate(work, layer->shown)) layer->veil = piece->veil, piece->veil = layer;
+    }
+}
+
+static uint32_t compose_box(wk_screen *screen, wk_box box, int32_t earlier)
+{
+    cutting work;
+    work.whole = work.piece.box = box;
+    work.waiting = screen->pieces;
+    work.scanned = screen->layers;
+    work.piece.layer = next_below(&work, screen->layers);
+    work.piece.veil = NULL;
+    work.piece.earlier = earlier;
+    for (uint32_t written = 0;;) {
+        if (descend(screen, &work)) {
+            paint_in_tiles(screen, &work.piece);
+            written += (uint32_t)wk_area(work.piece.box);
+        }
+        if (work.waiting == screen->pieces) return written;
+        const wk_piece *next = --work.waiting;
+        work.piece.box = next->box, work.piece.layer = next->layer;
+        work.piece.veil = next->veil, work.piece.earlier = next->earlier;
+    }
+}
+
+uint32_t wk_compose(wk_screen *screen)
+{
+    uint32_t written = 0;
+    for (int32_t i = 0; i < screen->damage_count; i++) {
+        wk_box box = screen->damage[i], band = box;
+        bool crowded = screen->highest_number > CROWD && wk_area(box) > LARGE;
+        for (; band.top < box.bottom; band.top = band.bottom) {
+            band.bottom = crowded ? wk_min(band.top + BAND, box.bottom) : box.bottom;
+            written += compose_box(screen, band, i);
+        }
+    }
+    screen->damage_count = 0;
+    return written;
+}

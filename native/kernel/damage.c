@@ -1,0 +1,55 @@
+/* The list of what the next frame must paint. Its boxes may overlap: compose.c sorts that out. */
+#include "wk_private.h"
+
+static wk_box unite(wk_box a, wk_box b)
+{
+    return (wk_box){wk_min(a.left, b.left), wk_min(a.top, b.top), wk_max(a.right, b.right),
+                    wk_max(a.bottom, b.bottom)};
+}
+
+/* With the list full, the box that grows least by it takes the new one in. */
+static void merge(wk_screen *screen, wk_box box)
+{
+    wk_box *best = screen->damage;
+    int32_t least = INT32_MAX;
+    for (wk_box *listed = screen->damage; listed < screen->damage + WK_MAX_DAMAGE; listed++) {
+        int32_t growth = wk_area(unite(*listed, box)) - wk_area(*listed);
+        if (growth < least) least = growth, best = listed;
+    }
+    *best = unite(*best, box);
+}
+
+void wk_damage_box(wk_screen *screen, wk_box box)
+{
+    if (wk_empty(box)) return;
+    for (int32_t i = screen->damage_count; i-- > 0;) {
+        if (wk_contains(screen->damage[i], box)) return;
+        if (wk_contains(box, screen->damage[i]))
+            screen->damage[i] = screen->damage[--screen->damage_count];
+    }
+    if (screen->damage_count == WK_MAX_DAMAGE) merge(screen, box);
+    else screen->damage[screen->damage_count++] = box;
+}
+
+/* Damages all of `box` but `hole`, which lies within it. */
+void wk_damage_around(wk_screen *screen, wk_box box, wk_box hole)
+{
+    wk_damage_box(screen, (wk_box){box.left, box.top, box.right, hole.top});
+    wk_damage_box(screen, (wk_box){box.left, hole.top, hole.left, hole.bottom});
+    wk_damage_box(screen, (wk_box){hole.right, hole.top, box.right, hole.bottom});
+    wk_damage_box(screen, (wk_box){box.left, hole.bottom, box.right, box.bottom});
+}
+
+void wk_damage(wk_screen *screen, wk_rect area)
+{
+    wk_damage_box(screen, wk_place(area, 0, 0, screen->bounds));
+}
+
+int32_t wk_list_damage(const wk_screen *screen, wk_rect *areas)
+{
+    for (int32_t i = 0; i < screen->damage_count; i++) {
+        wk_box box = screen->damage[i];
+        areas[i] = (wk_rect){box.left, box.top, box.right - box.left, box.bottom - box.top};
+    }
+    return screen->damage_count;
+}

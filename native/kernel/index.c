@@ -1,0 +1,57 @@
+/* The index buffer. A change only marks tiles stale; a hit test rewrites the one it lands on. */
+#include "wk_private.h"
+
+void wk_mark_stale(wk_screen *screen, wk_box box)
+{
+    if (wk_empty(box)) return;
+    int32_t left = box.left / WK_TILE, top = box.top / WK_TILE;
+    wk_rows flags = {screen->stale + top * screen->tiles_across + left, screen->tiles_across};
+    wk_fill_rows(flags, WK_MASK, (box.right - 1) / WK_TILE - left + 1,
+                 (box.bottom - 1) / WK_TILE - top + 1, true);
+}
+
+static void rewrite(wk_screen *screen, wk_box tile)
+{
+    /* Go down to a layer that takes the whole tile (the background does), then write upward. */
+    wk_layer *layer = screen->layers, *lowest = NULL;
+    do {
+        layer = layer->below;
+        if (wk_overlaps(layer->input, tile)) layer->next = lowest, lowest = layer;
+    } while (!wk_contains(layer->input, tile) || layer->look.mask);
+
+    for (; layer; layer = layer->next) {
+        wk_box box = wk_intersect(layer->input, tile);
+        wk_rect area = {box.left, box.top, box.right - box.left, box.bottom - box.top};
+        uint16_t number = (uint16_t)(layer - screen->layers);
+        const wk_look *look = &layer->look;
+        if (look->mask) wk_stamp(&screen->index, area, look->mask, look->area.x, look->area.y, number);
+        else wk_fill(&screen->index, area, number);
+    }
+}
+
+WK_INLINE void refresh_tile_at(wk_screen *screen, int32_t x, int32_t y)
+{
+    uint8_t *stale = &screen->stale[y / WK_TILE * screen->tiles_across + x / WK_TILE];
+    if (!*stale) return;
+    *stale = false;
+    wk_rect tile = {x - x % WK_TILE, y - y % WK_TILE, WK_TILE, WK_TILE};
+    rewrite(screen, wk_place(tile, 0, 0, screen->bounds));
+}
+
+uint32_t wk_hit(wk_screen *screen, int32_t x, int32_t y)
+{
+    if (x < 0 || y < 0 || x >= screen->bounds.right || y >= screen->bounds.bottom) return 0;
+    refresh_tile_at(screen, x, y);
+    uint32_t number = WK_AT(uint16_t, wk_rows_at(&screen->index, x, y).first);
+    const wk_look *look = &screen->layers[number].look;
+    if (!look->stencil) return number << 16;
+    wk_rows element = wk_rows_at(look->stencil, x - look->area.x, y - look->area.y);
+    return number << 16 | WK_AT(uint16_t, element.first);
+}
+
+const wk_surface *wk_index(wk_screen *screen)
+{
+    for (int32_t y = 0; y < screen->bounds.bottom; y += WK_TILE)
+        for (int32_t x = 0; x < screen->bounds.right; x += WK_TILE) refresh_tile_at(screen, x, y);
+    return &screen->index;
+}

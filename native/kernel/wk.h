@@ -1,0 +1,164 @@
+/* wk: a freestanding compositor kernel.
+ *
+ * It needs no allocator, libc, floating point or SIMD registers, and keeps no state of its own:
+ * the caller hands in all memory. Any coordinate is safe, however far off a surface it lies.
+ * Colours are 0xAARRGGBB with premultiplied alpha. The machine must be little-endian.
+ */
+#ifndef WK_H
+#define WK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WK_MAX_SIZE 16384 /* pixels along either side of a surface */
+#define WK_MAX_DAMAGE 64  /* rectangles between two frames; more are merged */
+#define WK_TILE 64        /* side of the squares in which the index buffer goes stale */
+#define WK_INSIDE 128     /* mask coverage from which a pixel takes input */
+
+typedef struct wk_rect {
+    int32_t x, y, width, height;
+} wk_rect;
+
+/* ---- Surfaces (pixels.c, draw.c). Points are in the space of the surface drawn on. ---- */
+
+/* A framebuffer's format is named by the order of its channels from the lowest bit up. */
+typedef enum wk_format {
+    WK_NO_FORMAT,
+    WK_ARGB, /* the format of every picture: one colour in a uint32_t */
+    WK_BGR32, WK_RGB32, WK_BGR24, WK_RGB24, WK_BGR16, WK_RGB16, WK_BGR15, WK_RGB15,
+    WK_MASK,  /* coverage in a uint8_t */
+    WK_INDEX, /* a layer or element in a uint16_t */
+    WK_DEPTH  /* nearness in a uint32_t */
+} wk_format;
+
+typedef struct wk_surface {
+    void *pixels;
+    int32_t width, height;
+    int32_t pitch; /* bytes from one row to the next */
+    wk_format format;
+} wk_surface;
+
+/* The format of a framebuffer as a bootloader describes it, or WK_NO_FORMAT. */
+wk_format wk_format_of(uint32_t bits_per_pixel, uint32_t red_shift, uint32_t green_bits);
+
+/* Stores a colour, coverage, index or depth in a surface of any format. */
+void wk_fill(const wk_surface *to, wk_rect area, uint32_t value);
+
+/* The calls below put the corner of their source at (x, y) and write only within `clip`. A source
+ * must not share memory with `to`. Given a surface of the wrong format, they do nothing. */
+
+/* Copies a WK_ARGB picture to a picture or framebuffer, converting it. */
+void wk_copy(const wk_surface *to, wk_rect clip, const wk_surface *picture, int32_t x, int32_t y);
+
+/* Writes `index` into a WK_INDEX surface where a WK_MASK reaches WK_INSIDE. */
+void wk_stamp(const wk_surface *to, wk_rect clip, const wk_surface *mask, int32_t x, int32_t y,
+              uint16_t index);
+
+/* These read `to`, so it must be a WK_ARGB picture. To blend onto a framebuffer, use a layer. */
+void wk_blend(const wk_surface *to, wk_rect clip, const wk_surface *picture, int32_t x, int32_t y);
+void wk_blend_color(const wk_surface *to, wk_rect area, uint32_t color);
+/* Blends `color` through a WK_MASK: a glyph, a smooth outline or a shadow. */
+void wk_blend_mask(const wk_surface *to, wk_rect clip, const wk_surface *mask, int32_t x, int32_t y,
+                   uint32_t color);
+/* Cuts a picture to the shape of a WK_MASK. */
+void wk_trim(const wk_surface *to, wk_rect clip, const wk_surface *mask, int32_t x, int32_t y);
+
+/* ---- The screen (layers.c, damage.c, compose.c, index.c). Points are in screen space. ---- */
+
+typedef struct wk_screen wk_screen;
+
+/* What a layer shows and where it takes input. Its surfaces share the layer's corner, and they and
+ * their descriptions must outlive their use. Zero is a sound default for every field but `area`. */
+typedef struct wk_look {
+    wk_rect area;
+    uint32_t color;            /* shown where there is no picture */
+    const wk_surface *picture; /* WK_ARGB */
+    wk_rect opaque;            /* layer space: the picture's alpha counts as 255 here, which is fast */
+    wk_rect input;             /* layer space: hits land only here... */
+    const wk_surface *mask;    /* ...and only where this WK_MASK, if any, reaches WK_INSIDE */
+    const wk_surface *stencil; /* WK_INDEX: the element at each pixel, 0 for the layer itself */
+    uint8_t transparency;      /* fades the whole layer: 255 is invisible */
+    uint8_t level;             /* a layer stays above all those of a lower level */
+} wk_look;
+
+/* The memory that a screen needs, as a constant expression and as a function. */
+#define WK_SCREEN_BYTES(width, height, layers)                                                     \
+    (24576 + (size_t)192 * (layers) + (size_t)2 * ((width) + 32) * (height) +                      \
+     (size_t)((width) / WK_TILE + 1) * ((height) / WK_TILE + 1))
+size_t wk_screen_bytes(int32_t width, int32_t height, uint16_t max_layers);
+
+/* Lays a screen out in `memory`, which need be neither zeroed nor aligned. Returns NULL if it is
+ * too small or the framebuffer makes no sense. The first frame paints everything. */
+wk_screen *wk_screen_init(void *memory, size_t bytes, const wk_surface *framebuffer,
+                          uint16_t max_layers, uint32_t background);
+void wk_set_background(wk_screen *screen, uint32_t color);
+
+/* Puts a layer on top of its level. Returns its number, from 1 to max_layers; or 0 if all are in
+ * use or a surface has the wrong format. The other calls ignore a number that is not in use. */
+uint16_t wk_add(wk_screen *screen, const wk_look *look);
+void wk_remove(wk_screen *screen, uint16_t layer);
+/* Gives a layer a new look, at the level it has. False if the look is refused. */
+bool wk_change(wk_screen *screen, uint16_t layer, const wk_look *look);
+void wk_move(wk_screen *screen, uint16_t layer, int32_t x, int32_t y);
+void wk_raise(wk_screen *screen, uint16_t layer);
+/* Reports that `area`, in layer space, of a layer's picture was drawn on. A stencil may be drawn
+ * on at any time without a report; a changed input mask needs wk_change. */
+void wk_touch(wk_screen *screen, uint16_t layer, wk_rect area);
+
+/* Has the next frame paint `area` again. */
+void wk_damage(wk_screen *screen, wk_rect area);
+/* Lists what the next frame will paint, in up to WK_MAX_DAMAGE rectangles that may overlap. */
+int32_t wk_list_damage(const wk_screen *screen, wk_rect *areas);
+/* Paints a frame and returns the number of pixels written. The framebuffer is never read, and a
+ * pixel receives nothing but its final value. */
+uint32_t wk_compose(wk_screen *screen);
+
+/* What takes input at a point: the layer (0 for none) and the element in its stencil. */
+uint32_t wk_hit(wk_screen *screen, int32_t x, int32_t y);
+#define WK_HIT_LAYER(hit) ((uint16_t)((hit) >> 16))
+#define WK_HIT_ELEMENT(hit) ((uint16_t)(hit))
+/* The whole index buffer, brought up to date. For debugging: a hit test needs one tile only. */
+const wk_surface *wk_index(wk_screen *screen);
+
+/* ---- The PS/2 mouse decoder (ps2.c), which needs no other file. ---- */
+
+enum { WK_LEFT = 1, WK_RIGHT = 2, WK_MIDDLE = 4, WK_BUTTON_4 = 8, WK_BUTTON_5 = 16 };
+
+enum {
+    WK_PS2_OVERFLOW = 1, /* the motion did not fit and was dropped */
+    WK_PS2_RECONNECT = 2 /* no packet, but a mouse just plugged in: silent, ID 0, no button held */
+};
+
+typedef struct wk_ps2 {
+    /* The latest packet. */
+    int32_t dx, dy;        /* right, and down the screen */
+    int32_t wheel, hwheel; /* notches toward the user, and to the right */
+    uint8_t buttons;
+    uint8_t flags;
+    uint8_t bytes[4];
+
+    uint8_t id;       /* 0, 3 or 4 */
+    uint32_t skipped; /* bytes so far that were part of no packet */
+
+    /* The decoder's own. */
+    uint8_t have, doubt, waiting;
+    uint32_t last_ms;
+} wk_ps2;
+
+void wk_ps2_init(wk_ps2 *mouse, uint8_t id);
+/* Takes one byte, and returns true if it ends a packet. Pass 0 for `now_ms` if you have no clock:
+ * it only serves to drop half a packet after half a second of silence. */
+bool wk_ps2_push(wk_ps2 *mouse, uint8_t byte, uint32_t now_ms);
+/* Pushes bytes[from..end) until one ends a packet. Returns the offset after it, or 0 if none did. */
+size_t wk_ps2_scan(wk_ps2 *mouse, const uint8_t *bytes, size_t from, size_t end, uint32_t now_ms);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,167 @@
+/* What the kernel's files share: boxes, vectors, row jobs and the screen's layout. */
+#ifndef WK_PRIVATE_H
+#define WK_PRIVATE_H
+
+#include "wk.h"
+
+#define WK_INLINE static inline __attribute__((always_inline, unused))
+
+/* ---- Boxes: rectangles by their edges, always cut to a surface, so that no sum overflows. ---- */
+
+typedef struct wk_box {
+    int32_t left, top, right, bottom;
+} wk_box;
+
+WK_INLINE int32_t wk_min(int32_t a, int32_t b) { return a < b ? a : b; }
+WK_INLINE int32_t wk_max(int32_t a, int32_t b) { return a > b ? a : b; }
+WK_INLINE int32_t wk_clamp(int64_t value, int32_t low, int32_t high)
+{
+    return value < low ? low : value > high ? high : (int32_t)value;
+}
+
+WK_INLINE bool wk_empty(wk_box box) { return box.left >= box.right || box.top >= box.bottom; }
+WK_INLINE int32_t wk_area(wk_box box) { return (box.right - box.left) * (box.bottom - box.top); }
+
+/* Of the empty boxes, only the one that wk_place returns is sure to overlap nothing. */
+WK_INLINE bool wk_overlaps(wk_box a, wk_box b)
+{
+    return (a.left < b.right) & (b.left < a.right) & (a.top < b.bottom) & (b.top < a.bottom);
+}
+
+WK_INLINE bool wk_contains(wk_box outer, wk_box inner)
+{
+    return outer.left <= inner.left && inner.right <= outer.right && outer.top <= inner.top &&
+           inner.bottom <= outer.bottom;
+}
+
+WK_INLINE wk_box wk_intersect(wk_box a, wk_box b)
+{
+    return (wk_box){wk_max(a.left, b.left), wk_max(a.top, b.top), wk_min(a.right, b.right),
+                    wk_min(a.bottom, b.bottom)};
+}
+
+WK_INLINE wk_box wk_bounds(const wk_surface *surface)
+{
+    return (wk_box){0, 0, wk_clamp(surface->width, 0, WK_MAX_SIZE),
+                    wk_clamp(surface->height, 0, WK_MAX_SIZE)};
+}
+
+/* The part of `within` that `area` covers once moved by (x, y); all zero if there is none. */
+static inline __attribute__((unused)) wk_box wk_place(wk_rect area, int32_t x, int32_t y,
+                                                      wk_box within)
+{
+    int64_t left = (int64_t)area.x + x, top = (int64_t)area.y + y;
+    wk_box box = {wk_clamp(left, within.left, within.right),
+                  wk_clamp(top, within.top, within.bottom),
+                  wk_clamp(left + area.width, within.left, within.right),
+                  wk_clamp(top + area.height, within.top, within.bottom)};
+    if (wk_empty(box)) box.left = box.top = box.right = box.bottom = 0;
+    return box;
+}
+
+/* ---- Vectors of pixels. Without SIMD registers a vector is one pixel, on the same code. ---- */
+
+#if defined(WK_NO_SIMD) || !(defined(__SSE2__) || defined(__ARM_NEON))
+#define WK_LANES 1
+typedef uint32_t wk_vector;
+#else
+#ifdef __AVX2__
+#define WK_LANES 8
+#else
+#define WK_LANES 4
+#endif
+typedef uint32_t wk_vector __attribute__((vector_size(4 * WK_LANES)));
+#endif
+
+/* The value of a type at any address, whatever else that memory is used as. */
+#define WK_AT(type, address)                                                                       \
+    (((struct __attribute__((packed, may_alias)) { type value; } *)(uintptr_t)(address))->value)
+
+WK_INLINE wk_vector wk_splat(uint32_t value) { return (wk_vector){0} + value; }
+
+/* ---- Row jobs (pixels.c): already clipped, and never empty. ---- */
+
+WK_INLINE int32_t wk_pixel_bytes(wk_format format)
+{
+    if (format == WK_MASK) return 1;
+    if (format == WK_BGR24 || format == WK_RGB24) return 3;
+    return format >= WK_BGR16 && format <= WK_INDEX ? 2 : 4;
+}
+
+WK_INLINE bool wk_holds_color(wk_format format) { return format >= WK_ARGB && format <= WK_RGB15; }
+
+typedef struct wk_rows {
+    uint8_t *first;
+    ptrdiff_t pitch; /* 0 repeats one row */
+} wk_rows;
+
+WK_INLINE wk_rows wk_rows_at(const wk_surface *surface, int32_t x, int32_t y)
+{
+    ptrdiff_t offset = (ptrdiff_t)y * surface->pitch + x * wk_pixel_bytes(surface->format);
+    return (wk_rows){(uint8_t *)surface->pixels + offset, surface->pitch};
+}
+
+typedef struct wk_job {
+    wk_rows to, from, under;
+    int32_t width, height;
+    uint32_t value;
+} wk_job;
+
+typedef enum wk_mix {
+    WK_MIX_COPY,  /* from */
+    WK_MIX_OVER,  /* from, over under */
+    WK_MIX_FADED, /* from at opacity value, over under */
+    WK_MIX_COLOR, /* the colour value, over under */
+    WK_MIX_MASK,  /* the colour value through the mask from, over under */
+    WK_MIX_TRIM   /* under, through the mask from */
+} wk_mix;
+
+void wk_fill_rows(wk_rows to, wk_format format, int32_t width, int32_t height, uint32_t value);
+void wk_copy_rows(const wk_job *job, wk_format format);
+/* Writes WK_ARGB, or for WK_MIX_OVER also WK_BGR32. `under` may be the same rows as `to`. */
+void wk_mix_rows(const wk_job *job, wk_mix mix, wk_format format);
+void wk_stamp_rows(const wk_job *job);
+uint32_t wk_fade(uint32_t color, uint32_t opacity);
+
+/* ---- The screen. ---- */
+
+#define WK_SCRATCH 4096      /* pixels blended at a time: they stay in the first-level cache */
+#define WK_SCRATCH_WIDTH 512 /* and the widest row of them */
+#define WK_MAX_PIECES 32     /* a piece that waits is at least twice the next: see compose.c */
+
+typedef struct wk_layer {
+    wk_box shown;           /* the look's rectangles in screen space, cut to the screen */
+    struct wk_layer *below; /* a ring: the top layer is below the background */
+    struct wk_layer *next;  /* while painting: the next layer that the job may meet */
+    wk_box opaque, input;
+    struct wk_layer *above;
+    struct wk_layer *veil; /* while painting: the translucent layer to blend after this one */
+    wk_look look;
+    bool in_use;
+} wk_layer;
+
+typedef struct wk_piece {
+    wk_box box;
+    wk_layer *layer, *veil; /* the next layer to test, and the lowest translucent one passed */
+    int32_t earlier;        /* damage rectangles, already painted, still to subtract */
+} wk_piece;
+
+struct wk_screen {
+    wk_surface framebuffer, index;
+    wk_box bounds;
+    uint8_t *stale; /* one flag a tile of the index */
+    int32_t tiles_across;
+    wk_layer *layers; /* by number; 0 is the background */
+    wk_layer *spare;  /* removed layers, chained by `below` */
+    uint16_t max_layers, highest_number;
+    int32_t damage_count;
+    wk_box damage[WK_MAX_DAMAGE];
+    wk_piece pieces[WK_MAX_PIECES];
+    uint32_t color_row[WK_SCRATCH_WIDTH], scratch[WK_SCRATCH];
+};
+
+void wk_damage_box(wk_screen *screen, wk_box box);
+void wk_damage_around(wk_screen *screen, wk_box box, wk_box hole);
+void wk_mark_stale(wk_screen *screen, wk_box box);
+
+#endif

@@ -1,0 +1,16 @@
+import os
+
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# Other people's recordings stay outside the project, in the folder that WSBE_SHARED names.
+collect_ignore_glob = [] if os.environ.get("WSBE_SHARED") else ["*test_shared_*.py"]
+
+
+def pytest_sessionfinish(session):
+    """CI has every tool, so there a skipped test is a failure."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("WSBE_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = 1

@@ -1,0 +1,3 @@
+from wsbe.cli import main
+
+main()

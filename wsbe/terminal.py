@@ -1,0 +1,12 @@
+"""Messages for the terminal."""
+
+import sys
+
+
+def printable(text: str) -> str:
+    """One line in which a user's text can neither move the cursor nor set colours."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def warn(message: str) -> None:
+    print("wsbe:", printable(message), file=sys.stderr)
