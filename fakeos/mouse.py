@@ -1,0 +1,189 @@
+"""A PS/2 mouse that speaks bytes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntFlag
+
+from fakeos.mouse_commands import ACK, ARGUMENTS, ERROR, KNOCKS, NAK, SELF_TEST_PASSED, Command
+from fakeos.packets import encode, pack
+from fakeos.port import Port
+
+DEFAULT_RESOLUTION = 2
+"""4 counts a millimetre. Each step up or down doubles or halves that."""
+SCALED_2_1 = (0, 1, 1, 3, 6, 9)
+COMMANDS = frozenset(Command)
+
+
+class Button(IntFlag):
+    NONE = 0
+    LEFT = 1
+    RIGHT = 2
+    MIDDLE = 4
+    BACK = 8
+    FORWARD = 16
+
+
+@dataclass(slots=True)
+class Settings:
+    """What `SET_DEFAULTS` restores."""
+
+    sample_rate: int = 100
+    resolution: int = DEFAULT_RESOLUTION
+    scaled: bool = False
+    reporting: bool = False
+    remote: bool = False
+
+
+class Mouse:
+    """A five-button wheel mouse. It starts as a plain one, ID 0, and silent until enabled."""
+
+    def __init__(self) -> None:
+        self.port = Port()
+        self.tap: Callable[[bytes], None] | None = None
+        """Called with each stream-mode packet, never a reply, just before it is sent."""
+        self._held = 0
+        self._power_on()
+
+    @property
+    def buttons(self) -> Button:
+        """The buttons that are down."""
+        return Button(self._held)
+
+    def report(
+        self, dx: int = 0, dy: int = 0, buttons: int | None = None, wheel: int = 0, hwheel: int = 0
+    ) -> None:
+        """Move, scroll, then hold `buttons` (None: the same as before).
+
+        Motion is in counts at the default resolution. `dy` counts down the screen, `wheel` toward
+        the user and `hwheel` to the right.
+        """
+        settings, held = self._settings, self._held
+        buttons = held if buttons is None else int(buttons)
+        if settings.resolution != DEFAULT_RESOLUTION:
+            dx, dy = self._count(dx, dy)
+        if settings.remote or self._wrapping or not settings.reporting:
+            x, y, turns = self._unread
+            self._unread, self._held = (x + dx, y + dy, turns + wheel), buttons
+            return
+        if settings.scaled:
+            dx, dy = _scale(dx), _scale(dy)
+        packets = encode(dx, dy, buttons, wheel, hwheel, self.id, held)
+        self._held = buttons
+        for packet in packets:
+            if self.tap is not None:
+                self.tap(packet)
+            self._last_sent = packet
+            self.port.send(packet)
+
+    def replug(self) -> None:
+        """Pull the plug and put it back: the mouse forgets its setup and announces itself."""
+        self._held = 0
+        self._power_on()
+        self.port.send(self._last_sent)
+
+    def write(self, byte: int) -> None:
+        """Take a command, or a command's argument, from the host. The reply goes to the port."""
+        self.port.send(self._answer(byte))
+
+    def _power_on(self) -> None:
+        self.id = 0
+        self._settings = Settings()
+        self._wrapping = self._refused = False
+        self._awaiting: Command | None = None
+        self._knock: tuple[int, ...] = ()
+        self._unread = (0, 0, 0)
+        self._remainder = (0, 0)
+        self._last_sent = bytes((SELF_TEST_PASSED, self.id))
+
+    def _answer(self, byte: int) -> bytes:
+        if byte == Command.RESET:
+            self.port.clear()
+            self._power_on()
+            return bytes((ACK,)) + self._last_sent
+        if self._wrapping and byte != Command.RESET_WRAP_MODE:
+            return bytes((byte,))
+        if byte == Command.RESEND:
+            return self._last_sent
+        if byte not in (ARGUMENTS[self._awaiting] if self._awaiting else COMMANDS):
+            if self._refused:
+                self._refused, self._awaiting = False, None
+                return bytes((ERROR,))
+            self._refused = True
+            return bytes((NAK,))
+        self._refused = False
+        data = self._take_argument(byte) if self._awaiting else self._obey(Command(byte))
+        self._last_sent = data or bytes((ACK,))
+        return bytes((ACK,)) + data
+
+    def _obey(self, command: Command) -> bytes:
+        """Carry out a command, and return what follows its acknowledgement."""
+        settings = self._settings
+        if command not in (Command.READ_DATA, Command.SET_SCALING_1_1, Command.SET_SCALING_2_1):
+            self._unread = (0, 0, 0)
+        match command:
+            case Command.GET_ID:
+                return bytes((self.id,))
+            case Command.GET_STATUS:
+                return self._status()
+            case Command.READ_DATA:
+                return self._read_data()
+            case Command.SET_RESOLUTION | Command.SET_SAMPLE_RATE:
+                self._awaiting = command
+            case Command.SET_SCALING_1_1 | Command.SET_SCALING_2_1:
+                settings.scaled = command is Command.SET_SCALING_2_1
+            case Command.SET_STREAM_MODE | Command.SET_REMOTE_MODE:
+                settings.remote = command is Command.SET_REMOTE_MODE
+            case Command.SET_WRAP_MODE | Command.RESET_WRAP_MODE:
+                self._wrapping = command is Command.SET_WRAP_MODE
+            case Command.ENABLE_REPORTING | Command.DISABLE_REPORTING:
+                settings.reporting = command is Command.ENABLE_REPORTING
+            case Command.SET_DEFAULTS:
+                self._settings = Settings()
+        return b""
+
+    def _take_argument(self, value: int) -> bytes:
+        if self._awaiting is Command.SET_RESOLUTION:
+            self._settings.resolution = value
+        else:
+            self._settings.sample_rate = value
+            self._hear_knock(value)
+        self._awaiting = None
+        return b""
+
+    def _hear_knock(self, rate: int) -> None:
+        heard = (*self._knock, rate)
+        if heard == KNOCKS[3]:
+            self.id = 3
+        elif heard == KNOCKS[4] and self.id:
+            self.id = 4
+        unfinished = any(heard in (knock[:1], knock[:2]) for knock in KNOCKS.values())
+        self._knock = heard if unfinished else ()
+
+    def _status(self) -> bytes:
+        settings = self._settings
+        flags = settings.remote << 6 | settings.reporting << 5 | settings.scaled << 4
+        # The status byte orders the buttons differently from a packet.
+        for bit, button in enumerate((Button.RIGHT, Button.MIDDLE, Button.LEFT)):
+            flags |= (button in self.buttons) << bit
+        return bytes((flags, settings.resolution, settings.sample_rate))
+
+    def _read_data(self) -> bytes:
+        """One packet of the motion since the last; what does not fit waits for the next."""
+        x, y, turns = self._unread
+        dx, dy, wheel = min(max(x, -256), 255), min(max(y, -255), 256), min(max(turns, -8), 7)
+        self._unread = (x - dx, y - dy, turns - wheel)
+        return pack(dx, dy, self._held, wheel, self.id)
+
+    def _count(self, dx: int, dy: int) -> tuple[int, int]:
+        """Motion at the resolution set, keeping fractions of a count for later."""
+        counts_per_mm = 1 << self._settings.resolution
+        dx, rest_x = divmod(dx * counts_per_mm + self._remainder[0], 1 << DEFAULT_RESOLUTION)
+        dy, rest_y = divmod(dy * counts_per_mm + self._remainder[1], 1 << DEFAULT_RESOLUTION)
+        self._remainder = (rest_x, rest_y)
+        return dx, dy
+
+
+def _scale(counts: int) -> int:
+    size = abs(counts)
+    scaled = SCALED_2_1[size] if size < len(SCALED_2_1) else 2 * size
+    return scaled if counts >= 0 else -scaled

@@ -1,0 +1,39 @@
+"""What a host can say to a PS/2 mouse, and the fixed bytes of the replies."""
+
+from enum import IntEnum
+
+
+class Command(IntEnum):
+    SET_SCALING_1_1 = 0xE6
+    SET_SCALING_2_1 = 0xE7
+    SET_RESOLUTION = 0xE8
+    GET_STATUS = 0xE9
+    SET_STREAM_MODE = 0xEA
+    READ_DATA = 0xEB
+    RESET_WRAP_MODE = 0xEC
+    SET_WRAP_MODE = 0xEE
+    SET_REMOTE_MODE = 0xF0
+    GET_ID = 0xF2
+    SET_SAMPLE_RATE = 0xF3
+    ENABLE_REPORTING = 0xF4
+    DISABLE_REPORTING = 0xF5
+    SET_DEFAULTS = 0xF6
+    RESEND = 0xFE
+    RESET = 0xFF
+
+
+ACK = 0xFA
+NAK = 0xFE
+"""The reply to a byte that makes no sense."""
+ERROR = 0xFC
+"""The reply to a second such byte in a row."""
+SELF_TEST_PASSED = 0xAA
+
+ARGUMENTS = {
+    Command.SET_RESOLUTION: (0, 1, 2, 3),
+    Command.SET_SAMPLE_RATE: (10, 20, 40, 60, 80, 100, 200),
+}
+"""The commands that a second byte follows, with its valid values."""
+
+KNOCKS = {3: (200, 100, 80), 4: (200, 200, 80)}
+"""The sample rates that turn on each device ID. ID 4 needs ID 3 first."""

@@ -1,0 +1,81 @@
+"""The PS/2 mouse encoder: what the hand did, as packets."""
+
+from fakeos.errors import InputError
+
+MAX_COUNTS = 1_000_000
+"""The most motion on an axis, or notches of a wheel, that one report may hold."""
+
+ALWAYS_SET, X_SIGN, Y_SIGN = 0x08, 0x10, 0x20
+MAIN_BUTTONS, SIDE_BUTTONS = 0x07, 0x18
+SIDEWAYS = 0x40
+"""In ID 4's fourth byte: the low six bits are the sideways wheel, and buttons 4 and 5 stay."""
+
+MAX_PRESS_MOTION = 127
+"""A press with more motion than this looks like a stream out of step, so decoders doubt it."""
+
+
+def encode(
+    dx: int, dy: int, buttons: int, wheel: int, hwheel: int, protocol: int, held: int = 0
+) -> list[bytes]:
+    """One packet or more for a report, after which `buttons` are down instead of `held`.
+
+    `dy` counts down the screen, `wheel` toward the user and `hwheel` to the right. The motion comes
+    first, in a straight line, then the wheels; the buttons change in the last packet. What a mouse
+    of this `protocol` (device ID 0, 3 or 4) does not have is left out.
+    """
+    if not (wheel or hwheel) and -128 < dx < 128 and -128 < dy < 128:
+        return [pack(dx, dy, buttons, 0, protocol)]
+    if max(abs(dx), abs(dy), abs(wheel), abs(hwheel)) > MAX_COUNTS:
+        raise InputError(f"mouse: one report moves or scrolls by at most {MAX_COUNTS:,} counts")
+
+    count = max(1, _steps(dx, -256, 255), _steps(dy, -255, 256))
+    steps = [(x, y, 0, 0) for x, y in zip(_share(dx, count), _share(dy, count), strict=True)]
+    notches = _split(wheel if protocol else 0, 7)
+    turns = [(turn, 0) for turn in notches]
+    turns += [(0, turn) for turn in _split(hwheel if protocol == 4 else 0, 31)]
+    if turns:
+        steps[-1] = (*steps[-1][:2], *turns[0])
+        steps += [(0, 0, *turn) for turn in turns[1:]]
+
+    x, y, _, sideways = steps[-1]
+    doubtful_press = buttons & ~held and max(abs(x), abs(y)) > MAX_PRESS_MOTION
+    if doubtful_press or (sideways and (buttons ^ held) & SIDE_BUTTONS):
+        steps.append((0, 0, 0, 0))
+    states = [held] * (len(steps) - 1) + [buttons]
+    return [
+        pack(x, y, state, turn, protocol, sideways)
+        for (x, y, turn, sideways), state in zip(steps, states, strict=True)
+    ]
+
+
+def pack(dx: int, dy: int, buttons: int, wheel: int, protocol: int, hwheel: int = 0) -> bytes:
+    """Exactly one packet, of values that fit in it."""
+    first = ALWAYS_SET | int(buttons) & MAIN_BUTTONS
+    if dx < 0:
+        first |= X_SIGN
+    if dy > 0:
+        first |= Y_SIGN
+    if protocol == 0:
+        return bytes((first, dx & 0xFF, -dy & 0xFF))
+    if protocol == 3:
+        fourth = wheel & 0xFF
+    elif hwheel:
+        fourth = SIDEWAYS | -hwheel & 0x3F
+    else:
+        fourth = (int(buttons) & SIDE_BUTTONS) << 1 | wheel & 0x0F
+    return bytes((first, dx & 0xFF, -dy & 0xFF, fourth))
+
+
+def _steps(total: int, low: int, high: int) -> int:
+    """How many values from `low` to `high` it takes to add up to `total`."""
+    return -(-total // (high if total > 0 else low))
+
+
+def _share(total: int, count: int) -> list[int]:
+    """`count` nearly equal parts."""
+    return [total * (i + 1) // count - total * i // count for i in range(count)]
+
+
+def _split(total: int, most: int) -> list[int]:
+    """As few parts as can be, none beyond ±`most`."""
+    return _share(total, _steps(total, -most, most))

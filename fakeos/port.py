@@ -1,0 +1,69 @@
+"""A device's bytes on their way to the operating system."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+
+Listener = Callable[[bytes], None]
+
+
+class Port:
+    """Delivers bytes in either of an OS's styles: to an interrupt handler, or to a blocking read.
+
+    As with an interrupt handler, a listener is never re-entered. What is sent while it runs, such
+    as the reply to its own command, waits until it reads it or returns.
+    """
+
+    def __init__(self) -> None:
+        self._queue: deque[bytes] = deque()
+        self._arrival = threading.Condition()
+        self._listener: Listener | None = None
+        self._running: Listener | None = None
+
+    def listen(self, callback: Listener | None) -> None:
+        """Call `callback` with each report or reply, the queued ones first. None queues again."""
+        self._listener = callback
+        while self._queue and self._listener not in (None, self._running):
+            self._deliver(self._listener, self._queue.popleft())  # type: ignore[arg-type]
+
+    def read(self, count: int = 1, timeout: float | None = None) -> bytes:
+        """Wait for `count` bytes, and return fewer if `timeout` seconds pass first."""
+        with self._arrival:
+            self._arrival.wait_for(lambda: self._holds(count), timeout)
+            data = bytearray()
+            while self._queue and len(data) < count:
+                data += self._queue.popleft()
+            if len(data) > count:
+                self._queue.appendleft(bytes(data[count:]))
+            return bytes(data[:count])
+
+    def send(self, data: bytes) -> None:
+        """The device's side: hand over one report or reply."""
+        listener = self._listener
+        if listener is None or listener == self._running or self._queue:
+            with self._arrival:
+                self._queue.append(data)
+                self._arrival.notify_all()
+        else:
+            self._deliver(listener, data)
+        if self._queue:
+            self.listen(self._listener)
+
+    def clear(self) -> None:
+        """The device's side: drop what has not been taken."""
+        with self._arrival:
+            self._queue.clear()
+
+    def _deliver(self, listener: Listener, data: bytes) -> None:
+        outer, self._running = self._running, listener
+        try:
+            listener(data)
+        finally:
+            self._running = outer
+
+    def _holds(self, count: int) -> bool:
+        for data in self._queue:
+            count -= len(data)
+            if count <= 0:
+                break
+        return count <= 0
