@@ -1,0 +1,100 @@
+"""Arrays that the kernel draws on."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fakeos.errors import InputError
+from fakeos.geometry import Rect
+from wsbe.kernel.binding import address_of, lib, new
+
+MAX_SIZE: int = lib.WK_MAX_SIZE
+
+
+class Format(IntEnum):
+    ARGB = lib.WK_ARGB
+    """Colours as 0xAARRGGBB, with premultiplied alpha."""
+    MASK = lib.WK_MASK
+    INDEX = lib.WK_INDEX
+    DEPTH = lib.WK_DEPTH
+
+
+_DTYPES: dict[Format, np.dtype[Any]] = {
+    Format.ARGB: np.dtype(np.uint32),
+    Format.MASK: np.dtype(np.uint8),
+    Format.INDEX: np.dtype(np.uint16),
+    Format.DEPTH: np.dtype(np.uint32),
+}
+
+
+class Surface:
+    """A numpy array with the kernel's drawing calls, which `wk.h` describes. All of them clip."""
+
+    __slots__ = ("_array", "bounds", "c", "format")
+
+    def __init__(self, width: int, height: int, format: Format = Format.ARGB) -> None:
+        _check_size(width, height)
+        # Rows a multiple of 1 KiB apart would compete for the same few cache sets.
+        padding = 16 if width % 256 == 0 else 0
+        self._describe(np.zeros((height, width + padding), _DTYPES[format])[:, :width], format)
+
+    @classmethod
+    def wrap(cls, array: NDArray[Any], format: Format) -> "Surface":
+        """A surface on the memory of a (height, width) array."""
+        if array.ndim != 2 or array.dtype != _DTYPES[format] or not array.flags.writeable:
+            raise InputError(f"a {format.name} surface needs a writable 2D {_DTYPES[format]} array")
+        _check_size(array.shape[1], array.shape[0])
+        if array.size and array.shape[1] > 1 and array.strides[1] != array.itemsize:
+            raise InputError("the pixels of a surface's row must lie next to each other")
+        surface = cls.__new__(cls)
+        surface._describe(array, format)
+        return surface
+
+    def _describe(self, array: NDArray[Any], format: Format) -> None:
+        height, width = array.shape
+        self._array = array.view()  # A view stops the owner from being resized under the kernel.
+        self.format = format
+        self.bounds = Rect(0, 0, width, height)
+        self.c = new("wk_surface *", (address_of(array), width, height, array.strides[0], format))
+
+    @property
+    def array(self) -> NDArray[Any]:
+        """The pixels, as (height, width)."""
+        return self._array
+
+    def fill(self, area: Rect, value: int) -> None:
+        lib.wk_fill(self.c, area, value)
+
+    def copy(self, clip: Rect, picture: "Surface", x: int, y: int) -> None:
+        lib.wk_copy(self.c, clip, picture.c, x, y)
+
+    def stamp(self, clip: Rect, mask: "Surface", x: int, y: int, index: int) -> None:
+        lib.wk_stamp(self.c, clip, mask.c, x, y, index)
+
+    def blend(self, clip: Rect, picture: "Surface", x: int, y: int) -> None:
+        lib.wk_blend(self.c, clip, picture.c, x, y)
+
+    def blend_color(self, area: Rect, color: int) -> None:
+        lib.wk_blend_color(self.c, area, color)
+
+    def blend_mask(self, clip: Rect, mask: "Surface", x: int, y: int, color: int) -> None:
+        lib.wk_blend_mask(self.c, clip, mask.c, x, y, color)
+
+    def blend_masks(
+        self, clip: Rect, masks: Iterable[tuple["Surface", int, int]], x: int, y: int, color: int
+    ) -> None:
+        """Blend many masks, each at its own offset from (x, y): a line of glyphs."""
+        blend_mask, target, c_clip = lib.wk_blend_mask, self.c, new("wk_rect *", clip)[0]
+        for mask, dx, dy in masks:
+            blend_mask(target, c_clip, mask.c, x + dx, y + dy, color)
+
+    def trim(self, clip: Rect, mask: "Surface", x: int, y: int) -> None:
+        lib.wk_trim(self.c, clip, mask.c, x, y)
+
+
+def _check_size(width: int, height: int) -> None:
+    if not (0 <= width <= MAX_SIZE and 0 <= height <= MAX_SIZE):
+        raise InputError(f"{width}x{height} pixels: each side must be from 0 to {MAX_SIZE}")
