@@ -111,7 +111,9 @@ class Keyboard:
         if key == "pause":
             return (press + release if held & {"ctrl", "rctrl"} else PAUSE_SEQUENCE), b""
         if key == "printscreen" and held & {"alt", "ralt"}:
-            return sequence(SYSRQ[1], True), sequence(SYSRQ[1], False)
+            alt = _code("alt" if "alt" in held else "ralt")
+            again = sequence(alt, False) + sequence(alt, True)
+            return again + sequence(SYSRQ[1], True), sequence(SYSRQ[1], False) + again
         if key == "printscreen" and not held & {"shift", "rshift", "ctrl", "rctrl"}:
             return sequence(EXTENDED_SHIFT, True) + press, release + sequence(EXTENDED_SHIFT, False)
         return press, release
