@@ -19,3 +19,26 @@ class Chunk(NamedTuple):
     """Microseconds since the start. With None, each packet comes PACKET_INTERVAL after the last."""
     protocol: int = 0
     """The mouse's ID. A change starts the decoder afresh; a hot plug it follows by itself."""
+
+
+class Entry(NamedTuple):
+    """A chunk as a reader finds it, before the packet size and the start of time are known."""
+
+    line: int
+    """From 1, or 0 in a file of raw bytes."""
+    data: bytes
+    time: int | None = None
+    """Microseconds, from whenever the file counts them."""
+    protocol: int | None = None
+    """The mouse's ID, if the file tells it."""
+    device: Device = Device.MOUSE
+
+
+class Header(NamedTuple):
+    """The machine that a trace was made on. None is "not said"."""
+
+    mode: str | None = None
+    pitch: int | None = None
+    order: str | None = None
+    scene: str | None = None
+    pointer: tuple[int, int] | None = None
