@@ -30,8 +30,7 @@ def encode(
 
     count = max(1, _steps(dx, -256, 255), _steps(dy, -255, 256))
     steps = [(x, y, 0, 0) for x, y in zip(_share(dx, count), _share(dy, count), strict=True)]
-    notches = _split(wheel if protocol else 0, 7)
-    turns = [(turn, 0) for turn in notches]
+    turns = [(turn, 0) for turn in _split(wheel if protocol else 0, 7 if protocol == 4 else 127)]
     turns += [(0, turn) for turn in _split(hwheel if protocol == 4 else 0, 31)]
     if turns:
         steps[-1] = (*steps[-1][:2], *turns[0])
@@ -77,5 +76,6 @@ def _share(total: int, count: int) -> list[int]:
 
 
 def _split(total: int, most: int) -> list[int]:
-    """As few parts as can be, none beyond ±`most`."""
-    return _share(total, _steps(total, -most, most))
+    """Parts of ±`most`, then the rest."""
+    sign = 1 if total > 0 else -1
+    return [sign * min(left, most) for left in range(abs(total), 0, -most)]

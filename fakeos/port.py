@@ -23,8 +23,7 @@ class Port:
     def listen(self, callback: Listener | None) -> None:
         """Call `callback` with each report or reply, the queued ones first. None queues again."""
         self._listener = callback
-        while self._queue and self._listener not in (None, self._running):
-            self._deliver(self._listener, self._queue.popleft())  # type: ignore[arg-type]
+        self._drain()
 
     def read(self, count: int = 1, timeout: float | None = None) -> bytes:
         """Wait for `count` bytes, and return fewer if `timeout` seconds pass first."""
@@ -47,12 +46,16 @@ class Port:
         else:
             self._deliver(listener, data)
         if self._queue:
-            self.listen(self._listener)
+            self._drain()
 
     def clear(self) -> None:
         """The device's side: drop what has not been taken."""
         with self._arrival:
             self._queue.clear()
+
+    def _drain(self) -> None:
+        while self._queue and self._listener is not None and self._listener != self._running:
+            self._deliver(self._listener, self._queue.popleft())
 
     def _deliver(self, listener: Listener, data: bytes) -> None:
         outer, self._running = self._running, listener

@@ -21,8 +21,6 @@ from fakeos.waker import Waker
 
 MAX_WINDOW_SIDE = 16_384
 MAX_SLEEP_S = 3600
-UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
-"""What SDL silently falls back on where it finds no display."""
 
 HINTS = {
     b"SDL_NO_SIGNAL_HANDLERS": b"1",
@@ -171,11 +169,15 @@ def _start_video() -> None:
         sdl2.SDL_SetHint(name, value)
     # With DirectColor, its first choice, screenshot tools get the colours wrong.
     os.environ.setdefault("SDL_VIDEO_X11_NODIRECTCOLOR", "1")
+    # Left to choose, SDL falls back on a driver that shows nothing. Wayland's library prints an
+    # error when it is tried without its folder.
+    visible = "cocoa,x11,wayland" if os.environ.get("XDG_RUNTIME_DIR") else "cocoa,x11"
+    asked = os.environ.get("SDL_VIDEODRIVER")
+    drivers = os.fsencode(asked or visible)
+    sdl2.SDL_SetHintWithPriority(b"SDL_VIDEODRIVER", drivers, sdl2.SDL_HINT_OVERRIDE)
     if sdl2.SDL_Init(sdl2.SDL_INIT_VIDEO):
-        raise NoDisplay(f"no display to open a window on: {last_error()}")
-    driver = sdl2.SDL_GetCurrentVideoDriver().decode()
-    if driver in UNSEEN_DRIVERS and not os.environ.get("SDL_VIDEODRIVER"):
-        raise NoDisplay("no display to open a window on: neither X11 nor Wayland answers")
-    if driver == "x11":
+        cause = f"SDL_VIDEODRIVER: {last_error()}" if asked else "neither X11 nor Wayland answers"
+        raise NoDisplay(f"no display to open a window on: {cause}")
+    if sdl2.SDL_GetCurrentVideoDriver() == b"x11":
         # X takes single rectangles from shared memory; through OpenGL each frame is a whole one.
         sdl2.SDL_SetHint(b"SDL_FRAMEBUFFER_ACCELERATION", b"0")

@@ -1,0 +1,77 @@
+"""The live window, on a private X server: the cost of idling, and of a frame."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from functools import partial
+from unittest import mock
+
+import numpy as np
+
+import wsbe
+from bench.harness import Comparison, timed
+from tests.xvfb import XServer, x_server
+from wsbe.live import LiveWindow, run_live
+from wsbe.monitor import Monitor
+
+MODES = ("640x480x16", "1024x768x32", "1920x1080x24", "3840x2160x32")
+IDLE_BUDGET = 1.0
+"""Per cent of a core."""
+
+
+def comparisons() -> Iterator[Comparison]:
+    with x_server(3840, 2160) as server, mock.patch.dict(os.environ, server.env, clear=True):
+        yield Comparison(
+            "idle window", "tutorial", "its budget", idle_share, lambda: IDLE_BUDGET,
+            target=1, rounds=2, unit="% of a core",
+        )  # fmt: skip
+        for mode in MODES:
+            yield from frames(server, mode)
+
+
+def idle_share() -> float:
+    """The processor time that the live loop takes in a second without input."""
+    source, sink = os.pipe()
+    shares: list[float] = []
+
+    def observe() -> None:
+        time.sleep(0.5)
+        start = time.process_time()
+        time.sleep(1)
+        shares.append(100 * (time.process_time() - start))
+        os.close(sink)
+
+    monitor = Monitor(wsbe.Simulator(scene="tutorial"))
+    threading.Thread(target=observe).start()
+    run_live(monitor, watch=[source], on_wake=lambda: not shares)
+    os.close(source)
+    return shares[0]
+
+
+def frames(server: XServer, mode: str) -> Iterator[Comparison]:
+    """From a mouse packet to pixels in the X server, uploading the damage or the whole frame."""
+    sim = wsbe.Simulator(mode, "tutorial", pointer=(120, 300))
+    monitor = Monitor(sim)
+    with LiveWindow(monitor) as window:
+        on_screen = server.window()
+
+        def show_all() -> None:
+            monitor.refresh()
+            window.display.show(monitor.picture, [sim.desktop.bounds])
+
+        def there_and_back(show, times: int) -> None:
+            for step in (1, -1) * times:
+                window.wait(window.now)
+                sim.machine.mouse.report(3 * step, 2 * step)
+                show()
+
+        for work, buttons in (("cursor move, live", 0), ("drag, live", 1)):
+            for show in (window.show, show_all):
+                sim.machine.mouse.report(3, 2, buttons)
+                window.wait(window.now)
+                show()
+                assert np.array_equal(server.screenshot(on_screen), sim.screenshot())
+            ours = timed(partial(there_and_back, window.show, 10), units=20)
+            theirs = timed(partial(there_and_back, show_all, 1), units=2)
+            yield Comparison(work, mode, "whole-frame upload", ours, theirs)
