@@ -125,6 +125,33 @@ uint32_t wk_hit(wk_screen *screen, int32_t x, int32_t y);
 /* The whole index buffer, brought up to date. For debugging: a hit test needs one tile only. */
 const wk_surface *wk_index(wk_screen *screen);
 
+/* ---- Triangles (triangles.c), which no other file needs. ---- */
+
+#define WK_SUBPIXELS 16       /* steps to a pixel: the first pixel's centre is at (8, 8) */
+#define WK_MAX_REACH 16777216 /* an x or y further than this from 0 is drawn as if it lay there */
+#define WK_NEAREST 1073741824
+
+typedef struct wk_vertex {
+    int32_t x, y;     /* in subpixels */
+    int32_t nearness; /* 0 to WK_NEAREST, and linear on the screen: 1 / distance, scaled */
+} wk_vertex;
+
+typedef struct wk_mesh {
+    const wk_vertex *vertices;
+    const uint32_t *corners; /* three vertex numbers a triangle, anticlockwise as seen */
+    const uint32_t *colors;  /* one a triangle or, if smooth, one a vertex; drawn opaque */
+    uint32_t vertex_count, triangle_count;
+    uint16_t index;
+    bool smooth;
+    bool two_sided; /* also draw the triangles that face away */
+} wk_mesh;
+
+/* Writes colour, nearness and index to a WK_ARGB, a WK_DEPTH and a WK_INDEX surface, wherever the
+ * mesh is at least as near as `depth`, which starts as 0. A pixel whose centre is on an edge
+ * belongs to the triangle below or right of it. Triangles that name no vertex are left out. */
+void wk_draw_mesh(const wk_surface *picture, const wk_surface *depth, const wk_surface *stencil,
+                  wk_rect clip, const wk_mesh *mesh);
+
 /* ---- The PS/2 mouse decoder (ps2.c), which needs no other file. ---- */
 
 enum { WK_LEFT = 1, WK_RIGHT = 2, WK_MIDDLE = 4, WK_BUTTON_4 = 8, WK_BUTTON_5 = 16 };
