@@ -42,3 +42,8 @@ class Header(NamedTuple):
     order: str | None = None
     scene: str | None = None
     pointer: tuple[int, int] | None = None
+
+
+def could_start_packet(byte: int) -> bool:
+    """Whether it has bit 3 and neither overflow bit, as nearly every first byte has."""
+    return byte & 0xC8 == 0x08

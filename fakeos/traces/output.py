@@ -1,7 +1,7 @@
 """Output files that appear whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -14,14 +14,23 @@ def refuse_existing(path: Path) -> None:
         raise InputError(f"{path}: the file exists; --force overwrites it")
 
 
+def refuse_same(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:
+    """No output may be one of the inputs, or another output."""
+    taken = {os.path.realpath(path) for path in inputs if path}
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in taken and (path.is_file() or not path.exists()):
+            raise InputError(f"{path}: the command already uses this file for something else")
+        taken.add(os.path.realpath(path))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` if the block succeeds. A device or pipe is just opened."""
+    """A file that takes the place of `path` if the block succeeds; or a device or pipe."""
     if path.exists() and not path.is_file():
         with path.open("wb") as device:
             yield device
         return
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
     try:
         file = draft.open("xb")

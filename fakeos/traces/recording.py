@@ -47,7 +47,7 @@ def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Entry]
     for number, text in lines:
         name, *rest = text.split(None, 1)
         if name.lower() not in Header._fields:
-            lines = chain([(number, text)], lines)  # type: ignore[assignment]
+            lines = chain([(number, text)], lines)
             break
         try:
             settings[name.lower()] = _setting(name.lower(), "".join(rest).strip())

@@ -10,7 +10,7 @@ SECONDS = r"[0-9]{1,12}(?:\.[0-9]{1,12})?"
 LONGEST_GAP = 3600 * SECOND
 """Timers fire all through a gap, so one from a clock being set must not be replayed in full."""
 
-_LOG_TIME = re.compile(r"(?:<\d>)?\[ *(\d{1,12}\.\d{2,9})\]|\[?(\d\d):(\d\d):(\d\d\.\d{2,9})\]?")
+_LOG_TIME = re.compile(r"(?:<\d>)?\[ *(\d{1,12}\.\d{2,9})\]|\[?(\d\d:\d\d:\d\d\.\d{2,9})\]?")
 
 
 def microseconds(seconds: str) -> int:
@@ -19,13 +19,17 @@ def microseconds(seconds: str) -> int:
     return int(whole + fraction[:6].ljust(6, "0"))
 
 
+def time_of_day(text: str) -> int:
+    hours, minutes, seconds = text.split(":")
+    return (int(hours) * 60 + int(minutes)) * 60 * SECOND + microseconds(seconds)
+
+
 def split_log_time(text: str) -> tuple[int | None, str]:
     """The time that starts a log's line, as `[ 12.345]` or `10:20:30.456`, and the rest."""
     match = _LOG_TIME.match(text)
     if not match:
         return None, text
-    minutes = int(match[2] or 0) * 60 + int(match[3] or 0)
-    return minutes * 60 * SECOND + microseconds(match[1] or match[4]), text[match.end() :]
+    return microseconds(match[1]) if match[1] else time_of_day(match[2]), text[match.end() :]
 
 
 def steady(entries: Iterable[Entry], notes: list[str], start: int | None = None) -> Iterator[Entry]:

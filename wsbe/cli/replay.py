@@ -67,7 +67,7 @@ def command(
 
             inspector = Inspector(sim, overlay or [])
         with playing(trace, faults, record, header, force) as chunks:
-            as_expected = replay(sim, chunks, outputs, inspector)
+            as_expected = replay(sim, chunks, outputs, inspector, trace.source.live)
     if not as_expected:
         raise typer.Exit(FAILED)
     if not json:

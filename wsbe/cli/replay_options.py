@@ -1,15 +1,19 @@
 """The options of the commands that read a trace, and what they do to it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from fakeos.traces.chunk import Chunk, Header
+from fakeos.traces.output import refuse_existing, replacing
+from fakeos.traces.writers import copied_to
 from fakeos.video import DEFAULT_MODE, Mode
+from wsbe.cli.progress import reading
 from wsbe.traces import Trace
+from wsbe.traces.packets import one_by_one
 
 TracePath = Annotated[str, Argument(metavar="TRACE", help="A trace, or - for standard input.")]
 Format = Annotated[
@@ -29,7 +33,7 @@ Faults = Annotated[
     str | None,
     Option(
         metavar="SEED[,KIND...][,every=N]",
-        help="Inject lost, doubled and stray bytes and hotplug, about once in N (100) packets.",
+        help="Inject lost, doubled and stray bytes and hotplug, one in every N (20) packets.",
     ),
 ]
 Screenshot = Annotated[Path | None, Option(metavar="PNG", help="Save the last frame.")]
@@ -71,4 +75,19 @@ def playing(
     force: bool = False,
 ) -> Iterator[Iterable[Chunk]]:
     """A trace's chunks after `--faults`, with a progress bar, copied to `--record` as they pass."""
-    yield trace
+    chunks: Iterable[Chunk] = with_faults(trace, faults) if faults else trace
+    with reading(trace.source), ExitStack() as files:
+        if record:
+            if not force:
+                refuse_existing(record)
+            # Live input cannot be had again, so it goes straight to the disk.
+            output = record.open("wb", buffering=0) if trace.source.live else replacing(record)
+            file = files.enter_context(output)
+            chunks = copied_to(file, header or trace.header, one_by_one(chunks))
+        yield chunks
+
+
+def with_faults(trace: Trace, faults: str) -> Iterator[Chunk]:
+    from fakeos.traces.faults import FaultPlan, inject
+
+    return inject(one_by_one(trace), FaultPlan.parse(faults), trace.source.notes)

@@ -11,6 +11,11 @@ OVERFLOW: int = lib.WK_PS2_OVERFLOW
 RECONNECT: int = lib.WK_PS2_RECONNECT
 PROTOCOLS = (0, 3, 4)
 TIME_MASK = 0xFFFFFFFF
+SILENCE_MS = 500
+
+
+def packet_size(protocol: int) -> int:
+    return 4 if protocol else 3
 
 
 class DecoderState(Protocol):
@@ -24,6 +29,8 @@ class DecoderState(Protocol):
     flags: int
     id: int
     skipped: int
+    have: int
+    """Bytes of the next packet so far."""
 
 
 class Decoder:

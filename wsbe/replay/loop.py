@@ -9,7 +9,7 @@ from pathlib import Path
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.traces.chunk import Chunk
-from fakeos.traces.output import replacing
+from fakeos.traces.output import refuse_same, replacing
 from wsbe.monitor import Monitor, Overlay
 from wsbe.replay.expectation import Expectation
 from wsbe.replay.hashes import FrameHash
@@ -32,19 +32,20 @@ class Outputs:
 
     def refuse_to_overwrite(self, *inputs: str | Path | None) -> None:
         """Raise InputError if an output is one of these files, `expect` or another output."""
-        taken = {Path(path).resolve() for path in (*inputs, self.expect) if path}
-        for path in filter(None, (self.screenshot, self.frame_hashes, self.gif)):
-            if path.resolve() in taken and (path.is_file() or not path.exists()):
-                raise InputError(f"{path}: the command already uses this file for something else")
-            taken.add(path.resolve())
+        refuse_same((self.screenshot, self.frame_hashes, self.gif), (*inputs, self.expect))
 
 
 def replay(
-    system: System, chunks: Iterable[Chunk], outputs: Outputs, overlay: Overlay | None = None
+    system: System,
+    chunks: Iterable[Chunk],
+    outputs: Outputs,
+    overlay: Overlay | None = None,
+    live: bool = False,
 ) -> bool:
     """Play the chunks, and return False, having said why, if the frames are not those expected.
 
-    If the system raises, the outputs so far are saved first. Bad input leaves all files as they were.
+    If the system raises, the outputs so far are saved first. Bad input leaves all files as they
+    were. A window plays `live` chunks as they come, and others at their times.
     """
     failure: BaseException | None = None
     with ExitStack() as files:
@@ -53,7 +54,7 @@ def replay(
             if outputs.show:
                 from wsbe.replay.window import show
 
-                show(camera, chunks, outputs.scale)
+                show(camera, chunks, outputs.scale, live)
             else:
                 for chunk in chunks:
                     system.play(chunk)

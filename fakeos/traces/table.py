@@ -1,0 +1,188 @@
+"""A CSV file of times, positions and buttons, under a header that names its columns."""
+
+import csv
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import chain, islice, pairwise
+
+from fakeos.clock import MILLISECOND, SECOND
+from fakeos.traces.chunk import Header
+from fakeos.traces.reports import Report
+from fakeos.traces.source import Line, Source
+from fakeos.traces.times import time_of_day
+
+DELIMITERS = ",;\t|"
+ROWS_TO_GUESS_FROM = 32
+
+BUTTONS = {"left": 1, "right": 2, "middle": 4, "back": 8, "forward": 16}
+BUTTON_WORDS = BUTTONS | {"l": 1, "r": 2, "m": 4, "none": 0, "nobutton": 0, "scroll": 0}
+TRUTH = dict.fromkeys(["1", "true", "yes", "down", "pressed"], True)
+TRUTH |= dict.fromkeys(["0", "false", "no", "up", "released", ""], False)
+UNITS = {"s": SECOND, "sec": SECOND, "seconds": SECOND, "us": 1, "µs": 1, "ns": 0.001}
+UNITS |= {"ms": MILLISECOND, "millis": MILLISECOND, "milliseconds": MILLISECOND}
+
+_UNIT = "|".join(UNITS)
+_COLUMNS = {
+    "time": rf"(?:t|time|elapsed|(?:client|record)?timestamp|(?={_UNIT}))({_UNIT})?",
+    **{axis: rf"(?:pos|position|mouse|cursor|screen)?{axis}(?:pos|px)?" for axis in "xy"},
+    **{f"d{axis}": rf"(?:d|delta|rel){axis}(?:px)?" for axis in "xy"},
+    **{name: rf"(?:button|btn)?{name}(?:button|btn)?" for name in BUTTONS},
+    "buttons": "buttons?|btns?",
+    "state": "state|event|action",
+    "wheel": "wheel|scroll",
+}
+
+
+def is_header(text: str) -> bool:
+    return "x" in text.lower() and _delimiter(text) is not None
+
+
+def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Report]]:
+    """The first position is where the pointer starts."""
+    number, header = next((line for line in lines if is_header(line[1])), (0, ""))
+    delimiter = _delimiter(header)
+    if delimiter is None:
+        raise source.error(0, "no header names the columns x and y, or dx and dy")
+    names = _names(header, delimiter)
+    columns = _columns(names)
+    rows = _rows(source, lines, delimiter, columns, len(names))
+    first = list(islice(rows, 1 if source.live else ROWS_TO_GUESS_FROM))
+    if unused := [name for at, name in enumerate(names) if name and at not in columns.values()]:
+        source.notes.append(f"line {number}: ignoring the columns {', '.join(unused)}")
+    unit = _time_unit(source, names[columns["time"]], first) if "time" in columns else 0
+    reports = _reports(source, chain(first, rows), unit)
+    start = None
+    if first and "x" in columns and "y" in columns:
+        reports = chain([next(reports)], reports)
+        start = round(_number(first[0][1]["x"])), round(_number(first[0][1]["y"]))
+    return Header(pointer=start), reports
+
+
+Row = tuple[int, dict[str, str]]
+
+
+def _cells(text: str, delimiter: str) -> list[str]:
+    if '"' not in text:
+        return text.split(delimiter)
+    return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+
+
+def _names(header: str, delimiter: str) -> list[str]:
+    return [re.sub(r"[\W_]", "", cell) for cell in _cells(header.lower(), delimiter)]
+
+
+def _columns(names: list[str]) -> dict[str, int]:
+    return {
+        column: at
+        for at, name in enumerate(names)
+        for column, pattern in _COLUMNS.items()
+        if re.fullmatch(pattern, name)
+    }
+
+
+def _delimiter(header: str) -> str | None:
+    for delimiter in filter(header.__contains__, DELIMITERS):
+        names = _names(header, delimiter)
+        columns = _columns(names).keys()
+        # A kernel's "packets are flags, dx, dy" is no header.
+        is_known = len(columns) == len(names) or columns & {"time", "buttons", "left"}
+        if is_known and (columns >= {"x", "y"} or columns >= {"dx", "dy"}):
+            return delimiter
+    return None
+
+
+def _rows(
+    source: Source, lines: Iterator[Line], delimiter: str, columns: dict[str, int], width: int
+) -> Iterator[Row]:
+    for number, text in lines:
+        if not text.strip(DELIMITERS + ' "\n') or text[0] == "#":
+            continue
+        cells = _cells(text.lower(), delimiter)
+        if len(cells) <= max(columns.values()) or "".join(cells[width:]).strip():
+            if not text.endswith("\n") and len(cells) < width:
+                return  # The file was cut in its last row.
+            raise source.error(number, f"{len(cells)} cells under a header of {width}")
+        row = {column: cells[at].strip() for column, at in columns.items()}
+        if not (row.get("x") or row.get("dx") or "0")[-1].isalpha() or not is_header(text):
+            yield number, row
+
+
+def _time_unit(source: Source, name: str, first: list[Row]) -> float:
+    """Microseconds for each 1 in the column of times."""
+    match = re.fullmatch(_COLUMNS["time"], name)
+    if match and match[1]:
+        return UNITS[match[1]]
+    times = [row["time"] for _, row in first]
+    if all(re.fullmatch(r"[0-9]{1,18}", time) for time in times) and any(
+        int(later) - int(earlier) > 1 for earlier, later in pairwise(times)
+    ):
+        source.notes.append(f"taking '{name}' as milliseconds; name it time_s or time_us if not")
+        return MILLISECOND
+    return SECOND
+
+
+def _reports(source: Source, rows: Iterator[Row], unit: float) -> Iterator[Report]:
+    x = y = 0.0
+    buttons, started = 0, False
+    for number, row in rows:
+        try:
+            if "x" in row and "y" in row:
+                to_x, to_y = _number(row["x"]), _number(row["y"])
+                if not started:
+                    x, y, started = to_x, to_y, True
+            else:
+                to_x, to_y = x + _number(row["dx"] or "0"), y + _number(row["dy"] or "0")
+            wheel = round(_number(row.get("wheel") or "0"))
+            if row.get("buttons") == "scroll":
+                to_x, to_y, wheel = x, y, -1 if row.get("state") == "up" else 1
+            buttons = _buttons(row, buttons)
+            time = _time(row["time"], unit) if unit else None
+        except ValueError as error:
+            raise source.error(number, str(error)) from None
+        # Rounding positions, not steps, loses no fraction of a pixel on the way.
+        yield Report(number, time, round(to_x) - round(x), round(to_y) - round(y), buttons, wheel)
+        x, y = to_x, to_y
+
+
+def _number(cell: str) -> float:
+    try:
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        value = float("nan")
+    if not abs(value) < 1e20:
+        raise ValueError(f"{cell[:30]!r} is not a number")
+    return value
+
+
+def _time(cell: str, unit: float) -> int:
+    if ":" not in cell:
+        return round(_number(cell) * unit)
+    if re.fullmatch(r"\d\d?:\d\d:\d\d(\.\d+)?", cell):
+        return time_of_day(cell)
+    try:
+        moment = datetime.fromisoformat(cell.upper())
+    except ValueError:
+        raise ValueError(f"{cell[:30]!r} is not a time: write seconds, or ISO 8601") from None
+    return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * SECOND)
+
+
+def _buttons(row: dict[str, str], held: int) -> int:
+    """From a column each, a mask or names of those held, or one button and what it did."""
+    cell = row.get("buttons", "")
+    if re.fullmatch(r"\d\d?([.,]0*)?", cell) and _number(cell) < 32:
+        named = int(_number(cell))
+    else:
+        words = set(re.findall(r"\w+", cell)) - {"button"}
+        if not words <= BUTTON_WORDS.keys():
+            raise ValueError(f"{cell[:30]!r} is neither a mask of buttons nor their names")
+        named = sum({BUTTON_WORDS[word] for word in words})
+    if "state" in row and not cell.isdigit():
+        if re.search("release|up", row["state"]):
+            return held & ~named
+        return held | named if re.search("press|down", row["state"]) else held
+    for name in BUTTONS.keys() & row.keys():
+        if row[name] not in TRUTH:
+            raise ValueError(f"{row[name][:30]!r} under '{name}' is neither 0 nor 1")
+        named |= BUTTONS[name] * TRUTH[row[name]]
+    return named

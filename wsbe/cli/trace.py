@@ -1,0 +1,105 @@
+"""`wsbe trace`: looks into a trace, or converts it."""
+
+import json
+import signal
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from fakeos.errors import InputError
+from fakeos.traces.output import refuse_existing, refuse_same, replacing
+from fakeos.traces.writers import SUFFIXES, WRITERS
+from wsbe.cli.options import Force
+from wsbe.cli.progress import reading
+from wsbe.cli.replay_options import Faults, Format, Json, Protocol, TracePath, with_faults
+from wsbe.traces import open_trace
+from wsbe.traces.listing import dump_lines, examine, info_lines
+from wsbe.traces.packets import one_by_one
+
+app = typer.Typer(name="trace")
+
+
+@app.callback(epilog="Example: wsbe trace info serial.log")
+def group() -> None:
+    """Find out what is in a mouse trace and what is wrong with it, or convert it."""
+
+
+@app.command(epilog="Example: wsbe trace info serial.log --plot path.png")
+def info(
+    path: TracePath,
+    as_json: Json = False,
+    plot: Annotated[
+        Path | None, Option(metavar="PNG", help="Draw the path, its presses and its anomalies.")
+    ] = None,
+    format: Format = None,
+    protocol: Protocol = None,
+) -> None:
+    """Print the totals, then each anomaly with its place and its likely cause."""
+    refuse_same([plot], [path])
+    with open_trace(path, format, protocol) as trace, reading(trace.source):
+        if plot:
+            from wsbe.traces.plot import Plot
+
+            with replacing(plot) as file:
+                picture = Plot()
+                result, diagnosis = examine(trace, picture.add)
+                picture.write(file, diagnosis.anomalies)
+        else:
+            result, _ = examine(trace)
+    _end_quietly_with_the_pipe()
+    print(json.dumps(result) if as_json else "\n".join(info_lines(result)))
+
+
+@app.command(epilog="Example: wsbe trace dump serial.log | less")
+def dump(path: TracePath, format: Format = None, protocol: Protocol = None) -> None:
+    """List each packet, as hex and decoded."""
+    _end_quietly_with_the_pipe()
+    with (
+        open_trace(path, format, protocol, follow=True) as trace,
+        reading(trace.source, bar=not sys.stdout.isatty()),
+    ):
+        for line in dump_lines(trace):
+            print(line, flush=trace.source.live)
+
+
+@app.command(epilog="Example: wsbe trace convert serial.log broken.h --faults 7,lost,stray")
+def convert(
+    path: TracePath,
+    out: Annotated[
+        Path,
+        Argument(
+            metavar="OUT",
+            help="Raw bytes if it ends in .ps2, .raw or .bin, a C array if in .c, .h or .inc, and "
+            "otherwise wsbe's format. - is standard output.",
+        ),
+    ],
+    to: Annotated[
+        str | None, Option(metavar="wsbe|raw|c", help="What to write, whatever OUT is called.")
+    ] = None,
+    format: Format = None,
+    protocol: Protocol = None,
+    faults: Faults = None,
+    force: Force = False,
+) -> None:
+    """Write a trace in wsbe's format, as raw bytes, or as a C array."""
+    write = WRITERS.get(to.lower() if to else SUFFIXES.get(out.suffix.lower(), "wsbe"))
+    if write is None:
+        raise InputError(f"--to {to!r}: must be one of {', '.join(WRITERS)}")
+    if not force:
+        refuse_existing(out)
+    with ExitStack() as stack:
+        trace = stack.enter_context(open_trace(path, format, protocol))
+        stack.enter_context(reading(trace.source))
+        if str(out) == "-":
+            _end_quietly_with_the_pipe()
+        file = sys.stdout.buffer if str(out) == "-" else stack.enter_context(replacing(out))
+        write(file, trace.header, with_faults(trace, faults) if faults else one_by_one(trace))
+
+
+def _end_quietly_with_the_pipe() -> None:
+    """As other filters do under `| head`."""
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
