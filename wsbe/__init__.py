@@ -1,1 +1,77 @@
-"""A window server simulator."""
+"""A window server simulator for people who write their own operating system.
+
+This is the whole public API, but for 3D, which is in `wsbe.three`.
+"""
+
+from fakeos.errors import InputError
+from fakeos.geometry import Rect
+from fakeos.mouse import Button as MouseButton
+from wsbe.desktop import Desktop
+from wsbe.input.key_events import KeyDown, KeyEvent, KeyUp, Modifier
+from wsbe.input.listener import Listener
+from wsbe.input.mouse_events import (
+    Click,
+    DoubleClick,
+    MouseDown,
+    MouseEvent,
+    MouseMove,
+    MouseOut,
+    MouseOver,
+    MouseUp,
+    Wheel,
+)
+from wsbe.simulator import Simulator
+from wsbe.ui import cursors, shapes, theme
+from wsbe.ui.canvas import Canvas
+from wsbe.ui.cursors import Cursor
+from wsbe.ui.element import Element
+from wsbe.ui.font import font
+from wsbe.ui.painter import Painter
+from wsbe.widgets.button import Button
+from wsbe.widgets.checkbox import Checkbox
+from wsbe.widgets.label import Label
+from wsbe.widgets.layout import Column, Row, stretched
+from wsbe.widgets.pressable import Pressable
+from wsbe.widgets.slider import Slider
+from wsbe.widgets.text_field import TextField
+from wsbe.windows.window import Window
+
+__all__ = [
+    "Button",
+    "Canvas",
+    "Checkbox",
+    "Click",
+    "Column",
+    "Cursor",
+    "Desktop",
+    "DoubleClick",
+    "Element",
+    "InputError",
+    "KeyDown",
+    "KeyEvent",
+    "KeyUp",
+    "Label",
+    "Listener",
+    "Modifier",
+    "MouseButton",
+    "MouseDown",
+    "MouseEvent",
+    "MouseMove",
+    "MouseOut",
+    "MouseOver",
+    "MouseUp",
+    "Painter",
+    "Pressable",
+    "Rect",
+    "Row",
+    "Simulator",
+    "Slider",
+    "TextField",
+    "Wheel",
+    "Window",
+    "cursors",
+    "font",
+    "shapes",
+    "stretched",
+    "theme",
+]

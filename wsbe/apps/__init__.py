@@ -1,0 +1,1 @@
+"""Small applications on the public API. Each has `open_window(desktop, x, y)`."""

@@ -1,0 +1,33 @@
+"""Keeps an exception in a user's handler from leaving the desktop half updated."""
+
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+HANDLER_NOTE = "Raised in a handler that the desktop called."
+
+
+class Guard:
+    """Holds exceptions back until the packet, key or timer in hand is done with."""
+
+    def __init__(self) -> None:
+        self.errors: list[Exception] = []
+        self.keep_going = False
+        """Print tracebacks and go on, as a live desktop does, in place of raising."""
+
+    def call(self, handler: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return handler(*arguments)
+        except Exception as error:
+            if HANDLER_NOTE not in getattr(error, "__notes__", ()):
+                error.add_note(HANDLER_NOTE)
+            self.errors.append(error)
+            return None
+
+    def report(self) -> None:
+        """Raise the first exception held back, unless told to keep going, and print the others."""
+        errors, self.errors[:] = self.errors[:], []
+        for error in errors if self.keep_going else errors[1:]:
+            traceback.print_exception(error)
+        if errors and not self.keep_going:
+            raise errors[0]

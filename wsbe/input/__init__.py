@@ -1,0 +1,1 @@
+"""From bytes to handlers: drivers, the input manager and the dispatcher."""

@@ -1,0 +1,143 @@
+"""Sends each event to whichever listener's index lies under the pointer."""
+
+from collections.abc import Callable
+
+from fakeos.mouse import Button
+from wsbe.guard import Guard
+from wsbe.input.focus import Focus
+from wsbe.input.indexes import Indexes
+from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
+from wsbe.input.listener import Listener
+from wsbe.input.mouse_events import (
+    BUTTON_SETS,
+    Click,
+    DoubleClick,
+    MouseDown,
+    MouseEvent,
+    MouseMove,
+    MouseOut,
+    MouseOver,
+    MouseUp,
+    Wheel,
+)
+
+HOLDING = int(Button.LEFT | Button.RIGHT | Button.MIDDLE)
+"""The buttons that make the pressed listener keep the mouse."""
+
+
+class Dispatcher:
+    """Hover, capture and focus. `pick` says what is at a point; `on_press` hears of each grab."""
+
+    def __init__(
+        self,
+        pick: Callable[[int, int], Listener | None],
+        on_press: Callable[[Listener | None], None],
+        guard: Guard,
+    ) -> None:
+        self.indexes = Indexes()
+        self.focus = Focus()
+        self.hovered: Listener | None = None
+        self.captured: Listener | None = None
+        self.x = self.y = self.buttons = 0
+        """The latest packet's pointer, in screen space, and button bits. The manager sets them."""
+        self._pick = pick
+        self._on_press = on_press
+        self.guard = guard
+        self._holding = False
+        self._last_clicked: Listener | None = None
+
+    def attach(self, top: Listener) -> None:
+        listeners = list(top.walk())
+        self.indexes.lend([listener for listener in listeners if listener.needs_index])
+        for listener in listeners:
+            listener.dispatcher = self
+
+    def detach(self, top: Listener) -> None:
+        if self.hovered and top in self.hovered.lineage():
+            self._hover(None)
+        leaving = [listener for listener in top.walk() if listener.dispatcher]
+        if self.captured in leaving:
+            self.captured = None  # Nothing else gets the rest of its drag.
+        self.focus.forget(top.root, set(leaving))
+        for listener in leaving:
+            self.indexes.take_back(listener)
+            listener.dispatcher = None
+        for listener in leaving:
+            self.guard.call(listener.detached)
+
+    def refresh_hover(self) -> None:
+        """Look under the pointer again. While the mouse is held, only its holder can be hovered."""
+        under = self._pick(self.x, self.y)
+        if self._holding and under is not self.captured:
+            under = None
+        if under is not self.hovered:
+            self._hover(under)
+
+    def move(self) -> None:
+        if self._holding:
+            self._send(self.captured, MouseMove)
+            self.refresh_hover()  # Afterwards, as what is dragged has caught up with the pointer.
+        else:
+            self.refresh_hover()
+            self._send(self.hovered, MouseMove)
+
+    def press(self, button: Button) -> None:
+        if not self._holding:
+            self.refresh_hover()
+            if button & HOLDING:
+                self._holding, self.captured = True, self.hovered
+                self._on_press(self.captured)
+                if self.captured:
+                    self.focus.follow_press(self.captured)
+        self._send(self._target(), MouseDown, button)
+
+    def release(self, button: Button, click: bool, double: bool) -> None:
+        self.refresh_hover()
+        self._send(self._target(), MouseUp, button)
+        clicked = self.hovered if click else None
+        if clicked and clicked is self._target():
+            double, self._last_clicked = double and clicked is self._last_clicked, clicked
+            self._send(clicked, Click, button)
+            if double:
+                self._send(clicked, DoubleClick, button)
+
+    def let_go(self) -> None:
+        """End the capture, once a packet's buttons have been sent, if none is held any more."""
+        if self._holding and not self.buttons & HOLDING:
+            self._holding, self.captured = False, None
+            self.refresh_hover()
+
+    def wheel(self, notches: int, sideways: int) -> None:
+        self._send(self._target(), Wheel, notches, sideways)
+
+    def key(self, event: KeyEvent) -> None:
+        down = isinstance(event, KeyDown)
+        if down and event.key == "tab" and not event.modifiers & ~Modifier.SHIFT:
+            self.focus.step(backward=bool(event.modifiers))
+            return
+        receiver = self.focus.listener or self.hovered
+        for listener in receiver.lineage() if receiver else ():
+            handler = getattr(listener, "on_key_down" if down else "on_key_up", None)
+            if handler and self.guard.call(handler, event) is not False:
+                return
+
+    def _target(self) -> Listener | None:
+        return self.captured if self._holding else self.hovered
+
+    def _hover(self, listener: Listener | None) -> None:
+        left, self.hovered = self.hovered, None
+        self._send(left, MouseOut)
+        if listener and listener.dispatcher and not self.hovered:  # That may have removed it.
+            self.hovered = listener
+            self._send(listener, MouseOver)
+
+    def _send(self, listener: Listener | None, kind: type[MouseEvent], *details: int) -> None:
+        """Offer an event up the tree. It is made only for a taker, in that taker's own space."""
+        while listener and listener.dispatcher:
+            handler = getattr(listener, kind.handler, None)
+            if handler:
+                left, top = listener.origin
+                event = kind(self.x - left, self.y - top, BUTTON_SETS[self.buttons], *details)
+                if self.guard.call(handler, event) is not False:
+                    return
+            listener = listener.parent

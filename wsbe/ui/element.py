@@ -1,0 +1,181 @@
+"""The base of everything that is drawn in a window."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fakeos.geometry import Rect
+from wsbe.input.listener import Child, Listener
+from wsbe.ui import theme
+from wsbe.ui.painter import Painter
+
+if TYPE_CHECKING:
+    from wsbe.windows.window import Window
+
+CROWD = 64
+"""With more children than this, numpy finds the ones that a repaint meets."""
+
+
+class Element(Listener):
+    """A listener with a rectangle. Subclass it, write `paint`, and add the handlers you need.
+
+    Given no rectangle, it fills its parent, unless that is a row or a column.
+    """
+
+    stretch = 0
+    """Its share of the spare room in a row or a column."""
+
+    def __init__(self, rect: tuple[int, int, int, int] | None = None, name: str = "") -> None:
+        super().__init__(name)
+        self.fills_parent = rect is None
+        self._rect = Rect(0, 0, 0, 0) if rect is None else Rect(*map(int, rect))
+        self._asked_size = self._rect.width, self._rect.height
+        self._needs_arranging = False
+        self._crowd: tuple[list[Element], NDArray[np.int64]] | None = None
+
+    def paint(self, painter: Painter) -> None:
+        """Draw it as it now is. Its children are drawn over it, and kept inside it."""
+
+    def paint_focus(self, painter: Painter) -> None:
+        """Show that Tab has stopped here."""
+        painter.ring(self.bounds, theme.CONTROL_RADIUS, 2, theme.ACCENT)
+
+    def natural_size(self) -> tuple[int, int]:
+        """The size it asks of a row or a column."""
+        return self._asked_size
+
+    def arrange(self) -> None:
+        """Place the children, after they or its own size have changed."""
+        for child in self.elements:
+            if child.fills_parent:
+                child.place(self.bounds)
+
+    @property
+    def rect(self) -> Rect:
+        """Where it is, in its parent's space."""
+        if isinstance(self.parent, Element):
+            self.parent.catch_up()
+        return self._rect
+
+    @rect.setter
+    def rect(self, rect: tuple[int, int, int, int]) -> None:
+        self.fills_parent = False
+        self._asked_size = rect[2], rect[3]
+        self.place(Rect(*map(int, rect)))
+        self.size_changed()
+
+    @property
+    def width(self) -> int:
+        """In pixels."""
+        return self.rect.width
+
+    @property
+    def height(self) -> int:
+        """In pixels."""
+        return self.rect.height
+
+    @property
+    def bounds(self) -> Rect:
+        """Where it is, in its own space."""
+        _, _, width, height = self.rect
+        return Rect(0, 0, width, height)
+
+    @property
+    def screen_rect(self) -> Rect:
+        """Where it is on the screen."""
+        return self.bounds.moved(*self.origin)
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """Its top left corner on the screen."""
+        x, y = super().origin
+        rect = self.rect
+        return x + rect.x, y + rect.y
+
+    @property
+    def window(self) -> Window | None:
+        """The window that it is in."""
+        return self.parent.window if isinstance(self.parent, Element) else None
+
+    @property
+    def elements(self) -> list[Element]:
+        """The children that are drawn in 2D."""
+        return [child for child in self._children if isinstance(child, Element)]
+
+    def add(self, child: Child) -> Child:
+        """Put an element in front of the other children, and return it."""
+        super().add(child)
+        for each in child.walk():
+            if isinstance(each, Element) and each._needs_arranging:
+                each._arrange_later()  # It had no window to tell until now.
+        return child
+
+    def place(self, rect: Rect) -> None:
+        """Move and size it on behalf of its parent's `arrange`."""
+        if rect != self._rect:
+            self.invalidate()
+            resized, self._rect = rect[2:] != self._rect[2:], rect
+            if resized and self._children:
+                self._arrange_later()
+            if isinstance(self.parent, Element):
+                self.parent._crowd = None
+            self.invalidate()
+
+    def invalidate(self, area: Rect | None = None) -> None:
+        """Ask for it, or an area of it, to be painted again before the next frame or hit test."""
+        if isinstance(self.parent, Element):
+            rect = self._rect
+            self.parent.invalidate(rect if area is None else area.moved(*rect[:2]).intersect(rect))
+
+    def size_changed(self) -> None:
+        """Tell the rows and columns around it that `natural_size` has changed."""
+        if self.parent:
+            self.parent.children_changed()
+
+    def children_changed(self) -> None:
+        """Have the children placed again before they are next drawn or asked about."""
+        self._crowd = None
+        self._arrange_later()
+
+    def render(self, parent: Painter) -> None:
+        """Paint it and its children, as far as they lie within its parent's painter."""
+        x, y, width, height = self._rect
+        x, y = x + parent.x, y + parent.y
+        clip = parent.clip.intersect(Rect(x, y, width, height))
+        if not (clip.width and clip.height and self.dispatcher):
+            return
+        painter = Painter(parent.picture, parent.stencil, clip, x, y, self.index)
+        guard, focus = self.dispatcher.guard, self.dispatcher.focus
+        guard.call(self.paint, painter)
+        for child in self._children_in(clip.moved(-x, -y)) if self._children else ():
+            child.render(painter)
+        if focus.visible and focus.listener is self:
+            guard.call(self.paint_focus, painter.without_input())
+
+    def catch_up(self) -> None:
+        """Do any placing of children that it, or an element around it, has put off."""
+        if isinstance(self.parent, Element):
+            self.parent.catch_up()
+        if self._needs_arranging:
+            self._needs_arranging = False
+            self.arrange()
+
+    def _arrange_later(self) -> None:
+        self._needs_arranging = True
+        if window := self.window:
+            window.arrange_later(self)
+
+    def _children_in(self, area: Rect) -> Iterable[Element]:
+        if len(self._children) <= CROWD:
+            return self.elements
+        if self._crowd is None:
+            elements = self.elements
+            rects = np.array([child._rect for child in elements], np.int64).reshape(-1, 4)
+            self._crowd = elements, np.vstack([rects.T[:2], rects.T[:2] + rects.T[2:]])
+        elements, (left, top, right, bottom) = self._crowd
+        meets = (left < area.right) & (right > area.x) & (top < area.bottom) & (bottom > area.y)
+        return [elements[position] for position in np.flatnonzero(meets)]

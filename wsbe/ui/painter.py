@@ -1,0 +1,171 @@
+"""Drawing that writes an element's colour and its index together."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from fakeos.geometry import Rect
+from wsbe.kernel.surface import Format, Surface
+from wsbe.ui import shapes, theme
+from wsbe.ui.color import OPAQUE, premultiplied
+from wsbe.ui.font import Font, font
+from wsbe.ui.shapes import Coverage, Point
+
+Align = Literal["left", "center", "right"]
+
+
+class Painter:
+    """Draws in an element's own space, with colours as 0xRRGGBB.
+
+    Wherever it covers at least half a pixel, that pixel becomes the element's for input.
+    `picture` and `stencil` are the window's; in them the element's corner is at (`x`, `y`), and
+    only `clip` may be written.
+    """
+
+    __slots__ = ("clip", "index", "picture", "stencil", "x", "y")
+
+    def __init__(
+        self, picture: Surface, stencil: Surface | None, clip: Rect, x: int, y: int, index: int
+    ) -> None:
+        self.picture = picture
+        self.stencil = stencil
+        self.clip = clip
+        self.x = x
+        self.y = y
+        self.index = index
+
+    def within(self, area: Rect) -> "Painter":
+        """The same painter, kept inside an area."""
+        return Painter(self.picture, self.stencil, self._visible(area), self.x, self.y, self.index)
+
+    def without_input(self) -> "Painter":
+        """The same painter, for what is seen but never hit."""
+        return Painter(self.picture, None, self.clip, self.x, self.y, self.index)
+
+    def claim(self, area: Rect) -> None:
+        """Take input in an area without drawing on it."""
+        if self.stencil:
+            self.stencil.fill(self._visible(area), self.index)
+
+    def fill(self, area: Rect, color: int, opacity: float = 1.0) -> None:
+        """Fill a rectangle."""
+        self._fill(self._visible(area), premultiplied(color, opacity))
+
+    def rounded(self, area: Rect, radius: int, color: int, opacity: float = 1.0) -> None:
+        """Fill a rectangle with round corners."""
+        x, y, width, height = area
+        radius = max(0, min(radius, width // 2, height // 2))
+        value = premultiplied(color, opacity)
+        self._fill(self._visible(Rect(x, y + radius, width, height - 2 * radius)), value)
+        if radius:
+            for top in (y, y + height - radius):
+                self._fill(self._visible(Rect(x + radius, top, width - 2 * radius, radius)), value)
+            self._corners(area, _corner_masks(radius, radius), value)
+
+    def ring(self, area: Rect, radius: int, thickness: int, color: int) -> None:
+        """Draw the border of a rectangle with round corners, just inside it."""
+        x, y, width, height = area
+        radius = max(1, thickness, min(radius, width // 2, height // 2))
+        for top in (y, y + height - thickness):
+            self.fill(Rect(x + radius, top, width - 2 * radius, thickness), color)
+        for left in (x, x + width - thickness):
+            self.fill(Rect(left, y + radius, thickness, height - 2 * radius), color)
+        self._corners(area, _corner_masks(radius, thickness), premultiplied(color))
+
+    def circle(self, x: int, y: int, radius: int, color: int, opacity: float = 1.0) -> None:
+        """Fill a circle around the top left corner of the pixel (x, y)."""
+        self.rounded(Rect(x - radius, y - radius, 2 * radius, 2 * radius), radius, color, opacity)
+
+    def line(self, points: Sequence[Point], color: int, width: float = 1.0) -> None:
+        """Draw a smooth line with round ends through points. A pixel's middle is at + 0.5."""
+        area = self._around(points, width / 2)
+        self.shape(shapes.stroke(area, points, width), area.x, area.y, color)
+
+    def polygon(self, points: Sequence[Point], color: int, opacity: float = 1.0) -> None:
+        """Fill a smooth polygon."""
+        area = self._around(points, 0)
+        self.shape(shapes.polygon(area, points), area.x, area.y, color, opacity)
+
+    def shape(
+        self, coverage: Coverage | Surface, x: int, y: int, color: int, opacity: float = 1.0
+    ) -> None:
+        """Fill any shape: a 2D array of bool, or of uint8 coverage, with its corner at (x, y)."""
+        if not isinstance(coverage, Surface):
+            coverage = Surface.wrap(shapes.as_coverage(coverage), Format.MASK)
+        self._mask(coverage, self.x + x, self.y + y, premultiplied(color, opacity))
+
+    def image(self, picture: Surface, x: int = 0, y: int = 0, blend: bool = False) -> None:
+        """Draw an ARGB surface: as if opaque, or blended by its premultiplied alpha."""
+        area = self._visible(picture.bounds.moved(x, y))
+        left, top = self.x + x, self.y + y
+        if blend:
+            self.picture.blend(area, picture, left, top)
+        elif not area.empty:
+            source = picture.array[area.moved(-left, -top).slices]
+            np.bitwise_or(source, np.uint32(OPAQUE), out=self.picture.array[area.slices])
+        if self.stencil:
+            self.stencil.fill(area, self.index)
+
+    def text(
+        self,
+        area: Rect,
+        text: str,
+        color: int = theme.TEXT,
+        face: Font | None = None,
+        align: Align = "left",
+    ) -> None:
+        """Write a line halfway up an area, shortened if it is too long. Its box takes input."""
+        face = face or font()
+        line = face.line(text)
+        if line.width > area.width:
+            line = face.line(face.shortened(text, area.width))
+        slack = area.width - line.width
+        left = area.x + {"left": 0, "center": slack // 2, "right": slack}[align]
+        baseline = area.y + (area.height + face.cap_height + 1) // 2
+        value = premultiplied(color)
+        self.picture.blend_masks(self.clip, line.glyphs, self.x + left, self.y + baseline, value)
+        self.claim(Rect(left, area.y + (area.height - face.height) // 2, line.width, face.height))
+
+    def _visible(self, area: Rect) -> Rect:
+        """The part of an area that may be drawn, in the picture's space."""
+        x, y, width, height = area
+        return self.clip.intersect(Rect(x + self.x, y + self.y, width, height))
+
+    def _around(self, points: Sequence[Point], reach: float) -> Rect:
+        """The drawable pixels within `reach` of some points, in the element's space."""
+        xs, ys = zip(*points, strict=True)
+        left, top = math.floor(min(xs) - reach - 1), math.floor(min(ys) - reach - 1)
+        right, bottom = math.ceil(max(xs) + reach + 1), math.ceil(max(ys) + reach + 1)
+        return self._visible(Rect(left, top, right - left, bottom - top)).moved(-self.x, -self.y)
+
+    def _fill(self, visible: Rect, value: int) -> None:
+        if visible.width and visible.height:
+            (self.picture.fill if value >= OPAQUE else self.picture.blend_color)(visible, value)
+            if self.stencil:
+                self.stencil.fill(visible, self.index)
+
+    def _mask(self, mask: Surface, x: int, y: int, value: int) -> None:
+        self.picture.blend_mask(self.clip, mask, x, y, value)
+        if self.stencil:
+            self.stencil.stamp(self.clip, mask, x, y, self.index)
+
+    def _corners(self, area: Rect, masks: Sequence[Surface], value: int) -> None:
+        size = masks[0].bounds.width
+        left, top = self.x + area.x, self.y + area.y
+        right, bottom = left + area.width - size, top + area.height - size
+        places = ((left, top), (right, top), (left, bottom), (right, bottom))
+        for mask, (x, y) in zip(masks, places, strict=True):
+            self._mask(mask, x, y, value)
+
+
+@lru_cache(maxsize=64)
+def _corner_masks(radius: int, thickness: int) -> tuple[Surface, ...]:
+    """The four quarters of a ring, or of a disc if it is as thick as its radius."""
+    ring = shapes.disc(2 * radius)
+    if thickness < radius:
+        ring -= np.minimum(ring, np.pad(shapes.disc(2 * (radius - thickness)), thickness))
+    halves = (slice(None, radius), slice(radius, None))
+    return tuple(Surface.wrap(ring[rows, cols], Format.MASK) for rows in halves for cols in halves)

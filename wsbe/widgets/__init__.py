@@ -1,0 +1,1 @@
+"""Ready-made elements. `wsbe` exports them."""

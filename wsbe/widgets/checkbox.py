@@ -1,0 +1,71 @@
+"""A box to tick."""
+
+from collections.abc import Callable
+from functools import cache
+
+from fakeos.geometry import Rect
+from wsbe.kernel.surface import Format, Surface
+from wsbe.ui import shapes, theme
+from wsbe.ui.font import font
+from wsbe.ui.painter import Painter
+from wsbe.widgets.pressable import Pressable
+
+BOX = 18
+MARGIN = 3
+TEXT_START = MARGIN + BOX + theme.GAP
+
+
+class Checkbox(Pressable):
+    """Calls `on_change(checked)` when the user ticks or clears it."""
+
+    def __init__(
+        self,
+        text: str,
+        checked: bool = False,
+        on_change: Callable[[bool], object] | None = None,
+        *,
+        rect: tuple[int, int, int, int] | None = None,
+        name: str = "",
+    ) -> None:
+        super().__init__(None, rect, name or text)
+        self.text, self._checked, self.on_change = text, checked, on_change
+
+    @property
+    def checked(self) -> bool:
+        """Whether it is ticked. Setting it does not call `on_change`."""
+        return self._checked
+
+    @checked.setter
+    def checked(self, checked: bool) -> None:
+        self._checked = checked
+        self.invalidate()
+
+    def activate(self) -> None:
+        """Tick or clear it, as the user would."""
+        self.checked = not self.checked
+        if self.on_change:
+            self.on_change(self.checked)
+
+    def natural_size(self) -> tuple[int, int]:
+        """That of its box and text."""
+        return TEXT_START + font().width(self.text) + 2 * MARGIN, BOX + 2 * MARGIN
+
+    def paint(self, painter: Painter) -> None:
+        """Draw the box, any tick, and the text."""
+        _, _, width, height = self.bounds
+        painter.claim(Rect(0, 0, self.natural_size()[0], height))
+        painter = painter.without_input()
+        box = Rect(MARGIN, (height - BOX) // 2, BOX, BOX)
+        if self._checked:
+            painter.rounded(box, 4, theme.ACCENT_HOVER if self.hovered else theme.ACCENT)
+            painter.shape(_tick(), box.x, box.y, theme.ON_ACCENT)
+        else:
+            painter.rounded(box, 4, theme.CONTROL)
+            painter.ring(box, 4, 1, theme.ACCENT if self.hovered else theme.BORDER)
+        painter.text(Rect(TEXT_START, 0, width - TEXT_START, height), self.text)
+
+
+@cache
+def _tick() -> Surface:
+    coverage = shapes.stroke(Rect(0, 0, BOX, BOX), [(4.5, 9.5), (7.5, 12.5), (13.5, 5.5)], 2)
+    return Surface.wrap(coverage, Format.MASK)

@@ -1,0 +1,49 @@
+"""The behaviour that all buttons share."""
+
+from collections.abc import Callable
+
+from fakeos.mouse import Button
+from wsbe.input.key_events import KeyDown
+from wsbe.input.mouse_events import Click, MouseEvent
+from wsbe.ui.element import Element
+
+
+class Pressable(Element):
+    """Calls `action` on a left click, or on Space or Enter once Tab has stopped on it.
+
+    It is repainted whenever `hovered` or `pressed` changes, so a subclass need only `paint`.
+    """
+
+    focusable = True
+    focus_on_press = False
+
+    def __init__(
+        self,
+        action: Callable[[], object] | None = None,
+        rect: tuple[int, int, int, int] | None = None,
+        name: str = "",
+    ) -> None:
+        super().__init__(rect, name)
+        self.action = action
+
+    def activate(self) -> None:
+        """Do what a click does."""
+        if self.action:
+            self.action()
+
+    def on_click(self, event: Click) -> None:
+        """Activate, for the left button."""
+        if event.button is Button.LEFT:
+            self.activate()
+
+    def on_key_down(self, event: KeyDown) -> bool:
+        """Activate, for Space and Enter."""
+        taken = self.focused and event.key in ("space", "enter", "kp_enter")
+        if taken and not event.repeat:
+            self.activate()
+        return taken
+
+    def _redraw(self, event: MouseEvent) -> None:
+        self.invalidate()
+
+    on_mouse_over = on_mouse_out = on_mouse_down = on_mouse_up = on_double_click = _redraw

@@ -1,0 +1,1 @@
+"""Windows: their stack, their pixels and their frames."""

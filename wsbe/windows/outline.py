@@ -1,0 +1,76 @@
+"""A window's silhouette and shadow, as masks the size of its layer."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fakeos.geometry import Rect
+from wsbe.kernel.surface import Format, Surface
+from wsbe.ui import shapes
+from wsbe.ui.shapes import Coverage
+
+SHADOW_MARGIN = 16
+SHADOW_DROP = 4
+SHADOW_BLUR = 5
+SHADOW_STRENGTH = 0.5
+
+
+class Outline(NamedTuple):
+    margin: int
+    """How far the layer reaches past the window on every side."""
+    opaque: Rect
+    """A part of the layer that the window covers fully."""
+    coverage: Surface | None = None
+    shadow: Surface | None = None
+
+
+def of_shape(shape: Coverage, shadow: bool) -> Outline:
+    return _outline(_masks(shape, shadow), Rect(0, 0, 0, 0))
+
+
+def of_rectangle(width: int, height: int, radius: int, shadow: bool) -> Outline:
+    opaque = Rect(0, 0, width, height).inset(0, radius)
+    if not (radius or shadow):
+        return Outline(0, opaque)
+    side, template = _template(radius, shadow)
+    if min(width, height) < side:
+        return _outline(_masks(shapes.rounded_rect(width, height, radius), shadow), opaque)
+    # Blurring is slow, so the masks of one small window are stretched along their middle.
+    stretched = [_widen(_widen(mask, width - side).T, height - side).T for mask in template]
+    return _outline(stretched, opaque)
+
+
+def _outline(masks: list[Coverage], opaque: Rect) -> Outline:
+    margin = SHADOW_MARGIN if len(masks) == 2 else 0
+    surfaces = [Surface.wrap(np.ascontiguousarray(mask), Format.MASK) for mask in masks]
+    return Outline(margin, opaque.moved(margin, margin), *surfaces)
+
+
+def _masks(shape: Coverage, shadow: bool) -> list[Coverage]:
+    """The coverage; and the shadow, if wanted, with the window cut out of it."""
+    if not shadow:
+        return [shape]
+    from PIL import Image, ImageFilter
+
+    coverage = np.pad(shape, SHADOW_MARGIN)
+    dropped = Image.fromarray(np.roll(coverage, SHADOW_DROP, axis=0))
+    blurred = np.asarray(dropped.filter(ImageFilter.GaussianBlur(SHADOW_BLUR)))
+    return [coverage, (blurred * (1 - coverage / 255) * SHADOW_STRENGTH).astype(np.uint8)]
+
+
+@cache
+def _template(radius: int, shadow: bool) -> tuple[int, list[Coverage]]:
+    side = 2 * (radius + SHADOW_MARGIN + SHADOW_DROP) + 1
+    return side, _masks(shapes.rounded_rect(side, side, radius), shadow)
+
+
+def _widen(mask: Coverage, extra: int) -> Coverage:
+    """With its middle column `extra` more times, and its memory in the same order."""
+    height, width = mask.shape
+    middle = width // 2
+    wider = np.empty_like(mask, shape=(height, width + extra))
+    wider[:, :middle] = mask[:, :middle]
+    wider[:, middle : middle + extra] = mask[:, middle : middle + 1]
+    wider[:, middle + extra :] = mask[:, middle:]
+    return wider
