@@ -10,8 +10,7 @@ MAIN_BUTTONS, SIDE_BUTTONS = 0x07, 0x18
 SIDEWAYS = 0x40
 """In ID 4's fourth byte: the low six bits are the sideways wheel, and buttons 4 and 5 stay."""
 
-MAX_PRESS_MOTION = 127
-"""A press with more motion than this looks like a stream out of step, so decoders doubt it."""
+MAX_PRESS_MOTION, MAX_PRESS_NOTCHES = 127, 4
 
 
 def encode(
@@ -23,7 +22,7 @@ def encode(
     first, in a straight line, then the wheels; the buttons change in the last packet. What a mouse
     of this `protocol` (device ID 0, 3 or 4) does not have is left out.
     """
-    if not (wheel or hwheel) and -128 < dx < 128 and -128 < dy < 128:
+    if buttons == held and not (wheel or hwheel) and -256 < dx < 256 and -256 < dy < 256:
         return [pack(dx, dy, buttons, 0, protocol)]
     if max(abs(dx), abs(dy), abs(wheel), abs(hwheel)) > MAX_COUNTS:
         raise InputError(f"mouse: one report moves or scrolls by at most {MAX_COUNTS:,} counts")
@@ -36,9 +35,7 @@ def encode(
         steps[-1] = (*steps[-1][:2], *turns[0])
         steps += [(0, 0, *turn) for turn in turns[1:]]
 
-    x, y, _, sideways = steps[-1]
-    doubtful_press = buttons & ~held and max(abs(x), abs(y)) > MAX_PRESS_MOTION
-    if doubtful_press or (sideways and (buttons ^ held) & SIDE_BUTTONS):
+    if not _can_carry(*steps[-1], int(held), int(buttons)):
         steps.append((0, 0, 0, 0))
     states = [held] * (len(steps) - 1) + [buttons]
     return [
@@ -63,6 +60,21 @@ def pack(dx: int, dy: int, buttons: int, wheel: int, protocol: int, hwheel: int 
     else:
         fourth = (int(buttons) & SIDE_BUTTONS) << 1 | wheel & 0x0F
     return bytes((first, dx & 0xFF, -dy & 0xFF, fourth))
+
+
+def _can_carry(dx: int, dy: int, wheel: int, hwheel: int, held: int, buttons: int) -> bool:
+    """Whether a packet that does this much may also change the buttons.
+
+    A press amid much else looks like a stream out of step, and the decoder would delay it.
+    """
+    changed = held ^ buttons
+    if hwheel and changed & SIDE_BUTTONS:
+        return False
+    if not changed & buttons:
+        return True
+    if changed.bit_count() > 1:
+        return not (dx or dy or wheel or hwheel)
+    return max(abs(dx), abs(dy)) <= MAX_PRESS_MOTION and abs(wheel) <= MAX_PRESS_NOTCHES
 
 
 def _steps(total: int, low: int, high: int) -> int:

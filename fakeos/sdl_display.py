@@ -47,7 +47,7 @@ class SdlDisplay:
         size = max(1, round(width * scale)), max(1, round(height * scale))
         with ExitStack() as cleanup:
             cleanup.callback(sdl2.SDL_Quit)
-            _start_video()
+            require_display()
             place = sdl2.SDL_WINDOWPOS_UNDEFINED
             self._window = sdl2.SDL_CreateWindow(
                 b"", place, place, *size, sdl2.SDL_WINDOW_RESIZABLE
@@ -164,7 +164,8 @@ class SdlDisplay:
         return painted
 
 
-def _start_video() -> None:
+def require_display() -> None:
+    """Connect to the host's display, or raise `NoDisplay`."""
     for name, value in HINTS.items():
         sdl2.SDL_SetHint(name, value)
     # With DirectColor, its first choice, screenshot tools get the colours wrong.
