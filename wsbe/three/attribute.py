@@ -1,0 +1,48 @@
+"""Attributes that show: setting one has its owner drawn again."""
+
+from collections.abc import Callable
+from types import UnionType
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from fakeos.errors import InputError
+from wsbe.input.listener import Listener
+from wsbe.ui.color import OPAQUE, premultiplied
+
+Value = TypeVar("Value")
+
+
+class Redrawn(Generic[Value]):
+    """An attribute whose every value first goes through `accept`, which may refuse it."""
+
+    def __init__(self, accept: Callable[[Any], Value]) -> None:
+        self._accept = accept
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, owner: Listener, value: object) -> None:
+        owner.__dict__[self._name] = self._accept(value)
+        owner.invalidate()
+
+    if TYPE_CHECKING:  # Without a __get__, Python reads the owner's dictionary, at full speed.
+
+        def __get__(self, owner: Listener | None, kind: type) -> Value: ...
+
+
+def rgb(color: int) -> int:
+    return premultiplied(color) ^ OPAQUE
+
+
+def fraction(part: float) -> float:
+    if not 0 <= part <= 1:
+        raise InputError(f"{part!r}: must be from 0 to 1")
+    return float(part)
+
+
+def instance_of(kind: type | UnionType, called: str) -> Callable[[Any], Any]:
+    def accept(value: object) -> object:
+        if not isinstance(value, kind):
+            raise InputError(f"{value!r}: must be {called}")
+        return value
+
+    return accept

@@ -1,0 +1,141 @@
+"""Nodes that answer the mouse."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fakeos.mouse import Button
+from wsbe.input.key_events import KeyDown
+from wsbe.input.mouse_events import Click, MouseDown, MouseEvent, MouseMove, MouseUp
+from wsbe.three.mesh import Mesh
+from wsbe.three.node import Node
+from wsbe.three.vectors import Matrix, Vector
+from wsbe.ui import theme
+
+HIGHLIGHT = 0.4
+PRESSED_HEIGHT = 0.5
+
+
+class Control3D(Node):
+    """A node that lights up under the pointer, and when Tab stops on it."""
+
+    def highlight(self) -> float:
+        """Light up."""
+        tabbed_to = self.focused and self.dispatcher and self.dispatcher.focus.visible
+        return HIGHLIGHT if self.hovered or tabbed_to else 0
+
+    def on_mouse_over(self, event: MouseEvent) -> bool:
+        """Be drawn again, and let the parent hear of it too."""
+        self.invalidate()
+        return False
+
+    on_mouse_out = on_mouse_over
+
+
+class Button3D(Control3D):
+    """Calls `action` on a left click, or on Space or Enter. It is squashed along Y while held."""
+
+    focusable = True
+    focus_on_press = False
+
+    def __init__(
+        self,
+        mesh: Mesh,
+        action: Callable[[], object] | None = None,
+        color: int = theme.ACCENT,
+        **placement: Any,
+    ) -> None:
+        super().__init__(mesh, color, **placement)
+        self.action = action
+        self._held = False
+
+    def activate(self) -> None:
+        """Do what a click does."""
+        if self.action:
+            self.action()
+
+    def placed(self, parent_world: Matrix) -> Matrix:
+        """Sink while held."""
+        world = super().placed(parent_world)
+        # By `pressed` alone: were it by `hovered`, it would sink away from the pointer and back.
+        return world * (1, PRESSED_HEIGHT, 1, 1) if self._held and self.pressed else world
+
+    def on_mouse_down(self, event: MouseDown) -> bool:
+        """Go down, for the left button."""
+        return self._hold(event.button, True)
+
+    def on_mouse_up(self, event: MouseUp) -> bool:
+        """Come up."""
+        return self._hold(event.button, False)
+
+    def on_click(self, event: Click) -> bool:
+        """Activate, for the left button."""
+        if event.button is Button.LEFT:
+            self.activate()
+        return event.button is Button.LEFT
+
+    def on_key_down(self, event: KeyDown) -> bool:
+        """Activate, for Space and Enter."""
+        if not (self.focused and event.key in ("space", "enter", "kp_enter")):
+            return False
+        if not event.repeat:
+            self.activate()
+        return True
+
+    def _hold(self, button: Button, held: bool) -> bool:
+        if button is Button.LEFT:
+            self._held = held
+            self.invalidate()
+        return button is Button.LEFT
+
+
+class Handle(Control3D):
+    """A node to drag with the left button. Write `drag`, and `grab` to note how things stood."""
+
+    grabbed: Vector | None = None
+    """While it is dragged: the point of its surface that was pressed, in the scene's space."""
+
+    def grab(self, point: Vector) -> None:
+        """Called when a drag starts."""
+
+    def drag(self, point: Vector, x: int, y: int) -> None:
+        """Bring the point that was grabbed to the view's pixel (x, y), as nearly as may be."""
+
+    def release(self) -> None:
+        """Called when a drag ends."""
+
+    def highlight(self) -> float:
+        """Stay lit throughout a drag."""
+        return super().highlight() if self.grabbed is None else HIGHLIGHT
+
+    def on_mouse_down(self, event: MouseDown) -> bool:
+        """Start a drag."""
+        if event.button is Button.LEFT and self.hovered:
+            self.grabbed = self.view.point_at(event.x, event.y)
+            if self.grabbed is not None:
+                self.grab(self.grabbed)
+                self.invalidate()
+        return self.grabbed is not None
+
+    def on_mouse_move(self, event: MouseMove) -> bool:
+        """Go on with it."""
+        if self.grabbed is not None:
+            self.drag(self.grabbed, event.x, event.y)
+            return True
+        return False
+
+    def on_mouse_up(self, event: MouseUp) -> bool:
+        """End it."""
+        if event.button is Button.LEFT:
+            self.detached()
+        return event.button is Button.LEFT
+
+    def on_click(self, event: Click) -> bool:
+        """The end of a drag is no click on what lies behind."""
+        return event.button is Button.LEFT
+
+    def detached(self) -> None:
+        """End any drag."""
+        if self.grabbed is not None:
+            self.grabbed = None
+            self.release()
+            self.invalidate()
