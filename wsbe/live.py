@@ -10,6 +10,8 @@ from fakeos.sdl_display import SdlDisplay
 from wsbe.monitor import Monitor
 
 FADE_INTERVAL = SECOND // 30
+MAX_LAG = SECOND // 20
+"""How late timers are still made up for. Ones slower than their period would pile up for ever."""
 
 
 class LiveWindow:
@@ -48,6 +50,10 @@ class LiveWindow:
         self.closed |= Closed() in events
         return [event for event in events if not self._overlay_takes(event)]
 
+    def hold_back(self, latest: int) -> None:
+        """Drop any time by which `now` is past `latest`."""
+        self._power_on += max(0, self.now - latest)
+
     def show(self) -> None:
         """Bring the window up to date with the system."""
         areas = self._monitor.refresh()
@@ -84,6 +90,8 @@ def run_live(
     with LiveWindow(monitor, title, scale) as window:
         while not window.closed:
             events = window.wait(system.next_timer, watch)
+            if (due := system.next_timer) is not None:
+                window.hold_back(max(due, clock.now) + MAX_LAG)
             if (now := window.now) > clock.now:
                 system.run_until(now)
             for event in events:
