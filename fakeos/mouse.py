@@ -42,6 +42,8 @@ class Mouse:
         self.tap: Callable[[bytes], None] | None = None
         """Called with each stream-mode packet, never a reply, just before it is sent."""
         self._held = 0
+        self._unread = (0, 0, 0)
+        """Motion and wheel that no packet has carried, for `READ_DATA`."""
         self._power_on()
 
     @property

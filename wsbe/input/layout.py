@@ -35,7 +35,8 @@ def symbol(key: str, *, shift: bool, altgr: bool, caps_lock: bool, num_lock: boo
     """The character or dead key that a key stands for, or "" if none."""
     if key not in LEVELS:
         return NUMBER_PAD.get(key, "") if num_lock else ""
-    plain, shifted = LEVELS[key][2:] if altgr else LEVELS[key][:2]
+    level = 2 if altgr else 0
+    plain, shifted = LEVELS[key][level], LEVELS[key][level + 1]
     if caps_lock and plain.upper() == shifted:
         shift = not shift
     return shifted if shift else plain
