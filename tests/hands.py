@@ -1,6 +1,7 @@
 """Mouse motion as a hand makes it, and a plain encoder that owes nothing to the project's."""
 
 import math
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -26,10 +27,10 @@ def stroke(random, buttons):
 
 
 def hand(seed, strokes=6):
-    """Strokes, of which about a third are drags."""
+    """Strokes, of which about a third are drags. A move comes between two drags."""
     random, reports = Random(seed), []
     for _ in range(strokes):
-        if random.random() < 0.35:
+        if random.random() < 0.5 and not (reports and reports[-2].buttons):
             reports += [Report(0, 0, 1), *stroke(random, 1), Report(0, 0, 0)]
         else:
             reports += stroke(random, 0)
@@ -45,3 +46,18 @@ def packet(report, protocol=0):
 
 def stream(reports, protocol=0):
     return b"".join(packet(report, protocol) for report in reports)
+
+
+def totals(reports):
+    """What `trace info` should say of them."""
+    held = [0] + [report.buttons for report in reports]
+    downs = [now & ~before for before, now in pairwise(held)]
+    return {
+        "dx": sum(report.dx for report in reports),
+        "dy": sum(report.dy for report in reports),
+        "wheel": sum(report.wheel for report in reports),
+        "presses": {
+            name: sum(bool(down & bit) for down in downs)
+            for name, bit in (("left", 1), ("right", 2), ("middle", 4))
+        },
+    }

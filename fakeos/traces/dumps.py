@@ -20,6 +20,7 @@ _ROW = re.compile(
     r"|\*\s*$",
     re.IGNORECASE,
 )
+_FOUR_WORDS = re.compile(r"\w+: ((?:[0-9a-f]{8} ){4}) +(\S.{15})$", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -27,6 +28,8 @@ class Row(NamedTuple):
     offset: str
     """As written, since the radix is not yet known. Empty for a `*`."""
     data: bytes
+    word: int = 1
+    """Bytes to a printed number. The last may be padded."""
 
 
 def looks_like_row(text: str) -> bool:
@@ -42,7 +45,7 @@ def is_dump(lines: list[Line]) -> bool:
 
 
 def read(source: Source, lines: Iterator[Line]) -> Iterator[Entry]:
-    rows = _rows(lines)
+    rows = _rows(_refusing_swapped_words(source, lines))
     first = list(islice(rows, 2 if source.live else ROWS_TO_GUESS_FROM))
     radix, *others = _radixes(first) or [16]
     if others and (fold := next((row for row in first if not row.offset), None)):
@@ -72,12 +75,23 @@ def read(source: Source, lines: Iterator[Line]) -> Iterator[Entry]:
 def _rows(lines: Iterable[Line]) -> Iterator[Row]:
     for number, text in lines:
         if match := _ROW.match(text):
-            if match["words"] is not None:
-                data = b"".join(map(_word, match["words"].split()))
+            words = [_word(digits) for digits in (match["words"] or "").split()]
+            if words:
+                data = b"".join(words)
             else:
                 digits = "".join((match["xxd"] or match["powershell"] or "").split())
                 data = bytes.fromhex(digits[: len(digits) & ~1])
-            yield Row(number, match["offset"] or "", data)
+            yield Row(number, match["offset"] or "", data, len(words[0]) if words else 1)
+
+
+def _refusing_swapped_words(source: Source, lines: Iterator[Line]) -> Iterator[Line]:
+    """`xxd -e` looks like `xxd -g4`, but for the characters on the right."""
+    for number, text in lines:
+        if match := _FOUR_WORDS.match(text):
+            shown = re.sub(rb"[^ -~]", b".", bytes.fromhex(match[1])).decode()
+            if match[2].lower() != shown.lower():
+                raise source.error(number, "the bytes of each word are swapped: dump without -e")
+        yield number, text
 
 
 def _word(digits: str) -> bytes:
@@ -102,7 +116,7 @@ def _radixes(rows: list[Row]) -> list[int]:
         length, width = _offset(later, radix) - _offset(row, radix), len(row.data)
         if folded:
             return length > width > 0 and length % width == 0
-        return length == width or (not later.data and width - 4 < length < width)
+        return length == width or (not later.data and width - row.word < length < width)
 
     placed = [(at, row) for at, row in enumerate(rows) if row.offset]
     steps = [(row, later, then - at > 1) for (at, row), (then, later) in pairwise(placed)]

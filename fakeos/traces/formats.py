@@ -50,6 +50,8 @@ def read(source: Source, format: str | None = None) -> Reading:
     format = format and format.lower()
     if format and format not in FORMATS:
         raise InputError(f"format {format!r}: must be one of {', '.join(FORMATS)}")
+    if not format and not source.head.strip(b" \r\n"):
+        raise source.error(0, "the file is empty")
     if format == "raw" or not (format or source.is_text):
         return Reading("raw", Header(), (Entry(0, block) for block in source.blocks()))
     lines, header, label = source.lines(), Header(), ""
@@ -67,7 +69,9 @@ def read(source: Source, format: str | None = None) -> Reading:
     elif format in EVENT_LOGS:
         entries = encoded(source, evdev.reports(source, EVENT_LOGS[format](source, lines)))
     else:
-        entries = dumps.read(source, lines) if format == "dump" else hex_text.read(lines, label)
+        entries = (
+            dumps.read(source, lines) if format == "dump" else hex_text.read(source, lines, label)
+        )
     start = 0 if format == "wsbe" else None
     return Reading(str(format), header, steady(entries, source.notes, start))
 
@@ -97,7 +101,7 @@ def _recognise(
         return "dump", "", chain(held, lines)
     if (label := census.label(source)) is not None:
         return "hex", label, chain(held, lines)
-    if not format and _is_printable_packets(source.head):
+    if first and not format and _is_printable_packets(source.head):
         return "raw", "", lines
     if first is None:
         raise source.error(0, "the file is empty")

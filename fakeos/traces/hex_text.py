@@ -14,7 +14,9 @@ from fakeos.traces.chunk import Entry, could_start_packet
 from fakeos.traces.source import Line, Source
 from fakeos.traces.times import split_log_time
 
-_BYTE = r"(?:0x[0-9a-f]{1,2}|\\x[0-9a-f]{2}|[0-9a-f]{2}h|[0-9a-f]{1,2})"
+_PADDING = r"(?:0x0{2,14}(?=[0-9a-f]{2}\b)|(?:0x)?f{6}|0x|\\x)"
+"""A byte may be printed as a wider number, and a signed char comes out as ffffffe8."""
+_BYTE = rf"(?:{_PADDING}?[0-9a-f]{{1,2}}h?)"
 _START, _END = r"(?<![\w.#/+-])", r"(?![\w=/%+-]|[.:]\w|\]?:|\] ?=)"
 _RUN = re.compile(rf"{_START}{_BYTE}{_END}(?:(?:[ \t,;|]+|\] ?\[|(?=\\x)){_BYTE}{_END})*+")
 _JOINED = re.compile(
@@ -23,7 +25,7 @@ _JOINED = re.compile(
     rf"|{_START}[0-9a-f]{{2}}(?:[:-][0-9a-f]{{2}}){{2,3}}\s*$"
 )
 _NAMED = re.compile(r"(?:\b[\w\[\]]{1,12} ?[=:] ?(?:0x[0-9a-f]{1,2}|[0-9a-f]{2})\b[ ,]*){3,4}$")
-_DIGITS = re.compile(r"(?:0x|\\x)?([0-9a-f]{1,2})")
+_DIGITS = re.compile(rf"{_PADDING}?([0-9a-f]{{1,2}})")
 _PLAIN = re.compile(r"([a-z_ ]*[:>] |)((?:[0-9a-f]{2} )*[0-9a-f]{2})\n")
 _MOUSE = re.compile(r"mouse|mice|aux|irq ?12|packet|pkt")
 _KEYBOARD = re.compile(r"kbd|key|scan|irq ?1\b")
@@ -35,6 +37,8 @@ class Printed(NamedTuple):
     label: str
     data: bytes
     time: int | None
+    unpadded: int = 0
+    """How many of the bytes have only one digit."""
 
 
 def parse(text: str) -> Printed | None:
@@ -42,20 +46,19 @@ def parse(text: str) -> Printed | None:
     text = text.lstrip()
     if plain := _PLAIN.fullmatch(text):  # The usual line, at a fifth of the cost.
         return Printed(_label(plain[1]), bytes.fromhex(plain[2]), time)
-    if not text.endswith("\n"):
-        text = re.sub(r"(?<=[0-9a-f]{2}[ ,])\s*(?:0x?)?[0-9a-f]?$", "", text)  # cut in mid-byte
     run = max(reversed(list(_RUN.finditer(text))), key=_weight, default=None)
     digits = _DIGITS.findall(run[0]) if run else []
     if len(digits) < 3:
         if joined := _JOINED.search(text):
-            run, digits = joined, _DIGITS.findall(joined[0])
+            run, digits = joined, re.findall("[0-9a-f]{2}", joined[0])
         elif named := _NAMED.search(text[-100:].rstrip()):
             values = re.findall(r"[=:] ?(?:0x)?([0-9a-f]{1,2})\b", named[0])
             label = text.rstrip().removesuffix(named[0]) + "="
             return Printed(_label(label), bytes(int(value, 16) for value in values), time)
     if not run:
         return None
-    return Printed(_label(text[: run.start()]), bytes(int(pair, 16) for pair in digits), time)
+    data, unpadded = bytes(int(pair, 16) for pair in digits), list(map(len, digits)).count(1)
+    return Printed(_label(text[: run.start()]), data, time, unpadded)
 
 
 def _weight(run: re.Match[str]) -> tuple[int, int]:
@@ -66,7 +69,7 @@ def _weight(run: re.Match[str]) -> tuple[int, int]:
 @lru_cache(maxsize=256)
 def _label(text: str) -> str:
     """Without its numbers, which count or time the lines, but for that of an IRQ."""
-    words = re.sub(r"(irq) ?(\d+)|\b(?:0x)?[0-9a-f]*\d[0-9a-f]*\b|\d+", r"\1\2", text[-80:])
+    words = re.sub(r"(irq) ?(\d+)|0x[0-9a-f]+|\b(?=[a-f]*\d)[0-9a-f]{6,}|\d+", r"\1\2", text[-80:])
     return " ".join(re.findall(r"\w+", words))
 
 
@@ -78,10 +81,12 @@ class Census:
         self._first_line: dict[str, int] = {}
         self._starts: defaultdict[str, int] = defaultdict(int)
         self._last = (0, "")
+        self._lines = 0
         self.most_packets = 0
 
     def add(self, number: int, text: str) -> bool:
         """Count a line, and return whether it had any bytes."""
+        self._lines += bool(text.strip())
         printed = parse(text)
         if not printed:
             return False
@@ -100,6 +105,8 @@ class Census:
         if not ranked or len(self._bytes[ranked[0]]) < 2:
             return None
         best = ranked[0]
+        if best and len(self._bytes[best]) < min(9, self._lines) and not _MOUSE.search(best):
+            return None  # So few bytes among so many lines are chance.
         for rival in ranked[1:]:
             data = self._bytes[rival]
             if self._packets(rival) < 3 or 2 * self._rank(rival)[0] <= self._rank(best)[0]:
@@ -119,15 +126,19 @@ class Census:
         return self._packets(label) * (10 if _MOUSE.search(label) else 1), len(self._bytes[label])
 
 
-def read(lines: Iterable[Line], label: str) -> Iterator[Entry]:
-    taken = 0
+def read(source: Source, lines: Iterable[Line], label: str) -> Iterator[Entry]:
+    taken, is_padded = 0, True
     for number, text in lines:
         printed = parse(text)
         if not printed:
+            if not label and taken == number - 1 > 0 and text.strip() == "*":
+                raise source.error(number, "without offsets '*' has no length: dump with -v")
             continue
-        found, data, time = printed
+        found, data, time, unpadded = printed
         if found == label or number == taken or (_is_packet(data) and _related(label, found)):
-            taken = number
+            if is_padded and unpadded == 1 and not text.endswith("\n") and taken:
+                data = data[:-1]  # The log was cut between the digits of a byte.
+            taken, is_padded = number, is_padded and not unpadded
             yield Entry(number, data, time)
 
 

@@ -13,6 +13,8 @@ from fakeos.traces.times import SECONDS, microseconds
 from fakeos.video import DEFAULT_MODE, Mode
 
 VERSION = 1
+ROW = 3 * 24
+"""Characters of hex on a line. Only noise is that long."""
 SIGNATURE = r"^wsbe-trace\b"
 
 _EVENT = re.compile(rf"(?:({SECONDS})\s+)?(mouse|keyboard|wait)\b([^#]*)", re.IGNORECASE)
@@ -32,7 +34,11 @@ def format_chunk(chunk: Chunk, protocol_before: int | None) -> str:
     changed = chunk.device is Device.MOUSE and chunk.protocol != protocol_before
     protocol = f"protocol {chunk.protocol}\n" if changed else ""
     time = "" if chunk.time is None else "{}.{:06} ".format(*divmod(chunk.time, SECOND))
-    event = f"{chunk.device.value} {chunk.data.hex(' ')}" if chunk.data else "wait"
+    start = f"{chunk.device.value} "
+    rows = chunk.data.hex(" ")
+    if len(rows) > ROW:
+        rows = f"\n{time}{start}".join(rows[at : at + ROW - 1] for at in range(0, len(rows), ROW))
+    event = start + rows if rows else "wait"
     return f"{protocol}{time}{event}\n"
 
 

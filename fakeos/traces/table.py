@@ -11,6 +11,7 @@ from fakeos.traces.chunk import Header
 from fakeos.traces.reports import Report
 from fakeos.traces.source import Line, Source
 from fakeos.traces.times import time_of_day
+from fakeos.video import MAX_SIZE
 
 DELIMITERS = ",;\t|"
 ROWS_TO_GUESS_FROM = 32
@@ -55,7 +56,8 @@ def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Report
     start = None
     if first and "x" in columns and "y" in columns:
         reports = chain([next(reports)], reports)
-        start = round(_number(first[0][1]["x"])), round(_number(first[0][1]["y"]))
+        x, y = (min(max(round(_number(first[0][1][axis])), 0), MAX_SIZE) for axis in "xy")
+        start = x, y
     return Header(pointer=start), reports
 
 

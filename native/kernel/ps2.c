@@ -6,7 +6,7 @@
  * packets, and strict. It never looks ahead, and a release never waits. */
 #include "wk.h"
 
-enum { SILENCE_MS = 500, PACKETS_IN_DOUBT = 6, JUMP = 127, TREMOR = 3, FAST_WHEEL = 4 };
+enum { PACKETS_IN_DOUBT = 6, JUMP = 127, TREMOR = 3, FAST_WHEEL = 4 };
 enum { BUTTONS = 0x07, ALWAYS_SET = 0x08, X_SIGN = 0x10, Y_SIGN = 0x20, OVERFLOWS = 0xC0 };
 enum { SELF_TEST_PASSED = 0xAA };
 
@@ -92,7 +92,7 @@ static bool accept(wk_ps2 *mouse)
 
 bool wk_ps2_push(wk_ps2 *mouse, uint8_t byte, uint32_t now_ms)
 {
-    if (now_ms - mouse->last_ms > SILENCE_MS) {
+    if (now_ms - mouse->last_ms > WK_PS2_SILENCE_MS) {
         mouse->skipped += mouse->have;
         mouse->have = mouse->doubt = 0;
     }

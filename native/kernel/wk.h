@@ -161,6 +161,8 @@ enum {
     WK_PS2_RECONNECT = 2 /* no packet, but a mouse just plugged in: silent, ID 0, no button held */
 };
 
+enum { WK_PS2_SILENCE_MS = 500 }; /* after which half a packet is dropped */
+
 typedef struct wk_ps2 {
     /* The latest packet. */
     int32_t dx, dy;        /* right, and down the screen */
@@ -173,7 +175,9 @@ typedef struct wk_ps2 {
     uint32_t skipped; /* bytes so far that were part of no packet */
 
     /* The decoder's own. */
-    uint8_t have, doubt, waiting;
+    uint8_t have;    /* bytes of the next packet so far */
+    uint8_t doubt;   /* packets for which it stays strict */
+    uint8_t waiting; /* presses that the next packet must confirm */
     uint32_t last_ms;
 } wk_ps2;
 

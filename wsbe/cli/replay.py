@@ -81,7 +81,7 @@ def _built_in_scene(trace: Trace) -> str:
     from wsbe.scenes import BUILT_IN
 
     scene = trace.header.scene or "desktop"
-    if scene not in BUILT_IN:
+    if scene.lower() not in BUILT_IN:
         raise InputError(
             f"{trace.source.name}: recorded in the scene {scene!r}, which is not built in; "
             "to run a file that you trust, name it with --scene"

@@ -11,7 +11,7 @@ OVERFLOW: int = lib.WK_PS2_OVERFLOW
 RECONNECT: int = lib.WK_PS2_RECONNECT
 PROTOCOLS = (0, 3, 4)
 TIME_MASK = 0xFFFFFFFF
-SILENCE_MS = 500
+SILENCE_MS: int = lib.WK_PS2_SILENCE_MS
 
 
 def packet_size(protocol: int) -> int:

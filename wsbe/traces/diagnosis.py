@@ -15,6 +15,7 @@ MOST_LISTED = 10_000
 SETTLED = 3
 """After this many sound packets, a new symptom has a new cause."""
 HISTORY = 64
+JUMP = 127
 CHRONIC = 8
 """Skipping before this many packets running is no accident."""
 
@@ -79,6 +80,10 @@ class Diagnosis:
         if not episode or (self._wrong_size and "kernel" not in self._wrong_size):
             return
         if episode.skips:
+            # A first try at getting back in step may have failed. That is not a second fault.
+            while self._is_later_symptom(episode.start):
+                self.anomalies.pop()
+                self.count -= 1
             kind, cause = _explain(episode)
             self._report(kind, episode.start, cause)
             return
@@ -99,7 +104,7 @@ class Diagnosis:
         episode.size = max(3, len(packet.data or before.data))
         if episode.skips == 1:
             episode.after_silence = packet.time - before.time > SILENCE_MS * MILLISECOND
-        if episode.skips <= SETTLED and packet.data:
+        if episode.skips <= CHRONIC and packet.data:
             episode.start = min(episode.start, self._origin(packet), key=lambda p: p.offset)
 
     def _origin(self, packet: Packet) -> Packet:
@@ -110,7 +115,15 @@ class Diagnosis:
         while at >= size and stream[at - size] | signs == packet.data[0] | signs:
             at -= size
         offset = self._recent[0].offset + at
-        return next((p for p in reversed(self._recent) if p.offset < offset), self._recent[0])
+        earlier = [p for p in self._recent if p.offset < offset] or [self._recent[0]]
+        jumped = len(earlier) > 1 and max(abs(earlier[-2].dx), abs(earlier[-2].dy)) > JUMP
+        return earlier[-2] if jumped else earlier[-1]
+
+    def _is_later_symptom(self, origin: Packet) -> bool:
+        if not 0 < self.count <= MOST_LISTED:
+            return False
+        last = self.anomalies[-1]
+        return last.kind in (Kind.LOST_STEP, Kind.OVERFLOW) and last.offset >= origin.offset
 
     def _report(self, kind: Kind, packet: Packet, cause: str, further: int = 0) -> None:
         self.count += 1

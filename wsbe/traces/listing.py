@@ -72,9 +72,10 @@ def dump_lines(trace: Trace) -> Iterator[str]:
         f"{'bytes':11} {'dx':>5}{'dy':>5} wheel  buttons"
     )
     packets, number = Packets(trace.entries), 0
-    for line, offset, time, skipped, data, dx, dy, wheel, hwheel, buttons, flags in packets:
+    for line, offset, time, skipped, data, dx, dy, wheel, hwheel, buttons, flags, end in packets:
         if skipped:
             yield f"{line or offset:25}  {skipped.hex(' '):11}  skipped"
+            line = end
         place = f"{time / SECOND:9.3f} {line or offset + len(skipped):7}  {data.hex(' '):11}"
         if flags & RECONNECT:
             yield f"{'':7} {place}  hot plug"

@@ -26,6 +26,7 @@ class Packet(NamedTuple):
     hwheel: int = 0
     buttons: int = 0
     flags: int = 0
+    last_line: int = 0
 
 
 class Packets:
@@ -56,7 +57,7 @@ class Packets:
                 taken, flags = held + data[start:end], state.flags
                 cut = -2 if flags & RECONNECT else -packet_size(state.id)
                 motion = state.dx, state.dy, state.wheel, state.hwheel, state.buttons, flags
-                yield Packet(first_line, offset, now, taken[:cut], taken[cut:], *motion)
+                yield Packet(first_line, offset, now, taken[:cut], taken[cut:], *motion, line)
                 held, first_line, offset, start = b"", line, offset + len(taken), end
             held += data[start:]
             if len(held) > MOST_HELD:

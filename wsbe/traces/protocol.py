@@ -10,7 +10,7 @@ from wsbe.kernel.decoder import OVERFLOW, PROTOCOLS, RECONNECT, Decoder, packet_
 
 SAMPLE_BYTES = 4096
 MOST_MISFIT = 0.35
-"""Random bytes come to 0.8, and 4-byte packets read as 3 to 0.25."""
+"""Random bytes come to 0.6, and 4-byte packets read as 3 to 0.25."""
 FEW_BYTES = 48
 """So few that fitting both sizes is chance, and the common size is taken."""
 
@@ -36,7 +36,7 @@ class Fit:
     @property
     def misfit(self) -> int:
         """In bytes."""
-        return self.skipped + 3 * self.overflows
+        return self.skipped + 2 * self.overflows
 
     @property
     def cost(self) -> float:
@@ -48,7 +48,7 @@ def measure(data: bytes, protocol: int) -> Fit:
     state = decoder.state
     while end := decoder.scan(data, fit.end, len(data), 0):
         fit.end = end
-        fit.packets += 1
+        fit.packets += not state.flags & RECONNECT
         fit.overflows += state.flags == OVERFLOW
         fit.clicks += (state.buttons ^ buttons) & 7 != 0
         buttons, fourth = state.buttons, data[end - 1]
@@ -79,13 +79,13 @@ def guess(source: Source, sample: list[Entry], must_decide: bool) -> int:
         advice = "giving both --format and --protocol reads them anyway"
         raise source.error(line, f"not a mouse trace: {cause}; {advice}")
     three, four = fits[0], fits[3]
-    if three.misfit == four.misfit == 0 and three.clicks == four.clicks and len(data) >= FEW_BYTES:
+    if three.misfit == four.misfit == 0 and three.clicks == four.clicks:
         if size := bytes_per_line(sample):
-            return 0 if size == 3 else 3
-        if must_decide:
+            return 0 if size == 3 else best or 3
+        if must_decide and len(data) >= FEW_BYTES:
             cause = "the bytes fit both 3-byte and 4-byte packets; choose with --protocol 0, 3 or 4"
             raise source.error(line, cause)
-    return best
+    return 0 if len(data) < FEW_BYTES and not (three.skipped or three.unfinished) else best
 
 
 def bytes_per_line(sample: list[Entry]) -> int | None:

@@ -20,7 +20,7 @@ class Totals:
     """Those held after the last packet."""
 
     def add(self, packet: Packet) -> None:
-        _, _, _, skipped, data, dx, dy, wheel, hwheel, buttons, flags = packet
+        _, _, _, skipped, data, dx, dy, wheel, hwheel, buttons, flags, _ = packet
         self.bytes_skipped += len(skipped)
         if not data:
             return

@@ -1,0 +1,104 @@
+import json
+import os
+import pty
+import subprocess
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.hands import hand, stream
+from tests.tools import DATA, WSBE, assert_refused, run_wsbe
+
+DRAG, HASHES = DATA / "reference" / "drag.ps2", DATA / "reference" / "drag.crc32"
+TUTORIAL = ("--scene", "tutorial")
+
+
+def test_every_frame_is_the_tutorials(tmp_path):
+    outputs = ("--screenshot", tmp_path / "a.png", "--frame-hashes", tmp_path / "hashes")
+    with DRAG.open() as piped:
+        result = run_wsbe(
+            "replay", "-", *TUTORIAL, "--expect", HASHES, "--json", *outputs, stdin=piped
+        )
+    assert (result.returncode, result.stderr) == (0, "")
+    summary = json.loads(result.stdout)
+    assert (summary["packets"], summary["frames"], summary["pointer"]) == (1010, 1010, [928, 11])
+    assert [(w["x"], w["y"]) for w in summary["windows"]] == [(469, 0), (451, 125), (247, 0)]
+    assert (tmp_path / "hashes").read_text() == HASHES.read_text()
+    last = Image.open(DATA / "reference" / "drag.png").convert("RGB")
+    assert np.array_equal(Image.open(tmp_path / "a.png"), last)
+
+
+@pytest.mark.parametrize(
+    ("change", "packet", "saved"),
+    [
+        (lambda lines: [*lines[:76], "00000000", *lines[77:]], 77, True),
+        (lambda lines: lines[:1000], 1001, True),
+        (lambda lines: [*lines, "00000000"], 1011, False),
+    ],
+)
+def test_expect_names_and_saves_the_first_frame_that_differs(tmp_path, change, packet, saved):
+    lines = HASHES.read_text().split()
+    (tmp_path / "good").write_text("\r\n".join(change(lines)).upper(), encoding="utf-16")
+    result = run_wsbe("replay", DRAG, *TUTORIAL, "--expect", "good", cwd=tmp_path)
+    assert result.returncode == 1
+    assert f"packet {packet} differs" in result.stderr
+    if saved:
+        frame = Image.open(tmp_path / f"good-packet-{packet}.png")
+        assert f"{zlib.crc32(frame.tobytes()):08x}" == lines[packet - 1]
+
+
+def test_a_recording_needs_no_options_and_yields_to_them(tmp_path):
+    options = (*TUTORIAL, "--mode", "640x480x16", "--pitch", 1300, "--faults", 3)
+    outputs = ("--record", "a.trace", "--frame-hashes", "hashes")
+    first = run_wsbe("replay", DRAG, *options, *outputs, cwd=tmp_path)
+    assert "at packet" in first.stderr
+    again = run_wsbe("replay", "a.trace", "--expect", "hashes", cwd=tmp_path)
+    assert (again.returncode, again.stdout) == (0, first.stdout)
+    run_wsbe("replay", "a.trace", "--mode", "800x600", "--screenshot", "a.png", cwd=tmp_path)
+    assert Image.open(tmp_path / "a.png").size == (800, 600)
+    assert_refused(
+        run_wsbe("replay", DRAG, *TUTORIAL, "--record", "a.trace", cwd=tmp_path), "--force"
+    )
+
+
+def test_a_trace_never_gets_a_file_run(tmp_path):
+    (tmp_path / "mine.py").write_text("open('ran', 'w').close()\ndef build(desktop): pass\n")
+    (tmp_path / "a.trace").write_text("wsbe-trace 1\nscene mine.py\n")
+    assert_refused(run_wsbe("replay", "a.trace", cwd=tmp_path), "mine.py", "--scene")
+    assert not (tmp_path / "ran").exists()
+    assert run_wsbe("replay", "a.trace", "--scene", "mine.py", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "word"),
+    [
+        (["missing.ps2"], "missing.ps2"),
+        (["a.ps2", "--protocol", "5"], "0, 3 or 4"),
+        (["a.ps2", "--faults", "gremlins"], "gremlins"),
+        (["a.ps2", "--expect", "a.ps2"], "line 1"),
+        (["a.ps2", "--screenshot", "nowhere/a.png"], "nowhere/a.png"),
+        (["a.ps2", "--frame-hashes", "./a.ps2"], "already uses"),
+    ],
+)
+def test_bad_input(tmp_path, arguments, word):
+    (tmp_path / "a.ps2").write_bytes(b"\x08\x01\x00")
+    assert_refused(run_wsbe("replay", *arguments, *TUTORIAL, cwd=tmp_path), word)
+
+
+def test_a_terminal_gets_a_progress_bar_while_it_waits():
+    screen, terminal = pty.openpty()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": terminal}
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen([*WSBE, "replay", "-", *TUTORIAL], env=environment, **pipes) as process:
+        os.close(terminal)
+        process.stdin.write(stream(hand(1, strokes=150)))
+        process.stdin.flush()
+        shown = b""
+        while b"kB" not in shown:
+            shown += os.read(screen, 4096)
+        assert b"packets" in process.communicate()[0]
+    os.close(screen)
+    assert b"standard input" in shown
