@@ -1,6 +1,5 @@
 """The `wsbe` command. Each subcommand is the `app` of the module of its name."""
 
-import os
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -8,6 +7,7 @@ from typing import NoReturn
 import typer
 
 from fakeos.errors import InputError
+from wsbe.guard import HANDLER_NOTE
 from wsbe.terminal import warn
 
 COMMANDS = ("run", "replay", "trace", "port", "guest")
@@ -47,14 +47,14 @@ def _fail(message: str) -> NoReturn:
 
 
 def main() -> None:
-    # Starting a pool of BLAS threads costs more than 4×4 matrices could ever gain from it.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:] or ["--help"]
     try:
         sys.exit(_build_app(arguments)(arguments, prog_name="wsbe", standalone_mode=False))
-    except InputError as error:
+    except (InputError, OSError) as error:
+        if HANDLER_NOTE in getattr(error, "__notes__", ()):
+            raise  # A fault in the user's program, who needs the traceback.
+        if isinstance(error, OSError) and error.filename:
+            _fail(f"{error.filename}: {error.strerror}")
         _fail(str(error))
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except typer.TyperException as error:
         _fail(error.format_message())

@@ -1,4 +1,4 @@
-"""Scenes: what is on the desktop at the start. Each module here is one, with a `build`."""
+"""Scenes: what is on the desktop at the start. A built-in one is a module with a `build`."""
 
 import os
 import runpy

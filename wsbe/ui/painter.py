@@ -124,7 +124,7 @@ class Painter:
             line = face.line(face.shortened(text, area.width))
         slack = area.width - line.width
         left = area.x + {"left": 0, "center": slack // 2, "right": slack}[align]
-        baseline = area.y + (area.height + face.cap_height + 1) // 2
+        baseline = area.y + (area.height + face.cap_height) // 2
         value = premultiplied(color)
         self.picture.blend_masks(self.clip, line.glyphs, self.x + left, self.y + baseline, value)
         self.claim(Rect(left, area.y + (area.height - face.height) // 2, line.width, face.height))

@@ -36,8 +36,8 @@ class Label(Element):
             self.size_changed()
 
     def natural_size(self) -> tuple[int, int]:
-        """That of its text."""
-        return self._font.width(self._text), self._font.height
+        """That of its text; but one that stretches makes do with the width that it gets."""
+        return 0 if self.stretch else self._font.width(self._text), self._font.height
 
     def paint(self, painter: Painter) -> None:
         """Draw the text."""

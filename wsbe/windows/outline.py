@@ -14,6 +14,8 @@ SHADOW_MARGIN = 16
 SHADOW_DROP = 4
 SHADOW_BLUR = 5
 SHADOW_STRENGTH = 0.5
+HAIRLINE_STRENGTH = 0.3
+"""A shadow falls down, so a thin line all round keeps a window's top apart from what is behind."""
 
 
 class Outline(NamedTuple):
@@ -56,7 +58,9 @@ def _masks(shape: Coverage, shadow: bool) -> list[Coverage]:
     coverage = np.pad(shape, SHADOW_MARGIN)
     dropped = Image.fromarray(np.roll(coverage, SHADOW_DROP, axis=0))
     blurred = np.asarray(dropped.filter(ImageFilter.GaussianBlur(SHADOW_BLUR)))
-    return [coverage, (blurred * (1 - coverage / 255) * SHADOW_STRENGTH).astype(np.uint8)]
+    hairline = np.asarray(Image.fromarray(coverage).filter(ImageFilter.MaxFilter(3)))
+    darkness = np.maximum(blurred * SHADOW_STRENGTH, hairline * HAIRLINE_STRENGTH)
+    return [coverage, (darkness * (1 - coverage / 255)).astype(np.uint8)]
 
 
 @cache
