@@ -1,0 +1,70 @@
+/* Sets the process up, runs the guest's main, and then its callback. */
+#define _GNU_SOURCE
+#include <alloca.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "hosted.h"
+
+enum { STACK = 32 << 20, STACK_GUARD = 1 << 20 };
+
+/* A library's constructor runs before any of the guest's. */
+__attribute__((constructor)) static void power_on(void)
+{
+    const char *files = getenv("WSBE_GUEST_FILES");
+    int memory, socket;
+    if (!files || sscanf(files, "%d %d", &memory, &socket) != 2) {
+        fputs("This program runs only under `wsbe guest`.\n", stderr);
+        _exit(EXIT_FAILURE);
+    }
+    map_memory(memory);
+    connect_input(socket);
+    catch_faults();
+    atexit(check_canaries);
+    setvbuf(stdout, NULL, _IONBF, 0); /* or a crash would lose the last words */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+/* Where only a parent may debug a process, as on Ubuntu, this lets `gdb -p` attach. */
+static void allow_debugger(void)
+{
+    if (getenv("WSBE_GUEST_DEBUG")) prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+}
+
+/* Asks for room for two stacks, and returns the size of each. */
+static size_t enlarge_stack(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    limit.rlim_cur = limit.rlim_max < 2 * STACK ? limit.rlim_max : 2 * STACK;
+    setrlimit(RLIMIT_STACK, &limit);
+    return limit.rlim_cur / 2;
+}
+
+/* Cuts the stack in two, with a guard between, and runs main on the lower one. All that runs after
+ * main has the upper one, so main's variables stay as they were. Unlike a switch of contexts, this
+ * needs no help from sanitizers or debuggers. */
+__attribute__((noinline)) static int run_main(main_function *guest_main, char **argv, char **envp)
+{
+    size_t size = enlarge_stack(), page = sysconf(_SC_PAGESIZE);
+    volatile char *upper = alloca(size);
+    upper[0] = 0; /* the stack has to reach there before it can be protected */
+    mprotect((void *)(((uintptr_t)upper + 2 * page) & -page), STACK_GUARD, PROT_NONE);
+    int result = guest_main(1, argv, envp);
+    upper[0] = 0; /* or the call might become a jump, made after the room is given back */
+    return result;
+}
+
+int fake_os_boot(main_function *guest_main, char **argv, char **environment)
+{
+    allow_debugger();
+    int result = run_main(guest_main, argv, environment);
+    check_canaries();
+    if (result != 0 && !status->main_is_void) fail(MAIN_RETURNED, result);
+    run_callbacks();
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,146 @@
+/* The mouse and keyboard. The guest gets one packet or key each time it waits, and never sooner,
+ * so what it draws does not depend on how fast it runs. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+
+#include "hosted.h"
+
+enum { QUEUE_LENGTH = 1 << 16 };
+enum { READ_DATA = 0xEB, ENABLE_REPORTING = 0xF4, RESET = 0xFF };
+
+/* How many polls of an empty queue, with nothing read between them, count as waiting. */
+enum {
+    MAIN_LOOP = 2,         /* it has come round, so it has drawn */
+    BESIDE_POINTER = 1000, /* the pointer's calls do the waiting; these polls are only a look */
+    SILENT_MOUSE = 1 << 20 /* a driver that is setting up spins until its own timeout */
+};
+
+typedef struct queue {
+    uint32_t added, taken, empty_polls;
+    event events[QUEUE_LENGTH];
+} queue;
+
+static queue updates, mouse_bytes, scancodes;
+static uint32_t mouse_patience = SILENT_MOUSE;
+static void (*callback)(uint16_t x, uint16_t y, uint8_t buttons);
+static int host;
+
+void connect_input(int socket)
+{
+    host = socket;
+    fcntl(host, F_SETFD, FD_CLOEXEC);
+}
+
+static bool is_empty(const queue *q) { return q->added == q->taken; }
+
+static void add(queue *q, event e)
+{
+    if (q->added - q->taken < QUEUE_LENGTH) q->events[q->added++ % QUEUE_LENGTH] = e;
+}
+
+static void forget_polls(void) { mouse_bytes.empty_polls = scancodes.empty_polls = 0; }
+
+static void tell_host(uint16_t message)
+{
+    while (send(host, &message, sizeof message, MSG_NOSIGNAL) < 0 && errno == EINTR) continue;
+}
+
+/* Queues what wsbe sends, and returns the event that lets the guest run again. */
+static event receive(bool asked)
+{
+    static event batch[BATCH];
+    static size_t count, next;
+    for (;;) {
+        if (next == count) {
+            if (!asked) tell_host(WANT_INPUT);
+            ssize_t size;
+            do size = recv(host, batch, sizeof batch, 0);
+            while (size < 0 && errno == EINTR);
+            if (size <= 0) exit(EXIT_SUCCESS); /* the machine was switched off */
+            count = size / sizeof *batch, next = 0, asked = false;
+        }
+        event e = batch[next++];
+        if (e.kind >= PACKET) return e;
+        add(e.kind == SCANCODE ? &scancodes : &mouse_bytes, e);
+    }
+}
+
+/* The guest waits, so its frame is done. */
+static void end_frame(void)
+{
+    check_canaries();
+    event e = receive(false);
+    if (e.kind == PACKET && status->mouse_use == USES_POINTER) add(&updates, e);
+    status->latest = e;
+    status->turns++;
+    forget_polls();
+}
+
+static event take(queue *q)
+{
+    while (is_empty(q)) end_frame();
+    forget_polls();
+    return q->events[q->taken++ % QUEUE_LENGTH];
+}
+
+static int read_byte(queue *q, bool wait, uint32_t patience)
+{
+    if (!wait && is_empty(q) && ++q->empty_polls >= patience) end_frame();
+    return wait || !is_empty(q) ? take(q).value : -1;
+}
+
+static event next_update(void)
+{
+    static bool in_callback;
+    status->mouse_use = USES_POINTER;
+    event update = take(&updates);
+    if (callback && !in_callback) {
+        in_callback = true;
+        callback(update.x, update.y, (uint8_t)update.value);
+        in_callback = false;
+    }
+    return update;
+}
+
+void run_callbacks(void)
+{
+    while (callback) next_update();
+}
+
+void fake_os_installMouseCallback(void (*new_callback)(uint16_t x, uint16_t y, uint8_t buttons))
+{
+    status->mouse_use = USES_POINTER;
+    callback = new_callback;
+}
+
+void fake_os_waitForMouseUpdate(uint16_t *x, uint16_t *y, uint8_t *buttons)
+{
+    event update = next_update();
+    *x = update.x, *y = update.y, *buttons = (uint8_t)update.value;
+}
+
+int fake_os_readMouseByte(bool wait)
+{
+    if (status->mouse_use == USES_NO_MOUSE) status->mouse_use = USES_BYTES;
+    if (mouse_bytes.empty_polls + 1 == SILENT_MOUSE) mouse_patience = MAIN_LOOP;
+    return read_byte(&mouse_bytes, wait, mouse_patience);
+}
+
+void fake_os_writeMouseByte(uint8_t byte)
+{
+    if (status->mouse_use == USES_POINTER) return; /* the system's driver has the mouse */
+    status->mouse_use = USES_BYTES;
+    if (byte == READ_DATA) end_frame(); /* in remote mode, this is how a driver waits */
+    if (byte == ENABLE_REPORTING) mouse_patience = MAIN_LOOP;
+    if (byte == RESET) mouse_patience = SILENT_MOUSE, mouse_bytes.taken = mouse_bytes.added;
+    tell_host(byte);
+    receive(true);
+}
+
+int fake_os_readScancode(bool wait)
+{
+    bool has_pointer = status->mouse_use == USES_POINTER;
+    return read_byte(&scancodes, wait, has_pointer ? BESIDE_POINTER : MAIN_LOOP);
+}

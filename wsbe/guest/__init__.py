@@ -1,0 +1,1 @@
+"""Runs a user's C program on the machine, as a child process on native/hosted."""

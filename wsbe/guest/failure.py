@@ -1,0 +1,110 @@
+"""Why and where a guest died, in words."""
+
+import os
+import re
+import shutil
+import signal
+from dataclasses import dataclass
+from itertools import groupby, takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fakeos.video import Mode
+from wsbe.guest.build import Program
+from wsbe.guest.protocol import PACKET, USES_POINTER, Fault, Status
+from wsbe.terminal import warn
+
+FRAMES_SHOWN = 8
+
+
+class Frame(NamedTuple):
+    file: str
+    line: int
+    function: str
+
+
+@dataclass
+class GuestFailed(Exception):
+    """A guest crashed, hung, strayed from the framebuffer or ended with a status other than 0."""
+
+    cause: str
+    packet: int
+    """From 1; 0 before the first."""
+    pointer: tuple[int, int]
+    on_packet: bool
+    """False if the guest was busy with what came after it: a key, or a hot plug."""
+    pixel: tuple[int, int] | None
+    stack: list[Frame]
+
+    def __str__(self) -> str:
+        if not self.packet:
+            return f"{self.cause}, before the first packet, pointer at {self.pointer}"
+        when = "at" if self.on_packet else "after"
+        return f"{self.cause}, {when} packet {self.packet}, pointer at {self.pointer}"
+
+    def report(self) -> None:
+        warn(f"the guest {self}")
+        for file, line, function in self.stack:
+            warn(f"  {file}:{line}: in {function}")
+
+    def summary(self) -> dict[str, Any]:
+        stack = [frame._asdict() for frame in self.stack]
+        return {"cause": self.cause, "packet": self.packet, "pixel": self.pixel, "stack": stack}
+
+
+def explain(
+    program: Program, mode: Mode, status: Status, exit_code: int, hung_for: float | None
+) -> GuestFailed:
+    """Read what a dead guest left in its status page."""
+    pixel = None
+    if hung_for is not None:
+        cause = f"hung: it ran for {hung_for:g} s (--timeout) without waiting for input"
+        if status.mouse_use == USES_POINTER and not status.turns:
+            cause += " (a callback runs once main has returned)"
+    elif status.fault in (Fault.STRAY_WRITE, Fault.STRAY_READ, Fault.DEAD_CANARY):
+        y, byte = divmod(status.detail, mode.pitch)
+        pixel = byte // mode.bytes_per_pixel, y
+        verb = "read" if status.fault == Fault.STRAY_READ else "wrote"
+        side = "before" if y < 0 else "past"
+        cause = f"{verb} pixel {pixel}{_or_sideways(pixel, mode)}, {side} the framebuffer"
+    elif status.fault == Fault.MAIN_RETURNED:
+        cause = f"returned {status.detail} from main"
+    elif exit_code > 0:
+        cause = f"exited with status {exit_code}"
+    else:
+        cause = _crash(-exit_code, status)
+    stack = _stack(program, list(takewhile(bool, status.frames)))
+    pointer = status.x, status.y
+    return GuestFailed(cause, status.packet, pointer, status.kind == PACKET, pixel, stack)
+
+
+def _or_sideways(pixel: tuple[int, int], mode: Mode) -> str:
+    """The same byte is also off the side of the first or last row."""
+    x, y = pixel
+    row, rest = divmod(mode.pitch, mode.bytes_per_pixel)
+    if not rest and y == -1 and x >= row // 2:
+        return f", which is also ({x - row}, 0)"
+    if not rest and y == mode.height and x < row // 2:
+        return f", which is also ({x + row}, {y - 1})"
+    return ""
+
+
+def _crash(number: int, status: Status) -> str:
+    name = signal.Signals(number).name if number < signal.SIGRTMIN - 2 else f"signal {number}"
+    if status.fault == Fault.CRASH and number in (signal.SIGSEGV, signal.SIGBUS):
+        name += f", address {status.detail % 2**64:#x}"
+    return f"crashed ({(signal.strsignal(number) or 'signal').lower()}: {name})"
+
+
+def _stack(program: Program, addresses: list[int]) -> list[Frame]:
+    """The calls that have a source line, innermost first, with a recursion told once."""
+    if not addresses or not shutil.which("addr2line"):
+        return []
+    _, output = program.workspace.run(["addr2line", "-Cfipe", program.path, *map(hex, addresses)])
+    calls = re.findall(r"^(?: \(inlined by\) )?(.+?) at (.+):([1-9]\d*)", os.fsdecode(output), re.M)
+    frames = [Frame(_shortened(Path(file)), int(line), function) for function, file, line in calls]
+    return [frame for frame, _ in groupby(frames)][:FRAMES_SHOWN]
+
+
+def _shortened(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
