@@ -90,6 +90,29 @@ WK_INLINE int32_t wk_pixel_bytes(wk_format format)
 
 WK_INLINE bool wk_holds_color(wk_format format) { return format >= WK_ARGB && format <= WK_RGB15; }
 
+/* A colour as a format stores it. */
+WK_INLINE uint32_t wk_encode(uint32_t c, wk_format format)
+{
+    uint32_t fives = c >> 3 & 0x1F001F; /* of red and of blue */
+    switch (format) {
+    case WK_BGR32:
+    case WK_BGR24: return c & 0xFFFFFF;
+    case WK_RGB32:
+    case WK_RGB24: return (c >> 16 & 0xFF) | (c & 0xFF00) | (c << 16 & 0xFF0000);
+    case WK_BGR16: return (uint16_t)(fives >> 5 | (c >> 5 & 0x7E0) | fives);
+    case WK_RGB16: return (uint16_t)(fives << 11 | (c >> 5 & 0x7E0) | fives >> 16);
+    case WK_BGR15: return (uint16_t)(fives >> 6 | (c >> 6 & 0x3E0) | fives);
+    case WK_RGB15: return (uint16_t)(fives << 10 | (c >> 6 & 0x3E0) | fives >> 16);
+    default: return c;
+    }
+}
+
+WK_INLINE void wk_store_24(uint8_t *to, uint32_t pixel)
+{
+    WK_AT(uint16_t, to) = (uint16_t)pixel;
+    to[2] = (uint8_t)(pixel >> 16);
+}
+
 typedef struct wk_rows {
     uint8_t *first;
     ptrdiff_t pitch; /* 0 repeats one row */
@@ -117,6 +140,7 @@ typedef enum wk_mix {
 } wk_mix;
 
 void wk_fill_rows(wk_rows to, wk_format format, int32_t width, int32_t height, uint32_t value);
+void wk_move_rows(const wk_job *job, uint32_t keep); /* the bits `keep` of each 32-bit pixel */
 void wk_copy_rows(const wk_job *job, wk_format format);
 /* Writes WK_ARGB, or for WK_MIX_OVER also WK_BGR32. `under` may be the same rows as `to`. */
 void wk_mix_rows(const wk_job *job, wk_mix mix, wk_format format);

@@ -1,0 +1,93 @@
+/* All that differs between instruction sets: a few operations on a vector of pixels. */
+#ifndef WK_VECTOR_H
+#define WK_VECTOR_H
+
+#include "wk_private.h"
+
+/* ---- Types, and the picking of bytes ---- */
+
+#if WK_LANES > 1
+typedef uint8_t bytes __attribute__((vector_size(4 * WK_LANES)));
+typedef uint16_t halves __attribute__((vector_size(4 * WK_LANES)));
+typedef uint16_t narrow __attribute__((vector_size(2 * WK_LANES))); /* 16 bits a pixel */
+typedef uint8_t coverages __attribute__((vector_size(WK_LANES)));
+#define CONVERT(value, type) __builtin_convertvector(value, type)
+#define FIRST(vector) (vector)[0]
+
+#define FOUR(f, i) f(i), f(i + 1), f(i + 2), f(i + 3)
+#define SIXTEEN(f, i) FOUR(f, i), FOUR(f, i + 4), FOUR(f, i + 8), FOUR(f, i + 12)
+#if WK_LANES == 8
+#define EVERY_BYTE(f) SIXTEEN(f, 0), SIXTEEN(f, 16)
+#else
+#define EVERY_BYTE(f) SIXTEEN(f, 0)
+#endif
+
+/* The vector whose byte i is byte f(i) of a followed by b. */
+#ifdef __clang__
+#define PICK(a, b, f) (wk_vector) __builtin_shufflevector((bytes)(a), (bytes)(b), EVERY_BYTE(f))
+#else
+#define PICK(a, b, f) (wk_vector) __builtin_shuffle((bytes)(a), (bytes)(b), (bytes){EVERY_BYTE(f)})
+#endif
+#else
+typedef uint16_t narrow;
+typedef uint8_t coverages;
+#define CONVERT(value, type) (type)(value)
+#define FIRST(vector) (vector)
+#endif
+
+/* Whether any PICK is quick. Plain SSE2 has only a few, such as every second byte. */
+#if WK_LANES > 1 && (defined(__SSSE3__) || defined(__ARM_NEON))
+#define QUICK_PICK 1
+#else
+#define QUICK_PICK 0
+#endif
+
+/* ---- scale() multiplies each channel by factor / 255, rounded to nearest. It takes a factor for
+ * each pixel, in the form that the two other functions make of alphas and of a mask. ---- */
+
+#if WK_LANES > 1 && defined(__aarch64__)
+/* Compilers do not find NEON's widening multiply and rounding shifts, which halve the work. */
+#include <arm_neon.h>
+#define ALPHA_OF(i) ((i) | 3)
+#define PIXEL_OF(i) ((i) / 4)
+
+WK_INLINE wk_vector alpha_factors(wk_vector pixels) { return PICK(pixels, pixels, ALPHA_OF); }
+
+WK_INLINE wk_vector mask_factors(const uint8_t *mask)
+{
+    wk_vector four = wk_splat(WK_AT(uint32_t, mask));
+    return PICK(four, four, PIXEL_OF);
+}
+
+WK_INLINE wk_vector scale(wk_vector pixels, wk_vector factors)
+{
+    uint8x16_t a = (uint8x16_t)pixels, b = (uint8x16_t)factors;
+    uint16x8_t low = vmull_u8(vget_low_u8(a), vget_low_u8(b)), high = vmull_high_u8(a, b);
+    uint8x8_t first = vraddhn_u16(low, vrshrq_n_u16(low, 8));
+    return (wk_vector)vraddhn_high_u16(first, high, vrshrq_n_u16(high, 8));
+}
+#else
+WK_INLINE wk_vector alpha_factors(wk_vector pixels) { return pixels >> 24; }
+
+WK_INLINE wk_vector mask_factors(const uint8_t *mask)
+{
+    return CONVERT(CONVERT(WK_AT(coverages, mask), narrow), wk_vector);
+}
+
+WK_INLINE wk_vector scale(wk_vector pixels, wk_vector factors)
+{
+#if WK_LANES > 1
+    halves both = (halves)(factors | factors << 16);
+    halves even = ((halves)pixels & 0xFF) * both + 0x80;
+    halves odd = ((halves)pixels >> 8) * both + 0x80;
+    return (wk_vector)((even + (even >> 8)) >> 8 | ((odd + (odd >> 8)) & 0xFF00));
+#else
+    uint32_t even = (pixels & 0xFF00FF) * factors + 0x800080;
+    uint32_t odd = (pixels >> 8 & 0xFF00FF) * factors + 0x800080;
+    return ((even + (even >> 8 & 0xFF00FF)) >> 8 & 0xFF00FF) |
+           ((odd + (odd >> 8 & 0xFF00FF)) & 0xFF00FF00);
+#endif
+}
+#endif
+
+#endif
