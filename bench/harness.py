@@ -25,6 +25,12 @@ class Comparison:
     rounds: int = ROUNDS
     unit: str = "s"
     """Seconds, or whatever else both timers return of which less is better."""
+    either: bool = False
+    """Of the rows with this set and the same work and case, one must meet its target."""
+
+
+class MissingTool(Exception):
+    """Says what to install before a module can run."""
 
 
 def timed(job: Callable[[], object], units: int = 1) -> Timer:

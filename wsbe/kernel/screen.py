@@ -46,8 +46,9 @@ class Screen:
         )
         if self._c == NULL:
             raise InputError(f"mode {mode} at pitch {mode.pitch}: the kernel cannot draw on it")
-        self._looks: dict[int, Look] = {}
-        self._in_use_by_c = (memory, pixels, self._looks)
+        self.looks: dict[int, Look] = {}
+        """By layer, as last added or changed: `move` leaves them as they are."""
+        self._in_use_by_c = (memory, pixels, self.looks)
         self._damage = new("wk_rect[]", lib.WK_MAX_DAMAGE)
 
         self.move: Callable[[int, int, int], None] = self._bind(lib.wk_move)
@@ -67,17 +68,17 @@ class Screen:
         layer: int = lib.wk_add(self._c, _to_c(look))
         if not layer:
             raise InputError(f"a screen has {MAX_LAYERS:,} layers, with surfaces of their format")
-        self._looks[layer] = look
+        self.looks[layer] = look
         return layer
 
     def change(self, layer: int, look: Look) -> None:
         if not lib.wk_change(self._c, layer, _to_c(look)):
             raise InputError(f"layer {layer} is not in use, or a surface has the wrong format")
-        self._looks[layer] = look
+        self.looks[layer] = look
 
     def remove(self, layer: int) -> None:
         lib.wk_remove(self._c, layer)
-        self._looks.pop(layer, None)
+        self.looks.pop(layer, None)
 
     def list_damage(self) -> list[Rect]:
         """What the next frame will paint."""

@@ -1,0 +1,74 @@
+"""`make bench`: runs each module in a process of its own, and prints one table."""
+
+import argparse
+import os
+import sys
+import traceback
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+from bench import report
+from bench.harness import MissingTool
+from bench.results import Row, measure_all
+
+MODULES = (
+    "compositor",
+    "pixels",
+    "no_simd",
+    "scaling",
+    "triangles",
+    "python_api",
+    "desktop",
+    "clients",
+    "guest",
+    "traces",
+    "startup",
+    "live",
+)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m bench",
+        description="Time wsbe beside its peers.",
+        epilog="Example: python -m bench compositor pixels --seed 7",
+    )
+    parser.add_argument("modules", nargs="*", help=f"any of {', '.join(MODULES)}; default: all")
+    parser.add_argument("--seed", type=int, help="lay the scenes out differently")
+    parser.add_argument("--write-docs", action="store_true", help="update docs/performance.md")
+    options = parser.parse_args()
+    if unknown := [name for name in options.modules if name not in MODULES]:
+        parser.error(f"no module {unknown[0]!r}: choose from {', '.join(MODULES)}")
+    if options.write_docs and options.modules:
+        parser.error("--write-docs needs the whole run, so name no module")
+    if options.seed is not None:
+        os.environ["WSBE_BENCH_SEED"] = str(abs(options.seed))
+
+    results, failures = _run(options.modules or MODULES)
+    if results:
+        print(report.table([row for rows in results.values() for row in rows]))
+        print(f"\n{report.tally(results)}")
+    for failure in failures:
+        print(failure, file=sys.stderr)
+    if options.write_docs and not failures:
+        report.write_docs(results)
+    return 1 if failures else 0
+
+
+def _run(modules: list[str]) -> tuple[dict[str, list[Row]], list[str]]:
+    results, failures = {}, []
+    for name in modules:
+        print(f"timing {name}...", file=sys.stderr, flush=True)
+        with ProcessPoolExecutor(1, get_context("spawn")) as worker:
+            try:
+                results[name] = worker.submit(measure_all, name).result()
+            except MissingTool as error:
+                failures.append(f"{name} was not run: {error}")
+            except Exception as error:
+                traceback.print_exception(error)
+                failures.append(f"{name} failed: {error}")
+    return results, failures
+
+
+if __name__ == "__main__":
+    sys.exit(main())
