@@ -1,0 +1,20 @@
+"""Opening windows on a Desktop that runs in another process. Start with `connect`."""
+
+from wsbe.client.client import Client, connect
+from wsbe.client.link import Disconnected
+from wsbe.client.window import Window
+from wsbe.protocol import Action, Close, Event, Focus, Key, Mouse, Resize
+
+__all__ = [
+    "Action",
+    "Client",
+    "Close",
+    "Disconnected",
+    "Event",
+    "Focus",
+    "Key",
+    "Mouse",
+    "Resize",
+    "Window",
+    "connect",
+]
