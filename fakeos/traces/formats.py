@@ -8,8 +8,9 @@ from typing import NamedTuple
 from fakeos.errors import InputError
 from fakeos.traces import conversation, dumps, evdev, hex_text, recording, table, wire_logs
 from fakeos.traces.chunk import Entry, Header, could_start_packet
+from fakeos.traces.hex_labels import Census
 from fakeos.traces.reports import encoded
-from fakeos.traces.source import BLOCK, Line, Source
+from fakeos.traces.source import Line, Source
 from fakeos.traces.times import steady
 
 WIRE_LOGS = {
@@ -81,7 +82,7 @@ def _recognise(
 ) -> tuple[str, str, Iterator[Line]]:
     """The format, the mouse's label if that is hex text, and the lines that its reader needs."""
     signature = re.compile("|".join(f"(?P<{name}>{line})" for name, line in SIGNATURES.items()))
-    census, held, first = hex_text.Census(), [], None
+    census, held, first = Census(), [], None
     enough = PACKETS_TO_DECIDE_LIVE if source.live else PACKETS_TO_DECIDE
     for line in lines:
         text = line[1]
@@ -99,17 +100,18 @@ def _recognise(
             break
     if not format and dumps.is_dump(held):
         return "dump", "", chain(held, lines)
-    if (label := census.label(source)) is not None:
+    if (label := census.label(source, must_be_hex=bool(format))) is not None:
         return "hex", label, chain(held, lines)
     if first and not format and _is_printable_packets(source.head):
         return "raw", "", lines
     if first is None:
         raise source.error(0, "the file is empty")
     cause = f"not a mouse trace: no line from {first[1].strip()[:40]!r} on has packets or events"
+    cause += "; --format hex looks harder" * bool(held and not format)
     raise source.error(first[0], cause)
 
 
 def _is_printable_packets(data: bytes) -> bool:
     """A few raw packets can pass for text: `28 20 30` is "( 0"."""
     fits = any(all(map(could_start_packet, data[::size])) for size in (3, 4))
-    return fits and 3 <= len(data) < BLOCK
+    return fits and 3 <= len(data) <= 24

@@ -48,7 +48,7 @@ class Source:
     def is_text(self) -> bool:
         """Whether it starts as text does. A serial log may hold a little line noise."""
         text = self.head.decode(self._encoding, "replace")
-        binary, words = len(_NEVER_IN_TEXT.findall(text)), len(re.findall("[ -~]", text))
+        binary, words = len(_NEVER_IN_TEXT.findall(text)), len(re.findall("[ -~\xa0]", text))
         return binary <= len(text) / 10 and words > len(text) / 3
 
     def blocks(self) -> Iterator[bytes]:
@@ -76,7 +76,7 @@ class Source:
 
     def _decode(self, decoder: io.IncrementalNewlineDecoder, block: bytes) -> str:
         try:
-            return decoder.decode(block, final=not block)
+            return decoder.decode(block, final=not block).replace("\N{NO-BREAK SPACE}", " ")
         except UnicodeError as error:
             raise self.error(0, f"not text: {error}") from None
 

@@ -15,6 +15,7 @@ from fakeos.video import MAX_SIZE
 
 DELIMITERS = ",;\t|"
 ROWS_TO_GUESS_FROM = 32
+LONGEST_HEADER = 1000
 
 BUTTONS = {"left": 1, "right": 2, "middle": 4, "back": 8, "forward": 16}
 BUTTON_WORDS = BUTTONS | {"l": 1, "r": 2, "m": 4, "none": 0, "nobutton": 0, "scroll": 0}
@@ -36,7 +37,7 @@ _COLUMNS = {
 
 
 def is_header(text: str) -> bool:
-    return "x" in text.lower() and _delimiter(text) is not None
+    return len(text) < LONGEST_HEADER and "x" in text.lower() and _delimiter(text) is not None
 
 
 def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Report]]:
@@ -98,7 +99,7 @@ def _rows(
     source: Source, lines: Iterator[Line], delimiter: str, columns: dict[str, int], width: int
 ) -> Iterator[Row]:
     for number, text in lines:
-        if not text.strip(DELIMITERS + ' "\n') or text[0] == "#":
+        if not text.strip(DELIMITERS + ' "\n') or text.startswith(("# ", "#\n")):
             continue
         cells = _cells(text.lower(), delimiter)
         if len(cells) <= max(columns.values()) or "".join(cells[width:]).strip():

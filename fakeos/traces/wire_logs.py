@@ -28,7 +28,7 @@ _PS2EMU = re.compile(r"e: (\d{1,15}) +([rs]) ([0-9a-f]{2})\b")
 def qemu(source: Source, lines: Iterator[Line]) -> Iterator[WireByte]:
     """What the guest read from port 0x60, so a byte that it never fetched is lost here too."""
     mouse: int | None = None
-    mouse_is_next = was_read = False
+    mouse_is_next = was_read = to_mouse = just_sent = False
     for number, text in lines:
         if not (match := _QEMU.search(text.lower())):
             continue
@@ -42,14 +42,21 @@ def qemu(source: Source, lines: Iterator[Line]) -> Iterator[WireByte]:
             mouse_is_next = False
         elif event == "pckbd_kbd_read_status":
             mouse_is_next = bool(value & FROM_MOUSE)
+        elif event == "pckbd_kbd_write_command":
+            to_mouse = value == WRITE_TO_MOUSE
+        elif event == "pckbd_kbd_write_data":
+            just_sent, to_mouse = to_mouse, False
+            if just_sent:
+                yield WireByte(number, time, value & 0xFF, True)
         elif event == "ps2_read_data" and mouse is not None:
             mouse_is_next = value == mouse
         elif "mouse" in event:
             mouse = value
-            if event == "ps2_write_mouse" and written:
+            if event == "ps2_write_mouse" and written and not just_sent:
                 yield WireByte(number, time, int(written) & 0xFF, True)
+            just_sent = False
     if not was_read:
-        raise source.error(0, "a QEMU trace needs both -trace 'ps2_*' and -trace 'pckbd_*'")
+        raise source.error(0, "the guest reads no byte; give QEMU -trace 'pckbd_*' too")
 
 
 def i8042(source: Source, lines: Iterator[Line]) -> Iterator[WireByte]:

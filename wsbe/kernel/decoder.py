@@ -1,6 +1,6 @@
 """The kernel's PS/2 mouse decoder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
@@ -27,6 +27,7 @@ class DecoderState(Protocol):
     hwheel: int
     buttons: int
     flags: int
+    bytes: Sequence[int]
     id: int
     skipped: int
     have: int

@@ -47,7 +47,7 @@ def replay(
     If the system raises, the outputs so far are saved first. Bad input leaves all files as they
     were. A window plays `live` chunks as they come, and others at their times.
     """
-    failure: BaseException | None = None
+    failure: Exception | None = None
     with ExitStack() as files:
         camera = _Camera(system, overlay, outputs, files)
         try:
@@ -61,7 +61,7 @@ def replay(
             system.run_until(system.machine.clock.now)
         except (InputError, OSError):
             raise
-        except (Exception, KeyboardInterrupt) as error:
+        except Exception as error:
             failure = error
         finally:
             system.on_frame = None

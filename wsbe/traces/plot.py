@@ -74,7 +74,7 @@ class Plot:
             if number < MOST_LABELS:
                 where = f"line {anomaly.line}" if anomaly.line else f"byte {anomaly.offset}"
                 sheet.label(x, y, f"{anomaly.kind.value}, {where}", ANOMALY)
-        sheet.legend(f"{width:,} × {height:,} counts".replace("×", "x"))
+        sheet.legend(f"{width:,} by {height:,} counts")
         sheet.image.reduce(OVERSAMPLING).save(file, "PNG")
 
 

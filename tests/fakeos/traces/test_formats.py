@@ -74,6 +74,7 @@ VARIANTS = {
     "capitals": str.upper,
     "indented": each_line(lambda line: " \t " + line + "  "),
     "colours": each_line(lambda line: f"\x1b[1;32m{line[:6]}\x1b[0m{line[6:]}\x1b[K"),
+    "pasted from a page": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
     "no last newline": str.rstrip,
     "a title in Latin-1": lambda text: b"# souris \xe9trange\n\n" + text.encode(),
 }
@@ -220,6 +221,12 @@ def test_qemu_with_other_time_stamps(saved, stamp):
     assert mouse_bytes(saved(trace_texts.qemu(HAND, 3, stamp))) == stream(HAND, 3)
 
 
+def test_qemu_with_the_controller_events_alone(saved):
+    path = DATA / "traces" / "qemu-trace.log"
+    lines = [line for line in path.read_text().splitlines(True) if line.startswith("pckbd")]
+    assert info_of(saved("".join(lines))) == info_of(path)
+
+
 def test_a_hot_plug_and_the_new_handshake_after_it(saved):
     scroll = [Report(1, 0, 0, -1)] * 3
     text = trace_texts.ps2emu(scroll, 3) + "E: 99000 R aa\nE: 99001 R 00\n"
@@ -245,6 +252,7 @@ REFUSALS = {
     "prose": ("Dear reader,\nthis is a letter of 28 words.\n", "line [12]: not a mouse trace"),
     "a boot log": (trace_texts.BOOT, "line .*not a mouse trace"),
     "source code": ((DATA.parent / "tools.py").read_text(), "line .*not a mouse trace"),
+    "a page": ('<p>\n<a href="x">\nhello\n' * 60, "line 1: not a mouse trace"),
     "random bytes": (Random(1).randbytes(5000), "not a mouse trace"),
     "a picture": ((DATA / "reference" / "drag.png").read_bytes(), "not a mouse trace"),
     "hashes": ((DATA / "reference" / "drag.crc32").read_text(), "line 1: not a mouse trace"),

@@ -61,7 +61,8 @@ def test_a_c_array_compiles_and_holds_the_bytes(tmp_path):
     run_wsbe("trace", "convert", SERIAL, "trace.h", cwd=tmp_path)
     (tmp_path / "main.c").write_text(
         '#include <stdio.h>\n#include "trace.h"\n'
-        "int main(void) { fwrite(mouse_trace, 1, MOUSE_TRACE_SIZE, stdout); return MOUSE_TRACE_ID; }"
+        "int main(void) { fwrite(mouse_trace, 1, MOUSE_TRACE_SIZE, stdout);"
+        "return MOUSE_TRACE_ID; }"
     )
     subprocess.run(["cc", "-Wall", "-pedantic", "-Werror", "main.c"], cwd=tmp_path, check=True)
     assert subprocess.check_output(tmp_path / "a.out") == SERIAL_BYTES
