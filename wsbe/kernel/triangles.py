@@ -63,7 +63,10 @@ _FORMATS = Format.ARGB, Format.DEPTH, Format.INDEX
 
 def checked_corners(corners: ArrayLike, vertex_count: int) -> NDArray[np.uint32]:
     """A copy of a table of triangles, each of which must name three of so many vertices."""
-    table = np.asarray(corners)
+    try:
+        table = np.asarray(corners)
+    except ValueError:  # Rows of several lengths.
+        table = np.array(None)
     if not table.size:
         return np.zeros((0, 3), np.uint32)
     if table.ndim != 2 or table.shape[1] != 3 or table.dtype.kind not in "iu":

@@ -1,9 +1,12 @@
-"""The 3D editor, over most of the screen."""
+"""The 3D editor, in the middle of the screen."""
 
 from wsbe.apps import editor
 from wsbe.desktop import Desktop
 
+WIDTH, HEIGHT = 800, 600
+
 
 def build(desktop: Desktop) -> None:
     area = desktop.work_area
-    editor.open_window(desktop, *area.inset(area.width // 16, area.height // 16))
+    spare_width, spare_height = max(area.width - WIDTH, 0), max(area.height - HEIGHT, 0)
+    editor.open_window(desktop, *area.inset(spare_width // 2, spare_height // 2))

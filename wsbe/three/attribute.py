@@ -21,7 +21,10 @@ class Redrawn(Generic[Value]):
         self._name = name
 
     def __set__(self, owner: Listener, value: object) -> None:
-        owner.__dict__[self._name] = self._accept(value)
+        try:
+            owner.__dict__[self._name] = self._accept(value)
+        except InputError as error:
+            raise InputError(f"{owner!r}, {self._name}: {error}") from None
         owner.invalidate()
 
     if TYPE_CHECKING:  # Without a __get__, Python reads the owner's dictionary, at full speed.
@@ -35,14 +38,14 @@ def rgb(color: int) -> int:
 
 def fraction(part: float) -> float:
     if not 0 <= part <= 1:
-        raise InputError(f"{part!r}: must be from 0 to 1")
+        raise InputError(f"must be from 0 to 1, not {part!r}")
     return float(part)
 
 
 def instance_of(kind: type | UnionType, called: str) -> Callable[[Any], Any]:
     def accept(value: object) -> object:
         if not isinstance(value, kind):
-            raise InputError(f"{value!r}: must be {called}")
+            raise InputError(f"must be {called}, not {value!r}")
         return value
 
     return accept

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fakeos.errors import InputError
-from wsbe.three.vectors import Matrix, Vector, affine, numbers, transformed
+from wsbe.three.vectors import MAX_COORDINATE, Matrix, Vector, affine, numbers, transformed
 
 NEAR = 1 / 50
 """The near plane, as a part of the camera's distance, so that a scene may have any scale."""
@@ -32,10 +32,12 @@ class Camera:
     fov: float = 40
 
     def __post_init__(self) -> None:
-        numbers(self.target, (3,), "a camera's target")
-        numbers((self.distance, self.yaw, self.pitch), (3,), "a camera's distance, yaw and pitch")
-        if not (self.distance > 0 and 0 < self.fov < 180):
+        x, y, z = numbers(self.target, (3,), "a camera's target").tolist()
+        object.__setattr__(self, "target", (x, y, z))  # An array would not compare.
+        if not (0 < self.distance <= MAX_COORDINATE and 0 < self.fov < 180):
             raise InputError("a camera needs a distance above 0, and a fov between 0 and 180")
+        if not math.isfinite(self.yaw + self.pitch):
+            raise InputError("a camera's yaw and pitch must be finite")
 
     @cached_property
     def axes(self) -> Matrix:
@@ -59,8 +61,7 @@ class Camera:
 
     def panned(self, right: float, up: float) -> "Camera":
         """The same camera, moved across its own view."""
-        x, y, z = (self.axes[0] * right + self.axes[1] * up + self.target).tolist()
-        return replace(self, target=(x, y, z))
+        return replace(self, target=self.axes[0] * right + self.axes[1] * up + self.target)
 
 
 class Ray(NamedTuple):
@@ -69,6 +70,10 @@ class Ray(NamedTuple):
     origin: Vector
     direction: Vector
 
+    def at(self, t: float) -> Vector:
+        """One of its points."""
+        return self.origin + self.direction * t
+
     def transformed(self, matrix: Matrix) -> "Ray":
         """The same ray in another space."""
         return Ray(transformed(matrix, self.origin), matrix[:3, :3] @ self.direction)
@@ -76,7 +81,7 @@ class Ray(NamedTuple):
     def hit_plane(self, point: ArrayLike, normal: ArrayLike) -> Vector | None:
         """Where it meets a plane, or None if it never does."""
         gap, rate = np.dot(np.subtract(point, self.origin), normal), np.dot(self.direction, normal)
-        return self.origin + self.direction * float(gap / rate) if gap * rate > 0 else None
+        return self.at(float(gap / rate)) if gap * rate > 0 else None
 
 
 class Lens:
@@ -86,8 +91,8 @@ class Lens:
         self.camera = camera
         self._focal = focal = max(height, 1) / 2 / math.tan(math.radians(camera.fov) / 2)
         self._middle = x, y = (width - 1) / 2, (height - 1) / 2
-        linear = np.array([[focal, 0, -x], [0, -focal, -y], [0, 0, -1]]) @ camera.axes
-        self.matrix = affine(linear, linear @ -camera.eye)
+        linear = np.array([[focal, 0, -x], [0, -focal, -y], [0, 0, -1]]).dot(camera.axes)
+        self.matrix = affine(linear, linear.dot(-camera.eye))
         """Takes a point to (x * depth, y * depth, depth, 1)."""
 
     def project(self, point: ArrayLike) -> tuple[float, float] | None:

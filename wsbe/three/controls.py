@@ -1,5 +1,6 @@
 """Nodes that answer the mouse."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,8 @@ from wsbe.ui import theme
 
 HIGHLIGHT = 0.4
 PRESSED_HEIGHT = 0.5
+STILL = 3
+"""A pointer that moves no more pixels than this has stayed where it was."""
 
 
 class Control3D(Node):
@@ -30,6 +33,10 @@ class Control3D(Node):
 
     on_mouse_out = on_mouse_over
 
+    def on_click(self, event: Click) -> bool | None:
+        """A left click is its own affair, and no click on what is around it."""
+        return event.button is Button.LEFT
+
 
 class Button3D(Control3D):
     """Calls `action` on a left click, or on Space or Enter. It is squashed along Y while held."""
@@ -46,7 +53,7 @@ class Button3D(Control3D):
     ) -> None:
         super().__init__(mesh, color, **placement)
         self.action = action
-        self._held = False
+        self._held_at: tuple[int, int] | None = None
 
     def activate(self) -> None:
         """Do what a click does."""
@@ -57,20 +64,23 @@ class Button3D(Control3D):
         """Sink while held."""
         world = super().placed(parent_world)
         # By `pressed` alone: were it by `hovered`, it would sink away from the pointer and back.
-        return world * (1, PRESSED_HEIGHT, 1, 1) if self._held and self.pressed else world
+        return world * (1, PRESSED_HEIGHT, 1, 1) if self._held_at and self.pressed else world
 
     def on_mouse_down(self, event: MouseDown) -> bool:
         """Go down, for the left button."""
-        return self._hold(event.button, True)
+        if event.button is Button.LEFT:
+            self._held_at = event.x, event.y
+            self.invalidate()
+        return event.button is Button.LEFT
 
     def on_mouse_up(self, event: MouseUp) -> bool:
-        """Come up."""
-        return self._hold(event.button, False)
-
-    def on_click(self, event: Click) -> bool:
-        """Activate, for the left button."""
-        if event.button is Button.LEFT:
-            self.activate()
+        """Come up, and activate unless the pointer has moved off."""
+        if event.button is Button.LEFT and self._held_at:
+            # In sinking, it may have left a pointer that never moved.
+            still, self._held_at = math.dist(self._held_at, (event.x, event.y)) <= STILL, None
+            self.invalidate()
+            if still or self.hovered:
+                self.activate()
         return event.button is Button.LEFT
 
     def on_key_down(self, event: KeyDown) -> bool:
@@ -80,12 +90,6 @@ class Button3D(Control3D):
         if not event.repeat:
             self.activate()
         return True
-
-    def _hold(self, button: Button, held: bool) -> bool:
-        if button is Button.LEFT:
-            self._held = held
-            self.invalidate()
-        return button is Button.LEFT
 
 
 class Handle(Control3D):
@@ -127,10 +131,6 @@ class Handle(Control3D):
         """End it."""
         if event.button is Button.LEFT:
             self.detached()
-        return event.button is Button.LEFT
-
-    def on_click(self, event: Click) -> bool:
-        """The end of a drag is no click on what lies behind."""
         return event.button is Button.LEFT
 
     def detached(self) -> None:

@@ -9,7 +9,7 @@ from wsbe.kernel.surface import MAX_SIZE
 from wsbe.kernel.triangles import NEAREST, SUBPIXELS, Target, Triangles
 from wsbe.three.camera import Lens
 from wsbe.three.clipping import Pieces, clip
-from wsbe.three.light import Colors, Light, lightened
+from wsbe.three.light import FULL, Colors, Light, lightened
 from wsbe.three.mesh import Mesh
 from wsbe.three.vectors import Matrix, unit_columns
 
@@ -27,6 +27,15 @@ BAND = NEAREST // len(Layer)
 """The range of nearness that each layer has."""
 REACH = 2 * MAX_SIZE * SUBPIXELS
 """Triangles are cut this far off the picture, well within what the kernel draws exactly."""
+
+_TO_KERNEL = np.array(
+    [
+        [[SUBPIXELS, 0, 0, 0], [0, SUBPIXELS, 0, 0], [0, 0, layer * BAND, 0], [0, 0, 1, 0]]
+        for layer in Layer
+    ],
+    float,
+)
+"""For each layer, the part of `Frame.matrices` that is the same in every frame."""
 
 
 class Finish(NamedTuple):
@@ -46,10 +55,9 @@ class Frame:
         self.near = near = lens.camera.near
         # Half a pixel to its centre, and half a subpixel so that cutting off a fraction rounds.
         left, top = ((at + 0.5) * SUBPIXELS + 0.5 for at in (x, y))
-        matrices = np.empty((len(Layer), 4, 4))
-        matrices[:] = [[SUBPIXELS, 0, left, 0], [0, SUBPIXELS, top, 0], [0] * 4, [0, 0, 1, 0]]
-        matrices[:, 2, 2:] = [(layer * BAND, near * (BAND - 1)) for layer in Layer]
-        self.matrices = list(matrices @ lens.matrix)
+        matrices = _TO_KERNEL.copy()
+        matrices[:, 0, 2], matrices[:, 1, 2], matrices[:, 2, 3] = left, top, near * (BAND - 1)
+        self.matrices = matrices.dot(lens.matrix)
         """For each layer, to (x, y, nearness, 1) as the kernel has them, times the depth."""
 
 
@@ -88,8 +96,7 @@ class Drawing:
         heights = _PLANES[layer].dot(matrix).dot(self.mesh.box)
         if heights.min() > 0:
             points = matrix.dot(self.mesh.points)
-            np.divide(points[:3], points[3], out=points[:3])
-            self._triangles.vertices.T[:] = points[:3]
+            np.divide(points[:3], points[3], out=self._triangles.vertices.T, casting="unsafe")
             self._triangles.draw(frame.target, index)
         elif heights.max(1).min() > 0:
             planes = _PLANES[layer][heights.min(1) <= 0]
@@ -120,7 +127,7 @@ class Drawing:
             colors = frame.light.shade(colors, self._normals, finish.glow)
         if finish.gloss:
             colors = frame.light.shine(colors, self._normals, finish.gloss, frame.back)
-        return lightened(colors, finish.highlight) if finish.highlight else colors
+        return lightened(colors, round(FULL * finish.highlight)) if finish.highlight else colors
 
     def _clipped(self, matrix: Matrix, planes: Matrix, near: float) -> Triangles:
         mesh, colors = self.mesh, self._triangles.colors

@@ -12,13 +12,14 @@ from wsbe.three.controls import Handle
 from wsbe.three.drawing import Layer
 from wsbe.three.mesh import Mesh, joined
 from wsbe.three.node import Node
-from wsbe.three.vectors import IDENTITY, Matrix, Vector, Y, affine, transformed, turn
+from wsbe.three.vectors import IDENTITY, Matrix, Vector, Y, Z, affine, transformed, turn
 
 AXIS_COLORS = (0xF2505D, 0x6FD14B, 0x3F8CFF)
 
-# A handle is modelled along Y, and measured in pixels.
-RING_RADIUS = 58
-CUBE_DISTANCE = 78
+# A handle is modelled along Y, in the pixels of a view this high. Other views zoom it a little.
+USUAL_HEIGHT, MIN_ZOOM, MAX_ZOOM = 500, 0.75, 1.25
+RING_RADIUS = 56
+CUBE_DISTANCE = 80
 END_ON = 0.97
 """An axis that points at the eye more than this (a cosine) is no use to drag along."""
 FACE_ON = 0.85
@@ -40,6 +41,8 @@ class Gizmo(Node):
         self.target, self.on_change = target, on_change
         self.active: AxisHandle | None = None
         """The handle that is being dragged."""
+        self.toward_eye = Z
+        """The way to the eye along its own axes, as of the last `placed`."""
         self._size = 1.0
         for kind in (Arrow, Ring, Cube):
             for axis in range(3):
@@ -56,8 +59,12 @@ class Gizmo(Node):
             return IDENTITY
         world = self.target.parent_world @ affine(self.target.rotation, self.target.position)
         if not self.active:  # Resizing in a drag would pull the grabbed point from the pointer.
-            longest = float(np.linalg.norm(world[:3, :3], axis=0).max()) or 1
-            self._size = self.view.lens.pixel_size(world[:3, 3]) / longest
+            view, axes, middle = self.view, world[:3, :3], world[:3, 3]
+            zoom = min(max(view.height / USUAL_HEIGHT, MIN_ZOOM), MAX_ZOOM)
+            longest = max(math.hypot(*axis) for axis in axes.T.tolist())
+            self._size = zoom * view.lens.pixel_size(middle) / (longest or 1)
+            way = (view.camera.eye - middle) @ axes
+            self.toward_eye = way / (math.hypot(*way) or 1)
         world[:3, :3] *= self._size
         return world
 
@@ -83,7 +90,7 @@ class AxisHandle(Handle):
             self.gizmo.active = self
 
     def drag(self, point: Vector, x: int, y: int) -> None:
-        if self.gizmo.active is self and self.gizmo.target is self._target:
+        if self.gizmo.active is self and self.gizmo.shown() and self.gizmo.target is self._target:
             self.apply(self._target, point, x, y)
             if self.gizmo.on_change:
                 self.gizmo.on_change()
@@ -94,30 +101,28 @@ class AxisHandle(Handle):
     def apply(self, target: Node, point: Vector, x: int, y: int) -> None:
         raise NotImplementedError
 
-    def _toward_eye(self, world: Matrix) -> Vector:
-        """The way to the eye, along the axes of a space."""
-        way: Vector = (self.view.camera.eye - world[:3, 3]) @ world[:3, :3]
-        return way / (math.hypot(*way) or 1)
+    @property
+    def _facing(self) -> float:
+        """How nearly its axis points at the eye, or away: a cosine."""
+        return abs(float(self.gizmo.toward_eye[self.axis]))
 
 
-class Slider(AxisHandle):
+class StraightHandle(AxisHandle):
     """A handle that is dragged along its axis."""
 
     def shown(self) -> bool:
-        if self.gizmo.active:
-            return super().shown()
-        return self.visible and abs(self._toward_eye(self.gizmo.world)[self.axis]) < END_ON
+        return super().shown() and self._facing < END_ON
 
     def _slid(self, point: Vector, x: int, y: int) -> float:
         return self.view.lens.slide(point, self._world[:3, 1], x, y)
 
 
-class Arrow(Slider):
+class Arrow(StraightHandle):
     """Moves the target."""
 
     def __init__(self, gizmo: Gizmo, axis: int) -> None:
-        shaft = meshes.cylinder(2.2, 86, sides=8).moved((0, 53, 0))
-        head = meshes.cone(9, 26, sides=16).moved((0, 108, 0))
+        shaft = meshes.cylinder(2, 94, sides=8).moved((0, 57, 0))
+        head = meshes.cone(8.5, 24, sides=16).moved((0, 115, 0))
         super().__init__(gizmo, axis, "move", joined([shaft, head]))
 
     def apply(self, target: Node, point: Vector, x: int, y: int) -> None:
@@ -125,15 +130,13 @@ class Arrow(Slider):
         target.position = self._position + np.linalg.pinv(target.parent_world[:3, :3]) @ shift
 
 
-class Cube(Slider):
+class Cube(StraightHandle):
     """Scales the target by as much as it is itself pulled away from the middle."""
 
     def __init__(self, gizmo: Gizmo, axis: int) -> None:
         super().__init__(gizmo, axis, "scale", meshes.box(12, 12, 12))
-        self._rod = self.add(
-            Node(meshes.cylinder(1, 1, sides=6).moved((0, -0.5, 0)), self.color, glow=1)
-        )
-        self._rod.layer = Layer.OVERLAY
+        rod = meshes.cylinder(1, 1, sides=6).moved((0, -0.5, 0))
+        self._rod = self.add(Node(rod, self.color, glow=1, layer=Layer.OVERLAY, name=self.name))
         self.release()
 
     def apply(self, target: Node, point: Vector, x: int, y: int) -> None:
@@ -155,23 +158,21 @@ class Ring(AxisHandle):
 
     def __init__(self, gizmo: Gizmo, axis: int) -> None:
         angles = np.radians(np.arange(0, 361, 60))
-        tube = np.stack([RING_RADIUS + 2.8 * np.sin(angles), 2.8 * np.cos(angles)], 1)
+        tube = np.stack([RING_RADIUS + 2.6 * np.sin(angles), 2.6 * np.cos(angles)], 1)
         self._half, self._whole = meshes.lathe(tube, 32, degrees=180), meshes.lathe(tube, 64)
         super().__init__(gizmo, axis, "rotate", self._whole)
 
     def shape(self) -> Mesh:
-        facing = abs(self._toward_eye(self.gizmo.world)[self.axis])
-        return self._whole if self.gizmo.active or facing > FACE_ON else self._half
+        return self._whole if self.gizmo.active or self._facing > FACE_ON else self._half
 
     def placed(self, parent_world: Matrix) -> Matrix:
-        world = super().placed(parent_world)
-        x, _, z = self._toward_eye(world)
-        return world @ affine(turn(Y, math.degrees(math.atan2(x, z))))
+        x, _, z = self.gizmo.toward_eye @ self.rotation
+        return super().placed(parent_world) @ affine(turn(Y, math.degrees(math.atan2(x, z))))
 
     def apply(self, target: Node, point: Vector, x: int, y: int) -> None:
-        to_own = np.linalg.pinv(self._world)
+        to_own = np.linalg.pinv(self._world).astype(float)
         start, ray = transformed(to_own, point), self.view.lens.ray(x, y).transformed(to_own)
-        if abs(self._toward_eye(self._world)[1]) >= EDGE_ON:
+        if self._facing >= EDGE_ON:
             end = ray.hit_plane(start, Y)
         else:
             end = _on_ball(ray, float(np.linalg.norm(start)))
@@ -182,6 +183,7 @@ class Ring(AxisHandle):
 
 def _on_ball(ray: Ray, radius: float) -> Vector:
     """Where a ray meets a ball around the origin or, if it misses, comes nearest to it."""
-    direction = ray.direction / np.linalg.norm(ray.direction)
-    nearest: Vector = ray.origin - direction * (ray.origin @ direction)
-    return nearest - direction * math.sqrt(max(radius**2 - nearest @ nearest, 0))
+    speed = math.hypot(*ray.direction)
+    nearest = -float(ray.origin @ ray.direction) / speed**2
+    inside = radius**2 - math.hypot(*ray.at(nearest)) ** 2
+    return ray.at(nearest - math.sqrt(max(inside, 0)) / speed)

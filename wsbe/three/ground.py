@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from fakeos.errors import InputError
 from wsbe.three.drawing import Layer
 from wsbe.three.mesh import Mesh
 from wsbe.three.node import Node
 from wsbe.three.vectors import Matrix, Y, affine
 from wsbe.ui import theme
 
+MAX_RADIUS = 200
 TILE_CONTRAST = 0.88
 LOWEST_SUN = 0.1
 
@@ -18,6 +20,8 @@ class Floor(Node):
     def __init__(
         self, radius: int = 10, color: int = 0x46536E, background: int = theme.PANEL
     ) -> None:
+        if not 1 <= radius <= MAX_RADIUS:
+            raise InputError(f"a floor's radius {radius!r}: must be from 1 to {MAX_RADIUS}")
         rows, columns = np.mgrid[-radius:radius, -radius:radius].reshape(2, -1, 1)
         x, z = columns + np.array([0, 0, 1, 1]), rows + np.array([0, 1, 1, 0])
         strength = np.clip(1 - np.hypot(x, z) / radius, 0, 1)

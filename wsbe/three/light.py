@@ -1,8 +1,8 @@
 """From a surface's colour and the way it faces to the colour that is seen."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from fakeos.errors import InputError
 from wsbe.three.vectors import Vector, unit
 
-WHITE = 0xFFFFFF
 FULL = 256
 SKY = 0.3
 """The part of the ambient light that a surface gains by facing up, or loses by facing down."""
-SHININESS = 24
+SHININESS = 5
+"""How often a cosine is squared to make a highlight: many times quicker than a power."""
 
 Colors = NDArray[np.uint32]
-Color = TypeVar("Color", int, Colors)
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Light:
     """A sun that lies in `direction`, and the part of all light that is `ambient` instead."""
 
     direction: tuple[float, float, float] = (-0.35, 0.8, 0.5)
-    ambient: float = 0.45
+    ambient: float = 0.52
 
     def __post_init__(self) -> None:
         unit(self.direction)
@@ -42,22 +41,25 @@ class Light:
         lit = FULL * (1 - glow)
         level = np.maximum(self.toward * (lit * (1 - self.ambient)) @ normals, 0)
         level += normals[1] * (lit * self.ambient * SKY) + (FULL * glow + lit * self.ambient)
-        return _scaled(colors, np.minimum(level, FULL).astype(np.uint32))
+        return scaled(colors, np.minimum(level, FULL).astype(np.uint32))
 
     def shine(
         self, colors: Colors, normals: NDArray[np.float64], gloss: float, back: Vector
     ) -> Colors:
         """Add the sun's reflection, as seen from the direction `back`."""
         between = self.toward + back
-        facing = np.maximum(between @ normals / max(float(np.linalg.norm(between)), 1e-9), 0)
-        return colors + _scaled(~colors, (facing**SHININESS * (FULL * gloss)).astype(np.uint32))
+        facing = np.maximum(between / (math.hypot(*between) or 1) @ normals, 0)
+        for _ in range(SHININESS):
+            facing *= facing
+        return lightened(colors, (facing * (FULL * gloss)).astype(np.uint32))
 
 
-def lightened(color: Color, part: float) -> Color:
-    """A colour moved part of the way to white."""
-    return color + _scaled(color ^ WHITE, round(FULL * part))
+def lightened(colors: Colors, levels: Colors | int) -> Colors:
+    """Colours moved level / FULL of the way to white."""
+    return colors + scaled(np.invert(colors), levels)
 
 
-def _scaled(color: Color, level: Color | int) -> Color:
+def scaled(colors: Colors, levels: Colors | int) -> Colors:
     """All three channels times level / FULL, two of them in one multiplication."""
-    return ((color & 0xFF00FF) * level & 0xFF00FF00 | (color & 0xFF00) * level & 0xFF0000) >> 8
+    red_and_blue, green = (colors & 0xFF00FF) * levels, (colors & 0xFF00) * levels
+    return ((red_and_blue & 0xFF00FF00 | green & 0xFF0000) >> 8).astype(np.uint32, copy=False)

@@ -51,14 +51,14 @@ def torus(radius: float = 0.5, tube: float = 0.2, sides: int = 48, degrees: floa
 def cylinder(radius: float = 0.5, height: float = 1, sides: int = 32, bevel: float = 0) -> Mesh:
     """A rod or a disc, whose rims are rounded by the radius `bevel`."""
     rim = radius - bevel, height / 2 - bevel
-    quarter = bevel * _arc(0, 90, 4) + rim if bevel else np.array([rim])
-    top = np.vstack([(0, height / 2), quarter[0], quarter, quarter[-1]])
+    quarter = bevel * _arc(0, 90, 3) + rim if bevel else np.empty((0, 2))
+    top = np.vstack([(0, height / 2), (rim[0], height / 2), quarter, (radius, rim[1])])
     return lathe(np.vstack([top, top[::-1] * (1, -1)]), sides)
 
 
 def cone(radius: float = 0.5, height: float = 1, sides: int = 32) -> Mesh:
     """A cone that points up."""
-    slope = [(radius * part, height * (0.5 - part)) for part in (0, 0.02, 0.25, 0.5, 1, 1)]
+    slope = [(radius * part, height * (0.5 - part)) for part in (0, 0.02, 0.3, 1, 1)]
     return lathe([*slope, (0, -height / 2)], sides)
 
 
@@ -66,7 +66,7 @@ def box(width: float = 1, height: float = 1, depth: float = 1, bevel: float = 0)
     """A box, whose edges are rounded by the radius `bevel`."""
     core = numbers((width, height, depth), (3,), "a box's size") / 2 - bevel
     # A face is a grid on a cube, pushed out from the nearest point of the box within the bevels.
-    spread = np.array([0, 0.02, 0.4, 1] if bevel else [0])
+    spread = np.array([0, 0.02, 1] if bevel else [0])
     side = np.repeat([-1, 1], len(spread))
     lean = side * np.concatenate([spread[::-1], spread])
     faces = []

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _scale(scale: ArrayLike) -> Vector:
-    return numbers(np.full(3, scale) if np.isscalar(scale) else scale, (3,), "a scale")
+    return numbers(np.full(3, scale) if np.isscalar(scale) else scale, (3,))
 
 
 class Node(Listener):
@@ -30,8 +30,8 @@ class Node(Listener):
     """
 
     mesh: Redrawn[Mesh | None] = Redrawn(instance_of(Mesh | None, "a Mesh"))
-    position = Redrawn(lambda position: numbers(position, (3,), "a position"))
-    rotation = Redrawn(lambda rotation: numbers(rotation, (3, 3), "a rotation"))
+    position = Redrawn(lambda position: numbers(position, (3,)))
+    rotation = Redrawn(lambda rotation: numbers(rotation, (3, 3)))
     """A 3 × 3 matrix, as `turn` makes."""
     scale = Redrawn(_scale)
     """Along its own three axes. One number sets them all."""
@@ -88,7 +88,7 @@ class Node(Listener):
         """Its `world`, given its parent's. Override this to follow another node or the camera."""
         if self._local is None:
             self._local = affine(self.rotation * self.scale, self.position)
-        return parent_world.dot(self._local)
+        return parent_world @ self._local
 
     def shown(self) -> bool:
         """Whether to draw it and its children now."""

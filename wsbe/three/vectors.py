@@ -13,18 +13,21 @@ Matrix = NDArray[np.float64]
 MAX_COORDINATE = 1e12
 
 
-def numbers(values: ArrayLike, shape: tuple[int, ...], what: str) -> NDArray[np.float64]:
+def numbers(values: ArrayLike, shape: tuple[int, ...], what: str = "") -> NDArray[np.float64]:
     """A read-only copy of what a user gave. A side of -1 in `shape` may have any length."""
     try:
         array = np.array(values, np.float64)
     except (TypeError, ValueError):
         array = np.array(math.nan)
+    if not array.size and shape[0] < 0:
+        array = np.zeros([max(length, 0) for length in shape])
     fits = array.ndim == len(shape) and all(
         wanted in (-1, length) for wanted, length in zip(shape, array.shape, strict=True)
     )
-    if not (fits and (abs(array) <= MAX_COORDINATE).all()):
-        size = " × ".join("any number" if length < 0 else str(length) for length in shape)
-        raise InputError(f"{what}: must be {size} numbers, each within ±{MAX_COORDINATE:g}")
+    if not (fits and abs(array).max(initial=0) <= MAX_COORDINATE):
+        size = " × ".join("N" if length < 0 else str(length) for length in shape)
+        cause = f"must be {size} numbers, each within ±{MAX_COORDINATE:g}"
+        raise InputError(f"{what}: {cause}" if what else cause)
     array.flags.writeable = False
     return array
 
@@ -46,10 +49,11 @@ def unit_columns(vectors: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def turn(axis: ArrayLike, degrees: float) -> Matrix:
     """The 3 × 3 rotation that is anticlockwise when the axis points at you. Combine with `@`."""
-    x, y, z = unit(axis)
+    x, y, z = unit(axis).tolist()
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     angle = math.radians(degrees)
-    return np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross
+    rotation: Matrix = np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross
+    return rotation
 
 
 def angles(rotation: Matrix) -> tuple[float, float, float]:

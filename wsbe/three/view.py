@@ -73,13 +73,11 @@ class View3D(Element):
         """The point of the scene that is seen at a pixel, or None for the background."""
         if self.window:
             self.window.flush()
-        depth, column, row = self._surfaces.get(Format.DEPTH), *np.add(self._corner, (x, y))
-        if not (depth and 0 <= x < self.width and 0 <= y < self.height):
+        if not (depth := self._surfaces.get(Format.DEPTH)):
             return None
-        if depth.bounds.intersect(Rect(column, row, 1, 1)).empty or not depth.array[row, column]:
-            return None
-        eye, direction = self.lens.ray(x, y)
-        return eye + direction * depth_of(int(depth.array[row, column]), self.camera.near)
+        pixel = Rect(x, y, 1, 1).intersect(self.bounds).moved(*self._corner).intersect(depth.bounds)
+        nearness = 0 if pixel.empty else int(depth.array[pixel.y, pixel.x])
+        return self.lens.ray(x, y).at(depth_of(nearness, self.camera.near)) if nearness else None
 
     def paint(self, painter: Painter) -> None:
         """Draw the scene: each node's colour, and its index in the window's stencil."""
