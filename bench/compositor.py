@@ -19,15 +19,16 @@ def comparisons() -> Iterator[Comparison]:
         solid = Layers(scenes.plain(mode, count))
         yield from race("cursor move", case, solid, solid.cursor_moves(), pixman=3, **slow)
         yield from race("drag, solid", case, solid, solid.drag(), pixman=8, tuned_pixman=2, **slow)
+        yield against_limit("drag, solid", case, solid, solid.drag(), "bare stores", None)
         yield from race("raise, solid", case, solid, solid.raises(), pixman=0.7, **slow)
         noise = Layers(scenes.plain(mode, count, noise=True))
         yield from race("drag, noise", case, noise, noise.drag(), pixman=1.3, tuned_pixman=None)
         yield from race("raise, noise", case, noise, noise.raises(), pixman=0.7, tuned_pixman=None)
         if mode.endswith("x32"):
-            yield against_memcpy("drag, noise", case, noise, noise.drag())
+            yield against_limit("drag, noise", case, noise, noise.drag())
     for mode in (mode for mode in scenes.MODES if mode.endswith("x32")):
         pile = Layers(scenes.pile(mode))
-        yield against_memcpy("raise, noise", f"{mode}, 3 in a pile", pile, pile.raises())
+        yield against_limit("raise, noise", f"{mode}, 3 in a pile", pile, pile.raises())
     for mode, count in STRESS_SIZES:
         case, stress = scenes.case(mode, count), Layers(scenes.stress(mode, count))
         yield from race("drag, stress", case, stress, stress.drag(), pixman=2, tuned_pixman=None)
@@ -51,6 +52,13 @@ def race(
         yield Comparison(f"{work}, C", case, PEER_NAMES.get(peer, peer), *timers, target)
 
 
-def against_memcpy(work: str, case: str, layers: Layers, script: Script) -> Comparison:
+def against_limit(
+    work: str,
+    case: str,
+    layers: Layers,
+    script: Script,
+    peer: str = "memcpy",
+    target: float | None = NEAR_LIMIT,
+) -> Comparison:
     timers = (Stage(compositor, layers).timer(script) for compositor in ("kernel", "limit"))
-    return Comparison(f"{work}, C", case, "memcpy", *timers, NEAR_LIMIT)
+    return Comparison(f"{work}, C", case, peer, *timers, target)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-ROUNDS = 7
+ROUNDS = 15
 
 Timer = Callable[[], float]
 """Does a few milliseconds of the job, and returns the seconds that one unit of it took."""

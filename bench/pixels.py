@@ -23,7 +23,7 @@ from wsbe.ui import cursors
 from wsbe.ui.font import font
 
 INK = 0xFF1D2433
-TEXT = "Pack my box with five dozen liquor jugs, then drag it 40 pixels to the left. "
+TEXT = "Pack my box with five dozen liquor jugs, then drag it 40 pixels to the left."
 SDL_ROUNDING = 3
 """SDL blends straight alpha, and divides by 256: its channels may be this far from exact."""
 
@@ -121,7 +121,7 @@ class Easel:
         return self._timer(job)
 
     def _timer(self, job: Callable[[], object]) -> Timer:
-        times = max(1, round(0.002 / timed(job)()))
+        times = max(1, round(0.001 / timed(job)()))
         return timed(lambda: [job() for _ in range(times)], times * len(self._places))
 
 
@@ -154,20 +154,21 @@ def operations() -> Iterator[Operation]:
             yield _whole("large blend", Kind.BLEND, mode)
     yield _whole("conversion", Kind.COPY, Mode.parse("800x600x15"))
     yield _whole("conversion", Kind.COPY, Mode.parse(USUAL_MODE, order="rgb"))
-    mode = Mode.parse(USUAL_MODE)
+    mode, chance = Mode.parse(USUAL_MODE), random.Random(SEED)
     for size in (14, 28):
-        line = font(size).line(TEXT[: 1600 // size])
-        masks = list(dict.fromkeys(mask for mask, _, _ in line.glyphs))
+        # Lines that were all alike would teach the branch predictor too much.
+        texts = (" ".join(chance.choices(TEXT.split(), k=30))[: 1600 // size] for _ in range(18))
+        lines = [font(size).line(text) for text in texts]
+        masks = list(dict.fromkeys(mask for line in lines for mask, _, _ in line.glyphs))
         places = [
             (masks.index(mask), 10 + x, 40 * row + y)
-            for row in range(1, 11)
+            for row, line in enumerate(lines, start=1)
             for mask, x, y in line.glyphs
         ]
         yield Operation(
             "glyph", f"{size}-pixel text", Kind.GLYPHS, mode, [*map(_padded, masks)], places
         )
     for case, picture in (("the cursor", cursors.ARROW.picture), ("32x32", _noise(32, 32))):
-        chance = random.Random(SEED)
         places = [(0, 40 * x + chance.randrange(8), 40 * y) for y in range(8) for x in range(24)]
         yield Operation("small blend", case, Kind.BLEND, mode, [picture], places)
 

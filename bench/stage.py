@@ -112,7 +112,7 @@ class Stage:
         """The time of one packet, with the caches warm."""
         steps = _flattened(script)
         once = timed(lambda: self._library.stage_play(self._c, *steps))
-        times = max(1, round(0.002 / once()))
+        times = max(1, round(0.001 / once()))
         steps = _flattened(script * times)
         return timed(lambda: self._library.stage_play(self._c, *steps), len(script) * times)
 

@@ -114,8 +114,8 @@ static void repaint_all(stage *s)
 
 const compositor repaint = {nothing, stage_move, stage_raise, repaint_all, nothing};
 
-/* ---- The limit, at 32 bits: one memcpy a row of the window, which must lie on the screen. It
- * draws neither the cursor nor what a drag uncovers. ---- */
+/* ---- The limit: it only stores where pixels must change, and works out no frame. The window
+ * must lie on the screen, and the cursor, which is the last layer, is not drawn. ---- */
 
 static void copy_window(stage *s, int32_t layer)
 {
@@ -125,10 +125,25 @@ static void copy_window(stage *s, int32_t layer)
                pixel_at(look->picture, 0, y, 4), 4 * (size_t)look->area.width);
 }
 
-static void copy_moved(stage *s, int32_t layer, int32_t x, int32_t y)
+/* The strips of `area` that it leaves by a move of (dx, dy). One store a row touches the side. */
+static void touch_edges(const wk_surface *to, wk_rect area, int32_t dx, int32_t dy)
 {
-    stage_move(s, layer, x, y);
-    if (layer != s->count - 1) copy_window(s, layer);
+    int32_t bytes = to->pitch / to->width, pitch = to->pitch;
+    int32_t x = dx > 0 ? area.x : area.x + area.width - 1, y = dy > 0 ? area.y : area.y + area.height + dy;
+    for (int32_t row = 0; row < abs(dy); row++)
+        memset(pixel_at(to, area.x, y + row, bytes), 1, (size_t)area.width * bytes);
+    uint8_t *side = pixel_at(to, x, area.y, bytes);
+    for (int32_t row = 0; dx && row < area.height; row++) side[row * pitch] = 1;
 }
 
-const compositor limit = {nothing, copy_moved, copy_window, nothing, nothing};
+static void store_moved(stage *s, int32_t layer, int32_t x, int32_t y)
+{
+    wk_rect before = s->looks[layer].area;
+    if (layer == s->count - 1) return;
+    stage_move(s, layer, x, y);
+    if (s->looks[layer].picture) copy_window(s, layer);
+    else touch_edges(&s->framebuffer, s->looks[layer].area, before.x - x, before.y - y);
+    touch_edges(&s->framebuffer, before, x - before.x, y - before.y);
+}
+
+const compositor limit = {nothing, store_moved, copy_window, nothing, nothing};

@@ -2,6 +2,7 @@
  * meets, until a piece lies within one opaque layer, under any number of translucent "veils". */
 #include "wk_private.h"
 
+#define MARGIN 48     /* by which the neighbourhood reaches past the damage */
 #define CROWD 256     /* under more layers than this, */
 #define BAND 32       /* a box goes in bands this high, each of which meets few of them, */
 #define LARGE 262144  /* if it has more pixels than this */
@@ -65,6 +66,31 @@ static void paint_in_tiles(wk_screen *screen, const wk_piece *piece)
         }
 }
 
+/* ---- Finding the layers that a box meets ---- */
+
+/* One frame's damage mostly lies near the last one's, so the layers there are kept in a chain, and
+ * a deep stack need not be searched again. */
+static void choose_neighbourhood(wk_screen *screen)
+{
+    wk_box all = screen->damage[0];
+    for (int32_t i = 1; i < screen->damage_count; i++) all = wk_unite(all, screen->damage[i]);
+    wk_box wide = {all.left - MARGIN, all.top - MARGIN, all.right + MARGIN, all.bottom + MARGIN};
+    if (wk_contains(screen->neighbourhood, all) && wk_area(screen->neighbourhood) < 2 * wk_area(wide))
+        return;
+    screen->neighbourhood = wk_intersect(wide, screen->bounds);
+    screen->last_near = screen->layers->below;
+}
+
+WK_INLINE wk_layer *next_near(wk_screen *screen, wk_layer *layer)
+{
+    if (layer == screen->last_near) {
+        wk_layer *found = layer->below;
+        while (!wk_overlaps(found->shown, screen->neighbourhood)) found = found->below;
+        layer->near = screen->last_near = found;
+    }
+    return layer->near;
+}
+
 /* ---- Cutting a box into pieces ---- */
 
 typedef struct cutting {
@@ -97,11 +123,12 @@ WK_INLINE bool isolate(cutting *work, wk_box edges)
 }
 
 /* The next layer down that meets the whole box. The stack is searched once for all the pieces. */
-WK_INLINE wk_layer *next_below(cutting *work, wk_layer *layer)
+WK_INLINE wk_layer *next_below(wk_screen *screen, cutting *work, wk_layer *layer)
 {
     if (layer == work->scanned) {
-        wk_layer *found = layer->below;
-        while (!wk_overlaps(found->shown, work->whole)) found = found->below;
+        wk_layer *found = layer;
+        do found = next_near(screen, found);
+        while (!wk_overlaps(found->shown, work->whole));
         layer->next = work->scanned = found;
     }
     return layer->next;
@@ -113,7 +140,7 @@ WK_INLINE bool descend(wk_screen *screen, cutting *work)
     wk_piece *piece = &work->piece;
     for (; piece->earlier; piece->earlier--)
         if (isolate(work, screen->damage[piece->earlier - 1])) return false;
-    for (;; piece->layer = next_below(work, piece->layer)) {
+    for (;; piece->layer = next_below(screen, work, piece->layer)) {
         wk_layer *layer = piece->layer;
         if (!wk_overlaps(layer->shown, piece->box)) continue;
         if (isolate(work, layer->opaque)) return true;
@@ -126,8 +153,7 @@ static uint32_t compose_box(wk_screen *screen, wk_box box, int32_t earlier)
     cutting work;
     work.whole = work.piece.box = box;
     work.waiting = screen->pieces;
-    work.scanned = screen->layers;
-    work.piece.layer = next_below(&work, screen->layers);
+    work.piece.layer = work.scanned = screen->layers->below;
     work.piece.veil = NULL;
     work.piece.earlier = earlier;
     for (uint32_t written = 0;;) {
@@ -145,6 +171,7 @@ static uint32_t compose_box(wk_screen *screen, wk_box box, int32_t earlier)
 uint32_t wk_compose(wk_screen *screen)
 {
     uint32_t written = 0;
+    if (screen->damage_count) choose_neighbourhood(screen);
     for (int32_t i = 0; i < screen->damage_count; i++) {
         wk_box box = screen->damage[i], band = box;
         bool crowded = screen->highest_number > CROWD && wk_area(box) > LARGE;

@@ -1,22 +1,16 @@
 /* The list of what the next frame must paint. Its boxes may overlap: compose.c sorts that out. */
 #include "wk_private.h"
 
-static wk_box unite(wk_box a, wk_box b)
-{
-    return (wk_box){wk_min(a.left, b.left), wk_min(a.top, b.top), wk_max(a.right, b.right),
-                    wk_max(a.bottom, b.bottom)};
-}
-
 /* With the list full, the box that grows least by it takes the new one in. */
 static void merge(wk_screen *screen, wk_box box)
 {
     wk_box *best = screen->damage;
     int32_t least = INT32_MAX;
     for (wk_box *listed = screen->damage; listed < screen->damage + WK_MAX_DAMAGE; listed++) {
-        int32_t growth = wk_area(unite(*listed, box)) - wk_area(*listed);
+        int32_t growth = wk_area(wk_unite(*listed, box)) - wk_area(*listed);
         if (growth < least) least = growth, best = listed;
     }
-    *best = unite(*best, box);
+    *best = wk_unite(*best, box);
 }
 
 void wk_damage_box(wk_screen *screen, wk_box box)

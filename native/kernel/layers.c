@@ -43,6 +43,7 @@ wk_screen *wk_screen_init(void *memory, size_t bytes, const wk_surface *framebuf
     screen->max_layers = max_layers;
     screen->highest_number = 0;
     screen->damage_count = 0;
+    screen->neighbourhood = (wk_box){0, 0, 0, 0};
 
     wk_surface *index = &screen->index;
     index->pixels = aligned(screen->layers + max_layers + 1);
@@ -73,6 +74,8 @@ static wk_layer *find(wk_screen *screen, uint16_t number)
     bool in_use = number <= screen->highest_number && screen->layers[number].in_use;
     return in_use ? &screen->layers[number] : NULL;
 }
+
+static void forget_neighbours(wk_screen *screen) { screen->neighbourhood.right = 0; }
 
 static void unlink(wk_layer *layer)
 {
@@ -136,6 +139,7 @@ static void damage_whole(wk_screen *screen, const wk_layer *layer)
 {
     damage_unless_hidden(screen, layer, layer->shown);
     wk_mark_stale(screen, layer->input);
+    forget_neighbours(screen);
 }
 
 static void dress(wk_screen *screen, wk_layer *layer, const wk_look *look, uint8_t level)
@@ -191,6 +195,8 @@ void wk_move(wk_screen *screen, uint16_t number, int32_t x, int32_t y)
     layer->look.area.x = x, layer->look.area.y = y;
     locate(screen, layer);
     wk_mark_stale(screen, layer->input);
+    if (!wk_overlaps(before, screen->neighbourhood) && wk_overlaps(layer->shown, screen->neighbourhood))
+        forget_neighbours(screen);
 
     wk_box both = wk_intersect(before, layer->shown);
     if (layer->look.picture || wk_empty(both)) {
@@ -217,6 +223,7 @@ void wk_raise(wk_screen *screen, uint16_t number)
         wk_damage_box(screen, many ? layer->shown : wk_intersect(cover->shown, layer->shown));
     }
     wk_mark_stale(screen, layer->input);
+    forget_neighbours(screen);
     unlink(layer);
     link_above(layer, top);
 }

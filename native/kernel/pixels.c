@@ -96,12 +96,13 @@ WK_INLINE wk_vector load(const uint8_t *row, ptrdiff_t x, bool alone)
     return alone ? wk_splat(WK_AT(uint32_t, row + 4 * x)) : WK_AT(wk_vector, row + 4 * x);
 }
 
-/* Shadows and cursors are largely clear. Integer registers find that out while vectors multiply. */
-WK_INLINE bool clear(const uint8_t *pixels)
+/* Shadows, cursors and glyphs are largely clear. Integer registers find that out at no cost to the
+ * vector unit. */
+WK_INLINE bool clear(const uint8_t *at, int size)
 {
-    if (WK_LANES == 1) return !WK_AT(uint32_t, pixels);
-    uint64_t any = WK_AT(uint64_t, pixels) | WK_AT(uint64_t, pixels + 8);
-    if (WK_LANES == 8) any |= WK_AT(uint64_t, pixels + 16) | WK_AT(uint64_t, pixels + 24);
+    if (size < 8) return !(size == 1 ? *at : WK_AT(uint32_t, at));
+    uint64_t any = WK_AT(uint64_t, at) | WK_AT(uint64_t, at + size - 8);
+    if (size == 32) any |= WK_AT(uint64_t, at + 8) | WK_AT(uint64_t, at + 16);
     return !any;
 }
 
@@ -114,14 +115,12 @@ WK_INLINE wk_vector mixed(const wk_job *job, wk_mix mix, ptrdiff_t x, bool alone
     if (mix == WK_MIX_COLOR) return over(color, under);
     if (mix == WK_MIX_FADED) return over(scale(load(from, x, alone), factor(job->value)), under);
     if (mix == WK_MIX_OVER) {
-        if (!alone && clear(from + 4 * x)) return under;
+        if (!alone && clear(from + 4 * x, 4 * WK_LANES)) return under;
         return over(load(from, x, alone), under);
     }
     wk_vector coverage = alone ? factor(from[x]) : mask_factors(from + x);
     if (mix == WK_MIX_TRIM) return scale(under, coverage);
-#ifdef SKIPMASK
-    if (!alone && !WK_AT(uint32_t, from + x)) return under;
-#endif
+    if (!alone && clear(from + x, WK_LANES)) return under;
     return over(scale(color, coverage), under);
 }
 

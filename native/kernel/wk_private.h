@@ -40,6 +40,12 @@ WK_INLINE wk_box wk_intersect(wk_box a, wk_box b)
                     wk_min(a.bottom, b.bottom)};
 }
 
+WK_INLINE wk_box wk_unite(wk_box a, wk_box b)
+{
+    return (wk_box){wk_min(a.left, b.left), wk_min(a.top, b.top), wk_max(a.right, b.right),
+                    wk_max(a.bottom, b.bottom)};
+}
+
 WK_INLINE wk_box wk_bounds(const wk_surface *surface)
 {
     return (wk_box){0, 0, wk_clamp(surface->width, 0, WK_MAX_SIZE),
@@ -157,6 +163,7 @@ typedef struct wk_layer {
     wk_box shown;           /* the look's rectangles in screen space, cut to the screen */
     struct wk_layer *below; /* a ring: the top layer is below the background */
     struct wk_layer *next;  /* while painting: the next layer that the job may meet */
+    struct wk_layer *near;  /* the next layer that may meet the screen's neighbourhood */
     wk_box opaque, input;
     struct wk_layer *above;
     struct wk_layer *veil; /* while painting: the translucent layer to blend after this one */
@@ -178,6 +185,8 @@ struct wk_screen {
     wk_layer *layers; /* by number; 0 is the background */
     wk_layer *spare;  /* removed layers, chained by `below` */
     uint16_t max_layers, highest_number;
+    wk_box neighbourhood; /* around the latest damage; empty once its chain of layers is outdated */
+    wk_layer *last_near;  /* the end of that chain, so far */
     int32_t damage_count;
     wk_box damage[WK_MAX_DAMAGE];
     wk_piece pieces[WK_MAX_PIECES];
