@@ -11,6 +11,8 @@ from wsbe.protocol import Message, ProtocolError
 from wsbe.server import limits
 from wsbe.terminal import warn
 
+DONE = protocol.Reply("")
+DONE_BYTES = protocol.encode(DONE)
 READ_SIZE = 4096
 CREDENTIALS = struct.Struct("iII")
 ROOM_FOR_DESCRIPTORS = socket.CMSG_SPACE(4 * limits.SPARE_DESCRIPTORS)
@@ -85,7 +87,7 @@ class Connection:
         """Send a message now, or as soon as the client reads on."""
         if self._failure:
             return
-        self._unsent += protocol.encode(message)
+        self._unsent += DONE_BYTES if message is DONE else protocol.encode(message)
         if len(self._unsent) > limits.UNREAD:
             self.fail(f"it left more than {limits.UNREAD // limits.MIB} MiB of messages unread")
         elif len(self._unsent) > limits.UNREAD_NOTED:

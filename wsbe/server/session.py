@@ -3,7 +3,6 @@
 import os
 
 from fakeos.errors import InputError
-from fakeos.geometry import Rect
 from wsbe import protocol
 from wsbe.protocol import (
     Attach,
@@ -18,11 +17,9 @@ from wsbe.protocol import (
     Reply,
 )
 from wsbe.server import limits
-from wsbe.server.connection import Connection
+from wsbe.server.connection import DONE, Connection
 from wsbe.server.holdings import Holdings
 from wsbe.timers import Timer, Timers
-
-DONE = Reply("")
 
 
 class Session:
@@ -109,8 +106,7 @@ class Session:
             case _ if not self._greeted:
                 self._greet(message)
             case Present():
-                area = Rect(message.x, message.y, message.width, message.height)
-                self._other_work += holdings.window(message.window).present(area, message.stencil)
+                self._other_work += holdings.window(message.window).present(message)
             case Create() | Attach():
                 descriptor = self.connection.next_descriptor()
                 try:

@@ -5,22 +5,18 @@ A present is copied straight into the window's picture. The view's own copy, whi
 from, is brought up to date only when a repaint is asked for.
 """
 
-import numpy as np
-
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.kernel.surface import Format, Surface
-from wsbe.protocol import BYTES_PER_PIXEL, MAX_SIDE, Close, Create, Focus, Resize
+from wsbe.protocol import BYTES_PER_PIXEL, MAX_SIDE, Close, Create, Focus, Present, Resize
 from wsbe.server.view import View
 from wsbe.shared_buffer import Buffer
-from wsbe.ui.color import OPAQUE
+from wsbe.ui import theme
 from wsbe.windows import outline
 from wsbe.windows.backing import Backing
 from wsbe.windows.decorated import FRAME_SIZE, DecoratedWindow
 from wsbe.windows.stack import WindowStack
 from wsbe.windows.window import Window
-
-ALPHA = np.uint32(OPAQUE)
 
 
 class ClientWindow(Window):
@@ -56,21 +52,19 @@ class ClientWindow(Window):
         """Take the next presents from this memory."""
         self._buffer, self._source = buffer, Surface.wrap(buffer.pixels, Format.ARGB)
 
-    def present(self, area: Rect, with_stencil: bool) -> int:
+    def present(self, request: Present) -> int:
         """Show an area of the shared memory, and return the number of pixels copied."""
         view, source = self._view, self._source
-        if area != source.bounds:
-            area = area.intersect(source.bounds)
-        if area.empty or self.closed:
+        area = Rect(request.x, request.y, request.width, request.height)
+        if area != source.bounds and (area := area.intersect(source.bounds)).empty:
             return 0
         if view.frame.bounds != source.bounds:
             self.invalidate()
             view.set_size(*source.bounds[2:])
-        if with_stencil:
+        if request.stencil:
             view.stencil[area.slices] = self._buffer.stencil[area.slices]
         if self._inside:
             self._inside.copy(area, source, 0, 0)
-            self._blended_rows |= ALPHA
             self._stack.screen.touch(self._layer, area.moved(*self._corner))
             self._view_outdated = True
         else:
@@ -84,7 +78,6 @@ class ClientWindow(Window):
         self._inside, self._view_outdated = None, False
         self.close()
         self._view.set_size(0, 0)
-        self._blended_rows = self._view.frame.array
         self._backing = Backing(1, 1, outline.of_rectangle(1, 1, radius=0, shadow=False))
         self.attach(Buffer(self._view.frame.array, self._view.stencil))
 
@@ -104,8 +97,6 @@ class ClientWindow(Window):
             area = self._content.rect.moved(*backing.frame[:2])
             self._corner = area.x, area.y
             self._inside = Surface.wrap(backing.picture.array[area.slices], Format.ARGB)
-            # The kernel ignores alpha, except in the rows that a frame's round corners reach.
-            self._blended_rows = self._inside.array[backing.outline.opaque.bottom - area.y :]
 
     def activation_changed(self) -> None:
         """Tell the client."""
@@ -128,6 +119,12 @@ class DecoratedClientWindow(ClientWindow, DecoratedWindow):
     """The frame is the Desktop's, so it works even when the client does not."""
 
     frame_size = FRAME_SIZE
+
+    def _outline(self) -> outline.Outline:
+        """The kernel ignores alpha in the opaque part, so that must cover the client's pixels."""
+        usual = super()._outline()
+        opaque = Rect(usual.margin, usual.margin, self.width, self.height).inset(theme.FRAME)
+        return usual._replace(opaque=opaque)
 
 
 def _allowed(side: int) -> int:
