@@ -1,0 +1,33 @@
+"""Fuzzes the kernel's C API with libFuzzer: `python -m tests.fuzz.kernel [SECONDS]`.
+
+The corpus, the program and any input that fails stay in build/fuzz/kernel.
+"""
+
+import shutil
+import subprocess
+import sys
+
+from tests.native.toolchains import SANITIZED, STRICT, kernel_sources, trial_sources
+from tests.tools import ROOT
+from wsbe.native_sources import KERNEL
+
+SECONDS = 60
+
+
+def fuzz(folder, *limits):
+    """Build the target and run it within libFuzzer's limits. Returns its exit code."""
+    corpus, program = folder / "corpus", folder / "fuzz"
+    corpus.mkdir(parents=True, exist_ok=True)
+    sources = [*kernel_sources(), *trial_sources("guarded.c", "fuzz.c")]
+    build = ["clang", *STRICT, *SANITIZED, "-fsanitize=fuzzer", f"-I{KERNEL}", *sources]
+    # The reference compares every pixel, and tracing that would take most of the time.
+    subprocess.run([*build, "-fno-sanitize-coverage=trace-cmp", "-o", program], check=True)
+    options = [*limits, "-timeout=20", "-len_control=0", f"-artifact_prefix={folder}/"]
+    return subprocess.run([program, *options, corpus]).returncode
+
+
+if __name__ == "__main__":
+    if not shutil.which("clang"):
+        sys.exit("fuzzing the kernel needs clang: apt-get install clang libclang-rt-dev")
+    seconds = int(sys.argv[1]) if sys.argv[1:] else SECONDS
+    sys.exit(fuzz(ROOT / "build" / "fuzz" / "kernel", f"-max_total_time={seconds}"))

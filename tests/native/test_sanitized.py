@@ -1,0 +1,57 @@
+"""Seeded trials of the whole C API, under AddressSanitizer and UBSan, between guard pages."""
+
+import platform
+import shutil
+
+import pytest
+
+from tests.fuzz.kernel import fuzz
+from tests.native.toolchains import SANITIZED, STRICT, kernel_sources, run, trial_sources
+from tests.tools import need
+from wsbe.native_sources import KERNEL
+
+VARIANTS = {"simd": [], "no-simd": ["-DWK_NO_SIMD"]}
+if platform.machine() == "x86_64":
+    VARIANTS["native"] = ["-march=native"]
+
+
+def build_trials(folder, *flags, kernel=None):
+    need("gcc", package="gcc")
+    sources = [*(kernel or kernel_sources()), *trial_sources("guarded.c", "seeded.c")]
+    run("gcc", *STRICT, *flags, f"-I{KERNEL}", *sources, "-o", folder / "seeded")
+    return folder / "seeded"
+
+
+@pytest.mark.parametrize(
+    ("variant", "seeds"),
+    [("simd", 500), *(pytest.param(name, 5000, marks=pytest.mark.full) for name in VARIANTS)],
+)
+def test_random_calls_match_the_reference(variant, seeds, tmp_path):
+    program = build_trials(tmp_path, *SANITIZED, *VARIANTS[variant])
+    assert f"seed {seeds - 1}\n" in run(program, "0", str(seeds))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("box.right = box.bottom = 0;", "box.right = box.bottom = 1;"),
+        ("(int64_t)area.x + x", "area.x + x"),
+        ("inner.bottom <= outer.bottom", "inner.bottom <= outer.bottom + 1"),
+    ],
+)
+def test_the_trials_find_a_planted_fault(right, wrong, tmp_path):
+    kernel = shutil.copytree(KERNEL, tmp_path / "kernel")
+    header = kernel / "wk_private.h"
+    assert right in header.read_text()
+    header.write_text(header.read_text().replace(right, wrong))
+    program = build_trials(tmp_path, *SANITIZED, kernel=list(kernel.glob("*.c")))
+    with pytest.raises(AssertionError, match=r"try_\w+\.c|runtime error|AddressSanitizer"):
+        run(program, "0", "500")
+
+
+@pytest.mark.full
+def test_the_fuzz_target_builds_and_explores(tmp_path):
+    need("clang", package="clang libclang-rt-dev")
+    assert fuzz(tmp_path, "-seed=1", "-runs=300") == 0
+    assert len(list((tmp_path / "corpus").iterdir())) > 10
