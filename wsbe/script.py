@@ -1,8 +1,7 @@
 """A script's hands: they work the emulated mouse and keyboard, which send real bytes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from fakeos.errors import InputError
 from fakeos.keyboard import Keyboard
@@ -110,14 +109,10 @@ class ScriptedKeyboard:
 
     def tap(self, *keys: str) -> None:
         """Press keys in order and release them in reverse: `tap("shift", "tab")`."""
-        held: list[str] = []
-        try:
+        with ExitStack() as releases:
             for key in keys:
-                held.append(key)
+                releases.callback(self.release, key)
                 self.press(key)
-        finally:
-            for key in reversed(held):
-                self.release(key)
 
     def type(self, text: str) -> None:
         """Type text on a US keyboard, accents by AltGr. If some of it cannot be typed, none is."""

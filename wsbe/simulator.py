@@ -99,7 +99,7 @@ class Simulator:
 
     @property
     def framebuffer(self) -> Framebuffer:
-        """Video memory, up to date: its `memory` is the raw bytes, and its `mode` describes them."""
+        """Video memory, up to date: `memory` is the raw bytes, and `mode` describes them."""
         self._catch_up()
         return self.machine.framebuffer
 

@@ -3,7 +3,7 @@
 from decimal import Context, Decimal, DecimalException
 from functools import partial
 
-from wsbe import Button, Column, Desktop, KeyDown, Label, Row, Window, stretched
+from wsbe import Button, Column, Desktop, KeyDown, Label, Painter, Row, Window, stretched
 
 DIGITS = 10
 ARITHMETIC = Context(prec=DIGITS, Emax=99, Emin=-99)
@@ -22,7 +22,7 @@ class Calculator(Column):
     focusable = True
 
     def __init__(self) -> None:
-        self.display = Label("0", size=28, align="right", name="display")
+        self.display = Label("0", size=26, align="right", name="display")
         rows = [stretched(Row(*map(self.button, row), gap=6)) for row in KEYPAD]
         super().__init__(self.display, *rows, gap=6, padding=8, name="calculator")
         self.pending: tuple[Decimal, str] | None = None
@@ -64,9 +64,9 @@ class Calculator(Column):
                 value = OPERATIONS[self.pending[1]](self.pending[0], value)
             self.pending, self.has_operand = None if key == "=" else (value, key), False
         value = ARITHMETIC.plus(value).normalize()
-        return f"{value:f}" if abs(value.adjusted()) < DIGITS else f"{value:.4e}"
+        return f"{value:f}" if abs(value.adjusted()) < DIGITS else f"{value:e}"
 
-    def paint_focus(self, painter: object) -> None:
+    def paint_focus(self, painter: Painter) -> None:
         """No ring around the whole of it."""
 
 

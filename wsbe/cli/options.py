@@ -9,7 +9,7 @@ Scene = Annotated[
     str | None,
     Option(
         metavar="NAME|FILE.py",
-        help="desktop (the default), tutorial, gizmo, stress, empty, or a file with build(desktop).",
+        help="desktop (default), tutorial, gizmo, stress, empty, or a file with build(desktop).",
     ),
 ]
 VideoMode = Annotated[

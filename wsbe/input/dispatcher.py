@@ -40,6 +40,8 @@ class Dispatcher:
         self.captured: Listener | None = None
         self.x = self.y = self.buttons = 0
         """The latest packet's pointer, in screen space, and button bits. The manager sets them."""
+        self.releases = 0
+        """How often the mouse has been let go. It tells one drag from the next."""
         self._pick = pick
         self._on_press = on_press
         self.guard = guard
@@ -105,6 +107,7 @@ class Dispatcher:
         """End the capture, once a packet's buttons have been sent, if none is held any more."""
         if self._holding and not self.buttons & HOLDING:
             self._holding, self.captured = False, None
+            self.releases += 1
             self.refresh_hover()
 
     def wheel(self, notches: int, sideways: int) -> None:

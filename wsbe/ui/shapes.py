@@ -10,6 +10,7 @@ from fakeos.errors import InputError
 from fakeos.geometry import Rect
 
 Coverage = NDArray[np.uint8]
+Floats = NDArray[np.floating[Any]]
 Point = tuple[float, float]
 
 
@@ -52,20 +53,20 @@ def as_coverage(shape: Any) -> Coverage:
     return np.array(array * np.uint8(255) if array.dtype == np.bool_ else array, order="C")
 
 
-def _centers(area: Rect) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _centers(area: Rect) -> tuple[Floats, Floats]:
     return np.arange(area.x, area.right) + 0.5, np.arange(area.y, area.bottom)[:, None] + 0.5
 
 
-def _distance_to_path(area: Rect, points: Sequence[Point]) -> NDArray[np.float64]:
+def _distance_to_path(area: Rect, points: Sequence[Point]) -> Floats:
     x, y = _centers(area)
     nearest = np.full((area.height, area.width), np.inf)
     for (ax, ay), (bx, by) in zip(points, points[1:] or points, strict=False):
         dx, dy = bx - ax, by - ay
         along = np.clip(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy or 1), 0, 1)
         np.minimum(nearest, (x - ax - along * dx) ** 2 + (y - ay - along * dy) ** 2, out=nearest)
-    return np.sqrt(nearest)
+    return np.sqrt(nearest, out=nearest)
 
 
-def _cover(distance: NDArray[np.float64]) -> Coverage:
+def _cover(distance: Floats) -> Coverage:
     coverage: Coverage = (np.clip(0.5 - distance, 0, 1) * 255 + 0.5).astype(np.uint8)
     return coverage

@@ -37,8 +37,8 @@ class Label(Element):
 
     def natural_size(self) -> tuple[int, int]:
         """That of its text; but one that stretches makes do with the width that it gets."""
-        return 0 if self.stretch else self._font.width(self._text), self._font.height
+        return 0 if self.stretch else self._font.width(self._text) + 2, self._font.height
 
     def paint(self, painter: Painter) -> None:
-        """Draw the text."""
-        painter.text(self.bounds, self._text, self._color, self._font, self._align)
+        """Draw the text, a pixel in from the sides, which some glyphs overhang."""
+        painter.text(self.bounds.inset(1, 0), self._text, self._color, self._font, self._align)

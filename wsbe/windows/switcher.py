@@ -25,7 +25,7 @@ class Switcher:
 
     def _step(self, direction: int) -> None:
         stack = self._stack
-        windows = self._round or reversed(stack.windows)
+        windows = self._round or list(stack.windows)[::-1]
         self._round = [w for w in windows if w.level == Level.WINDOW and not w.closed]
         if self._round:
             at = self._round.index(stack.active) + direction if stack.active in self._round else 0

@@ -13,7 +13,7 @@ from fakeos.geometry import Rect
 from fakeos.video import MAX_SIZE
 from wsbe.input.dispatcher import HOLDING
 from wsbe.input.listener import Child
-from wsbe.input.mouse_events import MouseDown, MouseMove, MouseUp
+from wsbe.input.mouse_events import MouseDown, MouseMove
 from wsbe.kernel.screen import Look
 from wsbe.ui import theme
 from wsbe.ui.canvas import Canvas
@@ -66,7 +66,8 @@ class Window(Element):
         self._backing: Backing | None = None
         self._layer = 0
         self._unarranged: dict[Element, None] = {}
-        self._grabbed_at: tuple[int, int] | None = None
+        self._grabbed_at = (0, 0)
+        self._drag: int | None = None
         if not solid:
             self._back()
         stack.open(self)
@@ -215,19 +216,14 @@ class Window(Element):
 
     def on_mouse_down(self, event: MouseDown) -> None:
         """A press that no element takes starts a drag."""
-        if event.button & HOLDING and not self._grabbed_at:
-            self._grabbed_at = event.x, event.y
+        if event.button & HOLDING:
+            self._grabbed_at, self._drag = (event.x, event.y), self._stack.dispatcher.releases
 
     def on_mouse_move(self, event: MouseMove) -> None:
         """Follow the pointer. The packet that lets go no longer moves the window."""
-        if self._grabbed_at and self._stack.dispatcher.buttons & HOLDING:
-            (x, y), (left, top) = self._grabbed_at, self.origin
-            self.move_to(left + event.x - x, top + event.y - y)
-
-    def on_mouse_up(self, event: MouseUp) -> None:
-        """End the drag."""
-        if not event.buttons & HOLDING:
-            self._grabbed_at = None
+        dispatcher = self._stack.dispatcher
+        if self._drag == dispatcher.releases and dispatcher.buttons & HOLDING:
+            self.move_to(dispatcher.x - self._grabbed_at[0], dispatcher.y - self._grabbed_at[1])
 
     # The rest is for the stack, for elements and for subclasses.
 
