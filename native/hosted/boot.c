@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -27,12 +26,6 @@ __attribute__((constructor)) static void power_on(void)
     atexit(check_canaries);
     setvbuf(stdout, NULL, _IONBF, 0); /* or a crash would lose the last words */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-}
-
-/* Where only a parent may debug a process, as on Ubuntu, this lets `gdb -p` attach. */
-static void allow_debugger(void)
-{
-    if (getenv("WSBE_GUEST_DEBUG")) prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
 }
 
 /* Asks for room for two stacks, and returns the size of each. */
@@ -61,7 +54,6 @@ __attribute__((noinline)) static int run_main(main_function *guest_main, char **
 
 int fake_os_boot(main_function *guest_main, char **argv, char **environment)
 {
-    allow_debugger();
     int result = run_main(guest_main, argv, environment);
     check_canaries();
     if (result != 0 && !status->main_is_void) fail(MAIN_RETURNED, result);

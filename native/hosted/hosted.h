@@ -8,9 +8,9 @@
 
 #define PRIVATE __attribute__((visibility("hidden")))
 
-/* ---- From wsbe, in batches. The last three kinds let the guest run. ---- */
+/* ---- From wsbe, in batches. The kinds from PACKET on let the guest run. ---- */
 
-enum { MOUSE_BYTE, SCANCODE, PACKET, OTHER_INPUT, ANSWERED };
+enum { MOUSE_BYTE, SCANCODE, BREAK, PACKET, KEY, HOT_PLUG, ANSWERED };
 enum { BATCH = 1024 };
 
 typedef struct event {
@@ -59,6 +59,9 @@ PRIVATE void run_callbacks(void);
 /* faults.c */
 PRIVATE void catch_faults(void);
 PRIVATE _Noreturn void fail(uint32_t fault, int64_t detail);
+
+/* debugger.c */
+PRIVATE void wait_for_debugger(uint32_t packet);
 
 /* boot.c */
 typedef int main_function(int argc, char **argv, char **environment);

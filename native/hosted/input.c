@@ -63,7 +63,8 @@ static event receive(bool asked)
         }
         event e = batch[next++];
         if (e.kind >= PACKET) return e;
-        add(e.kind == SCANCODE ? &scancodes : &mouse_bytes, e);
+        if (e.kind == BREAK) wait_for_debugger(e.packet);
+        else add(e.kind == SCANCODE ? &scancodes : &mouse_bytes, e);
     }
 }
 
@@ -73,6 +74,7 @@ static void end_frame(void)
     check_canaries();
     event e = receive(false);
     if (e.kind == PACKET && status->mouse_use == USES_POINTER) add(&updates, e);
+    if (e.kind == HOT_PLUG) mouse_patience = SILENT_MOUSE;
     status->latest = e;
     status->turns++;
     forget_polls();

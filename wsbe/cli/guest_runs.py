@@ -152,7 +152,7 @@ def _replay(
             print(json.dumps(guest.summary()))
     if guest.packets_lost:
         warn(
-            f"the guest missed {guest.packets_lost:,} packets: its mouse was silent, for want of F4"
+            f"packets missed while the guest's mouse was off (0xF4 enables it): {guest.packets_lost:,}"
         )
     if passed and guest.packets < (job.settings.break_at or 0):
         warn(f"--break-at {job.settings.break_at}: the input ended after {guest.packets} packets")

@@ -1,6 +1,7 @@
 """What the guest drew in each mode, side by side in one picture."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 
 import font_roboto
 import numpy as np
@@ -12,6 +13,7 @@ from wsbe.guest.modes import Outcome
 COLUMNS = 4
 TILE = 400
 MARGIN, CAPTION = 12, 40
+CAPTION_LETTERS = 58
 PAPER, INK, PASSED, FAILED = "#20242b", "#e8eaed", "#7fd28a", "#ff7b72"
 
 
@@ -27,8 +29,7 @@ def contact_sheet(outcomes: Sequence[Outcome]) -> NDArray[np.uint8]:
         x, y = MARGIN + place % COLUMNS * across, MARGIN + place // COLUMNS * down
         if outcome.picture is not None:
             sheet.paste(ImageOps.pad(Image.fromarray(outcome.picture), size, color=PAPER), (x, y))
-        failure = outcome.failure
-        verdict = f"fails at packet {failure.packet}" if failure else outcome.verdict
+        verdict = shorten(outcome.verdict, CAPTION_LETTERS, placeholder="…")
         pen.text((x, y + size[1] + 4), outcome.name, INK)
         pen.text((x, y + size[1] + 22), verdict, PASSED if outcome.passed else FAILED)
     return np.asarray(sheet)

@@ -53,7 +53,11 @@ class Outcome:
             return f"fails: {self.failure}{where}"
         if self.differs_at is None:
             return "same"
-        return f"differs from packet {self.differs_at}" if self.differs_at else "differs at once"
+        return (
+            f"differs from packet {self.differs_at}"
+            if self.differs_at
+            else "differs from the start"
+        )
 
     def summary(self) -> dict[str, Any]:
         return {

@@ -11,11 +11,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from wsbe.guest import debugger
 from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed, explain
 from wsbe.guest.memory import SharedMemory
-from wsbe.guest.protocol import ANSWERED, BATCH_BYTES, EVENT, MOUSE_BYTE, WANT_INPUT, byte_events
+from wsbe.guest.protocol import (
+    ANSWERED,
+    BATCH_BYTES,
+    BREAK,
+    EVENT,
+    MOUSE_BYTE,
+    WANT_INPUT,
+    byte_events,
+)
 
 DEFAULT_TIMEOUT_S = 5.0
 LOOK_EVERY_MS = 50
@@ -57,15 +64,14 @@ class Process:
         self._timeout = settings.timeout
         self._command_mouse = command_mouse
         self._unsent = bytearray()
-        self._busy, self._debugged = True, False
+        self._busy = True
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
         with theirs:
             files = memory.file, theirs.fileno()
-            environment = _environment(files, debug=settings.break_at is not None)
             self._child = program.workspace.start(
-                [program.path], environment, pass_fds=files, stdout=settings.stdout
+                [program.path], _environment(files), pass_fds=files, stdout=settings.stdout
             )
 
     def send(self, events: bytes) -> None:
@@ -81,9 +87,9 @@ class Process:
 
     def hold_for_debugger(self, packet: int) -> None:
         self.settle()
-        if self.running:
-            self._debugged, self._timeout = True, 0
-            debugger.hold(self._child.pid, packet)
+        self._timeout = 0
+        self.send(EVENT.pack(packet, 0, 0, BREAK, 0))
+        self.settle()
 
     def close(self) -> None:
         """A guest that is waiting exits by itself, and so writes its files and coverage."""
@@ -110,8 +116,6 @@ class Process:
         while self._busy:
             if self._poll.poll(LOOK_EVERY_MS):
                 self._take_message()
-            elif self._debugged:
-                debugger.release(self._child.pid)
             if not self._busy:
                 return
             if status.turns != turns:
@@ -146,8 +150,7 @@ class Process:
         return self._child.wait()
 
 
-def _environment(files: tuple[int, int], debug: bool) -> dict[str, str]:
+def _environment(files: tuple[int, int]) -> dict[str, str]:
     """The user's own options for the sanitizers come last, and so win."""
     options = {n: f"{ours}:{os.environ.get(n, '')}" for n, ours in SANITIZER_OPTIONS.items()}
-    options["WSBE_GUEST_FILES"] = "{} {}".format(*files)
-    return options | ({"WSBE_GUEST_DEBUG": "1"} if debug else {})
+    return options | {"WSBE_GUEST_FILES": "{} {}".format(*files)}

@@ -4,7 +4,7 @@ import ctypes as c
 import struct
 from enum import IntEnum
 
-MOUSE_BYTE, SCANCODE, PACKET, OTHER_INPUT, ANSWERED = range(5)
+MOUSE_BYTE, SCANCODE, BREAK, PACKET, KEY, HOT_PLUG, ANSWERED = range(7)
 EVENT = struct.Struct("=IHHHH")
 """The packet's number, the pointer's x and y, the kind, and a byte or the buttons."""
 BATCH_BYTES = 1024 * EVENT.size

@@ -14,7 +14,7 @@ from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.memory import Changes, SharedMemory
 from wsbe.guest.process import Process, Settings
-from wsbe.guest.protocol import EVENT, OTHER_INPUT, PACKET, USES_POINTER, byte_events
+from wsbe.guest.protocol import EVENT, HOT_PLUG, KEY, PACKET, USES_POINTER, byte_events
 from wsbe.guest.raw_mouse import RawMouse, Report
 from wsbe.input.mouse_driver import MouseDriver
 from wsbe.kernel.decoder import RECONNECT, DecoderState
@@ -183,6 +183,6 @@ class Guest:
         if report:
             process.send(EVENT.pack(packets, x, y, PACKET, report.buttons & MAIN_BUTTONS))
         else:
-            process.send(EVENT.pack(packets, x, y, OTHER_INPUT, 0))
+            process.send(EVENT.pack(packets, x, y, KEY if scancodes else HOT_PLUG, 0))
         if in_step:
             process.settle()

@@ -18,7 +18,6 @@ void follows_null(void) { *(volatile int *)nowhere = 1; }
 void calls_null(void) { nowhere(); }
 void recurses(void) { far ? recurses() : abort(); }
 void aborts(void) { abort(); }
-void exits(void) { exit(3); }
 void spins(void) { for (;;) continue; }
 void overruns_heap(void) { ((volatile char *)malloc(four))[four] = 0; }
 void overflows_int(void) { largest += four; }

@@ -1,0 +1,82 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.tools import ROOT, assert_refused, need, run_wsbe
+from tests.wsbe.guest.guests import DESKTOP, UPDATES, dots, picture, run_guest, trace
+
+OLD_HEADER = """#include <inttypes.h>
+uint32_t *fake_os_getActiveVesaBuffer(uint16_t *, uint16_t *);
+int in_every_file;
+"""
+OLD_MAIN = """#include "../fake_lib/fake_os.h"
+void main() {
+    uint16_t width, height;
+    *fake_os_getActiveVesaBuffer(&width, &height) = never_declared((char)0xFF);
+}
+"""
+OLD_HELPER = """#include "../fake_lib/fake_os.h"
+int never_declared(int minus_one) { return minus_one == -1 ? 0x030201 : 0; }
+"""
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang -pipe"])
+def test_old_code_builds_from_a_glob_in_a_folder_with_spaces(cc, monkeypatch):
+    need(cc.split()[0], package=cc.split()[0])
+    monkeypatch.setenv("CC", cc)
+    files = {
+        "my os/fake_lib/fake_os.h": OLD_HEADER,
+        "my os/fake_lib/fake_os.c": "#include <emscripten.h>\n",
+        "my os/6&7 part/same.c": OLD_MAIN,
+        "my os/other/same.c": OLD_HELPER,
+    }
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+    result = run_wsbe("guest", *files, *list(files)[-1:], "--screenshot", "it.png")
+    assert result.returncode == 0, result.stderr
+    assert "fake_os.c: left out" in result.stderr
+    assert tuple(picture("it.png")[0, 0]) == (1, 2, 3)
+
+
+def test_cc_and_cflags_are_honoured(monkeypatch):
+    monkeypatch.setenv("CC", "cc -DHALF=0x40")
+    run_guest("draws.c", "--screenshot", "it.png", cflags="-O2 '-DINK=(HALF + 2)' -lm")
+    assert np.array_equal(picture("it.png"), dots([(3, 2, 0)], red=0x42))
+
+
+def test_a_missing_compiler_is_named(monkeypatch):
+    monkeypatch.setenv("CC", "no-such-cc")
+    assert_refused(run_guest("draws.c", "--json"), "no-such-cc")
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [("int main(void) { return oops; }", "gui.c:1:25: error"), ("int x;", "main")],
+)
+def test_the_compilers_errors_come_through_and_nothing_is_lost(code, words):
+    Path("gui.c").write_text(code)
+    Path("it.png").write_text("earlier")
+    result = run_wsbe("guest", "gui.c", "--screenshot", "it.png")
+    assert result.returncode == 2
+    assert words in result.stderr and "Traceback" not in result.stderr
+    assert Path("it.png").read_text() == "earlier"
+
+
+def test_the_users_own_file_of_the_kernel_replaces_ours():
+    shutil.copytree(ROOT / "native" / "kernel", "kernel")
+    with Path("kernel/layers.c").open("a") as layers:
+        layers.write("int puts(const char *);\n")
+        layers.write('__attribute__((constructor)) void f(void) { puts("mine"); }\n')
+    result = run_wsbe("guest", DESKTOP, "kernel/layers.c", "--json")
+    assert (json.loads(result.stdout)["failure"], result.stderr) == (None, "mine\n")
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(monkeypatch):
+    Path("a file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(Path("a file").absolute()))
+    assert run_guest("callback.c", "--replay", trace(), "--screenshot", "it.png").returncode == 0
+    assert np.array_equal(picture("it.png"), dots(UPDATES))

@@ -1,0 +1,73 @@
+"""Each kind of bug ends in exit 1, a report, and the last frame."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.tools import need, run_wsbe
+from tests.wsbe.guest.guests import PACKETS, UPDATES, dots, line_of, picture, run_guest, trace
+
+
+@pytest.mark.parametrize(
+    ("wrong", "words", "options"),
+    [
+        ("writes_before", "wrote pixel (5, -1), before the framebuffer", ()),
+        ("writes_past", "wrote pixel (2, 48), which is also (66, 47), past the framebuffer", ()),
+        ("writes_far", "wrote pixel (7, 60000)", ()),
+        ("reads_past", "read pixel (2, 48)", ()),
+        ("follows_null", "SIGSEGV, address 0x0", ()),
+        ("calls_null", "SIGSEGV, address 0x0", ()),
+        ("recurses", "SIGSEGV", ()),
+        ("aborts", "SIGABRT", ()),
+        ("spins", "hung", ("--timeout", "1")),
+        ("overruns_heap", "AddressSanitizer: heap-buffer-overflow", ("--sanitize",)),
+        ("overflows_int", "signed integer overflow", ("--sanitize",)),
+    ],
+)
+def test_the_report_has_the_packet_the_pointer_and_the_line(wrong, words, options):
+    need("addr2line", package="binutils")
+    # More packets than go in one batch, so that the replay is far ahead when the guest fails.
+    replay = ("--replay", trace(PACKETS * 500), "--screenshot", "last.png")
+    result = run_guest("faulty.c", *replay, *options, cflags=f"-DWRONG={wrong}")
+    assert result.returncode == 1
+    assert words in result.stderr
+    assert "at packet 3, pointer at (27, 23)" in result.stderr
+    assert f"faulty.c:{line_of(f'void {wrong}')}: in {wrong}" in result.stderr
+    assert result.stdout == "packet 1;packet 2;packet 3;"
+    assert np.array_equal(picture("last.png"), dots(UPDATES[:3]))
+
+
+@pytest.mark.parametrize(("wrong", "pixel"), [("writes_before", [5, -1]), ("writes_past", [2, 47])])
+def test_canaries_catch_what_is_too_near_for_a_guard_page(wrong, pixel):
+    outputs = ("--replay", trace(), "--json", "--frame-hashes", "seen", "--record", "kept.wsbe")
+    result = run_guest("faulty.c", *outputs, cflags=f"-DWRONG={wrong}", mode="63x47")
+    summary = json.loads(result.stdout)
+    assert (result.returncode, summary["packets"], summary["pointer"]) == (1, 3, [26, 22])
+    assert summary["failure"]["pixel"] == pixel
+    assert len(Path("seen").read_text().split()) == 2
+    assert Path("kept.wsbe").read_text().count("mouse") == 3
+    assert tuple(picture("faulty-last-frame.png")[22, 26]) == (255, 3, 0)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return 7;", "returned 7 from main, before the first packet"),
+        ("exit(3);", "exited with status 3"),
+        ("fake_os_installMouseCallback(0); for (;;);", "once main has returned"),
+        ("for (;;) fake_os_writeMouseByte(0xF2);", "hung"),
+    ],
+)
+def test_a_failure_before_any_input(body, words):
+    Path("gui.c").write_text(f'#include <stdlib.h>\n#include "fake_os.h"\nint main() {{ {body} }}')
+    result = run_wsbe("guest", "gui.c", "--screenshot", "last.png", "--timeout", "0.7")
+    assert result.returncode == 1 and words in result.stderr
+    assert picture("last.png").shape == (768, 1024, 3)
+
+
+def test_sanitizers_let_mains_variables_outlive_it():
+    result = run_guest("callback.c", "--replay", trace(), "--sanitize", "--screenshot", "it.png")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert np.array_equal(picture("it.png"), dots(UPDATES))
