@@ -1,8 +1,10 @@
 """Output files that appear whole or not at all."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,14 +33,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield device
         return
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
-    try:
-        file = draft.open("xb")
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    try:
-        with file:
-            yield file
+    with ExitStack() as cleanup:
+        try:
+            # With no name until it is whole, it leaves nothing behind if the process is killed.
+            file = cleanup.enter_context(tempfile.TemporaryFile(dir=target.parent))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        yield file
+        file.seek(0)
+        draft = target.with_name(f".wsbe-{os.urandom(4).hex()}")
+        cleanup.callback(draft.unlink, missing_ok=True)
+        with draft.open("xb") as copy:
+            shutil.copyfileobj(file, copy)
         draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

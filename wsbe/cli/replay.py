@@ -14,6 +14,7 @@ from wsbe.cli.replay_options import (
     FrameHashes,
     Gif,
     Json,
+    Paused,
     Protocol,
     Screenshot,
     Show,
@@ -35,6 +36,7 @@ def command(
     pitch: Pitch = None,
     order: Order = None,
     show: Show = False,
+    paused: Paused = False,
     scale: Scale = 1.0,
     overlay: Overlays = None,
     screenshot: Screenshot = None,
@@ -49,7 +51,8 @@ def command(
     force: Force = False,
 ) -> None:
     """Play a mouse trace on the Desktop, with a frame after every packet."""
-    outputs = Outputs(screenshot, frame_hashes, expect, gif, json, show, scale)
+    show = show or paused
+    outputs = Outputs(screenshot, frame_hashes, expect, gif, json, show, scale, paused)
     outputs.refuse_to_overwrite(path, scene, record)
     with open_trace(path, format, protocol, follow=show) as trace:
         scene = scene or _built_in_scene(trace)

@@ -52,6 +52,7 @@ Show = Annotated[
     bool,
     Option("--show", help="Play in real time in a window. Space pauses, and Right takes a step."),
 ]
+Paused = Annotated[bool, Option("--paused", help="As --show, but wait before the first packet.")]
 
 
 def overrule(header: Header, mode: str | None, pitch: int | None, order: str | None) -> Header:

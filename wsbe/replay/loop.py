@@ -29,6 +29,8 @@ class Outputs:
     json: bool = False
     show: bool = False
     scale: float = 1.0
+    paused: bool = False
+    """Whether the window starts so."""
 
     def refuse_to_overwrite(self, *inputs: str | Path | None) -> None:
         """Raise InputError if an output is one of these files, `expect` or another output."""
@@ -54,7 +56,7 @@ def replay(
             if outputs.show:
                 from wsbe.replay.window import show
 
-                show(camera, chunks, outputs.scale, live)
+                show(camera, chunks, outputs.scale, outputs.paused, live)
             else:
                 for chunk in chunks:
                     system.play(chunk)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import reduce
+from itertools import chain, product
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +16,8 @@ from fakeos.traces.output import replacing
 GIF_TICK = 10 * MILLISECOND
 GIF_INTERVAL = 4 * GIF_TICK
 LONGEST_STILL = 2 * SECOND
+UNCHANGED = 255
+"""The colour that lets the frame before show through."""
 
 
 def write_png(picture: NDArray[np.uint8], file: BinaryIO) -> None:
@@ -29,7 +32,7 @@ def save_png(picture: NDArray[np.uint8], path: Path) -> None:
 
 
 class Gif:
-    """Writes up to 25 frames a second of the trace's time, each only as large as what changed.
+    """Writes up to 25 frames a second of the trace's time, each holding only what changed.
 
     Pillow's `save_all` would hold every frame in memory, so this goes through `getdata`.
     """
@@ -41,8 +44,14 @@ class Gif:
         self._picture = picture.copy()
         height, width, _ = picture.shape
         self._unwritten = [Rect(0, 0, width, height)]
+        self._written: NDArray[np.uint8] | None = None
         self._shown_at = 0
-        header, _ = GifImagePlugin.getheader(Image.new("P", (width, height)), info={"loop": 0})
+        colours = _palette_for(picture)
+        self._palette = Image.new("P", (1, 1))
+        self._palette.putpalette(colours)
+        screen = Image.new("P", (width, height))
+        screen.putpalette(colours.ljust(3 * 256, b"\0"))
+        header, _ = GifImagePlugin.getheader(screen, info={"loop": 0, "optimize": False})
         file.writelines(header)
 
     def add(self, picture: NDArray[np.uint8], damage: Iterable[Rect], now: int) -> None:
@@ -64,14 +73,33 @@ class Gif:
         from PIL import GifImagePlugin, Image
 
         area = self._unwritten.pop()
-        image = Image.fromarray(self._picture[area.slices])
-        few_colours = image.getcolors(256) is not None
-        method = Image.Quantize.MAXCOVERAGE if few_colours else Image.Quantize.FASTOCTREE
+        pixels = self._picture[area.slices]
+        image = Image.fromarray(pixels).quantize(palette=self._palette, dither=Image.Dither.NONE)
+        if self._written is None:
+            self._written = pixels.copy()
+        else:
+            same = pixels == self._written[area.slices]
+            image.paste(UNCHANGED, mask=Image.fromarray(same[..., 0] & same[..., 1] & same[..., 2]))
+            self._written[area.slices] = pixels
         blocks = GifImagePlugin.getdata(
-            image.quantize(method=method),
+            image,
             (area.x, area.y),
             duration=min(duration, LONGEST_STILL) // MILLISECOND,
             disposal=1,
-            include_color_table=True,
+            transparency=UNCHANGED,
         )
         self._file.writelines(blocks)
+
+
+def _palette_for(first_frame: NDArray[np.uint8]) -> bytes:
+    """Its colours, and a spread of others for what comes later.
+
+    One palette serves every frame. With one each, redrawn pixels would look like cursor trails.
+    """
+    from PIL import Image
+
+    image = Image.fromarray(first_frame)
+    levels = 6 if image.getcolors(UNCHANGED - 6**3) else 4
+    spread = product(range(0, 256, 255 // (levels - 1)), repeat=3)
+    own = image.quantize(UNCHANGED - levels**3).getpalette() or []
+    return bytes([*own[: 3 * (UNCHANGED - levels**3)], *chain.from_iterable(spread)])

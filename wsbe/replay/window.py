@@ -16,19 +16,20 @@ LONGEST_BURST = 15 * MILLISECOND
 """Of playing without a look at the window."""
 
 
-def show(monitor: Monitor, chunks: Iterable[Chunk], scale: float, live: bool) -> None:
+def show(monitor: Monitor, chunks: Iterable[Chunk], scale: float, paused: bool, live: bool) -> None:
     """Play to the end, or until the window is closed. `live` input is played as it comes.
 
     Space pauses, Right takes one packet, and Escape or Q closes.
     """
     with LiveWindow(monitor, "wsbe replay", scale) as window:
         player = _Player(window, monitor, _Feed(one_by_one(chunks), window.display.wake), live)
+        player.paused = paused
         while not (window.closed or player.finished):
+            player.advance()
+            window.show()
             for event in window.wait(player.next_turn()):
                 if isinstance(event, KeyPressed):
                     player.press(event.key)
-            player.advance()
-            window.show()
 
 
 class _Feed:
@@ -82,7 +83,7 @@ class _Player:
         self._live = live
         self._window = window
         self._system = monitor.system
-        self._paused = False
+        self.paused = False
         self._packets = 0
         self._behind = 0
         """How far the machine's clock is behind the window's."""
@@ -90,11 +91,11 @@ class _Player:
 
     @property
     def finished(self) -> bool:
-        return self.feed.ended and not self._paused
+        return self.feed.ended and not self.paused
 
     def next_turn(self) -> int | None:
         chunk = self.feed.peek()
-        if self._paused or not chunk:
+        if self.paused or not chunk:
             return 0 if self.finished else None
         due = chunk.time or 0
         return 0 if self._following else min(due, self._system.next_timer or due) + self._behind
@@ -108,7 +109,7 @@ class _Player:
         if key in ("escape", "q"):
             self._window.closed = True
         elif key in ("space", "right"):
-            self._paused = key == "right" or not self._paused
+            self.paused = key == "right" or not self.paused
             self._behind = self._window.now - self._system.machine.clock.now
         if key == "right":
             packets = self._packets
@@ -117,7 +118,7 @@ class _Player:
 
     def advance(self) -> None:
         started = self._window.now
-        while not self._paused and (chunk := self.feed.peek()):
+        while not self.paused and (chunk := self.feed.peek()):
             now = self._window.now
             if self._following:
                 self._behind = now - (chunk.time or 0)
@@ -129,7 +130,7 @@ class _Player:
                 break
         seconds = self._system.machine.clock.now / SECOND
         title = (
-            "wsbe replay" + f": paused after packet {self._packets}, {seconds:.3f} s" * self._paused
+            "wsbe replay" + f": paused after packet {self._packets}, {seconds:.3f} s" * self.paused
         )
         if title != self._title:
             self._title = title

@@ -67,6 +67,17 @@ def test_bad_input_leaves_the_files_as_they_were(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
 
 
+def test_a_gif_of_many_colours_has_no_trails(tmp_path):
+    there_and_back = stream([Report(9, 5)] * 12 + [Report(-9, -5)] * 12)
+    chunks = [Chunk(Device.MOUSE, there_and_back, None)]
+    replay(wsbe.Simulator("640x480", "desktop"), chunks, Outputs(gif=tmp_path / "a.gif"))
+    with Image.open(tmp_path / "a.gif") as gif:
+        frames = [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
+    on_the_way = np.s_[275:330, 365:440]
+    assert not np.array_equal(frames[0][on_the_way], frames[2][on_the_way])
+    assert np.array_equal(frames[0][on_the_way], frames[-1][on_the_way])
+
+
 def test_a_gif_shows_the_frames_for_as_long_as_they_lasted(tmp_path):
     twin = wsbe.Simulator("640x480", "tutorial")
     frames, chunks = [twin.screenshot()], [STEP._replace(time=t) for t in (100_000, 600_000)]

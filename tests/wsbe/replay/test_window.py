@@ -16,8 +16,11 @@ def test_pause_step_and_play_on(xvfb, tmp_path):  # noqa: F811
     trace.write_text(
         "wsbe-trace 1\n600 mouse 08 09 00\n1200 mouse 08 09 00\n1200.1 mouse 08 09 00\n"
     )
-    process = xvfb.start(*WSBE, "replay", trace, *OPTIONS)
+    process = xvfb.start(*WSBE, "replay", trace, *OPTIONS, "--paused")
     window, twin = xvfb.window(), wsbe.Simulator("320x200", "tutorial")
+    xvfb.window("paused after packet 0")
+    xvfb.xdotool("key", "space")
+    xvfb.window("replay$")
     xvfb.xdotool("key", "space")
     xvfb.window("paused after packet 0")
     for packet in (1, 2):
