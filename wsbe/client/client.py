@@ -49,11 +49,8 @@ class Client:
         self, x: int, y: int, width: int, height: int, title: str = "", decorated: bool = True
     ) -> Window:
         """Open a window with `width` by `height` pixels inside. (x, y) is its frame's corner."""
-        number = next(self._numbers)
-        request = Create(number, x, y, width, height, bool(decorated), title)
-        window = Window(self._link, request, on_close=lambda: self._windows.pop(number))
-        self._windows[number] = window
-        return window
+        request = Create(next(self._numbers), x, y, width, height, bool(decorated), title)
+        return Window(self._link, request, self._windows)
 
     def events(self, timeout: float | None = None) -> Iterator[Event]:
         """Yield `Mouse`, `Key`, `Focus`, `Resize` and `Close` events as they come.
@@ -81,5 +78,4 @@ class Client:
     def close(self) -> None:
         """Disconnect, which closes its windows."""
         self._link.close()
-        for window in list(self._windows.values()):
-            window.close()
+        self._windows.clear()

@@ -2,8 +2,8 @@
 
 import mmap
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -19,15 +19,25 @@ from wsbe.shared_buffer import Buffer
 class Window:
     """Make one with `Client.create_window`."""
 
-    def __init__(self, link: Link, request: Create, on_close: Callable[[], object]) -> None:
+    def __init__(self, link: Link, request: Create, open_windows: dict[int, "Window"]) -> None:
         self.title = request.title
-        self.closed = False
-        self._link, self._number, self._on_close = link, request.window, on_close
-        self._buffer = _share(link, request)
+        self._link, self._number, self._open_windows = link, request.window, open_windows
         self._has_stencil = False
+        with _memory_for(request) as (self._buffer, descriptor):
+            open_windows[self._number] = self  # Its first event comes before the reply.
+            try:
+                link.request(request, descriptor)
+            except BaseException:
+                del open_windows[self._number]
+                raise
 
     def __repr__(self) -> str:
         return f"<client window {self._number} {self.title!r}>"
+
+    @property
+    def closed(self) -> bool:
+        """Whether it, or its client, was closed."""
+        return self._number not in self._open_windows
 
     @property
     def width(self) -> int:
@@ -76,32 +86,31 @@ class Window:
 
     def close(self) -> None:
         """Take it off the desktop."""
-        if not self.closed:
-            self.closed = True
-            self._on_close()
+        if self._open_windows.pop(self._number, None):
             with suppress(Disconnected):
                 self._link.request(Destroy(self._number))
 
     def follow_resize(self, width: int, height: int) -> None:
         """Move to memory of a new size, keeping what fits. `Client.events` calls this."""
-        old, self._buffer = self._buffer, _share(self._link, Attach(self._number, width, height))
-        both = np.s_[: min(height, len(old.pixels)), : min(width, old.pixels.shape[1])]
-        self._buffer.pixels[both] = old.pixels[both]
-        if self._has_stencil:
-            self._buffer.stencil[both] = old.stencil[both]
+        request, old = Attach(self._number, width, height), self._buffer
+        both = np.s_[: min(height, self.height), : min(width, self.width)]
+        with _memory_for(request) as (new, descriptor):
+            new.pixels[both] = old.pixels[both]
+            if self._has_stencil:
+                new.stencil[both] = old.stencil[both]
+            self._link.request(request, descriptor)
+        self._buffer = new
 
 
-def _share(link: Link, request: Create | Attach) -> Buffer:
-    """Send a request with new memory of the size that it names."""
-    width, height = request.width, request.height
+@contextmanager
+def _memory_for(request: Create | Attach) -> Iterator[tuple[Buffer, int]]:
+    """New shared memory of the size that a request names, and the descriptor to send with it."""
     protocol.encode(request)  # Refuses what is no integer, before it is taken for a size.
+    width, height = int(request.width), int(request.height)
     protocol.check_size(width, height)
-    size = int(width) * int(height) * protocol.BYTES_PER_PIXEL
     descriptor = os.memfd_create("wsbe-window", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
     try:
-        os.ftruncate(descriptor, size)
-        memory = mmap.mmap(descriptor, size)
-        link.request(request, descriptor)
+        os.ftruncate(descriptor, width * height * protocol.BYTES_PER_PIXEL)
+        yield Buffer.on(mmap.mmap(descriptor, 0), width, height), descriptor
     finally:
         os.close(descriptor)
-    return Buffer.on(memory, int(width), int(height))

@@ -108,13 +108,13 @@ class Session:
             case Present():
                 self._other_work += holdings.window(message.window).present(message)
             case Create() | Attach():
+                self._allocating += limits.WORK_A_WINDOW
                 descriptor = self.connection.next_descriptor()
                 try:
                     holdings.allocate(message, descriptor)
                 finally:
                     os.close(descriptor)
-                pixels = message.width * message.height
-                self._allocating += limits.WORK_A_WINDOW + limits.WORK_A_NEW_PIXEL * pixels
+                self._allocating += limits.WORK_A_NEW_PIXEL * message.width * message.height
             case Move():
                 holdings.move(message)
             case Destroy():

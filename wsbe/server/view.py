@@ -13,6 +13,8 @@ from wsbe.protocol import Action, Close, Event, Key, Mouse
 from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
 
+NO_FRAME = Surface(0, 0)
+
 
 class View(Element):
     """To the Desktop it is one element, whatever the client has written into its own stencil."""
@@ -23,8 +25,11 @@ class View(Element):
     def __init__(self, number: int, post: Callable[[Event], None]) -> None:
         super().__init__(name="client")
         self.number, self.post = number, post
-        self.frame = Surface(0, 0)
-        self.stencil = np.zeros((0, 0), np.uint16)
+        self.forget()
+
+    def forget(self) -> None:
+        """Hold no frame."""
+        self.frame, self.stencil = NO_FRAME, np.zeros((0, 0), np.uint16)
 
     def set_size(self, width: int, height: int) -> None:
         """Make room for frames of another size, and keep what fits."""

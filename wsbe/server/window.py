@@ -13,7 +13,6 @@ from wsbe.server.view import View
 from wsbe.shared_buffer import Buffer
 from wsbe.ui import theme
 from wsbe.windows import outline
-from wsbe.windows.backing import Backing
 from wsbe.windows.decorated import FRAME_SIZE, DecoratedWindow
 from wsbe.windows.stack import WindowStack
 from wsbe.windows.window import Window
@@ -77,9 +76,9 @@ class ClientWindow(Window):
         self._view.post = lambda _: None
         self._inside, self._view_outdated = None, False
         self.close()
-        self._view.set_size(0, 0)
-        self._backing = Backing(1, 1, outline.of_rectangle(1, 1, radius=0, shadow=False))
-        self.attach(Buffer(self._view.frame.array, self._view.stencil))
+        self._view.forget()
+        self._backing = None
+        del self._buffer, self._source
 
     def invalidate(self, area: Rect | None = None) -> None:
         """Save the presents that the repaint would paint over."""
@@ -104,6 +103,10 @@ class ClientWindow(Window):
         if self.active != self._told_active:
             self._told_active = self.active
             self._view.post(Focus(self._view.number, self.active))
+
+    def _back(self) -> None:
+        if not self._content.parent:  # Once destroyed, it needs no pixels again.
+            super()._back()
 
     def _restyle(self) -> None:
         super()._restyle()

@@ -120,6 +120,17 @@ def test_a_window_is_moved_and_closed_by_its_client(served, capsys):
     assert (served.sim.desktop.windows, second.closed, capsys.readouterr().err) == ([], True, "")
 
 
+def test_a_script_may_keep_the_window_of_a_client_that_has_gone(served):
+    with served.connect() as client:
+        client.create_window(0, 0, 200, 99).present()
+    (shown,) = served.sim.desktop.windows
+    served.sim.pump()
+    shown.resize(300, 200)
+    shown.maximize()
+    shown.content.invalidate()
+    assert (shown.closed, served.sim.desktop.window_at(50, 50)) == (True, None)
+
+
 def test_a_title_stays_text(served):
     served.connect().create_window(0, 0, 300, 9, "a\x1b[2J\n\u202eé")
     assert served.sim.desktop.windows[0].title == "a [2J  é"
