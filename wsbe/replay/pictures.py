@@ -101,5 +101,12 @@ def _palette_for(first_frame: NDArray[np.uint8]) -> bytes:
     image = Image.fromarray(first_frame)
     levels = 6 if image.getcolors(UNCHANGED - 6**3) else 4
     spread = product(range(0, 256, 255 // (levels - 1)), repeat=3)
-    own = image.quantize(UNCHANGED - levels**3).getpalette() or []
-    return bytes([*own[: 3 * (UNCHANGED - levels**3)], *chain.from_iterable(spread)])
+    own = UNCHANGED - levels**3
+    # Median cut serves the large areas, and maximum coverage the small bright ones.
+    shares = {Image.Quantize.MEDIANCUT: own // 2, Image.Quantize.MAXCOVERAGE: own - own // 2}
+    if image.getcolors(own):
+        shares = {Image.Quantize.MAXCOVERAGE: own}
+    palettes = [
+        (image.quantize(n, method).getpalette() or [])[: 3 * n] for method, n in shares.items()
+    ]
+    return bytes(chain(*palettes, *spread))
