@@ -25,7 +25,7 @@ enum { SMOOTH = 1, SMALL = 2, ALONE = 4 };
 #if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define COPIED WK_INLINE
 #else
-#define COPIED static
+#define COPIED static __attribute__((noinline))
 #endif
 
 typedef struct { wk_rows picture, depth, stencil; wk_box clip; uint16_t index; } target;

@@ -46,7 +46,7 @@ class Palette(Node):
     """A compound control: a tray with a button for each paint."""
 
     def __init__(self, choose: Callable[[int], None]) -> None:
-        tray = meshes.box(0.62 * len(PAINTS) + 0.1, 0.12, 0.72, bevel=0.06)
+        tray = meshes.box(0.62 * len(PAINTS) + 0.1, 0.12, 0.72, bevel=0.05)
         super().__init__(tray, 0x66748F, position=(0, 0.06, 2.7), name="palette")
         cap = meshes.cylinder(0.22, 0.16, sides=24, bevel=0.05).moved((0, 0.08, 0))
         for place, (name, color) in enumerate(PAINTS.items()):

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.errors import InputError
-from wsbe.three.vectors import Vector, unit
+from wsbe.three.vectors import Vector, Y, unit
 
 FULL = 256
-SKY = 0.3
-"""The part of the ambient light that a surface gains by facing up, or loses by facing down."""
+SKY = 0.36
+"""The part of the ambient light gained by facing up and sunward: it gives shaded sides shape."""
 SHININESS = 5
 """How often a cosine is squared to make a highlight: many times quicker than a power."""
 
@@ -24,7 +24,7 @@ class Light:
     """A sun that lies in `direction`, and the part of all light that is `ambient` instead."""
 
     direction: tuple[float, float, float] = (-0.35, 0.8, 0.5)
-    ambient: float = 0.52
+    ambient: float = 0.58
 
     def __post_init__(self) -> None:
         unit(self.direction)
@@ -40,7 +40,8 @@ class Light:
         """Light surfaces with 3 × N unit normals. The part `glow` of a colour needs no light."""
         lit = FULL * (1 - glow)
         level = np.maximum(self.toward * (lit * (1 - self.ambient)) @ normals, 0)
-        level += normals[1] * (lit * self.ambient * SKY) + (FULL * glow + lit * self.ambient)
+        sky = (Y + self.toward) * (lit * self.ambient * SKY / 2)
+        level += sky @ normals + (FULL * glow + lit * self.ambient)
         return scaled(colors, np.minimum(level, FULL).astype(np.uint32))
 
     def shine(

@@ -66,16 +66,21 @@ def box(width: float = 1, height: float = 1, depth: float = 1, bevel: float = 0)
     """A box, whose edges are rounded by the radius `bevel`."""
     core = numbers((width, height, depth), (3,), "a box's size") / 2 - bevel
     # A face is a grid on a cube, pushed out from the nearest point of the box within the bevels.
-    spread = np.array([0, 0.02, 1] if bevel else [0])
+    # The narrow first row keeps the light even on the flat part.
+    spread = np.array([0, 0.02, 0.4, 1] if bevel else [0])
     side = np.repeat([-1, 1], len(spread))
     lean = side * np.concatenate([spread[::-1], spread])
     faces = []
     for axis in range(3):
         for out in (1, -1):
             corner, push = (np.roll(_face(steps, out), axis + 1, -1) for steps in (side, lean))
-            push /= np.linalg.norm(push, axis=-1, keepdims=True)
+            push = (push / np.linalg.norm(push, axis=-1, keepdims=True)).round(9)
             faces.append(surface(corner * core + bevel * push))
-    return joined(faces, smooth=bool(bevel))
+    whole = joined(faces, smooth=False)
+    if not bevel:
+        return whole
+    vertices, numbering = np.unique(whole.vertices, axis=0, return_inverse=True)  # No seams.
+    return Mesh(vertices, numbering.ravel()[whole.triangles], smooth=True)
 
 
 def _face(steps: NDArray[np.float64], out: int) -> NDArray[np.float64]:

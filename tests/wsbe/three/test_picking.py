@@ -69,7 +69,7 @@ def test_every_pixel_off_an_edge_is_what_a_ray_hits(seed):
     sim = staged(view, WIDTH, HEIGHT)
     y, x = np.mgrid[:HEIGHT, :WIDTH]
     expected, _ = cast(view, x, y)
-    around = [(dx, dy) for dx in (-MARGIN, MARGIN) for dy in (-MARGIN, MARGIN)]
+    around = [(dx, dy) for dx in (-MARGIN, 0, MARGIN) for dy in (-MARGIN, 0, MARGIN) if dx or dy]
     clear = np.all([cast(view, x + dx, y + dy)[0] == expected for dx, dy in around], axis=0)
     assert clear.mean() > 0.9
 
