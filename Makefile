@@ -2,10 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNEL := $(wildcard native/kernel/*.[ch]) native/build.py
 
-.PHONY: run test test-full lint bench fuzz setup clean
+.PHONY: run demo test test-full lint bench fuzz setup clean
 
+# With no display, `wsbe run` exits with 2.
 run: setup
-	@$(BIN)/wsbe run --or-demo build/demo.png
+	@$(BIN)/wsbe run || { [ $$? = 2 ] && $(MAKE) --no-print-directory demo; }
+
+demo: setup
+	@mkdir -p build
+	$(BIN)/wsbe replay docs/demo.wsbe --screenshot build/demo.png
+	@echo "The last frame is in $(CURDIR)/build/demo.png"
 
 test: setup
 	$(BIN)/pytest -n auto

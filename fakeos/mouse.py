@@ -15,6 +15,8 @@ COMMANDS = frozenset(Command)
 
 
 class Button(IntFlag):
+    """A mouse button, or several."""
+
     NONE = 0
     LEFT = 1
     RIGHT = 2

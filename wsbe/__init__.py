@@ -3,6 +3,8 @@
 This is the whole public API, but for 3D, which is in `wsbe.three`.
 """
 
+from typing import TYPE_CHECKING
+
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button as MouseButton
@@ -35,6 +37,19 @@ from wsbe.widgets.pressable import Pressable
 from wsbe.widgets.slider import Slider
 from wsbe.widgets.text_field import TextField
 from wsbe.windows.window import Window
+
+if TYPE_CHECKING:
+    from wsbe.client import connect
+else:
+
+    def __getattr__(name: str) -> object:
+        """Only clients pay for loading the protocol."""
+        if name != "connect":
+            raise AttributeError(f"module 'wsbe' has no attribute {name!r}")
+        from wsbe.client import connect
+
+        return connect
+
 
 __all__ = [
     "Button",
@@ -69,6 +84,7 @@ __all__ = [
     "TextField",
     "Wheel",
     "Window",
+    "connect",
     "cursors",
     "font",
     "shapes",

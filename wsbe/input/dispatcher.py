@@ -40,8 +40,8 @@ class Dispatcher:
         self.captured: Listener | None = None
         self.x = self.y = self.buttons = 0
         """The latest packet's pointer, in screen space, and button bits. The manager sets them."""
-        self.releases = 0
-        """How often the mouse has been let go. It tells one drag from the next."""
+        self.drag: Callable[[int, int], None] | None = None
+        """Until the mouse is let go, this gets the pointer after each move that no one takes."""
         self._pick = pick
         self._on_press = on_press
         self.guard = guard
@@ -59,7 +59,7 @@ class Dispatcher:
             self._hover(None)
         leaving = [listener for listener in top.walk() if listener.dispatcher]
         if self.captured in leaving:
-            self.captured = None  # Nothing else gets the rest of its drag.
+            self.captured = self.drag = None  # Nothing else gets the rest of its drag.
         self.focus.forget(top.root, set(leaving))
         for listener in leaving:
             self.indexes.take_back(listener)
@@ -77,7 +77,9 @@ class Dispatcher:
 
     def move(self) -> None:
         if self._holding:
-            self._send(self.captured, MouseMove)
+            taken = self._send(self.captured, MouseMove)
+            if self.drag and not taken and self.buttons & HOLDING:
+                self.drag(self.x, self.y)
             self.refresh_hover()  # Afterwards, as what is dragged has caught up with the pointer.
         else:
             self.refresh_hover()
@@ -106,19 +108,19 @@ class Dispatcher:
     def let_go(self) -> None:
         """End the capture, once a packet's buttons have been sent, if none is held any more."""
         if self._holding and not self.buttons & HOLDING:
-            self._holding, self.captured = False, None
-            self.releases += 1
+            self._holding, self.captured, self.drag = False, None, None
             self.refresh_hover()
 
     def wheel(self, notches: int, sideways: int) -> None:
         self._send(self._target(), Wheel, notches, sideways)
 
     def key(self, event: KeyEvent) -> None:
-        down = isinstance(event, KeyDown)
-        if down and event.key == "tab" and not event.modifiers & ~Modifier.SHIFT:
+        down, focused = isinstance(event, KeyDown), self.focus.listener
+        tab = event.key == "tab" and not event.modifiers & ~Modifier.SHIFT
+        if down and tab and not (focused and focused.takes_tab):
             self.focus.step(backward=bool(event.modifiers))
             return
-        receiver = self.focus.listener or self.hovered
+        receiver = focused or self.hovered
         for listener in receiver.lineage() if receiver else ():
             handler = getattr(listener, "on_key_down" if down else "on_key_up", None)
             if handler and self.guard.call(handler, event) is not False:
@@ -134,7 +136,7 @@ class Dispatcher:
             self.hovered = listener
             self._send(listener, MouseOver)
 
-    def _send(self, listener: Listener | None, kind: type[MouseEvent], *details: int) -> None:
+    def _send(self, listener: Listener | None, kind: type[MouseEvent], *details: int) -> bool:
         """Offer an event up the tree. It is made only for a taker, in that taker's own space."""
         while listener and listener.dispatcher:
             handler = getattr(listener, kind.handler, None)
@@ -142,5 +144,6 @@ class Dispatcher:
                 left, top = listener.origin
                 event = kind(self.x - left, self.y - top, BUTTON_SETS[self.buttons], *details)
                 if self.guard.call(handler, event) is not False:
-                    return
+                    return True
             listener = listener.parent
+        return False

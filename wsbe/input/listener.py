@@ -28,6 +28,8 @@ class Listener:
     """Whether Tab stops here."""
     focus_on_press = True
     """Whether a press, too, gives a focusable listener the keys."""
+    takes_tab = False
+    """Whether Tab comes to it while it is focused, in place of moving the focus."""
     needs_index = True
     """False for a window and its background, which are 0 in the stencil."""
     cursor: Cursor | None = None

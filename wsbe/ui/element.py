@@ -92,9 +92,10 @@ class Element(Listener):
     @property
     def origin(self) -> tuple[int, int]:
         """Its top left corner on the screen."""
-        x, y = super().origin
-        rect = self.rect
-        return x + rect.x, y + rect.y
+        x, y = self.parent.origin if self.parent else (0, 0)
+        if isinstance(self.parent, Element) and self.parent._needs_arranging:
+            self.parent.catch_up()
+        return x + self._rect[0], y + self._rect[1]
 
     @property
     def window(self) -> Window | None:
@@ -145,7 +146,7 @@ class Element(Listener):
         """Paint it and its children, as far as they lie within its parent's painter."""
         x, y, width, height = self._rect
         x, y = x + parent.x, y + parent.y
-        clip = parent.clip.intersect(Rect(x, y, width, height))
+        clip = parent.clip.intersect((x, y, width, height))
         if not (clip.width and clip.height and self.dispatcher):
             return
         painter = Painter(parent.picture, parent.stencil, clip, x, y, self.index)

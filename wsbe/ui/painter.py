@@ -132,7 +132,7 @@ class Painter:
     def _visible(self, area: Rect) -> Rect:
         """The part of an area that may be drawn, in the picture's space."""
         x, y, width, height = area
-        return self.clip.intersect(Rect(x + self.x, y + self.y, width, height))
+        return self.clip.intersect((x + self.x, y + self.y, width, height))
 
     def _around(self, points: Sequence[Point], reach: float) -> Rect:
         """The drawable pixels within `reach` of some points, in the element's space."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from wsbe.ui import theme
 from wsbe.ui.font import font
 from wsbe.ui.painter import Painter
+from wsbe.widgets.caption import Caption
 from wsbe.widgets.pressable import Pressable
 
 PLAIN = (theme.CONTROL, theme.CONTROL_HOVER, theme.CONTROL_PRESSED)
@@ -14,6 +15,8 @@ PADDING = 12
 
 class Button(Pressable):
     """Calls `action` when clicked. A `primary` one is filled with the accent colour."""
+
+    text = Caption()
 
     def __init__(
         self,
@@ -26,7 +29,8 @@ class Button(Pressable):
         name: str = "",
     ) -> None:
         super().__init__(action, rect, name or text)
-        self.text, self._primary, self._font = text, primary, font(size)
+        self._primary, self._font = primary, font(size)
+        self.text = text
 
     def natural_size(self) -> tuple[int, int]:
         """That of its text, with some room."""

@@ -8,6 +8,7 @@ from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes, theme
 from wsbe.ui.font import font
 from wsbe.ui.painter import Painter
+from wsbe.widgets.caption import Caption
 from wsbe.widgets.pressable import Pressable
 
 BOX = 18
@@ -17,6 +18,8 @@ TEXT_START = MARGIN + BOX + theme.GAP
 
 class Checkbox(Pressable):
     """Calls `on_change(checked)` when the user ticks or clears it."""
+
+    text = Caption()
 
     def __init__(
         self,

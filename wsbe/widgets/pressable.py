@@ -44,6 +44,7 @@ class Pressable(Element):
         return taken
 
     def _redraw(self, event: MouseEvent) -> None:
+        """Show the new state."""
         self.invalidate()
 
     on_mouse_over = on_mouse_out = on_mouse_down = on_mouse_up = on_double_click = _redraw

@@ -13,7 +13,7 @@ from fakeos.geometry import Rect
 from fakeos.video import MAX_SIZE
 from wsbe.input.dispatcher import HOLDING
 from wsbe.input.listener import Child
-from wsbe.input.mouse_events import MouseDown, MouseMove
+from wsbe.input.mouse_events import MouseDown
 from wsbe.kernel.screen import Look
 from wsbe.ui import theme
 from wsbe.ui.canvas import Canvas
@@ -66,8 +66,6 @@ class Window(Element):
         self._backing: Backing | None = None
         self._layer = 0
         self._unarranged: dict[Element, None] = {}
-        self._grabbed_at = (0, 0)
-        self._drag: int | None = None
         if not solid:
             self._back()
         stack.open(self)
@@ -157,10 +155,11 @@ class Window(Element):
 
     def move_to(self, x: int, y: int) -> None:
         """Put its top left corner anywhere, on the screen or off it."""
-        _, _, width, height = self._rect
-        self._rect = rect = Rect(_coordinate(x), _coordinate(y), width, height)
-        margin = self._backing.outline.margin if self._backing else 0
-        self._stack.screen.move(self._layer, *_with_margin(rect, margin)[:2])
+        x, y = _coordinate(x), _coordinate(y)
+        self._rect = Rect(x, y, *self._rect[2:])
+        if self._backing:
+            x, y, _, _ = _with_margin(self._rect, self._backing.outline.margin)
+        self._stack.screen.move(self._layer, x, y)
         self._stack.changed = True
 
     def resize(self, width: int, height: int) -> None:
@@ -215,15 +214,9 @@ class Window(Element):
             self._stack.repaint_later(self)
 
     def on_mouse_down(self, event: MouseDown) -> None:
-        """A press that no element takes starts a drag."""
+        """A press that no element takes starts a drag, at the offset where it landed."""
         if event.button & HOLDING:
-            self._grabbed_at, self._drag = (event.x, event.y), self._stack.dispatcher.releases
-
-    def on_mouse_move(self, event: MouseMove) -> None:
-        """Follow the pointer. The packet that lets go no longer moves the window."""
-        dispatcher = self._stack.dispatcher
-        if self._drag == dispatcher.releases and dispatcher.buttons & HOLDING:
-            self.move_to(dispatcher.x - self._grabbed_at[0], dispatcher.y - self._grabbed_at[1])
+            self._stack.dispatcher.drag = lambda x, y: self.move_to(x - event.x, y - event.y)
 
     # The rest is for the stack, for elements and for subclasses.
 
