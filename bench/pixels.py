@@ -154,7 +154,8 @@ def operations() -> Iterator[Operation]:
             yield _whole("large blend", Kind.BLEND, mode)
     yield _whole("conversion", Kind.COPY, Mode.parse("800x600x15"))
     yield _whole("conversion", Kind.COPY, Mode.parse(USUAL_MODE, order="rgb"))
-    mode, chance = Mode.parse(USUAL_MODE), random.Random(SEED)
+    # With the padding of a window's own picture, on which such things are drawn.
+    mode, chance = Mode.parse(USUAL_MODE, pitch=4 * (1024 + 16)), random.Random(SEED)
     for size in (14, 28):
         # Lines that were all alike would teach the branch predictor too much.
         texts = (" ".join(chance.choices(TEXT.split(), k=30))[: 1600 // size] for _ in range(18))

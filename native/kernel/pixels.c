@@ -10,7 +10,7 @@ WK_INLINE wk_vector over(wk_vector top, wk_vector under)
 
 uint32_t wk_fade(uint32_t color, uint32_t opacity)
 {
-    return FIRST(scale(wk_splat(color), factor(opacity)));
+    return LANE_OF(scale(wk_splat(color), factor(opacity)), 0);
 }
 
 /* ---- Stores, which convert ---- */
@@ -48,9 +48,9 @@ WK_INLINE halves narrowed(wk_vector a, wk_vector b, wk_format format)
 }
 #endif
 
-WK_INLINE void store_first(uint8_t *to, wk_vector colors, wk_format format)
+WK_INLINE void store_one(uint8_t *to, uint32_t color, wk_format format)
 {
-    uint32_t pixel = wk_encode(FIRST(colors), format);
+    uint32_t pixel = wk_encode(color, format);
     if (wk_pixel_bytes(format) == 4) WK_AT(uint32_t, to) = pixel;
     else if (wk_pixel_bytes(format) == 2) WK_AT(uint16_t, to) = (uint16_t)pixel;
     else wk_store_24(to, pixel);
@@ -59,7 +59,7 @@ WK_INLINE void store_first(uint8_t *to, wk_vector colors, wk_format format)
 WK_INLINE void store(uint8_t *to, wk_vector colors, wk_format format)
 {
 #if WK_LANES == 1
-    store_first(to, colors, format);
+    store_one(to, colors, format);
 #else
     if (format == WK_RGB32 || format == WK_RGB24) colors = swap_red_and_blue(colors);
     if (wk_pixel_bytes(format) == 4) {
@@ -91,37 +91,52 @@ WK_INLINE void store_two(uint8_t *to, wk_vector a, wk_vector b, wk_format format
 
 /* ---- One loop, which the compiler specialises for each mix and format ---- */
 
-WK_INLINE wk_vector load(const uint8_t *row, ptrdiff_t x, bool alone)
+/* The first `count` pixels or coverages at an address. The last of them fills any further lanes. */
+WK_INLINE wk_vector load(const uint8_t *at, int32_t count)
 {
-    return alone ? wk_splat(WK_AT(uint32_t, row + 4 * x)) : WK_AT(wk_vector, row + 4 * x);
+#if WK_LANES > 1
+#define LANE(i) WK_AT(uint32_t, at + 4 * wk_min(i, count - 1))
+    if (count < WK_LANES) return (wk_vector){EVERY_LANE(LANE)};
+#endif
+    return (void)count, WK_AT(wk_vector, at);
 }
 
-/* Shadows, cursors and glyphs are largely clear. Integer registers find that out at no cost to the
- * vector unit. */
-WK_INLINE bool clear(const uint8_t *at, int size)
+WK_INLINE mask_word load_mask(const uint8_t *at, int32_t count)
 {
-    if (size < 8) return !(size == 1 ? *at : WK_AT(uint32_t, at));
-    uint64_t any = WK_AT(uint64_t, at) | WK_AT(uint64_t, at + size - 8);
-    if (size == 32) any |= WK_AT(uint64_t, at + 8) | WK_AT(uint64_t, at + 16);
-    return !any;
+    if (count == WK_LANES) return WK_AT(mask_word, at);
+    mask_word word = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < WK_LANES - 1; i++) word |= (mask_word)at[wk_min(i, count - 1)] << 8 * i;
+    return word;
 }
 
-/* The vector of pixels from x on, or the pixel at x `alone`. */
-WK_INLINE wk_vector mixed(const wk_job *job, wk_mix mix, ptrdiff_t x, bool alone)
+/* Most of a shadow or a cursor is clear or opaque, and integer registers find that out at no cost
+ * to the vector unit. Returns 0 for a clear vector, 255 for an opaque one, and else 1. */
+WK_INLINE int glance(const uint8_t *at)
+{
+    if (WK_LANES == 1) return !WK_AT(uint32_t, at) ? 0 : at[3] == 255 ? 255 : 1;
+    uint64_t any = 0, all = ~any;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4 * WK_LANES; i += 8) any |= WK_AT(uint64_t, at + i), all &= WK_AT(uint64_t, at + i);
+    return !any ? 0 : ~all & 0xFF000000FF000000 ? 1 : 255;
+}
+
+/* The colours of `count` pixels from x on. */
+WK_INLINE wk_vector mixed(const wk_job *job, wk_mix mix, ptrdiff_t x, int32_t count)
 {
     const uint8_t *from = job->from.first;
-    if (mix == WK_MIX_COPY) return load(from, x, alone);
-    wk_vector color = wk_splat(job->value), under = load(job->under.first, x, alone);
+    if (mix == WK_MIX_COPY) return load(from + 4 * x, count);
+    wk_vector color = wk_splat(job->value), under = load(job->under.first + 4 * x, count);
     if (mix == WK_MIX_COLOR) return over(color, under);
-    if (mix == WK_MIX_FADED) return over(scale(load(from, x, alone), factor(job->value)), under);
+    if (mix == WK_MIX_FADED) return over(scale(load(from + 4 * x, count), factor(job->value)), under);
     if (mix == WK_MIX_OVER) {
-        if (!alone && clear(from + 4 * x, 4 * WK_LANES)) return under;
-        return over(load(from, x, alone), under);
+        int alpha = count == WK_LANES ? glance(from + 4 * x) : 1;
+        if (alpha == 0) return under;
+        return alpha == 255 ? load(from + 4 * x, count) : over(load(from + 4 * x, count), under);
     }
-    wk_vector coverage = alone ? factor(from[x]) : mask_factors(from + x);
-    if (mix == WK_MIX_TRIM) return scale(under, coverage);
-    if (!alone && clear(from + x, WK_LANES)) return under;
-    return over(scale(color, coverage), under);
+    mask_word coverage = load_mask(from + x, count);
+    if (mix == WK_MIX_TRIM) return scale(under, mask_factors(coverage));
+    return coverage ? over(scale(color, mask_factors(coverage)), under) : under;
 }
 
 WK_INLINE void run(const wk_job *given, wk_mix mix, wk_format format)
@@ -134,15 +149,18 @@ WK_INLINE void run(const wk_job *given, wk_mix mix, wk_format format)
         uint8_t *to = job.to.first;
         ptrdiff_t x = 0;
         if (WK_LANES > 1 && last < 0) {
-            for (; x < width; x++) store_first(to + x * size, mixed(&job, mix, x, true), format);
+            wk_vector few = mixed(&job, mix, 0, (int32_t)width);
+#pragma GCC unroll 8
+            for (int i = 0; i < WK_LANES - 1; i++)
+                store_one(to + wk_min(i, (int32_t)width - 1) * size, LANE_OF(few, i), format);
         } else {
             /* The row ends with one overlapping vector, mixed before its pixels can change. */
-            wk_vector end = mixed(&job, mix, last, false);
+            wk_vector end = mixed(&job, mix, last, WK_LANES);
             for (; x + WK_LANES < last; x += 2 * WK_LANES) {
-                wk_vector a = mixed(&job, mix, x, false), b = mixed(&job, mix, x + WK_LANES, false);
+                wk_vector a = mixed(&job, mix, x, WK_LANES), b = mixed(&job, mix, x + WK_LANES, WK_LANES);
                 store_two(to + x * size, a, b, format);
             }
-            if (x < last) store(to + x * size, mixed(&job, mix, x, false), format);
+            if (x < last) store(to + x * size, mixed(&job, mix, x, WK_LANES), format);
             store(to + last * size, end, format);
         }
         if (--rows == 0) return;

@@ -106,6 +106,7 @@ void wk_move_rows(const wk_job *job, uint32_t keep)
             for (ptrdiff_t at = 0; at < size; at += 4)
                 WK_AT(uint32_t, to + at) = WK_AT(uint32_t, from + at) & keep;
         } else {
+            wk_prefetch(to, to_pitch), wk_prefetch(to, to_pitch + 64), wk_prefetch(to, to_pitch + 128);
             /* The first and last blocks overlap the others, whose stores can so be aligned. */
             WK_AT(block, to) = WK_AT(block, from) & kept;
             ptrdiff_t at = STEP - ((uintptr_t)to & (STEP - 4));

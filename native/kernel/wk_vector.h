@@ -12,14 +12,18 @@ typedef uint16_t halves __attribute__((vector_size(4 * WK_LANES)));
 typedef uint16_t narrow __attribute__((vector_size(2 * WK_LANES))); /* 16 bits a pixel */
 typedef uint8_t coverages __attribute__((vector_size(WK_LANES)));
 #define CONVERT(value, type) __builtin_convertvector(value, type)
-#define FIRST(vector) (vector)[0]
+#define LANE_OF(vector, i) (vector)[i]
 
 #define FOUR(f, i) f(i), f(i + 1), f(i + 2), f(i + 3)
 #define SIXTEEN(f, i) FOUR(f, i), FOUR(f, i + 4), FOUR(f, i + 8), FOUR(f, i + 12)
 #if WK_LANES == 8
 #define EVERY_BYTE(f) SIXTEEN(f, 0), SIXTEEN(f, 16)
+#define EVERY_LANE(f) FOUR(f, 0), FOUR(f, 4)
+typedef uint64_t mask_word; /* a coverage for each lane */
 #else
 #define EVERY_BYTE(f) SIXTEEN(f, 0)
+#define EVERY_LANE(f) FOUR(f, 0)
+typedef uint32_t mask_word;
 #endif
 
 /* The vector whose byte i is byte f(i) of a followed by b. */
@@ -32,7 +36,8 @@ typedef uint8_t coverages __attribute__((vector_size(WK_LANES)));
 typedef uint16_t narrow;
 typedef uint8_t coverages;
 #define CONVERT(value, type) (type)(value)
-#define FIRST(vector) (vector)
+#define LANE_OF(vector, i) (vector)
+typedef uint8_t mask_word;
 #endif
 
 /* Whether any PICK is quick. Plain SSE2 has only a few, such as every second byte. */
@@ -41,6 +46,13 @@ typedef uint8_t coverages;
 #else
 #define QUICK_PICK 0
 #endif
+
+/* Processors foresee the rest of a row, but not the start of the next. This is only a hint: it
+ * cannot fault, and uncached video memory is not read for it. */
+WK_INLINE void wk_prefetch(const uint8_t *row, ptrdiff_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)row + (uintptr_t)offset), 1);
+}
 
 /* ---- scale() multiplies each channel by factor / 255, rounded to nearest. It takes a factor for
  * each pixel, in the form that the two other functions make of alphas and of a mask. ---- */
@@ -53,9 +65,9 @@ typedef uint8_t coverages;
 
 WK_INLINE wk_vector alpha_factors(wk_vector pixels) { return PICK(pixels, pixels, ALPHA_OF); }
 
-WK_INLINE wk_vector mask_factors(const uint8_t *mask)
+WK_INLINE wk_vector mask_factors(mask_word mask)
 {
-    wk_vector four = wk_splat(WK_AT(uint32_t, mask));
+    wk_vector four = wk_splat(mask);
     return PICK(four, four, PIXEL_OF);
 }
 
@@ -69,9 +81,9 @@ WK_INLINE wk_vector scale(wk_vector pixels, wk_vector factors)
 #else
 WK_INLINE wk_vector alpha_factors(wk_vector pixels) { return pixels >> 24; }
 
-WK_INLINE wk_vector mask_factors(const uint8_t *mask)
+WK_INLINE wk_vector mask_factors(mask_word mask)
 {
-    return CONVERT(CONVERT(WK_AT(coverages, mask), narrow), wk_vector);
+    return CONVERT(CONVERT((coverages)mask, narrow), wk_vector);
 }
 
 WK_INLINE wk_vector scale(wk_vector pixels, wk_vector factors)
