@@ -9,7 +9,7 @@
 
 #include "hosted.h"
 
-enum { STACK = 32 << 20, STACK_GUARD = 1 << 20 };
+enum { MOST_STACK = 64 << 20, STACK_GUARD = 1 << 20 };
 
 /* A library's constructor runs before any of the guest's. */
 __attribute__((constructor)) static void power_on(void)
@@ -28,14 +28,11 @@ __attribute__((constructor)) static void power_on(void)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
-/* Asks for room for two stacks, and returns the size of each. */
-static size_t enlarge_stack(void)
+static size_t stack_size(void)
 {
     struct rlimit limit;
     getrlimit(RLIMIT_STACK, &limit);
-    limit.rlim_cur = limit.rlim_max < 2 * STACK ? limit.rlim_max : 2 * STACK;
-    setrlimit(RLIMIT_STACK, &limit);
-    return limit.rlim_cur / 2;
+    return limit.rlim_cur < MOST_STACK ? limit.rlim_cur : MOST_STACK;
 }
 
 /* Cuts the stack in two, with a guard between, and runs main on the lower one. All that runs after
@@ -43,7 +40,7 @@ static size_t enlarge_stack(void)
  * needs no help from sanitizers or debuggers. */
 __attribute__((noinline)) static int run_main(main_function *guest_main, char **argv, char **envp)
 {
-    size_t size = enlarge_stack(), page = sysconf(_SC_PAGESIZE);
+    size_t size = stack_size() / 2, page = sysconf(_SC_PAGESIZE);
     volatile char *upper = alloca(size);
     upper[0] = 0; /* the stack has to reach there before it can be protected */
     mprotect((void *)(((uintptr_t)upper + 2 * page) & -page), STACK_GUARD, PROT_NONE);

@@ -16,6 +16,9 @@ static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, S
 static uintptr_t load_address, guest_end;
 
 #if defined __x86_64__
+/* qemu-x86_64 enters a handler with a stack that is not aligned as the ABI says. */
+__attribute__((force_align_arg_pointer)) static void on_fatal_signal(int, siginfo_t *, void *);
+
 static bool was_write(const mcontext_t *cpu) { return cpu->gregs[REG_ERR] & 2; }
 
 static void undo_wild_call(mcontext_t *cpu, uintptr_t address)

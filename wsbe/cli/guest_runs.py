@@ -103,15 +103,16 @@ def run_all_modes(job: Job, build: Callable[[], Program]) -> bool:
     path = job.outputs.screenshot or Path(f"{job.name}-modes.png")
     with replacing(path) as sheet:
         modes = every_mode(given.mode)
-        outcomes = compare_modes(build(), modes, chunks, job.settings, given.pointer)
+        outcomes = []
+        for outcome in compare_modes(build(), modes, chunks, job.settings, given.pointer):
+            outcomes.append(outcome)
+            if not job.outputs.json:
+                print(f"{outcome.name:39} {printable(outcome.verdict)}", flush=True)
         write_png(contact_sheet(outcomes), sheet)
     wrong = sum(not outcome.passed for outcome in outcomes)
     if job.outputs.json:
         print(json.dumps({"modes": [each.summary() for each in outcomes], "sheet": str(path)}))
     else:
-        width = max(len(outcome.name) for outcome in outcomes)
-        for outcome in outcomes:
-            print(f"{outcome.name:{width}}  {printable(outcome.verdict)}")
         print(printable(f"{len(modes) - wrong} of {len(modes)} modes pass; contact sheet: {path}"))
     return not wrong
 
@@ -150,10 +151,8 @@ def _replay(
         _keep_last_frame(guest, outputs.screenshot, Path(f"{job.name}-last-frame.png"))
         if outputs.json:
             print(json.dumps(guest.summary()))
-    if guest.packets_lost:
-        warn(
-            f"packets missed while the guest's mouse was off (0xF4 enables it): {guest.packets_lost:,}"
-        )
+    if lost := guest.packets_lost:
+        warn(f"packets missed while the guest's mouse was off (0xF4 enables it): {lost:,}")
     if passed and guest.packets < (job.settings.break_at or 0):
         warn(f"--break-at {job.settings.break_at}: the input ended after {guest.packets} packets")
     return passed

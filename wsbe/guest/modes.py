@@ -2,7 +2,7 @@
 
 import os
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -86,7 +86,7 @@ def compare_modes(
     chunks: Sequence[Chunk],
     settings: Settings,
     pointer: tuple[int, int] | None,
-) -> list[Outcome]:
+) -> Iterator[Outcome]:
     """Hold every frame of each mode against that of the first mode."""
     reference = array("I")
 
@@ -99,10 +99,10 @@ def compare_modes(
                     guest.play(chunk)
             return judge.finish()
 
-    first = play(modes[0])
+    yield play(modes[0])
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
     try:
-        return [first, *pool.map(play, modes[1:])]
+        yield from pool.map(play, modes[1:])
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 

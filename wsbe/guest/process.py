@@ -27,6 +27,8 @@ from wsbe.guest.protocol import (
 DEFAULT_TIMEOUT_S = 5.0
 LOOK_EVERY_MS = 50
 TIME_TO_DIE_S = 2
+# The runtime cuts the stack in two, and a GUI may keep a whole screen on either half.
+LAUNCH = ("/bin/sh", "-c", 'ulimit -S -s 65536 2>/dev/null; exec "$0"')
 
 # A finding must end in SIGABRT, which the runtime reports. Guests never free what main allocated,
 # and main's variables are meant to outlive it.
@@ -71,7 +73,7 @@ class Process:
         with theirs:
             files = memory.file, theirs.fileno()
             self._child = program.workspace.start(
-                [program.path], _environment(files), pass_fds=files, stdout=settings.stdout
+                [*LAUNCH, program.path], _environment(files), pass_fds=files, stdout=settings.stdout
             )
 
     def send(self, events: bytes) -> None:
@@ -116,6 +118,8 @@ class Process:
         while self._busy:
             if self._poll.poll(LOOK_EVERY_MS):
                 self._take_message()
+            elif self._child.poll() is not None:  # and a child of its own still has the socket
+                self._end(hung_for=None)
             if not self._busy:
                 return
             if status.turns != turns:

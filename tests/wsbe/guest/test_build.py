@@ -1,5 +1,6 @@
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +67,7 @@ def test_the_compilers_errors_come_through_and_nothing_is_lost(code, words):
     assert Path("it.png").read_text() == "earlier"
 
 
+@pytest.mark.full
 def test_the_users_own_file_of_the_kernel_replaces_ours():
     shutil.copytree(ROOT / "native" / "kernel", "kernel")
     with Path("kernel/layers.c").open("a") as layers:
@@ -80,3 +82,10 @@ def test_a_cache_that_cannot_be_written_is_done_without(monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(Path("a file").absolute()))
     assert run_guest("callback.c", "--replay", trace(), "--screenshot", "it.png").returncode == 0
     assert np.array_equal(picture("it.png"), dots(UPDATES))
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_the_runtime_compiles_without_a_warning(cc):
+    need(cc, package=cc)
+    strict = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{DESKTOP.parent}"]
+    assert subprocess.call([cc, *strict, *(ROOT / "native" / "hosted").glob("*.c")]) == 0
