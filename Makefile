@@ -40,6 +40,7 @@ clean:
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(BIN)/python -m compileall -q fakeos wsbe
 	@touch $@ .venv/kernel-built
 
 .venv/kernel-built: $(KERNEL) | .venv/installed

@@ -1,5 +1,7 @@
 """The `wsbe` command. Each subcommand is the `app` of the module of its name."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -47,6 +49,7 @@ def _fail(message: str) -> NoReturn:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Collecting garbage at exit would take a tenth of a short run.
     arguments = sys.argv[1:] or ["--help"]
     try:
         sys.exit(_build_app(arguments)(arguments, prog_name="wsbe", standalone_mode=False))
