@@ -52,7 +52,9 @@ def test_a_crash_leaves_nothing_behind(temp):
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_killing_wsbe_leaves_nothing_behind(temp, number):
-    with started("faulty.c", "--cflags=-DWRONG=spins", "--timeout=0") as wsbe:
+    hashes = f"--frame-hashes={temp / 'half written'}"
+    outputs = [hashes] * (number != signal.SIGINT)  # which saves what there is
+    with started("faulty.c", "--cflags=-DWRONG=spins", "--timeout=0", *outputs) as wsbe:
         assert wsbe.stdout.read(27).endswith("packet 3;")
         assert left_behind(temp)
         wsbe.send_signal(number)
