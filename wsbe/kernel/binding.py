@@ -25,6 +25,11 @@ def address_of(array: NDArray[Any], c_type: str = "void *") -> Any:
     return _ffi.cast(c_type, array.__array_interface__["data"][0])
 
 
+def keeping(pointer: Any, *owners: object) -> Any:
+    """The same pointer, which keeps alive what it leads to."""
+    return _ffi.gc(pointer, lambda _: owners)
+
+
 def copy_of(pointer: Any, size: int) -> NDArray[np.uint8]:
     """The bytes at a pointer."""
     return np.frombuffer(_ffi.buffer(pointer, size), np.uint8).copy()

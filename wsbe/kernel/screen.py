@@ -1,7 +1,7 @@
 """The kernel's layer stack, damage and index buffer, on a framebuffer."""
 
 from collections.abc import Callable
-from functools import partial
+from types import MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
-from wsbe.kernel.binding import NULL, address_of, copy_of, lib, new
+from wsbe.kernel.binding import NULL, address_of, copy_of, keeping, lib, new
 from wsbe.kernel.surface import Surface
 
 MAX_LAYERS = 0xFFFF
@@ -41,14 +41,15 @@ class Screen:
         pixel_format = lib.wk_format_of(mode.depth, red.shift, green.bits)
         target = (address_of(pixels), mode.width, mode.height, mode.pitch, pixel_format)
         memory = np.empty(lib.wk_screen_bytes(mode.width, mode.height, MAX_LAYERS), np.uint8)
-        self._c = lib.wk_screen_init(
+        screen = lib.wk_screen_init(
             address_of(memory), memory.size, new("wk_surface *", target), MAX_LAYERS, background
         )
-        if self._c == NULL:
+        if screen == NULL:
             raise InputError(f"mode {mode} at pitch {mode.pitch}: the kernel cannot draw on it")
         self.looks: dict[int, Look] = {}
         """By layer, as last added or changed: `move` leaves them as they are."""
-        self._in_use_by_c = (memory, pixels, self.looks)
+        # The bound calls may outlive this object.
+        self._c = keeping(screen, memory, pixels, self.looks)
         self._damage = new("wk_rect[]", lib.WK_MAX_DAMAGE)
 
         self.move: Callable[[int, int, int], None] = self._bind(lib.wk_move)
@@ -60,9 +61,7 @@ class Screen:
         self.hit: Callable[[int, int], int] = self._bind(lib.wk_hit)
 
     def _bind(self, function: Any) -> Any:
-        call: Any = partial(function, self._c)
-        call.keeps_alive = self._in_use_by_c  # The call may outlive this object.
-        return call
+        return MethodType(function, self._c)  # Quicker to call than a partial.
 
     def add(self, look: Look) -> int:
         layer: int = lib.wk_add(self._c, _to_c(look))
