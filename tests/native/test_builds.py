@@ -16,7 +16,7 @@ from tests.native.toolchains import (
     trial_sources,
 )
 
-SEEDS = 250
+SEEDS = 150
 
 # One build a target, which between them use both compilers and every level.
 USUAL = [

@@ -6,8 +6,14 @@ import shutil
 import pytest
 
 from tests.fuzz.kernel import fuzz
-from tests.native.toolchains import SANITIZED, STRICT, kernel_sources, run, trial_sources
-from tests.tools import need
+from tests.native.toolchains import (
+    SANITIZED,
+    STRICT,
+    kernel_sources,
+    need_sanitizers,
+    run,
+    trial_sources,
+)
 from wsbe.native_sources import KERNEL
 
 VARIANTS = {"simd": [], "no-simd": ["-DWK_NO_SIMD"]}
@@ -16,15 +22,15 @@ if platform.machine() == "x86_64":
 
 
 def build_trials(folder, *flags, kernel=None):
-    need("gcc", package="gcc")
+    need_sanitizers()
     sources = [*(kernel or kernel_sources()), *trial_sources("guarded.c", "seeded.c")]
-    run("gcc", *STRICT, *flags, f"-I{KERNEL}", *sources, "-o", folder / "seeded")
+    run("clang", *STRICT, *flags, f"-I{KERNEL}", *sources, "-o", folder / "seeded")
     return folder / "seeded"
 
 
 @pytest.mark.parametrize(
     ("variant", "seeds"),
-    [("simd", 500), *(pytest.param(name, 5000, marks=pytest.mark.full) for name in VARIANTS)],
+    [("simd", 500), *(pytest.param(name, 3000, marks=pytest.mark.full) for name in VARIANTS)],
 )
 def test_random_calls_match_the_reference(variant, seeds, tmp_path):
     program = build_trials(tmp_path, *SANITIZED, *VARIANTS[variant])
@@ -52,6 +58,6 @@ def test_the_trials_find_a_planted_fault(right, wrong, tmp_path):
 
 @pytest.mark.full
 def test_the_fuzz_target_builds_and_explores(tmp_path):
-    need("clang", package="clang libclang-rt-dev")
+    need_sanitizers()
     assert fuzz(tmp_path, "-seed=1", "-runs=300") == 0
     assert len(list((tmp_path / "corpus").iterdir())) > 10

@@ -5,6 +5,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 from tests.tools import need
 from wsbe.native_sources import KERNEL, NATIVE
 
@@ -38,6 +40,16 @@ def run(*command, **options):
     result = subprocess.run(command, capture_output=True, text=True, timeout=90, **options)
     assert result.returncode == 0, result.stdout[-200:] + result.stderr
     return result.stdout
+
+
+def need_file(path, package):
+    if not path.exists():
+        pytest.skip(f"needs {path}: apt-get install {package}")
+
+
+def need_sanitizers():
+    need("clang", package="clang")
+    need_file(Path(run("clang", "--print-runtime-dir").strip()), package="libclang-rt-dev")
 
 
 def kernel_sources():

@@ -1,0 +1,69 @@
+/* The 8042 controller. Its interrupt handler only queues bytes, for the program to read later. */
+#include "pc.h"
+
+enum { DATA = 0x60, STATUS = 0x64, COMMAND = 0x64 };
+enum { HAS_BYTE = 0x01, BUSY = 0x02, FROM_MOUSE = 0x20 };
+enum { SET_OPTIONS = 0x60, MOUSE_ON = 0xA8, KEYBOARD_OFF = 0xAD, KEYBOARD_ON = 0xAE, TO_MOUSE = 0xD4 };
+enum { BOTH_IRQS = 0x03, SYSTEM_FLAG = 0x04, TRANSLATE_TO_SET_1 = 0x40 };
+enum { RESET = 0xFF, SELF_TEST_PASSED = 0xAA };
+enum { PATIENCE = 1000000 }; /* reads of the status: about a second, and a self-test takes half */
+enum { QUEUE_BYTES = 4096 };
+
+typedef volatile struct queue {
+    uint32_t written, read;
+    uint8_t bytes[QUEUE_BYTES];
+} queue;
+
+static queue mouse, keyboard;
+
+void on_controller_irq(void)
+{
+    uint8_t status = in8(STATUS);
+    if (!(status & HAS_BYTE)) return;
+    uint8_t byte = in8(DATA);
+    /* Keys arrive in the middle of mouse packets, so ask who sent each byte. */
+    queue *to = status & FROM_MOUSE ? &mouse : &keyboard;
+    if (to->written - to->read < QUEUE_BYTES) to->bytes[to->written++ % QUEUE_BYTES] = byte;
+}
+
+static int take(queue *from, bool wait)
+{
+    __asm__ volatile("cli");
+    /* `sti` takes effect one instruction late, so no byte slips in between the test and `hlt`. */
+    while (wait && from->read == from->written) __asm__ volatile("sti; hlt; cli");
+    int byte = from->read == from->written ? -1 : from->bytes[from->read++ % QUEUE_BYTES];
+    __asm__ volatile("sti");
+    return byte;
+}
+
+int fake_os_readMouseByte(bool wait) { return take(&mouse, wait); }
+int fake_os_readScancode(bool wait) { return take(&keyboard, wait); }
+
+static bool await_status(uint8_t bit, bool set)
+{
+    for (int tries = 0; tries < PATIENCE; tries++)
+        if (!!(in8(STATUS) & bit) == set) return true;
+    return false;
+}
+
+static void send(uint16_t port, uint8_t byte)
+{
+    if (await_status(BUSY, false)) out8(port, byte);
+}
+
+void fake_os_writeMouseByte(uint8_t byte) { send(COMMAND, TO_MOUSE), send(DATA, byte); }
+
+void start_controller(void)
+{
+    if (in8(STATUS) == 0xFF) halt("no PS/2 controller");
+    send(COMMAND, KEYBOARD_OFF);
+    send(COMMAND, MOUSE_ON);
+    while (in8(STATUS) & HAS_BYTE) in8(DATA);
+
+    fake_os_writeMouseByte(RESET);
+    while (await_status(HAS_BYTE, true) && in8(DATA) != SELF_TEST_PASSED) continue;
+    if (await_status(HAS_BYTE, true)) in8(DATA); /* its ID */
+
+    send(COMMAND, SET_OPTIONS), send(DATA, BOTH_IRQS | SYSTEM_FLAG | TRANSLATE_TO_SET_1);
+    send(COMMAND, KEYBOARD_ON);
+}

@@ -1,0 +1,218 @@
+"""The exported example, booted in QEMU, shows what the simulator shows."""
+
+import platform
+import random
+import shutil
+import subprocess
+import time
+import zlib
+
+import numpy as np
+import pytest
+
+import wsbe
+from tests.native.qemu import PATIENCE, boot, boot_from_grub
+from tests.native.toolchains import cross_gcc, run
+from tests.tools import DATA, need, run_wsbe
+from wsbe.native_sources import NATIVE
+
+READY = "# mouse ready"
+full = pytest.mark.full
+
+
+def export_example(folder):
+    need("make", package="make")
+    assert run_wsbe("port", "export", folder / "my os").returncode == 0
+    return folder / "my os" / "example"
+
+
+def make(example, program, *settings):
+    run("make", "-C", example, "CFLAGS=-O2 -Wall -Wextra -Werror", f"{program}.elf", *settings)
+    return example / f"{program}.elf"
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    """To be built with whichever compiler the Makefile picks."""
+    if platform.machine() != "x86_64":
+        cross_gcc("i686")
+    example = export_example(tmp_path_factory.mktemp("export"))
+    for guest in ("raw_input.c", "kept_stack.c"):
+        shutil.copy(NATIVE / "tests" / "boot" / guest, example)
+    return example
+
+
+def packet(dx, dy, buttons):
+    return bytes([8 | buttons | (dx < 0) << 4 | (dy > 0) << 5, dx & 255, -dy & 255])
+
+
+def gestures(simulator, count):
+    """Mouse steps that go for a window, or miss, and drag it: at times into an edge."""
+    chance = random.Random(count)
+    height, width, _ = simulator.screenshot().shape
+
+    def go_to(x, y, buttons):
+        for _ in range(8):
+            dx, dy = np.clip(np.subtract((x, y), simulator.pointer), -127, 127).tolist()
+            if dx or dy:
+                yield dx, dy, buttons
+
+    while simulator.packets < count:
+        window = chance.choice(list(simulator.desktop.windows))
+        x, y = chance.randint(-20, window.width), chance.randint(-20, window.height)
+        yield from go_to(window.x + x, window.y + y, 0)
+        button = chance.choice([1, 1, 2, 4])
+        for _ in range(4):
+            yield chance.randint(-9, 9), chance.randint(-9, 9), button
+        yield from go_to(chance.randint(-60, width + 60), chance.randint(-60, height + 60), button)
+        yield chance.randint(-3, 3), chance.randint(-3, 3), 0
+
+
+def assert_follows_the_simulator(pc, mode, count):
+    simulator = wsbe.Simulator(mode=mode, scene="tutorial")
+    # QEMU widens five bits by a plain shift at this depth only.
+    significant = 0xF8 if mode.endswith("x15") else 0xFF
+    places = set()
+    pc.wait_for(READY)
+    for step in gestures(simulator, count):
+        if simulator.packets % 7 == 0:
+            pc.tap("a")
+        assert bytes.fromhex(pc.step(*step)) == packet(*step)
+        simulator.feed(packet(*step))
+        same = np.array_equal(pc.screenshot(), simulator.screenshot() & significant)
+        assert same, f"packet {simulator.packets}"
+        places |= {(window.x, window.y) for window in simulator.desktop.windows}
+    assert len(places) > count // 5
+    return simulator
+
+
+@pytest.mark.parametrize(
+    ("mode", "pitch"),
+    [
+        ("640x480x32", 0),
+        ("640x480x24", 0),
+        ("640x480x16", 0),
+        ("640x480x32", 2816),
+        pytest.param("800x600x15", 0, marks=full),
+        pytest.param("800x600x16", 1664, marks=full),
+        pytest.param("1024x768x24", 3264, marks=full),
+        pytest.param("1920x1080x32", 0, marks=full),
+    ],
+)
+def test_every_dump_is_the_simulators_frame(example, mode, pitch, tmp_path):
+    options = ["-kernel", make(example, "desktop"), "-append", f"mode={mode} pitch={pitch}"]
+    with boot(tmp_path, *options) as pc:
+        assert_follows_the_simulator(pc, mode, 300)
+    width, _, depth = map(int, mode.split("x"))
+    assert f"pitch {pitch or width * ((depth + 7) // 8)}," in pc.log[0]
+
+
+@full
+def test_bare_metal_draws_the_tutorials_own_frames(example, tmp_path):
+    trace = (DATA / "reference" / "drag.ps2").read_bytes()
+    hashes = (DATA / "reference" / "drag.crc32").read_text().split()
+    with boot(tmp_path, "-kernel", make(example, "desktop")) as pc:
+        pc.wait_for(READY)
+        held = 0
+        for first, x, y, crc in zip(trace[::3], trace[1::3], trace[2::3], hashes, strict=True):
+            rest, buttons = np.array([x - (first << 4 & 256), (first << 3 & 256) - y]), first & 7
+            while abs(rest).max() > 127:  # QEMU's mouse sends no more at a time.
+                part = rest.clip(-127, 127)
+                pc.step(*part.tolist(), buttons if held else 0)
+                rest -= part
+            pc.step(*rest.tolist(), held := buttons)
+            assert f"{zlib.crc32(pc.screenshot()):08x}" == crc
+
+
+@full
+@pytest.mark.parametrize("mode", ["1024x768x32", "800x600x24", "640x480x16"])
+def test_the_loaders_framebuffer_is_used(example, mode, tmp_path):
+    with boot_from_grub(tmp_path, make(example, "desktop"), "multiboot", mode) as pc:
+        assert_follows_the_simulator(pc, mode, 100)
+    assert pc.log[0].endswith("from the loader")
+
+
+@full
+@pytest.mark.parametrize("compiler", ["clang", "i686", "x86_64"])
+def test_any_compiler_will_do(compiler, tmp_path):
+    need("clang", package="clang")
+    need("ld.lld", package="lld")
+    setting = f"CC={compiler if compiler == 'clang' else cross_gcc(compiler)}"
+    example = export_example(tmp_path)
+    make(example, "button", setting)
+    with boot(tmp_path, "-kernel", make(example, "desktop", setting)) as pc:
+        assert_follows_the_simulator(pc, "1024x768x32", 50)
+
+
+def test_the_serial_log_replays(example, tmp_path):
+    with boot(tmp_path, "-kernel", make(example, "desktop")) as pc:
+        simulator = assert_follows_the_simulator(pc, "1024x768x32", 20)
+    (tmp_path / "serial.log").write_text("\n".join(pc.log))
+    replayed = wsbe.Simulator(scene="tutorial")
+    replayed.replay(tmp_path / "serial.log")
+    assert np.array_equal(replayed.screenshot(), simulator.screenshot())
+
+
+def test_make_run_boots_in_the_mode_given(example):
+    need("qemu-system-i386", package="qemu-system-x86")
+    make(example, "desktop")
+    command = ["make", "-C", example, "run", "MODE=800x600x16", "PITCH=1664"]
+    command += ["QEMU_FLAGS=-display none -monitor stdio"]
+    log = example / "serial.log"
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as running:
+        deadline = time.monotonic() + PATIENCE
+        while running.poll() is None and time.monotonic() < deadline:
+            if log.exists() and READY in log.read_text():
+                break
+            time.sleep(0.02)
+        running.communicate(b"quit\n", timeout=PATIENCE)
+    assert running.returncode == 0
+    assert log.read_text() == f"# 800x600x16, pitch 1664, from the Bochs registers\n{READY}\n"
+
+
+def test_only_the_round_part_of_the_button_takes_a_click(example, tmp_path):
+    def click(dx, dy):
+        for step in [(dx, dy, 0), (0, 0, 1), (-dx, -dy, 0)]:
+            pc.step(*step)
+        return pc.screenshot()
+
+    with boot(tmp_path, "-kernel", make(example, "button"), "-append", "mode=640x480x32") as pc:
+        pc.wait_for(READY)
+        off = click(-36, -30)  # Within the button's square, outside its circle.
+        on = click(-26, -20)
+        assert np.array_equal(click(-36, -30), on)
+        assert np.array_equal(click(0, 40), off)
+    assert (off[225, 320].tolist(), on[225, 320].tolist()) == ([193, 8, 63], [30, 158, 80])
+    title = off[156:176, 200:440].reshape(-1, 3)
+    assert 100 < (title == 255).all(axis=1).sum() < 400
+    shadow = off[316:334, 320, 2].astype(int)
+    assert shadow[0] < 200 and shadow[-1] == 255 and (np.diff(shadow) >= 0).all()
+
+
+def test_raw_bytes_and_scancodes_have_a_queue_each(example, tmp_path):
+    with boot(tmp_path, "-kernel", make(example, "raw_input")) as pc:
+        pc.wait_for("FA00")
+        assert pc.read_line() == "FA"
+        pc.tap("a")
+        pc.tap("up")
+        pc.mouse(5, 3, 1)
+        lines = [pc.read_line() for _ in range(3)]
+    assert lines == ["2905FD", "1E9EE048E0C8", "# halted: main returned an error"]
+
+
+def test_a_callback_may_use_the_locals_of_main(example, tmp_path):
+    with boot(tmp_path, "-kernel", make(example, "kept_stack")) as pc:
+        pc.wait_for(READY)
+        assert pc.step(1, 1, 0) == "# still on main's stack"
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        (["-append", "mode=640x480x8"], "the depth must be"),
+        (["-append", "mode=3840x2160x32"], "does not fit"),
+    ],
+)
+def test_an_impossible_mode_halts_with_a_reason(example, options, reason, tmp_path):
+    with boot(tmp_path, "-kernel", make(example, "desktop"), *options) as pc:
+        assert reason in pc.read_line()

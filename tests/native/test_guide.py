@@ -1,0 +1,78 @@
+"""The porting guide's snippets compile and boot, and its figures are right."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.native.qemu import boot, boot_from_grub
+from tests.native.toolchains import Build, kernel_sources, link, need_file, run
+from tests.tools import need
+from wsbe.native_sources import KERNEL, NATIVE
+
+GUIDE = (NATIVE / "PORTING.md").read_text()
+PROGRAMS = NATIVE / "tests" / "boot"
+OVMF = Path("/usr/share/ovmf/OVMF.fd")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name, code in re.findall(r"```c (\w+)\n(.*?)```", GUIDE, re.DOTALL):
+        (tmp_path / f"{name}.inc").write_text(code)
+    return tmp_path
+
+
+def assert_shows_the_guides_scene(pc):
+    pc.wait_for("# drawn")
+    dump = pc.screenshot()
+    expected = np.empty_like(dump)
+    expected[:] = 0x33, 0x99, 0xFF
+    expected[10:210, 10:310] = 0x7B, 0x62, 0x39
+    expected[60:70, 50:60] = 0
+    assert np.array_equal(dump, expected)
+
+
+@pytest.mark.parametrize("loader", ["multiboot1", "multiboot2", "limine", "uefi"])
+def test_a_snippet_compiles(loader, folder):
+    build = Build("i386" if "multiboot" in loader else "x86_64-kernel", "clang", "-O2")
+    (compiled,) = build.compile([PROGRAMS / f"{loader}.c"], folder, "-I.")
+    assert b"wk_screen_init" in compiled.read_bytes()
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("command", ["multiboot", "multiboot2"])
+def test_a_multiboot_snippet_boots(command, folder):
+    program = PROGRAMS / ("multiboot1.c" if command == "multiboot" else "multiboot2.c")
+    objects = Build("i386", "clang", "-O2").compile([program, *kernel_sources()], folder, "-I.")
+    kernel = link(objects, folder / "kernel.elf", "-T", NATIVE / "example" / "x86" / "link.ld")
+    with boot_from_grub(folder, kernel, command, "800x600x24") as pc:
+        assert_shows_the_guides_scene(pc)
+
+
+@pytest.mark.full
+def test_the_uefi_snippet_boots(folder):
+    need("clang", package="clang")
+    need("lld-link", package="lld")
+    need_file(OVMF, package="ovmf")
+    program = folder / "disk" / "EFI" / "BOOT" / "BOOTX64.EFI"
+    program.parent.mkdir(parents=True)
+    flags = ["--target=x86_64-unknown-windows", "-O2", "-ffreestanding", "-mno-red-zone"]
+    flags += ["-nostdlib", "-fuse-ld=lld-link", "-Wl,-subsystem:efi_application,-entry:enter"]
+    sources = [PROGRAMS / "uefi.c", *kernel_sources()]
+    run("clang", *flags, f"-I{KERNEL}", f"-I{folder}", *sources, "-o", program)
+    options = ["-bios", OVMF, "-drive", f"file=fat:rw:{folder / 'disk'},format=raw"]
+    with boot(folder, *options, program="qemu-system-x86_64") as pc:
+        assert_shows_the_guides_scene(pc)
+
+
+def test_the_table_of_memory_agrees_with_the_header():
+    need("gcc", package="gcc")
+    rows = re.findall(r"\| (\d+)×(\d+) \| (\d+)\.(\d) MiB", GUIDE)
+    assert len(rows) == 4
+    claims = "".join(
+        f"_Static_assert((10 * WK_SCREEN_BYTES({width}, {height}, 64) + (1 << 19)) >> 20"
+        f' == {int(whole + tenths)}, "{width}x{height}");'
+        for width, height, whole, tenths in rows
+    )
+    run("gcc", "-include", KERNEL / "wk.h", "-fsyntax-only", "-xc", "-", input=claims)
