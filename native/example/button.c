@@ -44,7 +44,8 @@ static void draw_button(bool lit)
 {
     wk_fill(&picture, button, 0xFFF0F0F0);
     wk_blend_mask(&picture, button, &disc, button.x, button.y, lit ? 0xFF1E9E50 : 0xFFC1083F);
-    font_draw(&picture, button.x + RADIUS - 8, button.y + RADIUS - 4, lit ? "On" : "Off", 0xFFFFFFFF);
+    int32_t left = button.x + RADIUS - (lit ? 2 : 3) * FONT_ADVANCE / 2;
+    font_draw(&picture, left, button.y + RADIUS - FONT_HEIGHT / 2, lit ? "On" : "Off", 0xFFFFFFFF);
 }
 
 int main(void)

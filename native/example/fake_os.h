@@ -52,7 +52,7 @@ void fake_os_waitForMouseUpdate(uint16_t *x, uint16_t *y, uint8_t *buttons);
 /* ---- The mouse as bytes, for a program with a driver of its own. ----
  *
  * Use these or the two calls above, not both: each byte goes to one reader only. The mouse starts
- * as it is after a reset, with its self-test bytes already read: ID 0, silent until it gets 0xF4. */
+ * as after a reset, with its self-test bytes already read: ID 0, silent until it gets 0xF4. */
 
 /* The next byte from the mouse, answers to commands included. If none is queued, waits for one
  * when `wait` is true, and otherwise returns -1. An answer may take a moment to arrive. */

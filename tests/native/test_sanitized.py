@@ -41,7 +41,7 @@ def test_random_calls_match_the_reference(variant, seeds, tmp_path):
 @pytest.mark.parametrize(
     ("right", "wrong"),
     [
-        ("box.right = box.bottom = 0;", "box.right = box.bottom = 1;"),
+        ("wk_min(a.right, b.right)", "a.right"),
         ("(int64_t)area.x + x", "area.x + x"),
         ("inner.bottom <= outer.bottom", "inner.bottom <= outer.bottom + 1"),
     ],

@@ -3,7 +3,8 @@
 
 enum { DATA = 0x60, STATUS = 0x64, COMMAND = 0x64 };
 enum { HAS_BYTE = 0x01, BUSY = 0x02, FROM_MOUSE = 0x20 };
-enum { SET_OPTIONS = 0x60, MOUSE_ON = 0xA8, KEYBOARD_OFF = 0xAD, KEYBOARD_ON = 0xAE, TO_MOUSE = 0xD4 };
+enum { SET_OPTIONS = 0x60, MOUSE_ON = 0xA8, TO_MOUSE = 0xD4 };
+enum { KEYBOARD_OFF = 0xAD, KEYBOARD_ON = 0xAE };
 enum { BOTH_IRQS = 0x03, SYSTEM_FLAG = 0x04, TRANSLATE_TO_SET_1 = 0x40 };
 enum { RESET = 0xFF, SELF_TEST_PASSED = 0xAA };
 enum { PATIENCE = 1000000 }; /* reads of the status: about a second, and a self-test takes half */

@@ -65,7 +65,10 @@ uint32_t any_color(void)
     return premultiplied(below(UINT32_MAX), kind);
 }
 
-wk_format any_color_format(void) { return (wk_format)between(WK_ARGB, WK_RGB15); }
+wk_format any_color_format(void)
+{
+    return one_in(4) ? WK_BGR32 : (wk_format)between(WK_ARGB, WK_RGB15); /* It has a fast path. */
+}
 
 uint8_t *any_bytes(size_t count)
 {

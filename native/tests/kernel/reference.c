@@ -25,7 +25,10 @@ bool inside(wk_rect area, int64_t x, int64_t y)
     return x >= area.x && x - area.x < area.width && y >= area.y && y - area.y < area.height;
 }
 
-wk_rect whole(const wk_surface *surface) { return (wk_rect){0, 0, surface->width, surface->height}; }
+wk_rect whole(const wk_surface *surface)
+{
+    return (wk_rect){0, 0, surface->width, surface->height};
+}
 
 static uint8_t *address(const wk_surface *surface, int32_t x, int32_t y)
 {

@@ -22,7 +22,8 @@ static void try_something_quick(void)
     case 3: try_decoder(); break;
     case 4:
     case 5: try_triangles(); break;
-    default: try_drawing();
+    default:
+        for (int i = 0; i < 16; i++) try_drawing(), free_all();
     }
 }
 
@@ -30,6 +31,7 @@ void run_seed(uint32_t seed)
 {
     start_choosing(seed, NULL, 0);
     switch (seed % 500) {
+    case 0: try_formats(); break;
     case 1: try_screen(650, 420, 300, 8); break; /* crowded enough to be composed in bands */
     case 2: try_screen(9, 7, UINT16_MAX, 12); break;
     case 3: try_screen(WK_MAX_SIZE, 2, 5, 20); break;

@@ -26,6 +26,7 @@ void note(uint32_t value);
 void run_seed(uint32_t seed);
 void run_script(const uint8_t *script, size_t size);
 
+void try_formats(void);
 void try_drawing(void);
 void try_triangles(void);
 void try_decoder(void);

@@ -79,7 +79,8 @@ void try_drawing(void)
         c.x = any_coordinate(c.to.width);
         c.y = any_coordinate(c.to.height);
         c.value = any_color();
-        EACH_PIXEL(&expected, x, y) set(&expected, x, y, expected_pixel(&c, x, y, get(&expected, x, y)));
+        EACH_PIXEL(&expected, x, y)
+            set(&expected, x, y, expected_pixel(&c, x, y, get(&expected, x, y)));
         ask_kernel(&c);
         CHECK(same(&c.to, &expected));
     }

@@ -27,13 +27,14 @@ static void paint_pixel(const entry *layer, int32_t x, int32_t y)
 {
     const wk_look *look = &layer->look;
     int64_t u = (int64_t)x - look->area.x, v = (int64_t)y - look->area.y;
-    if (!reaches(look->picture, u, v) || !reaches(look->mask, u, v) || !reaches(look->stencil, u, v))
-        return;
+    if (!reaches(look->picture, u, v) || !reaches(look->mask, u, v)) return;
+    if (!reaches(look->stencil, u, v)) return;
     uint32_t color = look->picture ? get(look->picture, u, v) : look->color;
     if (look->picture && !look->transparency && inside(look->opaque, u, v)) color |= 0xFF000000;
     set(&colors, x, y, over(faded(color, 255 - look->transparency), get(&colors, x, y)));
-    if (inside(look->input, u, v) && (!look->mask || get(look->mask, u, v) >= WK_INSIDE))
-        set(&hits, x, y, (uint32_t)layer->number << 16 | (look->stencil ? get(look->stencil, u, v) : 0));
+    if (!inside(look->input, u, v) || (look->mask && get(look->mask, u, v) < WK_INSIDE)) return;
+    uint32_t element = look->stencil ? get(look->stencil, u, v) : 0;
+    set(&hits, x, y, (uint32_t)layer->number << 16 | element);
 }
 
 static void paint(void)

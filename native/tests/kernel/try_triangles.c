@@ -66,7 +66,8 @@ static wk_mesh any_mesh(int32_t width, int32_t height, bool plain)
     for (uint32_t i = 0; i < 3 * mesh.triangle_count; i++)
         corners[i] = below(one_in(32) ? UINT32_MAX : mesh.vertex_count + 1);
     mesh.vertices = vertices, mesh.corners = corners;
-    mesh.colors = (uint32_t *)any_bytes(4 * (mesh.smooth ? mesh.vertex_count : mesh.triangle_count));
+    uint32_t colors = mesh.smooth ? mesh.vertex_count : mesh.triangle_count;
+    mesh.colors = (uint32_t *)any_bytes(colors * sizeof *mesh.colors);
     return mesh;
 }
 
