@@ -36,6 +36,7 @@ from wsbe.widgets.layout import Column, Row, stretched
 from wsbe.widgets.pressable import Pressable
 from wsbe.widgets.slider import Slider
 from wsbe.widgets.text_field import TextField
+from wsbe.windows.taskbar import Taskbar
 from wsbe.windows.window import Window
 
 if TYPE_CHECKING:
@@ -81,6 +82,7 @@ __all__ = [
     "Row",
     "Simulator",
     "Slider",
+    "Taskbar",
     "TextField",
     "Wheel",
     "Window",

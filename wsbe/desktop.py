@@ -5,14 +5,14 @@ from typing import Any
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.machine import Machine
+from wsbe.arguments import as_rect, whole
 from wsbe.guard import Guard
 from wsbe.input.listener import Listener
 from wsbe.input.manager import InputManager
 from wsbe.kernel.screen import Look, Screen
-from wsbe.kernel.surface import Surface
 from wsbe.timers import Timers
 from wsbe.ui import cursors, shapes, theme
-from wsbe.ui.color import premultiplied
+from wsbe.ui.color import Pixels, as_picture, premultiplied
 from wsbe.ui.cursors import Cursor
 from wsbe.windows.stack import Level, WindowStack
 from wsbe.windows.switcher import Switcher
@@ -61,18 +61,19 @@ class Desktop:
         It is decorated unless it has a `shape`, a (height, width) array of bool or of uint8
         coverage. It has a shadow if it is decorated. `color` is its background, as 0xRRGGBB.
         """
-        kind = Window
+        kind, rect = Window, as_rect((x, y, width, height))
         if shape is not None:
             shape = shapes.as_coverage(shape)
-            if decorated or shape.shape != (height, width):
+            if decorated or shape.shape != (rect.height, rect.width):
                 raise InputError(f"this shape needs an undecorated window of {shape.shape[::-1]}")
         elif decorated or decorated is None:
             from wsbe.windows.decorated import DecoratedWindow
 
             kind = DecoratedWindow
         shadow = kind.decorated if shadow is None else shadow
-        rect = Rect(x, y, width, height)
-        return kind(self.stack, rect, title, color, shape=shape, shadow=shadow, opacity=opacity)
+        return kind(
+            self.stack, rect, str(title), color, shape=shape, shadow=shadow, opacity=opacity
+        )
 
     @property
     def windows(self) -> list[Window]:
@@ -97,20 +98,21 @@ class Desktop:
     def element_at(self, x: int, y: int) -> Listener | None:
         """What takes input at a pixel: an element, a 3D node, the bare window, or None."""
         self.settle()
+        x, y = whole(x), whole(y)
         return self.stack.pick(x, y) if 0 <= x < self.width and 0 <= y < self.height else None
 
     def window_at(self, x: int, y: int) -> Window | None:
         """The window that takes input at a pixel, or None."""
         return self.stack.window_of(self.element_at(x, y))
 
-    def set_background(self, color: int, wallpaper: Surface | None = None) -> None:
-        """Set the colour behind all windows, and any opaque picture that covers it."""
+    def set_background(self, color: int, wallpaper: Pixels | None = None) -> None:
+        """Set the colour behind all windows, and any 2D array of 0xRRGGBB that covers it."""
         self.screen.set_background(premultiplied(color))
         self.screen.remove(self._wallpaper_layer)
         self._wallpaper_layer = 0
-        if wallpaper:
-            area = wallpaper.bounds
-            look = Look(area, picture=wallpaper, opaque=area, level=Level.WALLPAPER)
+        if wallpaper is not None:
+            picture = as_picture(wallpaper)
+            look = Look(picture.bounds, 0, picture, picture.bounds, level=Level.WALLPAPER)
             self._wallpaper_layer = self.screen.add(look)
 
     def repaint(self) -> None:

@@ -12,10 +12,12 @@ class Guard:
 
     def __init__(self) -> None:
         self.errors: list[Exception] = []
+        self._depth = 0
         self.keep_going = False
         """Print tracebacks and go on, as a live desktop does, in place of raising."""
 
     def call(self, handler: Callable[..., Any], *arguments: Any) -> Any:
+        self._depth += 1
         try:
             return handler(*arguments)
         except Exception as error:
@@ -23,9 +25,13 @@ class Guard:
                 error.add_note(HANDLER_NOTE)
             self.errors.append(error)
             return None
+        finally:
+            self._depth -= 1
 
     def report(self) -> None:
         """Raise the first exception held back, unless told to keep going, and print the others."""
+        if self._depth:
+            return  # Another handler is asking what is on the screen, and is not to blame.
         errors, self.errors[:] = self.errors[:], []
         for error in errors if self.keep_going else errors[1:]:
             traceback.print_exception(error)

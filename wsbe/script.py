@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from fakeos.errors import InputError
 from fakeos.keyboard import Keyboard
 from fakeos.mouse import Button, Mouse
+from wsbe.arguments import whole
 
 MAX_STEP = 127
 """The most that one of a script's packets moves along an axis."""
@@ -22,24 +23,19 @@ class ScriptedMouse:
     ) -> None:
         self._device, self._act, self._pointer, self._size = device, act, pointer, size
 
-    @property
-    def position(self) -> tuple[int, int]:
-        """Where the pointer is."""
-        return self._pointer()
-
     def move_to(self, x: int, y: int, steps: int = 1) -> None:
         """Move in a straight line, in at least `steps` packets, to the nearest pixel on screen."""
-        (from_x, from_y), (width, height) = self.position, self._size
-        dx = round(min(max(x, 0), width - 1)) - from_x
-        dy = round(min(max(y, 0), height - 1)) - from_y
+        (from_x, from_y), (width, height) = self._pointer(), self._size
+        dx = min(max(whole(x), 0), width - 1) - from_x
+        dy = min(max(whole(y), 0), height - 1) - from_y
         steps = max(steps, -(-max(abs(dx), abs(dy)) // MAX_STEP)) if dx or dy else 0
         for step in range(steps):
             self._report(*((d * (step + 1)) // steps - (d * step) // steps for d in (dx, dy)))
 
     def move_by(self, dx: int, dy: int) -> None:
         """Move right and down."""
-        x, y = self.position
-        self.move_to(x + dx, y + dy)
+        x, y = self._pointer()
+        self.move_to(x + whole(dx), y + whole(dy))
 
     def press(self, button: Button | str = Button.LEFT) -> None:
         """Hold a button down."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.clock import PACKET_INTERVAL, SECOND
+from fakeos.clock import PACKET_INTERVAL
 from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
@@ -19,6 +19,7 @@ from fakeos.machine import Machine
 from fakeos.traces.chunk import Chunk, Device
 from fakeos.video import DEFAULT_MODE, Mode
 from wsbe import scenes
+from wsbe.arguments import microseconds, whole
 from wsbe.desktop import Desktop
 from wsbe.input.key_events import KeyEvent
 from wsbe.input.keyboard_driver import KeyboardDriver
@@ -50,7 +51,7 @@ class Simulator:
     ) -> None:
         self.machine = machine = Machine(Framebuffer(Mode.parse(mode, pitch, order)))
         bounds = machine.mode.bounds
-        x, y = pointer or bounds.center
+        x, y = bounds.center if pointer is None else map(whole, pointer)
         if not (0 <= x < bounds.width and 0 <= y < bounds.height):
             raise InputError(f"pointer ({x}, {y}): not on a screen of {machine.mode}")
         self.desktop = Desktop(machine, (x, y))
@@ -127,9 +128,7 @@ class Simulator:
 
     def wait(self, seconds: float) -> None:
         """Let time pass on the input's clock, at once. Timers that come due fire."""
-        if not 0 <= seconds < math.inf:
-            raise InputError(f"cannot wait {seconds} seconds")
-        self.run_until(self._clock.now + round(seconds * SECOND))
+        self.run_until(self._clock.now + microseconds(seconds))
 
     def serve(self, path: str | os.PathLike[str]) -> Server:
         """Listen for clients on a Unix socket, until `close`. `pump` does their work."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from fakeos.clock import MILLISECOND, SECOND, Clock
-from fakeos.errors import InputError
+from wsbe.arguments import microseconds
 
 
 @dataclass(slots=True)
@@ -60,7 +60,5 @@ class Timers:
 
 
 def _delay(seconds: float) -> int:
-    if not 0 <= seconds < math.inf:
-        raise InputError(f"a timer cannot wait {seconds} seconds")
     # Time must pass, or a timer that starts another would stop the clock for ever.
-    return max(MILLISECOND, round(seconds * SECOND))
+    return max(MILLISECOND, microseconds(seconds))

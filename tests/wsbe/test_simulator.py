@@ -75,7 +75,7 @@ def test_a_script_reaches_any_pixel_and_stops_at_the_edges():
     sim = wsbe.Simulator("3840x2160x16")
     for target, reached in [((0, 0),) * 2, ((3839, 7),) * 2, ((-50, 10**12), (0, 2159))]:
         sim.mouse.move_to(*target)
-        assert sim.mouse.position == reached
+        assert sim.pointer == reached
 
 
 def test_timers_run_on_the_inputs_clock():

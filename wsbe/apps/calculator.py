@@ -3,7 +3,7 @@
 from decimal import Context, Decimal, DecimalException
 from functools import partial
 
-from wsbe import Button, Column, Desktop, KeyDown, Label, Painter, Row, Window, stretched
+from wsbe import Button, Column, Desktop, KeyDown, Label, Row, Window, stretched
 
 DIGITS = 10
 ARITHMETIC = Context(prec=DIGITS, Emax=99, Emin=-99)
@@ -19,8 +19,6 @@ SPELLINGS |= {"enter": "=", "kp_enter": "="}
 
 
 class Calculator(Column):
-    focusable = True
-
     def __init__(self) -> None:
         self.display = Label("0", size=26, align="right", name="display")
         rows = [stretched(Row(*map(self.button, row), gap=6)) for row in KEYPAD]
@@ -51,9 +49,15 @@ class Calculator(Column):
             self.typing = self.has_operand = True
             if key == ".":
                 return entry if "." in entry else entry + "."
-            return key if entry == "0" else (entry + key)[: max(DIGITS, len(entry))]
+            return (
+                entry[:-1] + key
+                if entry in ("0", "-0")
+                else (entry + key)[: max(DIGITS, len(entry))]
+            )
         if key == "Del":
             return (shown[:-1].rstrip("-") or "0") if self.typing else shown
+        if key == "±" and self.typing:
+            return shown[1:] if shown[0] == "-" else "-" + shown
         value, self.typing = Decimal(shown), False
         if key == "C":
             value, self.pending = Decimal(0), None
@@ -64,10 +68,7 @@ class Calculator(Column):
                 value = OPERATIONS[self.pending[1]](self.pending[0], value)
             self.pending, self.has_operand = None if key == "=" else (value, key), False
         value = ARITHMETIC.plus(value).normalize()
-        return f"{value:f}" if abs(value.adjusted()) < DIGITS else f"{value:e}"
-
-    def paint_focus(self, painter: Painter) -> None:
-        """No ring around the whole of it."""
+        return f"{value:f}" if len(f"{abs(value):f}") <= DIGITS + 2 else f"{value:e}"
 
 
 def open_window(desktop: Desktop, x: int, y: int) -> Window:

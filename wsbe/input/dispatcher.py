@@ -39,13 +39,16 @@ class Dispatcher:
         self.hovered: Listener | None = None
         self.captured: Listener | None = None
         self.x = self.y = self.buttons = 0
-        """The latest packet's pointer, in screen space, and button bits. The manager sets them."""
+        self.modifiers = Modifier.NONE
+        """The pointer, in screen space, and what is held. The manager sets them."""
         self.drag: Callable[[int, int], None] | None = None
         """Until the mouse is let go, this gets the pointer after each move that no one takes."""
         self._pick = pick
         self._on_press = on_press
         self.guard = guard
         self._holding = False
+        self._saying_goodbye = 0
+        self._pressed_on: dict[Button, Listener | None] = {}
         self._last_clicked: Listener | None = None
 
     def attach(self, top: Listener) -> None:
@@ -56,10 +59,11 @@ class Dispatcher:
 
     def detach(self, top: Listener) -> None:
         if self.hovered and top in self.hovered.lineage():
+            self._saying_goodbye += 1  # It can still be picked, but must not be hovered again.
             self._hover(None)
+            self._saying_goodbye -= 1
+        self.cancel_capture(top)
         leaving = [listener for listener in top.walk() if listener.dispatcher]
-        if self.captured in leaving:
-            self.captured = self.drag = None  # Nothing else gets the rest of its drag.
         self.focus.forget(top.root, set(leaving))
         for listener in leaving:
             self.indexes.take_back(listener)
@@ -67,12 +71,17 @@ class Dispatcher:
         for listener in leaving:
             self.guard.call(listener.detached)
 
+    def cancel_capture(self, top: Listener) -> None:
+        """Take the mouse from a tree. Nothing else gets the rest of its drag."""
+        if self.captured and top in self.captured.lineage():
+            self.captured = self.drag = None
+
     def refresh_hover(self) -> None:
         """Look under the pointer again. While the mouse is held, only its holder can be hovered."""
         under = self._pick(self.x, self.y)
         if self._holding and under is not self.captured:
             under = None
-        if under is not self.hovered:
+        if under is not self.hovered and not self._saying_goodbye:
             self._hover(under)
 
     def move(self) -> None:
@@ -86,20 +95,20 @@ class Dispatcher:
             self._send(self.hovered, MouseMove)
 
     def press(self, button: Button) -> None:
-        if not self._holding:
-            self.refresh_hover()
-            if button & HOLDING:
-                self._holding, self.captured = True, self.hovered
-                self._on_press(self.captured)
-                if self.captured:
-                    self.focus.follow_press(self.captured)
+        self.refresh_hover()
+        self._pressed_on[button] = self.hovered
+        if button & HOLDING and not self._holding:
+            self._holding, self.captured = True, self.hovered
+            self._on_press(self.captured)
+            if self.captured:
+                self.focus.follow_press(self.captured)
         self._send(self._target(), MouseDown, button)
 
     def release(self, button: Button, click: bool, double: bool) -> None:
         self.refresh_hover()
         self._send(self._target(), MouseUp, button)
-        clicked = self.hovered if click else None
-        if clicked and clicked is self._target():
+        clicked = self._pressed_on.pop(button)
+        if click and clicked and clicked is self.hovered:
             double, self._last_clicked = double and clicked is self._last_clicked, clicked
             self._send(clicked, Click, button)
             if double:

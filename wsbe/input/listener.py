@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from wsbe.ui.cursors import Cursor
 
 MAX_NESTING = 100
+HANDLERS = (
+    *("on_mouse_move", "on_mouse_over", "on_mouse_out", "on_mouse_down", "on_mouse_up"),
+    *("on_click", "on_double_click", "on_wheel", "on_key_down", "on_key_up"),
+)
 
 Child = TypeVar("Child", bound="Listener")
 
@@ -19,9 +23,8 @@ Child = TypeVar("Child", bound="Listener")
 class Listener:
     """Anything that input can land on: a window, a 2D element or a 3D node.
 
-    It takes an event by having the method for it: `on_mouse_move`, `on_mouse_over`,
-    `on_mouse_out`, `on_mouse_down`, `on_mouse_up`, `on_click`, `on_double_click`, `on_wheel`,
-    `on_key_down` or `on_key_up`. If it has none, or that returns False, the parent is asked.
+    It takes an event by having the method for it, one of `HANDLERS`. If it has none, or that
+    returns False, the parent is asked.
     """
 
     focusable = False
@@ -44,6 +47,10 @@ class Listener:
         """What it writes into its window's stencil, lent while it is on a desktop."""
         self._children: dict[Listener, None] = {}
 
+    def __init_subclass__(cls) -> None:
+        if hasattr(cls, "__len__") and not hasattr(cls, "__bool__"):
+            setattr(cls, "__bool__", lambda _: True)  # noqa: B010 (an empty list is still there)
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
@@ -61,6 +68,11 @@ class Listener:
     def origin(self) -> tuple[int, int]:
         """The point on the screen that its own coordinates count from."""
         return self.parent.origin if self.parent else (0, 0)
+
+    @property
+    def has_handlers(self) -> bool:
+        """Whether it takes any event itself."""
+        return any(hasattr(self, handler) for handler in HANDLERS)
 
     @property
     def hovered(self) -> bool:
@@ -129,9 +141,9 @@ class Listener:
             listener = listener.parent
 
     def find(self, name: str) -> Listener:
-        """The first listener of that name at or below this one."""
+        """The first listener of that name below this one."""
         for listener in self.walk():
-            if listener.name == name:
+            if listener.name == name and listener is not self:
                 return listener
         raise LookupError(f"{self!r} holds nothing named {name!r}")
 

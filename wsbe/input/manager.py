@@ -73,7 +73,6 @@ class InputManager:
     ) -> None:
         self.mouse_listeners: Listeners[MouseEvent] = Listeners(guard)
         self.key_listeners: Listeners[KeyEvent] = Listeners(guard)
-        self.modifiers = Modifier.NONE
         self.keys: set[str] = set()
         """The names of the keys that are held."""
         self._clock = machine.clock
@@ -92,6 +91,11 @@ class InputManager:
     def buttons(self) -> Button:
         """The mouse buttons that are held."""
         return BUTTON_SETS[self._dispatcher.buttons]
+
+    @property
+    def modifiers(self) -> Modifier:
+        """The modifier keys that are held."""
+        return self._dispatcher.modifiers
 
     def handle_packet(self, packet: DecoderState) -> None:
         """Apply a packet: its motion, then its buttons, then its wheel."""
@@ -117,7 +121,7 @@ class InputManager:
 
     def handle_key(self, event: KeyEvent) -> None:
         """Pass a key on, unless it is one of the desktop's own shortcuts."""
-        self.modifiers = event.modifiers
+        self._dispatcher.modifiers = event.modifiers
         (self.keys.add if isinstance(event, KeyDown) else self.keys.discard)(event.key)
         self.key_listeners.notify(event)
         if not self._shortcut(event):

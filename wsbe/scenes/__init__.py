@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import sys
 import traceback
 from collections.abc import Callable
 from importlib import import_module
@@ -29,6 +30,7 @@ def build(scene: Scene, desktop: Desktop) -> None:
 def _build_file(path: Path, desktop: Desktop) -> None:
     if not path.is_file():
         raise InputError(f"scene {str(path)!r}: no such file, nor one of {', '.join(BUILT_IN)}")
+    sys.path.insert(0, str(path.resolve().parent))  # As `python scene.py` does, for its imports.
     try:
         function = runpy.run_path(str(path), run_name="scene").get("build")
         if callable(function):

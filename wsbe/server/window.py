@@ -7,6 +7,7 @@ from, is brought up to date only when a repaint is asked for.
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
+from wsbe.arguments import Area
 from wsbe.kernel.surface import Format, Surface
 from wsbe.protocol import BYTES_PER_PIXEL, MAX_SIDE, Close, Create, Focus, Present, Resize
 from wsbe.server.view import View
@@ -80,7 +81,7 @@ class ClientWindow(Window):
         self._backing = None
         del self._buffer, self._source
 
-    def invalidate(self, area: Rect | None = None) -> None:
+    def invalidate(self, area: Area | None = None) -> None:
         """Save the presents that the repaint would paint over."""
         if self._inside and self._view_outdated:
             self._view.frame.copy(self._inside.bounds, self._inside, 0, 0)

@@ -6,13 +6,13 @@ from collections.abc import Callable
 import numpy as np
 
 from wsbe.three import meshes
-from wsbe.three.attribute import Redrawn, instance_of
 from wsbe.three.camera import Ray
 from wsbe.three.controls import Handle
 from wsbe.three.drawing import Layer
 from wsbe.three.mesh import Mesh, joined
 from wsbe.three.node import Node
 from wsbe.three.vectors import IDENTITY, Matrix, Vector, Y, Z, affine, transformed, turn
+from wsbe.ui.attribute import Redrawn, instance_of
 
 AXIS_COLORS = (0xF2505D, 0x6FD14B, 0x3F8CFF)
 

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from fakeos.errors import InputError
 from wsbe.input.listener import Listener
-from wsbe.three.attribute import Redrawn, fraction, instance_of, rgb
 from wsbe.three.drawing import Drawing, Finish, Frame, Layer
 from wsbe.three.mesh import Mesh
 from wsbe.three.vectors import IDENTITY, Matrix, Vector, affine, numbers
+from wsbe.ui.attribute import Redrawn, fraction, instance_of, rgb
 
 if TYPE_CHECKING:
     from wsbe.three.view import View3D

@@ -6,10 +6,10 @@ import numpy as np
 
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
+from wsbe.arguments import Area, as_rect
 from wsbe.input.mouse_events import MouseDown, MouseMove, Wheel
 from wsbe.kernel.surface import Format, Surface
 from wsbe.kernel.triangles import Target
-from wsbe.three.attribute import Redrawn, instance_of, rgb
 from wsbe.three.camera import Camera, Lens
 from wsbe.three.drawing import Frame, depth_of
 from wsbe.three.light import Light
@@ -17,6 +17,7 @@ from wsbe.three.node import Node
 from wsbe.three.smoothing import smooth_edges
 from wsbe.three.vectors import IDENTITY, Vector
 from wsbe.ui import theme
+from wsbe.ui.attribute import Redrawn, instance_of, rgb
 from wsbe.ui.color import OPAQUE
 from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
@@ -49,7 +50,7 @@ class View3D(Element):
         light: Light | None = None,
         background: int = theme.PANEL,
         smooth: bool = False,
-        rect: tuple[int, int, int, int] | None = None,
+        rect: Area | None = None,
         name: str = "",
     ) -> None:
         super().__init__(rect, name)
@@ -75,7 +76,12 @@ class View3D(Element):
             self.window.flush()
         if not (depth := self._surfaces.get(Format.DEPTH)):
             return None
-        pixel = Rect(x, y, 1, 1).intersect(self.bounds).moved(*self._corner).intersect(depth.bounds)
+        pixel = (
+            as_rect((x, y, 1, 1))
+            .intersect(self.bounds)
+            .moved(*self._corner)
+            .intersect(depth.bounds)
+        )
         nearness = 0 if pixel.empty else int(depth.array[pixel.y, pixel.x])
         return self.lens.ray(x, y).at(depth_of(nearness, self.camera.near)) if nearness else None
 

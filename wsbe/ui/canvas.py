@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.geometry import Rect
+from wsbe.arguments import Area, as_rect
 from wsbe.kernel.surface import Surface
 from wsbe.ui import theme
+from wsbe.ui.attribute import Redrawn, rgb
 from wsbe.ui.color import premultiplied
 from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
@@ -15,10 +16,12 @@ class Canvas(Element):
     """Opaque pixels of its own, `color` at first. Shrinking it loses none of them."""
 
     stretch = 1
+    color = Redrawn(rgb)
+    """What it starts as, and is cleared to."""
 
     def __init__(
         self,
-        rect: tuple[int, int, int, int] | None = None,
+        rect: Area | None = None,
         color: int = theme.CONTROL,
         name: str = "",
     ) -> None:
@@ -28,23 +31,23 @@ class Canvas(Element):
 
     @property
     def pixels(self) -> NDArray[np.uint32]:
-        """Its pixels as 0xRRGGBB, (height, width). What you write now is in the next frame.
+        """Its pixels, (height, width), as 0xRRGGBB under a top byte that is ignored.
 
-        If you keep the array and write to it later, call `invalidate`. A resize outdates it.
+        What you write now is in the next frame. If you keep the array and write to it later, call
+        `invalidate`. A resize outdates it.
         """
         self.invalidate()
         return self._large_enough().array[self.bounds.slices]
 
-    def draw(self, area: Rect | None = None) -> Painter:
+    def draw(self, area: Area | None = None) -> Painter:
         """A painter for the canvas, or for the one area of it that is then shown again."""
-        area = self.bounds if area is None else self.bounds.intersect(area)
+        area = self.bounds if area is None else self.bounds.intersect(as_rect(area))
         self.invalidate(area)
         return Painter(self._large_enough(), None, area, 0, 0, 0)
 
     def clear(self, color: int | None = None) -> None:
         """Wipe it, with a new colour if one is given."""
         if color is not None:
-            premultiplied(color)  # Refuses a bad colour now, not in the middle of a frame.
             self.color = color
         self._picture = None
         self.invalidate()

@@ -1,10 +1,16 @@
 """From the colours that users write to the ones that the kernel blends."""
 
-from functools import lru_cache
+import operator
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fakeos.errors import InputError
+from wsbe.kernel.surface import Format, Surface
 
 OPAQUE = 0xFF000000
+
+Pixels = NDArray[np.uint32] | Surface
 
 
 def alpha_of(opacity: float) -> int:
@@ -13,12 +19,22 @@ def alpha_of(opacity: float) -> int:
     return round(opacity * 255)
 
 
-@lru_cache(maxsize=1024)
 def premultiplied(color: int, opacity: float = 1.0) -> int:
     """0xRRGGBB at an opacity, as 0xAARRGGBB. An alpha byte of FF in `color` does no harm."""
-    if not hasattr(color, "__index__") or int(color) >> 24 not in (0, 0xFF):
-        shown = hex(color) if isinstance(color, int) else repr(color)
-        raise InputError(f"colour {shown}: write a number, 0xRRGGBB")
+    try:
+        value = operator.index(color)
+    except TypeError:
+        raise InputError(f"colour {color!r}: write a number, 0xRRGGBB") from None
+    if value >> 24 not in (0, 0xFF):
+        raise InputError(f"colour {value:#x}: write 0xRRGGBB, and give any opacity apart")
+    if opacity == 1:
+        return OPAQUE | value
     alpha = alpha_of(opacity)
-    channels = (round((int(color) >> at & 0xFF) * alpha / 255) << at for at in (16, 8, 0))
-    return alpha << 24 | sum(channels)
+    return alpha << 24 | sum(round((value >> at & 0xFF) * alpha / 255) << at for at in (16, 8, 0))
+
+
+def as_picture(pixels: Pixels) -> Surface:
+    """A surface of a user's (height, width) array of uint32 colours."""
+    if isinstance(pixels, Surface):
+        return pixels
+    return Surface.wrap(np.require(pixels, requirements=("C", "W")), Format.ARGB)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.geometry import Rect
-from wsbe.kernel.surface import Format, Surface
+from wsbe.kernel.surface import Surface
 from wsbe.ui import shapes
+from wsbe.ui.color import as_picture
 from wsbe.ui.painter import Painter
 from wsbe.ui.shapes import Point
 
@@ -26,7 +27,7 @@ class Cursor:
     @cached_property
     def picture(self) -> Surface:
         """What `draw` returned."""
-        return Surface.wrap(np.ascontiguousarray(self.draw()), Format.ARGB)
+        return as_picture(self.draw())
 
 
 def _outlined(points: Sequence[Point]) -> Cursor:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.geometry import Rect
+from wsbe.arguments import Area, as_rect
 from wsbe.input.listener import Child, Listener
 from wsbe.ui import theme
 from wsbe.ui.painter import Painter
@@ -26,13 +27,15 @@ class Element(Listener):
     Given no rectangle, it fills its parent, unless that is a row or a column.
     """
 
-    stretch = 0
+    is_control = False
+    """Whether elements in it that have no handlers, such as its label, count as it for input."""
+    stretch: float = 0
     """Its share of the spare room in a row or a column."""
 
-    def __init__(self, rect: tuple[int, int, int, int] | None = None, name: str = "") -> None:
+    def __init__(self, rect: Area | None = None, name: str = "") -> None:
         super().__init__(name)
         self.fills_parent = rect is None
-        self._rect = Rect(0, 0, 0, 0) if rect is None else Rect(*map(int, rect))
+        self._rect = Rect(0, 0, 0, 0) if rect is None else as_rect(rect)
         self._asked_size = self._rect.width, self._rect.height
         self._needs_arranging = False
         self._crowd: tuple[list[Element], NDArray[np.int64]] | None = None
@@ -45,8 +48,13 @@ class Element(Listener):
         painter.ring(self.bounds, theme.CONTROL_RADIUS, 2, theme.ACCENT)
 
     def natural_size(self) -> tuple[int, int]:
-        """The size it asks of a row or a column."""
-        return self._asked_size
+        """The size that what it shows needs."""
+        return 0, 0
+
+    def wanted_size(self) -> tuple[int, int]:
+        """What it asks of a row or a column: the size it was given, else its natural one."""
+        (width, height), natural = self._asked_size, self.natural_size()
+        return width or natural[0], height or natural[1]
 
     def arrange(self) -> None:
         """Place the children, after they or its own size have changed."""
@@ -62,10 +70,10 @@ class Element(Listener):
         return self._rect
 
     @rect.setter
-    def rect(self, rect: tuple[int, int, int, int]) -> None:
+    def rect(self, rect: Area) -> None:
         self.fills_parent = False
-        self._asked_size = rect[2], rect[3]
-        self.place(Rect(*map(int, rect)))
+        self.place(as_rect(rect))
+        self._asked_size = self._rect.width, self._rect.height
         self.size_changed()
 
     @property
@@ -126,11 +134,12 @@ class Element(Listener):
                 self.parent._crowd = None
             self.invalidate()
 
-    def invalidate(self, area: Rect | None = None) -> None:
+    def invalidate(self, area: Area | None = None) -> None:
         """Ask for it, or an area of it, to be painted again before the next frame or hit test."""
         if isinstance(self.parent, Element):
             rect = self._rect
-            self.parent.invalidate(rect if area is None else area.moved(*rect[:2]).intersect(rect))
+            part = rect if area is None else as_rect(area).moved(*rect[:2]).intersect(rect)
+            self.parent.invalidate(part)
 
     def size_changed(self) -> None:
         """Tell the rows and columns around it that `natural_size` has changed."""
@@ -142,18 +151,19 @@ class Element(Listener):
         self._crowd = None
         self._arrange_later()
 
-    def render(self, parent: Painter) -> None:
+    def render(self, parent: Painter, in_control: bool = False) -> None:
         """Paint it and its children, as far as they lie within its parent's painter."""
         x, y, width, height = self._rect
         x, y = x + parent.x, y + parent.y
         clip = parent.clip.intersect((x, y, width, height))
         if not (clip.width and clip.height and self.dispatcher):
             return
-        painter = Painter(parent.picture, parent.stencil, clip, x, y, self.index)
+        index = parent.index if in_control and not self.has_handlers else self.index
+        painter = Painter(parent.picture, parent.stencil, clip, x, y, index)
         guard, focus = self.dispatcher.guard, self.dispatcher.focus
         guard.call(self.paint, painter)
         for child in self._children_in(clip.moved(-x, -y)) if self._children else ():
-            child.render(painter)
+            child.render(painter, in_control or self.is_control)
         if focus.visible and focus.listener is self:
             guard.call(self.paint_focus, painter.without_input())
 

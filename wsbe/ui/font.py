@@ -1,6 +1,7 @@
 """Text as glyph masks: Pillow rasterises each once, and the kernel blits them."""
 
 import unicodedata
+from bisect import bisect
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import theme
 
 ELLIPSIS = "…"
+SHORT_LINE = 100
 
 
 class Glyph(NamedTuple):
@@ -24,13 +26,19 @@ class Glyph(NamedTuple):
 class Line(NamedTuple):
     """A line of text, laid out from the left end of its baseline."""
 
-    glyphs: tuple[tuple[Surface, int, int], ...]
+    glyphs: tuple[Glyph, ...]
     stops: tuple[int, ...]
     """Where a caret stands before each character, and after the last."""
 
     @property
     def width(self) -> int:
         return self.stops[-1]
+
+    def masks(self, left: int, right: int) -> list[tuple[Surface, int, int]]:
+        """The glyphs that start between two points along it, each with where it goes."""
+        span = slice(bisect(self.stops, left), bisect(self.stops, right))
+        placed = zip(self.glyphs[span], self.stops[span], strict=False)
+        return [(glyph.mask, x + glyph.left, glyph.top) for glyph, x in placed]
 
 
 class Font:
@@ -46,8 +54,12 @@ class Font:
         self._glyphs: dict[str, Glyph] = {}
         self.cap_height = -self._glyph("H").top
         self.height = sum(self._face.getmetrics())
-        self.line = lru_cache(maxsize=1024)(self._lay_out)
+        self._short_line = lru_cache(maxsize=1024)(self._lay_out)
+        self._long_line = lru_cache(maxsize=2)(self._lay_out)
+
+    def line(self, text: str) -> Line:
         """Lay a line of text out."""
+        return (self._short_line if len(text) <= SHORT_LINE else self._long_line)(text)
 
     def width(self, text: str) -> int:
         """In pixels."""
@@ -59,14 +71,13 @@ class Font:
         if self.width(text) <= width:
             return text
         room = width - self.width(ELLIPSIS)
-        fitting = sum(stop <= room for stop in self.line(text).stops[1:])
-        return text[:fitting].rstrip() + ELLIPSIS if fitting else text[:1]
+        fitting = max(0, bisect(self.line(text).stops, room) - 1)
+        return text[:fitting].rstrip() + ELLIPSIS if fitting else ""
 
     def _lay_out(self, text: str) -> Line:
-        glyphs = [self._glyph(character) for character in composed(text)]
-        stops = tuple(round(x) for x in accumulate((g.advance for g in glyphs), initial=0.0))
-        placed = ((g.mask, x + g.left, g.top) for g, x in zip(glyphs, stops, strict=False))
-        return Line(tuple(each for each in placed if not each[0].bounds.empty), stops)
+        glyphs = tuple(map(self._glyph, composed(text)))
+        advances = accumulate((glyph.advance for glyph in glyphs), initial=0.0)
+        return Line(glyphs, tuple(map(round, advances)))
 
     def _glyph(self, character: str) -> Glyph:
         if character not in self._glyphs:

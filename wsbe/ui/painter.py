@@ -8,9 +8,10 @@ from typing import Literal
 import numpy as np
 
 from fakeos.geometry import Rect
+from wsbe.arguments import Area, as_rect, whole
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes, theme
-from wsbe.ui.color import OPAQUE, premultiplied
+from wsbe.ui.color import OPAQUE, Pixels, as_picture, premultiplied
 from wsbe.ui.font import Font, font
 from wsbe.ui.shapes import Coverage, Point
 
@@ -18,7 +19,7 @@ Align = Literal["left", "center", "right"]
 
 
 class Painter:
-    """Draws in an element's own space, with colours as 0xRRGGBB.
+    """Draws in an element's own space. Colours are 0xRRGGBB, areas (x, y, width, height).
 
     Wherever it covers at least half a pixel, that pixel becomes the element's for input.
     `picture` and `stencil` are the window's; in them the element's corner is at (`x`, `y`), and
@@ -37,27 +38,29 @@ class Painter:
         self.y = y
         self.index = index
 
-    def within(self, area: Rect) -> "Painter":
+    def within(self, area: Area) -> "Painter":
         """The same painter, kept inside an area."""
-        return Painter(self.picture, self.stencil, self._visible(area), self.x, self.y, self.index)
+        return Painter(
+            self.picture, self.stencil, self._visible(as_rect(area)), self.x, self.y, self.index
+        )
 
     def without_input(self) -> "Painter":
         """The same painter, for what is seen but never hit."""
         return Painter(self.picture, None, self.clip, self.x, self.y, self.index)
 
-    def claim(self, area: Rect) -> None:
+    def claim(self, area: Area) -> None:
         """Take input in an area without drawing on it."""
         if self.stencil:
-            self.stencil.fill(self._visible(area), self.index)
+            self.stencil.fill(self._visible(as_rect(area)), self.index)
 
-    def fill(self, area: Rect, color: int, opacity: float = 1.0) -> None:
+    def fill(self, area: Area, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle."""
-        self._fill(self._visible(area), premultiplied(color, opacity))
+        self._fill(self._visible(as_rect(area)), premultiplied(color, opacity))
 
-    def rounded(self, area: Rect, radius: int, color: int, opacity: float = 1.0) -> None:
+    def rounded(self, area: Area, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle with round corners."""
-        x, y, width, height = area
-        radius = max(0, min(radius, width // 2, height // 2))
+        x, y, width, height = area = as_rect(area)
+        radius = max(0, min(whole(radius), width // 2, height // 2))
         value = premultiplied(color, opacity)
         self._fill(self._visible(Rect(x, y + radius, width, height - 2 * radius)), value)
         if radius:
@@ -65,19 +68,19 @@ class Painter:
                 self._fill(self._visible(Rect(x + radius, top, width - 2 * radius, radius)), value)
             self._corners(area, _corner_masks(radius, radius), value)
 
-    def ring(self, area: Rect, radius: int, thickness: int, color: int) -> None:
+    def ring(self, area: Area, radius: int, thickness: int, color: int) -> None:
         """Draw the border of a rectangle with round corners, just inside it."""
-        x, y, width, height = area
-        radius = max(1, thickness, min(radius, width // 2, height // 2))
+        x, y, width, height = area = as_rect(area)
+        radius = max(1, thickness, min(whole(radius), width // 2, height // 2))
         for top in (y, y + height - thickness):
             self.fill(Rect(x + radius, top, width - 2 * radius, thickness), color)
         for left in (x, x + width - thickness):
             self.fill(Rect(left, y + radius, thickness, height - 2 * radius), color)
         self._corners(area, _corner_masks(radius, thickness), premultiplied(color))
 
-    def circle(self, x: int, y: int, radius: int, color: int, opacity: float = 1.0) -> None:
+    def circle(self, x: float, y: float, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a circle around the top left corner of the pixel (x, y)."""
-        self.rounded(Rect(x - radius, y - radius, 2 * radius, 2 * radius), radius, color, opacity)
+        self.rounded((x - radius, y - radius, 2 * radius, 2 * radius), radius, color, opacity)
 
     def line(self, points: Sequence[Point], color: int, width: float = 1.0) -> None:
         """Draw a smooth line with round ends through points. A pixel's middle is at + 0.5."""
@@ -95,10 +98,11 @@ class Painter:
         """Fill any shape: a 2D array of bool, or of uint8 coverage, with its corner at (x, y)."""
         if not isinstance(coverage, Surface):
             coverage = Surface.wrap(shapes.as_coverage(coverage), Format.MASK)
-        self._mask(coverage, self.x + x, self.y + y, premultiplied(color, opacity))
+        self._mask(coverage, self.x + whole(x), self.y + whole(y), premultiplied(color, opacity))
 
-    def image(self, picture: Surface, x: int = 0, y: int = 0, blend: bool = False) -> None:
-        """Draw an ARGB surface: as if opaque, or blended by its premultiplied alpha."""
+    def image(self, pixels: Pixels, x: int = 0, y: int = 0, blend: bool = False) -> None:
+        """Draw a 2D array of 0xAARRGGBB: as if opaque, or blended by its premultiplied alpha."""
+        picture, x, y = as_picture(pixels), whole(x), whole(y)
         area = self._visible(picture.bounds.moved(x, y))
         left, top = self.x + x, self.y + y
         if blend:
@@ -111,22 +115,23 @@ class Painter:
 
     def text(
         self,
-        area: Rect,
+        area: Area,
         text: str,
         color: int = theme.TEXT,
         face: Font | None = None,
         align: Align = "left",
     ) -> None:
         """Write a line halfway up an area, shortened if it is too long. Its box takes input."""
-        face = face or font()
+        face, area = face or font(), as_rect(area)
         line = face.line(text)
         if line.width > area.width:
             line = face.line(face.shortened(text, area.width))
         slack = area.width - line.width
         left = area.x + {"left": 0, "center": slack // 2, "right": slack}[align]
         baseline = area.y + (area.height + face.cap_height) // 2
-        value = premultiplied(color)
-        self.picture.blend_masks(self.clip, line.glyphs, self.x + left, self.y + baseline, value)
+        start, reach = self.x + left, 2 * face.height  # No glyph is as wide as that.
+        masks = line.masks(self.clip.x - start - reach, self.clip.right - start + reach)
+        self.picture.blend_masks(self.clip, masks, start, self.y + baseline, premultiplied(color))
         self.claim(Rect(left, area.y + (area.height - face.height) // 2, line.width, face.height))
 
     def _visible(self, area: Rect) -> Rect:

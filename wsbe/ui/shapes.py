@@ -64,7 +64,8 @@ def _distance_to_path(area: Rect, points: Sequence[Point]) -> Floats:
         dx, dy = bx - ax, by - ay
         along = np.clip(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy or 1), 0, 1)
         np.minimum(nearest, (x - ax - along * dx) ** 2 + (y - ay - along * dy) ** 2, out=nearest)
-    return np.sqrt(nearest, out=nearest)
+    np.sqrt(nearest, out=nearest)
+    return nearest
 
 
 def _cover(distance: Floats) -> Coverage:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from wsbe.arguments import Area
 from wsbe.ui import theme
+from wsbe.ui.attribute import Caption
 from wsbe.ui.font import font
 from wsbe.ui.painter import Painter
-from wsbe.widgets.caption import Caption
 from wsbe.widgets.pressable import Pressable
 
 PLAIN = (theme.CONTROL, theme.CONTROL_HOVER, theme.CONTROL_PRESSED)
@@ -25,7 +26,7 @@ class Button(Pressable):
         *,
         primary: bool = False,
         size: int = theme.FONT_SIZE,
-        rect: tuple[int, int, int, int] | None = None,
+        rect: Area | None = None,
         name: str = "",
     ) -> None:
         super().__init__(action, rect, name or text)

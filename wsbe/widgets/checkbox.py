@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import cache
 
 from fakeos.geometry import Rect
+from wsbe.arguments import Area
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes, theme
+from wsbe.ui.attribute import Caption, Redrawn
 from wsbe.ui.font import font
 from wsbe.ui.painter import Painter
-from wsbe.widgets.caption import Caption
 from wsbe.widgets.pressable import Pressable
 
 BOX = 18
@@ -20,6 +21,8 @@ class Checkbox(Pressable):
     """Calls `on_change(checked)` when the user ticks or clears it."""
 
     text = Caption()
+    checked = Redrawn(bool)
+    """Setting it does not call `on_change`."""
 
     def __init__(
         self,
@@ -27,21 +30,11 @@ class Checkbox(Pressable):
         checked: bool = False,
         on_change: Callable[[bool], object] | None = None,
         *,
-        rect: tuple[int, int, int, int] | None = None,
+        rect: Area | None = None,
         name: str = "",
     ) -> None:
         super().__init__(None, rect, name or text)
-        self.text, self._checked, self.on_change = text, checked, on_change
-
-    @property
-    def checked(self) -> bool:
-        """Whether it is ticked. Setting it does not call `on_change`."""
-        return self._checked
-
-    @checked.setter
-    def checked(self, checked: bool) -> None:
-        self._checked = checked
-        self.invalidate()
+        self.text, self.checked, self.on_change = text, checked, on_change
 
     def activate(self) -> None:
         """Tick or clear it, as the user would."""
@@ -59,7 +52,7 @@ class Checkbox(Pressable):
         painter.claim(Rect(0, 0, self.natural_size()[0], height))
         painter = painter.without_input()
         box = Rect(MARGIN, (height - BOX) // 2, BOX, BOX)
-        if self._checked:
+        if self.checked:
             painter.rounded(box, 4, theme.ACCENT_HOVER if self.hovered else theme.ACCENT)
             painter.shape(_tick(), box.x, box.y, theme.ON_ACCENT)
         else:

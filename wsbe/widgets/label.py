@@ -1,16 +1,21 @@
 """A line of text."""
 
+from typing import get_args
+
+from fakeos.errors import InputError
+from wsbe.arguments import Area
 from wsbe.ui import theme
+from wsbe.ui.attribute import Caption, Redrawn, rgb
 from wsbe.ui.element import Element
 from wsbe.ui.font import font
 from wsbe.ui.painter import Align, Painter
-from wsbe.widgets.caption import Caption
 
 
 class Label(Element):
     """Shows `text`, shortened with an ellipsis if there is no room for it."""
 
     text = Caption()
+    color = Redrawn(rgb)
 
     def __init__(
         self,
@@ -20,11 +25,13 @@ class Label(Element):
         bold: bool = False,
         color: int = theme.TEXT,
         align: Align = "left",
-        rect: tuple[int, int, int, int] | None = None,
+        rect: Area | None = None,
         name: str = "",
     ) -> None:
-        super().__init__(rect, name or text)
-        self.text, self._font, self._color, self._align = text, font(size, bold), color, align
+        if align not in get_args(Align):
+            raise InputError(f"align {align!r}: must be left, center or right")
+        super().__init__(rect, name or str(text))
+        self.text, self._font, self.color, self._align = text, font(size, bold), color, align
 
     def natural_size(self) -> tuple[int, int]:
         """That of its text; but one that stretches makes do with the width that it gets."""
@@ -32,4 +39,4 @@ class Label(Element):
 
     def paint(self, painter: Painter) -> None:
         """Draw the text, a pixel in from the sides, which some glyphs overhang."""
-        painter.text(self.bounds.inset(1, 0), self.text, self._color, self._font, self._align)
+        painter.text(self.bounds.inset(1, 0), self.text, self.color, self._font, self._align)

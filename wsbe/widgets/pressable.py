@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from fakeos.mouse import Button
+from wsbe.arguments import Area
 from wsbe.input.key_events import KeyDown
 from wsbe.input.mouse_events import Click, MouseEvent
 from wsbe.ui.element import Element
@@ -14,13 +15,14 @@ class Pressable(Element):
     It is repainted whenever `hovered` or `pressed` changes, so a subclass need only `paint`.
     """
 
+    is_control = True
     focusable = True
     focus_on_press = False
 
     def __init__(
         self,
         action: Callable[[], object] | None = None,
-        rect: tuple[int, int, int, int] | None = None,
+        rect: Area | None = None,
         name: str = "",
     ) -> None:
         super().__init__(rect, name)

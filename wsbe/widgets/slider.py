@@ -5,9 +5,11 @@ from collections.abc import Callable
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
+from wsbe.arguments import Area
 from wsbe.input.key_events import KeyDown
 from wsbe.input.mouse_events import MouseEvent, Wheel
 from wsbe.ui import theme
+from wsbe.ui.attribute import Redrawn
 from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
 
@@ -22,6 +24,8 @@ class Slider(Element):
     """Calls `on_change(value)` as the user drags it, turns the wheel or presses an arrow key."""
 
     focusable = True
+    minimum = Redrawn(float)
+    maximum = Redrawn(float)
 
     def __init__(
         self,
@@ -30,7 +34,7 @@ class Slider(Element):
         maximum: float = 1,
         on_change: Callable[[float], object] | None = None,
         *,
-        rect: tuple[int, int, int, int] | None = None,
+        rect: Area | None = None,
         name: str = "",
     ) -> None:
         if not minimum < maximum:
@@ -42,11 +46,11 @@ class Slider(Element):
     @property
     def value(self) -> float:
         """From `minimum` to `maximum`. Setting it does not call `on_change`."""
-        return self._value
+        return min(max(self._value, self.minimum), self.maximum)
 
     @value.setter
     def value(self, value: float) -> None:
-        self._value = min(max(value, self.minimum), self.maximum)
+        self._value = value
         self.invalidate()
 
     def natural_size(self) -> tuple[int, int]:
@@ -59,7 +63,7 @@ class Slider(Element):
         painter.claim(bounds)
         painter = painter.without_input()
         length, middle = bounds.width - 2 * END, bounds.height // 2
-        filled = round(length * (self._value - self.minimum) / (self.maximum - self.minimum))
+        filled = round(length * (self.value - self.minimum) / (self.maximum - self.minimum or 1))
         painter.rounded(Rect(END - 2, middle - 2, length + 4, 4), 2, theme.BORDER)
         painter.rounded(Rect(END - 2, middle - 2, filled + 4, 4), 2, theme.ACCENT)
         painter.circle(END + filled, middle, KNOB, theme.ACCENT)
@@ -91,9 +95,9 @@ class Slider(Element):
         return taken
 
     def _step(self, steps: int) -> None:
-        self._change_to(self._value + steps * (self.maximum - self.minimum) / KEY_STEPS)
+        self._change_to(self.value + steps * (self.maximum - self.minimum) / KEY_STEPS)
 
     def _change_to(self, value: float) -> None:
-        before, self.value = self._value, value
-        if self.on_change and self._value != before:
-            self.on_change(self._value)
+        before, self.value = self.value, value
+        if self.on_change and self.value != before:
+            self.on_change(self.value)

@@ -7,8 +7,9 @@ from weakref import WeakKeyDictionary
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
+from wsbe.arguments import Area
 from wsbe.input.dispatcher import Dispatcher
-from wsbe.input.key_events import KeyDown
+from wsbe.input.key_events import KeyDown, Modifier
 from wsbe.input.mouse_events import DoubleClick, MouseDown, MouseMove
 from wsbe.ui import cursors, theme
 from wsbe.ui.element import Element
@@ -35,11 +36,12 @@ class TextField(Element):
         on_submit: Callable[[str], object] | None = None,
         *,
         placeholder: str = "",
-        rect: tuple[int, int, int, int] | None = None,
+        rect: Area | None = None,
         name: str = "",
     ) -> None:
         super().__init__(rect, name or placeholder)
         self.on_change, self.on_submit, self._placeholder = on_change, on_submit, placeholder
+        self._editor, self._scrolled = LineEditor(), 0
         self.text = text
 
     @property
@@ -51,8 +53,12 @@ class TextField(Element):
     def text(self, text: str) -> None:
         if len(text) > MAX_LENGTH:
             raise InputError(f"{self!r}: a text field holds at most {MAX_LENGTH:,} characters")
-        self._editor, self._scrolled = LineEditor(), 0
+        after_caret = len(self.text) - self.caret
+        self._editor = LineEditor()
         self._editor.insert(text)
+        self._editor.move(len(self.text) - after_caret)  # So a handler can tidy what is typed.
+        if self.focused:
+            self._follow_caret()
         self.invalidate()
 
     @property
@@ -90,9 +96,10 @@ class TextField(Element):
         """Nothing more: its border always shows the focus."""
 
     def on_mouse_down(self, event: MouseDown) -> None:
-        """Put the caret at the pointer."""
-        if event.button is Button.LEFT:
-            self._editor.move(self._position_at(event.x))
+        """Put the caret at the pointer; with Shift, select up to there."""
+        if event.button is Button.LEFT and self.dispatcher:
+            shift = Modifier.SHIFT in self.dispatcher.modifiers
+            self._editor.move(self._position_at(event.x), select=shift)
             self._follow_caret()
 
     def on_mouse_move(self, event: MouseMove) -> None:

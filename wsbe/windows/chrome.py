@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
-from wsbe.input.mouse_events import DoubleClick, MouseDown, MouseEvent, MouseMove, MouseUp
+from wsbe.input.mouse_events import DoubleClick, MouseDown, MouseUp
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import cursors, shapes, theme
+from wsbe.ui.cursors import Cursor
 from wsbe.ui.element import Element
 from wsbe.ui.font import font
 from wsbe.ui.painter import Painter
@@ -59,29 +60,31 @@ class CaptionButton(Pressable):
 class Grip(Element):
     """A part of the frame that the left button drags."""
 
+    grab: Grab
+
     def __init__(self, owner: DecoratedWindow, name: str) -> None:
         super().__init__(name=name)
         self.owner = owner
-        self.grab: Grab | None = None
 
-    def drag_to(self, grab: Grab, x: int, y: int) -> None:
+    @property
+    def dragging(self) -> bool:
+        return self.dispatcher is not None and self.dispatcher.drag == self.drag_to
+
+    def drag_to(self, x: int, y: int) -> None:
         raise NotImplementedError
 
-    def on_mouse_down(self, event: MouseDown) -> None:
-        if event.button is Button.LEFT:
-            self.grab = Grab(self.owner.rect, self._on_screen(event))
+    def drop(self) -> None:
+        """Called when the button is let go."""
 
-    def on_mouse_move(self, event: MouseMove) -> None:
-        if self.grab and Button.LEFT in event.buttons:
-            self.drag_to(self.grab, *self._on_screen(event))
+    def on_mouse_down(self, event: MouseDown) -> None:
+        if event.button is Button.LEFT and self.dispatcher:
+            self.grab = Grab(self.owner.rect, (self.dispatcher.x, self.dispatcher.y))
+            self.dispatcher.drag = self.drag_to
 
     def on_mouse_up(self, event: MouseUp) -> None:
-        if event.button is Button.LEFT:
-            self.grab = None
-
-    def _on_screen(self, event: MouseEvent) -> tuple[int, int]:
-        left, top = self.origin
-        return left + event.x, top + event.y
+        if event.button is Button.LEFT and self.dispatcher and self.dragging:
+            self.dispatcher.drag = None
+            self.drop()
 
 
 class TitleBar(Grip):
@@ -104,14 +107,15 @@ class TitleBar(Grip):
         ink = theme.PANEL_TEXT if active else theme.TEXT_MUTED
         painter.text(room, self.owner.title, ink, font(bold=True))
 
-    def drag_to(self, grab: Grab, x: int, y: int) -> None:
-        self.grab = self.owner.drag(grab, x, y)
-        self.cursor = cursors.MOVE
+    @property
+    def cursor(self) -> Cursor | None:  # type: ignore[override]
+        return cursors.MOVE if self.dragging and self.owner.rect != self.grab.start else None
 
-    def on_mouse_up(self, event: MouseUp) -> None:
-        if event.button is Button.LEFT:
-            self.grab = self.cursor = None
-            self.owner.drop()
+    def drag_to(self, x: int, y: int) -> None:
+        self.grab = self.owner.drag(self.grab, x, y)
+
+    def drop(self) -> None:
+        self.owner.drop(self.grab)
 
     def on_double_click(self, event: DoubleClick) -> None:
         if event.button is Button.LEFT:
@@ -147,8 +151,8 @@ class ResizeGrip(Grip):
         if top or bottom:
             painter.claim(Rect(0, 0 if top else height - theme.FRAME, width, theme.FRAME))
 
-    def drag_to(self, grab: Grab, x: int, y: int) -> None:
-        self.owner.drag_edges(grab, x, y, self.edges)
+    def drag_to(self, x: int, y: int) -> None:
+        self.owner.drag_edges(self.grab, x, y, self.edges)
 
     def _span(self, at_start: bool, at_end: bool, length: int) -> tuple[int, int]:
         if at_start or at_end:

@@ -103,9 +103,10 @@ class DecoratedWindow(Window):
         """Redraw the title bar."""
         self._title_bar.invalidate()
 
-    def detached(self) -> None:
-        """Leave no preview behind, if it is closed in mid-drag."""
+    def minimize(self) -> None:
+        """Take it off the screen until it is raised, even in mid-drag."""
         self._preview(None)
+        super().minimize()
 
     # What the title bar and the grips call.
 
@@ -122,12 +123,13 @@ class DecoratedWindow(Window):
         self._preview(Snap.at(x, y, self._stack.work_area))
         return grab
 
-    def drop(self) -> None:
-        """Snap, if the drag ended at an edge of the screen."""
+    def drop(self, grab: Grab) -> None:
+        """Snap, if the drag ended at an edge of the screen. It comes loose where the drag began."""
         target = self._drop_target
         self._preview(None)
         if target:
             self.snap(target)
+            self._loose_rect = grab.start
 
     def drag_edges(self, grab: Grab, x: int, y: int, edges: Edge) -> None:
         """Resize to follow the pointer."""

@@ -14,10 +14,11 @@ class Switcher:
     def __init__(self, stack: WindowStack) -> None:
         self._stack = stack
         self._round: list[Window] = []
+        self._was_minimized: Window | None = None
 
     def handle_key(self, event: KeyEvent) -> bool:
         if not event.modifiers & SWITCHING:
-            self._round = []
+            self._round, self._was_minimized = [], None
             return False
         if event.key == "tab" and isinstance(event, KeyDown):
             self._step(-1 if Modifier.SHIFT in event.modifiers else 1)
@@ -29,4 +30,8 @@ class Switcher:
         self._round = [w for w in windows if w.level == Level.WINDOW and not w.closed]
         if self._round:
             at = self._round.index(stack.active) + direction if stack.active in self._round else 0
-            self._round[at % len(self._round)].raise_()
+            window = self._round[at % len(self._round)]
+            if self._was_minimized:
+                self._was_minimized.minimize()
+            self._was_minimized = None if window.visible else window
+            window.raise_()

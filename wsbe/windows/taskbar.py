@@ -52,10 +52,11 @@ class Entry(Pressable):
         if active:
             painter.fill(Rect(6, bounds.height - 2, bounds.width - 12, 2), theme.ACCENT_HOVER)
         ink = theme.TEXT_MUTED if dimmed else theme.PANEL_TEXT
-        roomy = bounds.width >= 3 * theme.CONTROL_HEIGHT
-        painter.text(
-            bounds.inset(10 if roomy else 2, 0), text, ink, font(), "left" if roomy else "center"
-        )
+        if bounds.width >= 3 * theme.CONTROL_HEIGHT:
+            painter.text(bounds.inset(10, 0), text, ink)
+        else:
+            first_word = text.partition(" ")[0]
+            painter.text(bounds, first_word, ink, font(12), "center")
 
 
 class Tasks(Element):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.video import MAX_SIZE
+from wsbe.arguments import Area, as_rect, whole
 from wsbe.input.dispatcher import HOLDING
 from wsbe.input.listener import Child
 from wsbe.input.mouse_events import MouseDown
@@ -55,7 +55,7 @@ class Window(Element):
     ) -> None:
         plain = not (self.decorated or self.radius or shadow) and shape is None
         solid = plain and color is not None
-        super().__init__(_checked(rect, solid), title)
+        super().__init__(_checked(rect, solid), title or "Window")
         self.on_close_request: Callable[[], object] = self.close
         """What the close button does."""
         self._stack = stack
@@ -98,7 +98,8 @@ class Window(Element):
 
     @title.setter
     def title(self, title: str) -> None:
-        self._title, self.name = title, title or type(self).__name__
+        self._title = str(title)
+        self.name = self._title or "Window"
         self.activation_changed()
         self._stack.notify()
 
@@ -141,7 +142,7 @@ class Window(Element):
 
     @property
     def closed(self) -> bool:
-        """Whether `close` was called. Calls on a closed window do nothing."""
+        """Whether `close` was called. Nothing brings a closed window back."""
         return self not in self._stack.windows
 
     @property
@@ -164,7 +165,7 @@ class Window(Element):
 
     def resize(self, width: int, height: int) -> None:
         """Set the size of its frame."""
-        self.place(Rect(self.x, self.y, width, height))
+        self.place(as_rect((self.x, self.y, width, height)))
 
     def place(self, rect: Rect) -> None:
         """Move and resize it at once."""
@@ -194,6 +195,7 @@ class Window(Element):
             self._stack.screen.remove(self._layer)
             del self._stack.by_layer[self._layer]
             self._layer = 0
+        self._stack.dispatcher.cancel_capture(self)
         self._stack.withdraw(self)
 
     def close(self) -> None:
@@ -207,10 +209,10 @@ class Window(Element):
         """The same as `close`."""
         self.close()
 
-    def invalidate(self, area: Rect | None = None) -> None:
+    def invalidate(self, area: Area | None = None) -> None:
         """Ask for it, or an area of it, to be painted again."""
         if self._backing:
-            self._backing.invalidate(self.bounds if area is None else area)
+            self._backing.invalidate(self.bounds if area is None else as_rect(area))
             self._stack.repaint_later(self)
 
     def on_mouse_down(self, event: MouseDown) -> None:
@@ -295,9 +297,10 @@ def _with_margin(rect: Rect, margin: int) -> Rect:
 
 
 def _coordinate(value: int) -> int:
+    value = whole(value)
     if not -COORDINATE_LIMIT <= value < COORDINATE_LIMIT:
         raise InputError(f"coordinate {value}: must fit in 32 bits")
-    return operator.index(value)
+    return value
 
 
 def _checked(rect: Rect, solid: bool) -> Rect:

@@ -27,7 +27,8 @@ def sim():
         ("9+1c2=", "2"),
         ("2+2=5", "5"),
         ("1234567890123", "1234567890"),
-        ("999999*999999=", "9.99998e+11"),
+        ("999999*9999999=", "9.999989e+12"),
+        ("1/300000000=", "3.333333333e-9"),
         ("1000000*1234567=/1000000=", "1234567"),
         ("hello", "0"),
     ],
@@ -40,10 +41,10 @@ def test_the_calculator_from_the_keyboard(sim, keys, shown):
 
 def test_the_calculator_from_buttons_and_keys_at_once(sim):
     window = calculator.open_window(sim.desktop, 0, 0)
-    for key in ["7", "8", "Del", "±", "×"]:
+    for key in ["7", "±", "8", "9", "Del", "×"]:
         sim.mouse.click(*window.find(key).screen_rect.center)
     sim.keyboard.type("6\n")
-    assert window.find("display").text == "-42"
+    assert window.find("display").text == "-468"
 
 
 def test_paint_draws_erases_and_clears(sim):

@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 
@@ -242,3 +244,67 @@ def test_trees_stay_trees(window, a):
     with pytest.raises(wsbe.InputError, match="100 deep"):
         for _ in range(100):
             a = a.add(Probe())
+
+
+def test_an_exception_does_not_come_out_of_another_handlers_question(sim, a):
+    answers = []
+    a.on_mouse_up = lambda event: 1 / 0
+    a.on_click = lambda event: answers.append(sim.desktop.element_at(*ON_A))
+    with pytest.raises(ZeroDivisionError):
+        sim.mouse.click(*ON_A)
+    assert answers == [a]
+
+
+def test_a_side_button_clicks_only_what_it_pressed(sim, a, b, log):
+    sim.mouse.drag(ON_A, ON_B, "back")
+    sim.mouse.click(button="back")
+    assert [line for line in story(log) if "Click" in line] == ["b Click"]
+
+
+def test_an_empty_list_is_still_an_element(sim, window, log):
+    class Listing(Probe):
+        def __len__(self):
+            return 0
+
+    window.add(Listing(log=log))
+    sim.mouse.click(*ON_A)
+    assert story(log)[-1] == "probe Click"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_over_and_out_pair_up_whatever_handlers_do(seed):
+    sim, rng, log, probes = wsbe.Simulator("60x60x32"), random.Random(seed), [], []
+
+    def point():
+        return rng.randrange(60), rng.randrange(60)
+
+    def spawn():
+        if not sim.desktop.windows:
+            plain_window(sim, 0, 0, 50, 50)
+        probes.append(Meddler((*point(), 30, 30), takes=""))
+        rng.choice(sim.desktop.windows).add(probes[-1])
+
+    class Meddler(Probe):
+        def meddle(self, event):
+            log.append((self, type(event)))
+            mischief = [
+                spawn,
+                rng.choice(probes).remove,
+                lambda: (self.invalidate(), sim.desktop.element_at(*point())),
+                lambda: self.window and self.window.move_to(rng.randrange(9), 0),
+                lambda: self.window and rng.random() < 0.2 and self.window.close(),
+            ]
+            if rng.random() < 0.6:
+                rng.choice(mischief)()
+
+        on_mouse_over = on_mouse_out = on_mouse_down = on_mouse_up = on_click = meddle
+
+    for _ in range(100):
+        spawn()
+        sim.desktop.windows[-1].move_to(0, 0)
+        sim.mouse.move_to(*point())
+        rng.choice([sim.mouse.press, sim.mouse.release, sim.mouse.release])()
+    hovers = [entry for entry in log if entry[1] in (MouseOver, MouseOut)]
+    assert len(hovers) > 5
+    assert all(kind is MouseOver for _, kind in hovers[::2])
+    assert [(probe, MouseOut) for probe, _ in hovers[:-1:2]] == hovers[1::2]

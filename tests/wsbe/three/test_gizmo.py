@@ -53,7 +53,7 @@ class Bench:
         assert self.sim.desktop.element_at(x, y) is self.handle
 
     def assert_under_pointer(self, point):
-        assert np.linalg.norm(self.pixel(point) - self.sim.mouse.position) < 1
+        assert np.linalg.norm(self.pixel(point) - self.sim.pointer) < 1
 
     def assert_only_changed(self, which):
         for part, (old, new) in enumerate(zip(self.before, self.transform(), strict=True)):

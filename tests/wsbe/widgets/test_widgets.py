@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 import wsbe
-from tests.probes import Probe, pixels_touched, plain_window
+from tests.probes import Probe, assert_equals_repaint, pixels_touched, plain_window
 from wsbe import Column, Row, stretched
 
 RECT = (20, 20, 200, 28)
@@ -149,3 +149,59 @@ def test_rows_and_columns_share_out_their_room(window):
     row.add(Probe((0, 0, 70, 50)))
     window.resize(400, 100)
     assert (one.screen_rect, last.screen_rect) == ((10, 10, 75, 50), (260, 68, 130, 22))
+
+
+def test_a_label_in_a_button_is_the_button(sim, window):
+    calls = []
+    button = window.add(wsbe.Pressable(lambda: calls.append("outer"), RECT))
+    button.paint = lambda painter: painter.fill((0, 0, 200, 28), 0xFFFFFF)
+    inner = wsbe.Button("x", lambda: calls.append("inner"))
+    button.add(Row(stretched(wsbe.Label("hello there")), inner))
+    sim.mouse.drag((150, 30), (30, 34))
+    assert button.hovered
+    sim.mouse.click(*inner.screen_rect.center)
+    assert calls == ["outer", "inner"]
+
+
+def test_a_handler_may_tidy_what_is_typed(sim, window):
+    field = window.add(wsbe.TextField("world", lambda text: setattr(field, "text", text.upper())))
+    field.focus()
+    sim.keyboard.tap("home")
+    sim.keyboard.type("ab")
+    sim.keyboard.press("shift")
+    sim.mouse.click(250, 30)
+    assert (field.text, field.selected_text) == ("ABWORLD", "WORLD")
+
+
+@pytest.mark.parametrize(
+    ("make", "attribute", "value"),
+    [
+        (wsbe.Canvas, "color", 0xFF),
+        (lambda: wsbe.Slider(1), "maximum", 10),
+        (lambda: wsbe.Label("a"), "color", 0xFF),
+        (lambda: wsbe.Button("a"), "text", 42),
+    ],
+)
+def test_setting_state_redraws(sim, window, make, attribute, value):
+    widget = window.add(make())
+    before = sim.screenshot()
+    setattr(widget, attribute, value)
+    assert (sim.screenshot() != before).any()
+    assert_equals_repaint(sim)
+
+
+def test_fractions_and_numpys_numbers_are_pixels_too():
+    def picture(number):
+        sim = wsbe.Simulator("400x300x32", pointer=np.array([200, 200]))
+        window = plain_window(sim, *map(number, (10, 20, 250, 200)))
+        window.move_to(number(30), number(40))
+        sim.mouse.move_by(number(100), number(0))
+        painter = window.content.draw()
+        painter.circle(number(50), number(50), number(20), 0xFF)
+        painter.text([*map(number, (0, 0, 90, 30))], "text")
+        painter.image(np.full((5, 5), 0xFF00, np.uint32), number(100), number(100))
+        assert sim.desktop.window_at(number(30), number(40)) is window
+        return sim.screenshot()
+
+    np.testing.assert_array_equal(picture(float), picture(int))
+    np.testing.assert_array_equal(picture(np.uint8), picture(int))

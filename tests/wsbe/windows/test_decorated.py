@@ -207,3 +207,24 @@ def test_the_taskbar_stays_on_top_and_in_place(sim, window):
     sim.mouse.drag((700, 580), (700, 300))
     assert sim.desktop.window_at(400, 599) is bar
     assert sim.desktop.active_window is window
+
+
+def test_a_snapped_window_is_restored_to_where_its_drag_began(sim, window):
+    sim.mouse.drag(TITLE, (799, 500))
+    window.restore()
+    assert window.rect == START
+
+
+def test_a_window_minimised_in_mid_drag_lets_go(sim):
+    sim.mouse.move_to(400, 0)
+    empty = sim.screenshot()[:550]
+    window = sim.desktop.create_window(*START)
+    sim.mouse.move_to(*TITLE)
+    sim.mouse.press()
+    sim.mouse.move_to(0, 300)
+    window.minimize()
+    left_at = window.rect
+    sim.mouse.move_to(400, 0)
+    np.testing.assert_array_equal(sim.screenshot()[:550], empty)
+    sim.mouse.release()
+    assert window.rect == left_at

@@ -32,6 +32,19 @@ class Redrawn(Generic[Value]):
         def __get__(self, owner: Listener | None, kind: type) -> Value: ...
 
 
+class Caption(Redrawn[str]):
+    """A widget's text. Setting it also has the widget's row or column make room."""
+
+    def __init__(self) -> None:
+        super().__init__(str)
+
+    def __set__(self, owner: Listener, value: object) -> None:
+        if str(value) != owner.__dict__.get(self._name):
+            super().__set__(owner, value)
+            if owner.parent:
+                owner.parent.children_changed()
+
+
 def rgb(color: int) -> int:
     return premultiplied(color) ^ OPAQUE
 

@@ -1,0 +1,33 @@
+"""Checks on the numbers that users pass, which may be floats or numpy's."""
+
+import math
+from collections.abc import Sequence
+
+from fakeos.clock import SECOND
+from fakeos.errors import InputError
+from fakeos.geometry import Rect
+
+Area = Sequence[float]
+"""A `Rect`, or any (x, y, width, height)."""
+
+
+def whole(number: float) -> int:
+    """The nearest Python integer."""
+    try:
+        return int(round(number))  # noqa: RUF046 (numpy rounds its integers to its own types)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{number!r}: a number of pixels is needed here") from None
+
+
+def as_rect(area: Area) -> Rect:
+    if type(area) is Rect and type(sum(area)) is int:
+        return area
+    if len(area) != 4:
+        raise InputError(f"{area!r}: a rectangle is (x, y, width, height)")
+    return Rect(*map(whole, area))
+
+
+def microseconds(seconds: float) -> int:
+    if not 0 <= seconds < math.inf:
+        raise InputError(f"cannot wait {seconds} seconds")
+    return whole(seconds * SECOND)
