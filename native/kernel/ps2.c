@@ -1,20 +1,20 @@
 /* The PS/2 mouse decoder.
  *
  * Only bit 3 marks a packet's first byte, and half of all other bytes have it too. So after one
- * lost byte, a decoder that trusts it reads motion as buttons for a long time. This one trusts it
- * until it meets something that a healthy mouse does not send. It is then in doubt for a few
- * packets, and strict. It never looks ahead, and a release never waits. */
+ * lost byte, a decoder that trusts it reads motion as buttons for a long time. This one makes an
+ * unlikely press wait, and only after a byte that no mouse starts a packet with does it look for
+ * another step. So a healthy stream loses no byte. It never looks ahead; a release never waits. */
 #include "wk.h"
 
 enum { PACKETS_IN_DOUBT = 6, JUMP = 127, TREMOR = 3, FAST_WHEEL = 4 };
 enum { BUTTONS = 0x07, ALWAYS_SET = 0x08, X_SIGN = 0x10, Y_SIGN = 0x20, OVERFLOWS = 0xC0 };
-enum { SELF_TEST_PASSED = 0xAA };
+enum { SELF_TEST_PASSED = 0xAA, ACK = 0xFA };
 
 void wk_ps2_init(wk_ps2 *mouse, uint8_t id)
 {
     mouse->dx = mouse->dy = mouse->wheel = mouse->hwheel = 0;
     mouse->buttons = mouse->flags = mouse->have = mouse->doubt = mouse->waiting = 0;
-    mouse->skipped = mouse->last_ms = 0;
+    mouse->skipped = mouse->rivals = mouse->last_ms = 0;
     mouse->id = id;
 }
 
@@ -51,40 +51,56 @@ static uint8_t unpack(wk_ps2 *mouse)
     return (first & BUTTONS) | extra;
 }
 
-/* The first byte after bytes[0] that, under a mask, could start a packet; or 0. */
-static int other_start(const wk_ps2 *mouse, uint8_t mask, uint8_t buttons)
+/* Fast diagonal motion sets both overflow bits. Far more often, they are a small negative count. */
+static bool is_noise(const wk_ps2 *mouse, uint8_t first)
 {
-    for (int i = 1; i < mouse->have; i++)
-        if ((mouse->bytes[i] & mask) == (ALWAYS_SET | (buttons & BUTTONS))) return i;
-    return 0;
+    bool changes = (first ^ (mouse->buttons | mouse->waiting)) & BUTTONS;
+    bool odd = mouse->doubt || first == ACK || changes;
+    return !(first & ALWAYS_SET) || ((first & OVERFLOWS) == OVERFLOWS && odd);
 }
 
-/* Starts the packet again at a later byte that would leave the buttons as they are. */
-static bool slide(wk_ps2 *mouse)
+/* The later bytes that would do as a first byte: bit 8 * place + the buttons it would claim. */
+static uint32_t rival_starts(const wk_ps2 *mouse)
 {
-    int start = other_start(mouse, OVERFLOWS | ALWAYS_SET | BUTTONS, mouse->buttons);
-    mouse->have -= start, mouse->skipped += start;
-    for (int i = 0; i < mouse->have; i++) mouse->bytes[i] = mouse->bytes[i + start];
-    return start;
+    uint32_t rivals = 0;
+    for (int i = 1; i < mouse->have; i++)
+        if ((mouse->bytes[i] & (OVERFLOWS | ALWAYS_SET)) == ALWAYS_SET)
+            rivals |= (uint32_t)1 << (8 * i + (mouse->bytes[i] & BUTTONS));
+    return rivals;
+}
+
+/* Starts the packet again at a rival that would leave the buttons as they are. */
+static bool slide(wk_ps2 *mouse, uint32_t rivals)
+{
+    for (int start = 1; start < mouse->have; start++) {
+        if (!(rivals >> (8 * start + (mouse->buttons & BUTTONS)) & 1)) continue;
+        mouse->have -= start, mouse->skipped += start;
+        for (int i = 0; i < mouse->have; i++) mouse->bytes[i] = mouse->bytes[i + start];
+        return true;
+    }
+    return false;
 }
 
 /* Decides whether the bytes gathered are a packet, and which of its presses wait for the next. */
 static bool accept(wk_ps2 *mouse)
 {
     uint8_t buttons = unpack(mouse), changed = buttons ^ mouse->buttons;
-    uint8_t pressed = buttons & changed & ~mouse->waiting;
+    uint32_t rivals = rival_starts(mouse);
     bool bad_fourth = mouse->id == 4 && mouse->bytes[3] >> 6 == 3;
     bool jump = moves_over(mouse, JUMP) || beyond(mouse->wheel, FAST_WHEEL) || bad_fourth;
-    bool wild = jump || mouse->flags, strict = mouse->doubt;
+    bool overflow = mouse->flags, strict = mouse->doubt;
 
     if (strict) mouse->doubt--;
-    else if ((pressed && jump) || (changed && mouse->flags)) mouse->doubt = PACKETS_IN_DOUBT;
-    if ((strict || mouse->doubt) && (wild || changed) && slide(mouse)) return false;
+    if (strict && (jump || overflow || changed) && slide(mouse, rivals)) return false;
 
     /* Fingers seldom move two buttons in one packet. Motion read as buttons does. */
-    bool chord = (changed & (changed - 1)) && other_start(mouse, OVERFLOWS | ALWAYS_SET, 0);
-    bool suspect = jump || chord || (strict && (wild || moves_over(mouse, TREMOR)));
-    mouse->waiting = suspect ? pressed : 0;
+    bool chord = changed & (changed - 1);
+    bool suspect = jump || (rivals && (chord || overflow)) ||
+                   (strict && (overflow || moves_over(mouse, TREMOR)));
+    /* Out of step, the true first byte turns up in the same place in every packet. */
+    if (mouse->waiting && (rivals & mouse->rivals)) mouse->waiting = buttons & changed;
+    else mouse->waiting = suspect ? buttons & changed & ~mouse->waiting : 0;
+    mouse->rivals = rivals;
     mouse->buttons = buttons & ~mouse->waiting;
     mouse->have = 0;
     return true;
@@ -97,7 +113,7 @@ bool wk_ps2_push(wk_ps2 *mouse, uint8_t byte, uint32_t now_ms)
         mouse->have = mouse->doubt = 0;
     }
     mouse->last_ms = now_ms;
-    if (mouse->have == 0 && (!(byte & ALWAYS_SET) || (byte & OVERFLOWS) == OVERFLOWS)) {
+    if (mouse->have == 0 && is_noise(mouse, byte)) {
         mouse->skipped++;
         if (!mouse->doubt) mouse->doubt = PACKETS_IN_DOUBT;
         return false;

@@ -78,7 +78,7 @@ typedef struct wk_look {
     wk_rect area;
     uint32_t color;            /* shown where there is no picture */
     const wk_surface *picture; /* WK_ARGB */
-    wk_rect opaque;            /* layer space: the picture's alpha counts as 255 here, which is fast */
+    wk_rect opaque;            /* layer space: unless faded, alpha counts as 255 here: that is fast */
     wk_rect input;             /* layer space: hits land only here... */
     const wk_surface *mask;    /* ...and only where this WK_MASK, if any, reaches WK_INSIDE */
     const wk_surface *stencil; /* WK_INDEX: the element at each pixel, 0 for the layer itself */
@@ -178,6 +178,7 @@ typedef struct wk_ps2 {
     uint8_t have;    /* bytes of the next packet so far */
     uint8_t doubt;   /* packets for which it stays strict */
     uint8_t waiting; /* presses that the next packet must confirm */
+    uint32_t rivals; /* the latest packet's other possible first bytes */
     uint32_t last_ms;
 } wk_ps2;
 

@@ -45,11 +45,13 @@ CASES = {
     "a press in motion": (0, "090805", [at(8, -5, buttons=LEFT)], 0),
     "a press with a jump waits": (0, "09C800 090100", [at(200), at(1, buttons=LEFT)], 0),
     "and may never come": (0, "09C800 080100", [at(200), at(1)], 0),
+    "nor hide the motion": (0, "09C808 090100", [at(200, -8), at(1, buttons=LEFT)], 0),
+    "both overflows": (0, "C8FFFF 080100", [at(), at(1)], 0),
     "a release does not": (0, "090000 08C800", [at(buttons=LEFT), at(200)], 0),
     "nor in doubt": (0, "090000 00 08C800", [at(buttons=LEFT), at(200)], 1),
     "a click in doubt": (0, "FA 090000 080000", [at(buttons=LEFT), at()], 1),
     "speed in doubt": (0, "FA 08C800 08C800", [at(200), at(200)], 1),
-    "a scancode between packets": (0, "9C 080100", [at(1)], 1),
+    "a scancode between packets": (0, "9C 080100 080200", [at(), at(2)], 1),
 }
 
 
@@ -107,6 +109,25 @@ def test_the_emulated_mouse_always_decodes_exactly(protocol, reports):
         assert got[-1][4] == buttons
         held = buttons
     assert decoder.state.skipped == 0
+
+
+@pytest.mark.parametrize("protocol", [0, 3, 4])
+def test_a_violent_but_clean_stream_loses_no_byte_motion_or_click(protocol):
+    random, decoder, buttons, waits = Random(protocol), Decoder(protocol), 0, [0] * 4
+    for number in range(20_000):
+        age = number % 4
+        buttons = buttons if age else random.randrange(8)
+        dx, dy = random.randint(-256, 255), random.randint(-255, 256)
+        wheel = random.randint(-8, 7) if protocol else 0
+        data = bytearray(stream([Report(dx, dy, buttons, wheel)], protocol))
+        first = data[0] | random.choice([0x40, 0x80, 0xC0] if age else [0x40, 0x80])
+        if random.random() < 0.1 and first not in (0xFA, 0xAA):
+            data[0], dx, dy = first, 0, 0
+        ((*motion, held),) = packets(decoder, data.hex())
+        assert (motion, held & ~buttons) == ([dx, dy, wheel, 0], 0)
+        waits[age] += held != buttons
+    assert decoder.state.skipped == 0
+    assert 20 * sum(waits[1:]) < waits[0]
 
 
 def ours(data):
