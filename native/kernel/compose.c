@@ -34,10 +34,10 @@ static void paint(wk_screen *screen, wk_box box, const wk_layer *base, const wk_
 
     for (; veil; veil = veil->veil) {
         const wk_look *look = &veil->look;
-        wk_mix mix = !look->picture ? WK_MIX_COLOR : look->transparency ? WK_MIX_FADED : WK_MIX_OVER;
+        wk_mix mix = look->transparency ? WK_MIX_FADED : WK_MIX_OVER;
         job.from = look->picture ? picture_rows(veil, box) : job.under;
         job.value = 255u - look->transparency;
-        if (!look->picture) job.value = wk_fade(look->color, job.value);
+        if (!look->picture) mix = WK_MIX_COLOR, job.value = wk_fade(look->color, job.value);
         if (!veil->veil && mix == WK_MIX_OVER && format == WK_BGR32) {
             job.to = target; /* The commonest case needs no conversion afterwards. */
             wk_mix_rows(&job, mix, format);
@@ -75,8 +75,8 @@ static void choose_neighbourhood(wk_screen *screen)
     wk_box all = screen->damage[0];
     for (int32_t i = 1; i < screen->damage_count; i++) all = wk_unite(all, screen->damage[i]);
     wk_box wide = {all.left - MARGIN, all.top - MARGIN, all.right + MARGIN, all.bottom + MARGIN};
-    if (wk_contains(screen->neighbourhood, all) && wk_area(screen->neighbourhood) < 2 * wk_area(wide))
-        return;
+    wk_box kept = screen->neighbourhood;
+    if (wk_contains(kept, all) && wk_area(kept) < 2 * wk_area(wide)) return;
     screen->neighbourhood = wk_intersect(wide, screen->bounds);
     screen->last_near = screen->layers->below;
 }
@@ -86,9 +86,9 @@ WK_INLINE wk_layer *next_near(wk_screen *screen, wk_layer *layer)
     if (layer == screen->last_near) {
         wk_layer *found = layer->below;
         while (!wk_overlaps(found->shown, screen->neighbourhood)) found = found->below;
-        layer->near = screen->last_near = found;
+        layer->nearby = screen->last_near = found;
     }
-    return layer->near;
+    return layer->nearby;
 }
 
 /* ---- Cutting a box into pieces ---- */

@@ -18,8 +18,10 @@ void wk_damage_box(wk_screen *screen, wk_box box)
     if (wk_empty(box)) return;
     for (int32_t i = screen->damage_count; i-- > 0;) {
         if (wk_contains(screen->damage[i], box)) return;
-        if (wk_contains(box, screen->damage[i]))
-            screen->damage[i] = screen->damage[--screen->damage_count];
+        if (!wk_contains(box, screen->damage[i])) continue;
+        /* Field by field, or gcc for RISC-V calls memcpy. */
+        const wk_box *last = &screen->damage[--screen->damage_count];
+        screen->damage[i] = (wk_box){last->left, last->top, last->right, last->bottom};
     }
     if (screen->damage_count == WK_MAX_DAMAGE) merge(screen, box);
     else screen->damage[screen->damage_count++] = box;

@@ -1,4 +1,4 @@
-/* Drawing on surfaces: checks formats, clips, and hands the rows to pixels.c. */
+/* Drawing on surfaces: checks formats, clips, and hands the rows to pixels.c and rows.c. */
 #include "wk_private.h"
 
 wk_format wk_format_of(uint32_t bits_per_pixel, uint32_t red_shift, uint32_t green_bits)
@@ -59,7 +59,8 @@ void wk_stamp(const wk_surface *to, wk_rect clip, const wk_surface *mask, int32_
               uint16_t index)
 {
     wk_job job;
-    if (to->format == WK_INDEX && mask->format == WK_MASK && plan(&job, to, clip, mask, x, y, index))
+    if (to->format == WK_INDEX && mask->format == WK_MASK &&
+        plan(&job, to, clip, mask, x, y, index))
         wk_stamp_rows(&job);
 }
 

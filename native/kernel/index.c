@@ -10,22 +10,40 @@ void wk_mark_stale(wk_screen *screen, wk_box box)
                  (box.bottom - 1) / WK_TILE - top + 1, true);
 }
 
+/* Whether a layer's mask, if any, lets all of `box` through: a rounded window's mostly does. */
+static bool unmasked(const wk_layer *layer, wk_box box)
+{
+    const wk_look *look = &layer->look;
+    if (!look->mask) return true;
+    const uint64_t inside = (uint64_t)0x0101010101010101 * WK_INSIDE;
+    wk_rows rows = wk_rows_at(look->mask, box.left - look->area.x, box.top - look->area.y);
+    int32_t width = box.right - box.left;
+    if (width < 8) return false; /* Stamping is as quick. */
+    for (int32_t y = 0; y < box.bottom - box.top; y++) {
+        const uint8_t *row = rows.first + y * rows.pitch;
+        uint64_t all = inside & WK_AT(uint64_t, row + width - 8);
+        for (int32_t x = 0; x < width - 8; x += 8) all &= WK_AT(uint64_t, row + x);
+        if (all != inside) return false;
+    }
+    return true;
+}
+
 static void rewrite(wk_screen *screen, wk_box tile)
 {
     /* Go down to a layer that takes the whole tile (the background does), then write upward. */
-    wk_layer *layer = screen->layers, *lowest = NULL;
+    wk_layer *base = screen->layers, *above = NULL;
     do {
-        layer = layer->below;
-        if (wk_overlaps(layer->input, tile)) layer->next = lowest, lowest = layer;
-    } while (!wk_contains(layer->input, tile) || layer->look.mask);
+        base = base->below;
+        if (wk_overlaps(base->input, tile)) base->next = above, above = base;
+    } while (!wk_contains(base->input, tile) || !unmasked(base, tile));
 
-    for (; layer; layer = layer->next) {
+    for (const wk_layer *layer = base; layer; layer = layer->next) {
         wk_box box = wk_intersect(layer->input, tile);
         wk_rect area = {box.left, box.top, box.right - box.left, box.bottom - box.top};
         uint16_t number = (uint16_t)(layer - screen->layers);
         const wk_look *look = &layer->look;
-        if (look->mask) wk_stamp(&screen->index, area, look->mask, look->area.x, look->area.y, number);
-        else wk_fill(&screen->index, area, number);
+        if (layer == base || unmasked(layer, box)) wk_fill(&screen->index, area, number);
+        else wk_stamp(&screen->index, area, look->mask, look->area.x, look->area.y, number);
     }
 }
 

@@ -75,6 +75,7 @@ static wk_layer *find(wk_screen *screen, uint16_t number)
     return in_use ? &screen->layers[number] : NULL;
 }
 
+/* For any change that may put a layer into the chain of compose.c, or reorder it. */
 static void forget_neighbours(wk_screen *screen) { screen->neighbourhood.right = 0; }
 
 static void unlink(wk_layer *layer)
@@ -116,7 +117,8 @@ static bool fits(const wk_surface *surface, wk_format format)
 
 static bool acceptable(const wk_look *look)
 {
-    return fits(look->picture, WK_ARGB) && fits(look->mask, WK_MASK) && fits(look->stencil, WK_INDEX);
+    return fits(look->picture, WK_ARGB) && fits(look->mask, WK_MASK) &&
+           fits(look->stencil, WK_INDEX);
 }
 
 static void cut_to(wk_rect *area, const wk_surface *surface)
@@ -195,8 +197,8 @@ void wk_move(wk_screen *screen, uint16_t number, int32_t x, int32_t y)
     layer->look.area.x = x, layer->look.area.y = y;
     locate(screen, layer);
     wk_mark_stale(screen, layer->input);
-    if (!wk_overlaps(before, screen->neighbourhood) && wk_overlaps(layer->shown, screen->neighbourhood))
-        forget_neighbours(screen);
+    wk_box nearby = screen->neighbourhood;
+    if (!wk_overlaps(before, nearby) && wk_overlaps(layer->shown, nearby)) forget_neighbours(screen);
 
     wk_box both = wk_intersect(before, layer->shown);
     if (layer->look.picture || wk_empty(both)) {

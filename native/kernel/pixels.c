@@ -91,7 +91,7 @@ WK_INLINE void store_two(uint8_t *to, wk_vector a, wk_vector b, wk_format format
 
 /* ---- One loop, which the compiler specialises for each mix and format ---- */
 
-/* The first `count` pixels or coverages at an address. The last of them fills any further lanes. */
+/* The first `count` pixels or coverages at an address. Further lanes repeat the last of them. */
 WK_INLINE wk_vector load(const uint8_t *at, int32_t count)
 {
 #if WK_LANES > 1
@@ -110,15 +110,18 @@ WK_INLINE mask_word load_mask(const uint8_t *at, int32_t count)
     return word;
 }
 
-/* Most of a shadow or a cursor is clear or opaque, and integer registers find that out at no cost
- * to the vector unit. Returns 0 for a clear vector, 255 for an opaque one, and else 1. */
-WK_INLINE int glance(const uint8_t *at)
+typedef enum cover { CLEAR, VEILED, OPAQUE } cover;
+
+/* Much of a shadow or a cursor is clear or opaque, and integer registers find that out at no cost
+ * to the vector unit. */
+WK_INLINE cover glance(const uint8_t *at)
 {
-    if (WK_LANES == 1) return !WK_AT(uint32_t, at) ? 0 : at[3] == 255 ? 255 : 1;
+    if (WK_LANES == 1) return !WK_AT(uint32_t, at) ? CLEAR : at[3] == 255 ? OPAQUE : VEILED;
     uint64_t any = 0, all = ~any;
 #pragma GCC unroll 4
-    for (int i = 0; i < 4 * WK_LANES; i += 8) any |= WK_AT(uint64_t, at + i), all &= WK_AT(uint64_t, at + i);
-    return !any ? 0 : ~all & 0xFF000000FF000000 ? 1 : 255;
+    for (int i = 0; i < 4 * WK_LANES; i += 8)
+        any |= WK_AT(uint64_t, at + i), all &= WK_AT(uint64_t, at + i);
+    return !any ? CLEAR : ~all & 0xFF000000FF000000 ? VEILED : OPAQUE;
 }
 
 /* The colours of `count` pixels from x on. */
@@ -128,45 +131,61 @@ WK_INLINE wk_vector mixed(const wk_job *job, wk_mix mix, ptrdiff_t x, int32_t co
     if (mix == WK_MIX_COPY) return load(from + 4 * x, count);
     wk_vector color = wk_splat(job->value), under = load(job->under.first + 4 * x, count);
     if (mix == WK_MIX_COLOR) return over(color, under);
-    if (mix == WK_MIX_FADED) return over(scale(load(from + 4 * x, count), factor(job->value)), under);
+    if (mix == WK_MIX_FADED)
+        return over(scale(load(from + 4 * x, count), factor(job->value)), under);
     if (mix == WK_MIX_OVER) {
-        int alpha = count == WK_LANES ? glance(from + 4 * x) : 1;
-        if (alpha == 0) return under;
-        return alpha == 255 ? load(from + 4 * x, count) : over(load(from + 4 * x, count), under);
+        cover seen = count == WK_LANES ? glance(from + 4 * x) : VEILED;
+        if (seen == CLEAR) return under;
+        return seen == OPAQUE ? load(from + 4 * x, count) : over(load(from + 4 * x, count), under);
     }
     mask_word coverage = load_mask(from + x, count);
     if (mix == WK_MIX_TRIM) return scale(under, mask_factors(coverage));
     return coverage ? over(scale(color, mask_factors(coverage)), under) : under;
 }
 
+/* A row that is shorter than a vector. */
+WK_INLINE void short_row(const wk_job *job, wk_mix mix, wk_format format)
+{
+    int32_t size = wk_pixel_bytes(format);
+    if (mix == WK_MIX_COPY) {
+        for (int32_t x = 0; x < job->width; x++)
+            store_one(job->to.first + x * size, WK_AT(uint32_t, job->from.first + 4 * x), format);
+        return;
+    }
+    wk_vector few = mixed(job, mix, 0, job->width);
+#pragma GCC unroll 8
+    for (int32_t i = 0; i + 1 < WK_LANES; i++)
+        store_one(job->to.first + wk_min(i, job->width - 1) * size, LANE_OF(few, i), format);
+}
+
+/* Any other ends with one overlapping vector, which is mixed before its pixels can change. */
+WK_INLINE void long_row(const wk_job *job, wk_mix mix, wk_format format)
+{
+    ptrdiff_t x = 0, last = job->width - WK_LANES, size = wk_pixel_bytes(format);
+    wk_vector end = mixed(job, mix, last, WK_LANES);
+#ifdef __OPTIMIZE_SIZE__
+    for (; x < last; x += WK_LANES)
+        store(job->to.first + x * size, mixed(job, mix, x, WK_LANES), format);
+#else
+    for (; x + WK_LANES < last; x += 2 * WK_LANES) {
+        wk_vector a = mixed(job, mix, x, WK_LANES), b = mixed(job, mix, x + WK_LANES, WK_LANES);
+        store_two(job->to.first + x * size, a, b, format);
+    }
+    if (x < last) store(job->to.first + x * size, mixed(job, mix, x, WK_LANES), format);
+#endif
+    store(job->to.first + last * size, end, format);
+}
+
 WK_INLINE void run(const wk_job *given, wk_mix mix, wk_format format)
 {
-    /* A local copy stays in registers, since no store can alias it. */
     wk_job job;
-    job.to = given->to, job.from = given->from, job.under = given->under, job.value = given->value;
-    ptrdiff_t width = given->width, last = width - WK_LANES, size = wk_pixel_bytes(format);
-    for (int32_t rows = given->height;;) {
-        uint8_t *to = job.to.first;
-        ptrdiff_t x = 0;
-        if (WK_LANES > 1 && last < 0) {
-            wk_vector few = mixed(&job, mix, 0, (int32_t)width);
-#pragma GCC unroll 8
-            for (int i = 0; i < WK_LANES - 1; i++)
-                store_one(to + wk_min(i, (int32_t)width - 1) * size, LANE_OF(few, i), format);
-        } else {
-            /* The row ends with one overlapping vector, mixed before its pixels can change. */
-            wk_vector end = mixed(&job, mix, last, WK_LANES);
-            for (; x + WK_LANES < last; x += 2 * WK_LANES) {
-                wk_vector a = mixed(&job, mix, x, WK_LANES), b = mixed(&job, mix, x + WK_LANES, WK_LANES);
-                store_two(to + x * size, a, b, format);
-            }
-            if (x < last) store(to + x * size, mixed(&job, mix, x, WK_LANES), format);
-            store(to + last * size, end, format);
-        }
-        if (--rows == 0) return;
-        job.to.first += job.to.pitch;
-        job.from.first += job.from.pitch;
-        job.under.first += job.under.pitch;
+    wk_take_job(&job, given);
+    if (WK_LANES > 1 && job.width < WK_LANES) {
+        do short_row(&job, mix, format);
+        while (wk_next_row(&job));
+    } else {
+        do long_row(&job, mix, format);
+        while (wk_next_row(&job));
     }
 }
 

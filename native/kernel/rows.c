@@ -94,31 +94,42 @@ void wk_fill_rows(wk_rows to, wk_format format, int32_t width, int32_t height, u
 
 /* ---- Copies ---- */
 
-void wk_move_rows(const wk_job *job, uint32_t keep)
+#define MOVE(type, at, mask) WK_AT(type, to + (at)) = WK_AT(type, from + (at)) & (mask)
+
+WK_INLINE void move_row(uint8_t *to, const uint8_t *from, ptrdiff_t size, uint32_t keep)
 {
     enum { STEP = sizeof(block) };
-    const uint8_t *from = job->from.first;
-    uint8_t *to = job->to.first;
-    ptrdiff_t size = 4 * job->width, from_pitch = job->from.pitch, to_pitch = job->to.pitch;
     block kept = REPEATED(keep);
-    for (int32_t rows = job->height;; to += to_pitch, from += from_pitch) {
-        if (size < STEP) {
-            for (ptrdiff_t at = 0; at < size; at += 4)
-                WK_AT(uint32_t, to + at) = WK_AT(uint32_t, from + at) & keep;
-        } else {
-            wk_prefetch(to, to_pitch), wk_prefetch(to, to_pitch + 64), wk_prefetch(to, to_pitch + 128);
-            /* The first and last blocks overlap the others, whose stores can so be aligned. */
-            WK_AT(block, to) = WK_AT(block, from) & kept;
-            ptrdiff_t at = STEP - ((uintptr_t)to & (STEP - 4));
-            for (; at + 4 * STEP <= size; at += 4 * STEP) {
-                block a = WK_AT(block, from + at), b = WK_AT(block, from + at + STEP);
-                block c = WK_AT(block, from + at + 2 * STEP), d = WK_AT(block, from + at + 3 * STEP);
-                WK_AT(block, to + at) = a & kept, WK_AT(block, to + at + STEP) = b & kept;
-                WK_AT(block, to + at + 2 * STEP) = c & kept, WK_AT(block, to + at + 3 * STEP) = d & kept;
-            }
-            for (; at + STEP < size; at += STEP) WK_AT(block, to + at) = WK_AT(block, from + at) & kept;
-            WK_AT(block, to + size - STEP) = WK_AT(block, from + size - STEP) & kept;
-        }
-        if (--rows == 0) return;
+    if (size < STEP) {
+        for (ptrdiff_t at = 0; at < size; at += 4) MOVE(uint32_t, at, keep);
+        return;
     }
+    /* The first and last blocks overlap the others, whose stores can so be aligned. */
+    MOVE(block, 0, kept);
+    ptrdiff_t at = STEP - ((uintptr_t)to & (STEP - 4));
+    for (; at + 4 * STEP <= size; at += 4 * STEP) {
+        /* Loads come first, so that the compiler may pair them. */
+        block a = WK_AT(block, from + at), b = WK_AT(block, from + at + STEP);
+        block c = WK_AT(block, from + at + 2 * STEP), d = WK_AT(block, from + at + 3 * STEP);
+        WK_AT(block, to + at) = a & kept;
+        WK_AT(block, to + at + STEP) = b & kept;
+        WK_AT(block, to + at + 2 * STEP) = c & kept;
+        WK_AT(block, to + at + 3 * STEP) = d & kept;
+    }
+    for (; at + STEP < size; at += STEP) MOVE(block, at, kept);
+    MOVE(block, size - STEP, kept);
+}
+
+void wk_move_rows(const wk_job *given, uint32_t keep)
+{
+    wk_job job;
+    wk_take_job(&job, given);
+    do {
+        /* Processors foresee the rest of a row, but not the start of the next. A prefetch is only
+         * a hint: it cannot fault, and uncached video memory is not read for it. */
+        uintptr_t next = (uintptr_t)job.to.first + (uintptr_t)job.to.pitch;
+#pragma GCC unroll 3
+        for (uintptr_t at = 0; at < 3 * 64; at += 64) __builtin_prefetch((void *)(next + at), 1);
+        move_row(job.to.first, job.from.first, 4 * job.width, keep);
+    } while (wk_next_row(&job));
 }

@@ -85,7 +85,7 @@ typedef uint32_t wk_vector __attribute__((vector_size(4 * WK_LANES)));
 
 WK_INLINE wk_vector wk_splat(uint32_t value) { return (wk_vector){0} + value; }
 
-/* ---- Row jobs (pixels.c): already clipped, and never empty. ---- */
+/* ---- Row jobs (pixels.c, rows.c): already clipped, and never empty. ---- */
 
 WK_INLINE int32_t wk_pixel_bytes(wk_format format)
 {
@@ -136,6 +136,22 @@ typedef struct wk_job {
     uint32_t value;
 } wk_job;
 
+/* A loop works on a copy of its job, which stays in registers since no store can alias it. */
+WK_INLINE void wk_take_job(wk_job *copy, const wk_job *job)
+{
+    copy->to = job->to, copy->from = job->from, copy->under = job->under;
+    copy->width = job->width, copy->height = job->height, copy->value = job->value;
+}
+
+WK_INLINE bool wk_next_row(wk_job *job)
+{
+    if (--job->height == 0) return false;
+    job->to.first += job->to.pitch;
+    job->from.first += job->from.pitch;
+    job->under.first += job->under.pitch;
+    return true;
+}
+
 typedef enum wk_mix {
     WK_MIX_COPY,  /* from */
     WK_MIX_OVER,  /* from, over under */
@@ -160,10 +176,10 @@ uint32_t wk_fade(uint32_t color, uint32_t opacity);
 #define WK_MAX_PIECES 32     /* a piece that waits is at least twice the next: see compose.c */
 
 typedef struct wk_layer {
-    wk_box shown;           /* the look's rectangles in screen space, cut to the screen */
-    struct wk_layer *below; /* a ring: the top layer is below the background */
-    struct wk_layer *next;  /* while painting: the next layer that the job may meet */
-    struct wk_layer *near;  /* the next layer that may meet the screen's neighbourhood */
+    wk_box shown;            /* the look's rectangles in screen space, cut to the screen */
+    struct wk_layer *below;  /* a ring: the top layer is below the background */
+    struct wk_layer *next;   /* while painting: the next layer that the job may meet */
+    struct wk_layer *nearby; /* the next layer that may meet the screen's neighbourhood */
     wk_box opaque, input;
     struct wk_layer *above;
     struct wk_layer *veil; /* while painting: the translucent layer to blend after this one */
@@ -185,7 +201,7 @@ struct wk_screen {
     wk_layer *layers; /* by number; 0 is the background */
     wk_layer *spare;  /* removed layers, chained by `below` */
     uint16_t max_layers, highest_number;
-    wk_box neighbourhood; /* around the latest damage; empty once its chain of layers is outdated */
+    wk_box neighbourhood; /* around the latest damage; emptied when its chain is outdated */
     wk_layer *last_near;  /* the end of that chain, so far */
     int32_t damage_count;
     wk_box damage[WK_MAX_DAMAGE];

@@ -1,4 +1,4 @@
-/* All that differs between instruction sets: a few operations on a vector of pixels. */
+/* The operations on a vector of pixels that are written differently for each instruction set. */
 #ifndef WK_VECTOR_H
 #define WK_VECTOR_H
 
@@ -46,13 +46,6 @@ typedef uint8_t mask_word;
 #else
 #define QUICK_PICK 0
 #endif
-
-/* Processors foresee the rest of a row, but not the start of the next. This is only a hint: it
- * cannot fault, and uncached video memory is not read for it. */
-WK_INLINE void wk_prefetch(const uint8_t *row, ptrdiff_t offset)
-{
-    __builtin_prefetch((const void *)((uintptr_t)row + (uintptr_t)offset), 1);
-}
 
 /* ---- scale() multiplies each channel by factor / 255, rounded to nearest. It takes a factor for
  * each pixel, in the form that the two other functions make of alphas and of a mask. ---- */
