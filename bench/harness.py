@@ -33,15 +33,25 @@ class MissingTool(Exception):
     """Says what to install before a module can run."""
 
 
-def timed(job: Callable[[], object], units: int = 1) -> Timer:
+def timed(
+    job: Callable[[], object], units: int = 1, clock: Callable[[], float] = time.perf_counter
+) -> Timer:
     """A timer for a job that does `units` of work a call."""
 
     def timer() -> float:
-        start = time.perf_counter()
+        start = clock()
         job()
-        return (time.perf_counter() - start) / units
+        return (clock() - start) / units
 
     return timer
+
+
+def busy(job: Callable[[], object], units: int = 1) -> Timer:
+    """The same in processor time, for a job that stays in this thread and never waits.
+
+    On a loaded machine the wall clock is unfair to the slower side, whose every round is cut into.
+    """
+    return timed(job, units, time.thread_time)
 
 
 def measure(comparison: Comparison) -> tuple[float, float]:

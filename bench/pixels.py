@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.compositor import NEAR_LIMIT
-from bench.harness import Comparison, Timer, timed
+from bench.harness import Comparison, Timer, busy
 from bench.native import CSurface, describe, library
 from bench.scenes import MODES, SEED, USUAL_MODE
 from fakeos.framebuffer import Framebuffer
@@ -20,7 +20,7 @@ from fakeos.sdl import sdl2
 from fakeos.video import Mode
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import cursors
-from wsbe.ui.font import font
+from wsbe.ui.font import Line, font
 
 INK = 0xFF1D2433
 TEXT = "Pack my box with five dozen liquor jugs, then drag it 40 pixels to the left."
@@ -121,8 +121,8 @@ class Easel:
         return self._timer(job)
 
     def _timer(self, job: Callable[[], object]) -> Timer:
-        times = max(1, round(0.001 / timed(job)()))
-        return timed(lambda: [job() for _ in range(times)], times * len(self._places))
+        times = max(1, round(0.001 / busy(job)()))
+        return busy(lambda: [job() for _ in range(times)], times * len(self._places))
 
 
 _BACKDROP = np.random.default_rng(SEED).integers(256, size=4099, dtype=np.uint8)
@@ -147,6 +147,11 @@ def comparisons() -> Iterator[Comparison]:
 
 
 def operations() -> Iterator[Operation]:
+    yield from _large_operations()
+    yield from small_operations()
+
+
+def _large_operations() -> Iterator[Operation]:
     for mode in map(Mode.parse, MODES):
         yield _whole("fill", Kind.FILL, mode)
         yield _whole("copy" if mode.depth == 32 else "conversion", Kind.COPY, mode)
@@ -154,17 +159,20 @@ def operations() -> Iterator[Operation]:
             yield _whole("large blend", Kind.BLEND, mode)
     yield _whole("conversion", Kind.COPY, Mode.parse("800x600x15"))
     yield _whole("conversion", Kind.COPY, Mode.parse(USUAL_MODE, order="rgb"))
+
+
+def small_operations() -> Iterator[Operation]:
     # With the padding of a window's own picture, on which such things are drawn.
     mode, chance = Mode.parse(USUAL_MODE, pitch=4 * (1024 + 16)), random.Random(SEED)
     for size in (14, 28):
         # Lines that were all alike would teach the branch predictor too much.
         texts = (" ".join(chance.choices(TEXT.split(), k=30))[: 1600 // size] for _ in range(18))
-        lines = [font(size).line(text) for text in texts]
-        masks = list(dict.fromkeys(mask for line in lines for mask, _, _ in line.glyphs))
+        lines = [_inked(font(size).line(text)) for text in texts]
+        masks = list(dict.fromkeys(mask for line in lines for mask, _, _ in line))
         places = [
             (masks.index(mask), 10 + x, 40 * row + y)
             for row, line in enumerate(lines, start=1)
-            for mask, x, y in line.glyphs
+            for mask, x, y in line
         ]
         yield Operation(
             "glyph", f"{size}-pixel text", Kind.GLYPHS, mode, [*map(_padded, masks)], places
@@ -187,6 +195,10 @@ def _noise(width: int, height: int) -> Surface:
     picture = Surface(width, height)
     picture.array[:] = channels.astype(np.uint8).view(np.uint32)[..., 0]
     return picture
+
+
+def _inked(line: Line) -> list[tuple[Surface, int, int]]:
+    return [glyph for glyph in line.masks(-1, line.width) if not glyph[0].bounds.empty]
 
 
 def _padded(mask: Surface) -> Surface:

@@ -5,10 +5,12 @@ import os
 
 import numpy as np
 
-import wsbe
 from bench.harness import MissingTool
+from bench.stage import Layers
 from fakeos.framebuffer import Framebuffer
+from wsbe.kernel.screen import Look
 from wsbe.ui import theme
+from wsbe.windows.stack import Level
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 try:
@@ -18,10 +20,10 @@ except ImportError:
 
 
 class PygameDesktop:
-    """Starts as a copy of a simulator with plain windows and an opaque cursor."""
+    """Starts as a copy of some layers, with the corner of the cursor at `cursor_at`."""
 
-    def __init__(self, sim: wsbe.Simulator) -> None:
-        mode = sim.machine.mode
+    def __init__(self, layers: Layers, cursor_at: tuple[int, int]) -> None:
+        mode = layers.mode
         masks = (*(channel.mask for channel in mode.channels), 0)
         self.screen = pygame.Surface((mode.width, mode.height), 0, mode.depth, masks)
         background = self.screen.copy()
@@ -29,15 +31,15 @@ class PygameDesktop:
         # A frame that takes long would otherwise switch it to repainting everything.
         self.group = pygame.sprite.LayeredDirty(_use_update=True, _time_threshold=math.inf)
         self.group.clear(self.screen, background)
-        for window in sim.desktop.windows:
-            solid = window.stencil() is None
-            size = window.height, window.width
-            self._add(
-                np.full(size, window.color, np.uint32) if solid else window.pixels, window.origin, 0
-            )
-        self.cursor = self._add(sim.desktop.cursor.picture.array, sim.pointer, 1)
-        self.held = False
-        self.dragged = None
+        for look in layers.looks:
+            sprite = self._sprite(look)
+            if look.level == Level.WALLPAPER:
+                background.blit(sprite.image, sprite.rect)
+            else:
+                self.group.add(sprite, layer=look.level)
+        self.cursor = self.group.get_top_sprite()
+        self.cursor.rect.topleft = cursor_at
+        self.held, self.dragged = False, None
         self.group.repaint_rect(self.screen.get_rect())
         self.group.draw(self.screen)
         self._max_x, self._max_y = mode.width - 1, mode.height - 1
@@ -58,29 +60,36 @@ class PygameDesktop:
             self.held, self.dragged = held, self._raise_at(x, y) if held else None
         self.group.draw(self.screen)
 
-    def shows(self, framebuffer: Framebuffer) -> bool:
-        """Whether its screen holds the same pixels."""
+    def difference(self, framebuffer: Framebuffer) -> int:
+        """By how much a byte of its screen differs at most."""
         ours = framebuffer.pixels[..., :3]
         theirs = np.frombuffer(self.screen.get_buffer(), np.uint8)
-        return np.array_equal(theirs.reshape(*ours.shape[:2], -1)[..., :3], ours)
+        theirs = theirs.reshape(*ours.shape[:2], -1)[..., :3]
+        return int((np.maximum(ours, theirs) - np.minimum(ours, theirs)).max())
 
-    def _raise_at(self, x: int, y: int) -> "pygame.sprite.DirtySprite | None":
+    def _raise_at(self, x: int, y: int) -> pygame.sprite.DirtySprite | None:
         *windows, _cursor = self.group.get_sprites_at((x, y))
         if not windows:
             return None
-        self.group.change_layer(windows[-1], 0)  # To the top of that layer, and dirty.
+        self.group.change_layer(windows[-1], Level.WINDOW)  # To the top of that layer, and dirty.
         return windows[-1]
 
-    def _add(self, pixels: np.ndarray, at: tuple[int, int], layer: int) -> object:
-        sprite = pygame.sprite.DirtySprite()
-        full_depth = pygame.Surface(pixels.shape[::-1], 0, 32)
-        pygame.surfarray.blit_array(full_depth, pixels.T & 0xFFFFFF)
-        sprite.image = pygame.Surface(full_depth.get_size(), 0, self.screen)
-        sprite.image.blit(full_depth, (0, 0))
-        sprite.rect = sprite.image.get_rect(topleft=at)
-        self.group.add(sprite, layer=layer)
+    def _sprite(self, look: Look) -> pygame.sprite.DirtySprite:
+        sprite, size = pygame.sprite.DirtySprite(), look.area[2:]
+        sprite.rect, sprite.image = pygame.Rect(look.area), pygame.Surface(size, 0, self.screen)
+        if not look.picture:
+            sprite.image.fill(_rgb(look.color))
+            return sprite
+        pixels = look.picture.array[: size[1], : size[0]]
+        opaque = pixels.min() >= 0xFF000000
+        picture = pygame.Surface(size, 0 if opaque else pygame.SRCALPHA, 32)
+        pygame.surfarray.blit_array(picture, pixels.T)
+        if opaque:
+            sprite.image.blit(picture, (0, 0))
+        else:
+            sprite.image, sprite.blendmode = picture, pygame.BLEND_PREMULTIPLIED
         return sprite
 
 
 def _rgb(color: int) -> tuple[int, ...]:
-    return tuple(color.to_bytes(3))
+    return tuple(color.to_bytes(4)[1:])

@@ -7,27 +7,30 @@ import numpy as np
 
 import wsbe
 from bench import scenes
-from bench.harness import Comparison, Timer, timed
+from bench.harness import Comparison, Timer, busy
 from bench.pygame_peer import PygameDesktop
+from bench.stage import Layers
 from fakeos.packets import encode
+from wsbe.ui import cursors
 from wsbe.ui.cursors import Cursor
 
 TARGETS = {3: 2, 30: 5, 1000: 50}
 LEFT = 1
 CLICKS = 12
 SQUARE = Cursor(lambda: np.full((16, 16), 0xFF000000, np.uint32))
-"""Opaque, since pygame rounds its blends differently."""
+"""Opaque, so that the frames must be exactly the same."""
+PYGAME_ROUNDING = 4
+"""How far off a channel may be under several shadows: pygame's blends are not exact."""
 
 Job = tuple[list[bytes], list[bytes], list[bytes]]
-"""The packets that get ready, those that are timed, and those that let go."""
+"""The packets that get ready, those that are busy, and those that let go."""
 
 
 def comparisons() -> Iterator[Comparison]:
     for mode, count in scenes.SIZES:
         for content in ("solid", "noise"):
             sim = scenes.plain(mode, count, noise=content == "noise")
-            sim.desktop.cursor = SQUARE
-            peer, case, target = PygameDesktop(sim), scenes.case(mode, count), TARGETS[count]
+            peer, case, target = _plain_peer(sim), scenes.case(mode, count), TARGETS[count]
             jobs = {f"drag, {content}": _drag, f"click to raise, {content}": _clicks}
             if content == "solid":
                 jobs = {"cursor move": _cursor_moves, **jobs}
@@ -35,18 +38,42 @@ def comparisons() -> Iterator[Comparison]:
                 yield from _race(work, case, sim, peer, job(sim), target)
     for name, packets in scenes.recordings():
         sim = scenes.plain(scenes.USUAL_MODE, 30)
-        sim.desktop.cursor = SQUARE
-        yield from _race("recording", name, sim, PygameDesktop(sim), ([], packets, []), TARGETS[30])
+        yield from _race("recording", name, sim, _plain_peer(sim), ([], packets, []), TARGETS[30])
+    for count in (3, 30):
+        yield from _stress_drag(count)
+
+
+def _plain_peer(sim: wsbe.Simulator) -> PygameDesktop:
+    sim.desktop.cursor = SQUARE
+    sim.pump()
+    return PygameDesktop(Layers(sim), sim.pointer)
+
+
+def _stress_drag(count: int) -> Iterator[Comparison]:
+    """The peer has no widgets, so it copies the desktop once the title bar is being dragged."""
+    sim = scenes.stress(scenes.USUAL_MODE, count)
+    top, (press, _) = sim.desktop.windows[-1], _click()
+    sim.feed(b"".join([*_travel(sim.pointer, (top.x + 100, top.y + 15)), press, *_wander(LEFT)]))
+    (x, y), (hot_x, hot_y) = sim.pointer, cursors.MOVE.hot_spot
+    peer = PygameDesktop(Layers(sim), (x - hot_x, y - hot_y))
+    case, job = scenes.case(scenes.USUAL_MODE, count), ([press], _wander(LEFT), [])
+    yield from _race("drag, stress", case, sim, peer, job, TARGETS[count], PYGAME_ROUNDING)
 
 
 def _race(
-    work: str, case: str, sim: wsbe.Simulator, peer: PygameDesktop, job: Job, target: float
+    work: str,
+    case: str,
+    sim: wsbe.Simulator,
+    peer: PygameDesktop,
+    job: Job,
+    target: float,
+    tolerance: int = 0,
 ) -> Iterator[Comparison]:
     def play_on_both(packets: list[bytes]) -> None:
         for packet in packets:
             sim.feed(packet)
             peer.feed(packet)
-        if not peer.shows(sim.framebuffer):
+        if peer.difference(sim.framebuffer) > tolerance:
             raise AssertionError(f"{work}, {case}: the frames differ")
 
     before, packets, after = job
@@ -62,7 +89,7 @@ def _timer(feed: Callable[[bytes], None], packets: list[bytes]) -> Timer:
         for packet in packets:
             feed(packet)
 
-    return timed(job, len(packets))
+    return busy(job, len(packets))
 
 
 def _travel(start: tuple[int, int], end: tuple[int, int]) -> list[bytes]:

@@ -18,6 +18,10 @@ def comparisons() -> Iterator[Comparison]:
                 timers = (_timer(layers, script_for(layers)) for layers in stacks)
                 case = scenes.case(mode, MANY)
                 yield Comparison(f"{work}, C", case, f"{FEW} windows", *timers, target)
+    stacks = [Layers(scenes.stress(scenes.USUAL_MODE, count)) for count in (30, FEW)]
+    timers = (_timer(layers, _hits_while_dragging(layers)) for layers in stacks)
+    case = f"{scenes.USUAL_MODE}, stress"
+    yield Comparison("move and hit test, stale tile, C", case, f"{FEW} windows", *timers)
 
 
 def _timer(layers: Layers, script: Script) -> Timer:

@@ -10,7 +10,7 @@ from unittest import mock
 import numpy as np
 
 import wsbe
-from bench.harness import Timer, timed
+from bench.harness import Timer, busy
 from bench.native import CLook, CRect, describe, library
 from bench.scenes import wander
 from fakeos.framebuffer import Framebuffer
@@ -46,7 +46,7 @@ class Layers:
             if window := sim.desktop.stack.by_layer.get(number):
                 x, y = window.x - look.input.x, window.y - look.input.y
                 looks[number] = look._replace(area=look.area._replace(x=x, y=y))
-            elif look.picture and look.opaque.empty:
+            elif look.level == Level.WALLPAPER and look.opaque.empty:  # A change keeps the level.
                 looks[number] = look._replace(level=Level.CURSOR)
         self.numbers = sorted(looks, key=lambda number: (looks[number].level, number))
         self.looks = [looks[number] for number in self.numbers]
@@ -111,10 +111,10 @@ class Stage:
     def timer(self, script: Script) -> Timer:
         """The time of one packet, with the caches warm."""
         steps = _flattened(script)
-        once = timed(lambda: self._library.stage_play(self._c, *steps))
+        once = busy(lambda: self._library.stage_play(self._c, *steps))
         times = max(1, round(0.001 / once()))
         steps = _flattened(script * times)
-        return timed(lambda: self._library.stage_play(self._c, *steps), len(script) * times)
+        return busy(lambda: self._library.stage_play(self._c, *steps), len(script) * times)
 
 
 def check_same_frames(ours: Stage, theirs: Stage, script: Script, samples: int = 4) -> None:

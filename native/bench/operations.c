@@ -99,13 +99,13 @@ void by_libc(const operation *op, int32_t pixel_bytes, const wk_surface *spare)
 {
     EACH_PLACE(at, op) {
         const wk_surface *from = &op->sources[at->source];
-        size_t width = from->width;
+        size_t width = from->width, row = width * pixel_bytes;
         for (int32_t y = 0; y < from->height; y++) {
             if (op->kind == FILL)
-                memset(pixel_at(op->to, at->x, at->y + y, pixel_bytes), op->color, width * pixel_bytes);
+                memset(pixel_at(op->to, at->x, at->y + y, pixel_bytes), op->color, row);
             else
                 memcpy(pixel_at(spare, at->x, at->y + y, 4), pixel_at(from, 0, y, 4),
-                       width * (4 + pixel_bytes) / 2);
+                       (4 * width + row) / 2);
         }
     }
 }

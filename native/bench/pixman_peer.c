@@ -28,7 +28,8 @@ typedef struct peer {
 
 static pixman_box32_t box_of(wk_rect rect, int32_t x, int32_t y)
 {
-    return (pixman_box32_t){rect.x + x, rect.y + y, rect.x + x + rect.width, rect.y + y + rect.height};
+    x += rect.x, y += rect.y;
+    return (pixman_box32_t){x, y, x + rect.width, y + rect.height};
 }
 
 static bool meet(const pixman_box32_t *a, const pixman_box32_t *b)
@@ -65,13 +66,14 @@ static void open_peer(stage *s, bool tuned)
     p->veils = malloc(s->count * sizeof *p->veils);
     p->ground = (wk_look){.area = {0, 0, screen->width, screen->height}, .color = s->background};
     p->screen = image_of(screen, screen->format);
-    if (screen->format != WK_BGR32)
-        p->shadow = pixman_image_create_bits(PIXMAN_x8r8g8b8, screen->width, screen->height, NULL, 0);
+    wk_surface own_memory = {NULL, screen->width, screen->height, 0, WK_BGR32};
+    if (screen->format != WK_BGR32) p->shadow = image_of(&own_memory, WK_BGR32);
     for (int32_t i = 0; i <= s->count; i++) {
         view *v = &p->views[i];
         const wk_look *look = v->look = i < s->count ? &s->looks[i] : &p->ground;
         v->image = look->picture ? image_of(look->picture, WK_ARGB) : solid_image(look->color);
-        v->opaque_image = look->picture ? image_of(look->picture, WK_BGR32) : pixman_image_ref(v->image);
+        v->opaque_image =
+            look->picture ? image_of(look->picture, WK_BGR32) : pixman_image_ref(v->image);
         pixman_region32_init(&v->to_blend);
         locate(v);
     }
@@ -131,8 +133,8 @@ static void raise_view(stage *s, int32_t layer)
     stage_raise(s, layer);
 }
 
-static void composite(pixman_op_t op, pixman_image_t *from, int32_t x, int32_t y, pixman_image_t *to,
-                      pixman_box32_t box)
+static void composite(pixman_op_t op, pixman_image_t *from, int32_t x, int32_t y,
+                      pixman_image_t *to, pixman_box32_t box)
 {
     pixman_image_composite32(op, from, NULL, to, box.x1 - x, box.y1 - y, 0, 0, RECT(box));
 }
@@ -141,12 +143,15 @@ static void composite(pixman_op_t op, pixman_image_t *from, int32_t x, int32_t y
 static bool paint_raw(const peer *p, const view *v, pixman_image_t *to, pixman_box32_t box)
 {
     uint32_t *bits = pixman_image_get_data(to), color = v->look->color;
-    int32_t words = pixman_image_get_stride(to) / 4, depth = PIXMAN_FORMAT_BPP(pixman_image_get_format(to));
+    int32_t words = pixman_image_get_stride(to) / 4;
+    int32_t depth = PIXMAN_FORMAT_BPP(pixman_image_get_format(to));
     int32_t x = box.x1 - v->box.x1, y = box.y1 - v->box.y1;
     const wk_surface *picture = v->look->picture;
-    if (!picture) return pixman_fill(bits, words, depth, RECT(box), depth == 16 ? to_565(color) : color);
+    if (depth == 16) color = to_565(color);
+    if (!picture) return pixman_fill(bits, words, depth, RECT(box), color);
     if (!p->tuned || depth != 32)
-        return pixman_blt(picture->pixels, bits, picture->pitch / 4, words, 32, depth, x, y, RECT(box));
+        return pixman_blt(picture->pixels, bits, picture->pitch / 4, words, 32, depth, x, y,
+                          RECT(box));
     for (int32_t row = box.y1; row < box.y2; row++)
         memcpy(bits + row * words + box.x1, pixel_at(picture, x, y++, 4), 4 * (box.x2 - box.x1));
     return true;

@@ -129,7 +129,8 @@ static void copy_window(stage *s, int32_t layer)
 static void touch_edges(const wk_surface *to, wk_rect area, int32_t dx, int32_t dy)
 {
     int32_t bytes = to->pitch / to->width, pitch = to->pitch;
-    int32_t x = dx > 0 ? area.x : area.x + area.width - 1, y = dy > 0 ? area.y : area.y + area.height + dy;
+    int32_t x = dx > 0 ? area.x : area.x + area.width - 1;
+    int32_t y = dy > 0 ? area.y : area.y + area.height + dy;
     for (int32_t row = 0; row < abs(dy); row++)
         memset(pixel_at(to, area.x, y + row, bytes), 1, (size_t)area.width * bytes);
     uint8_t *side = pixel_at(to, x, area.y, bytes);
