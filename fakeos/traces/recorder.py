@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 
 from fakeos.machine import Machine
 from fakeos.traces.chunk import Chunk, Device, Header
-from fakeos.traces.output import refuse_existing
+from fakeos.traces.output import appearing, refuse_existing
 from fakeos.traces.recording import format_chunk, format_header
 from fakeos.traces.times import LONGEST_GAP
 
@@ -33,7 +34,7 @@ def record(
     path = Path(path)
     if not overwrite:
         refuse_existing(path)
-    with path.open("w", buffering=1, encoding="utf-8", errors="replace", newline="\n") as file:
+    with TextIOWrapper(appearing(path), "utf-8", "replace", "\n", line_buffering=True) as file:
         protocol, then = machine.mouse.id, 0
         file.write(format_header(header_of(machine, scene, pointer)) + f"protocol {protocol}\n")
 

@@ -4,6 +4,7 @@ import typer
 
 import wsbe
 from fakeos.errors import InputError
+from fakeos.traces.output import is_standard_output
 from fakeos.video import DEFAULT_MODE
 from wsbe.cli import FAILED
 from wsbe.cli.options import Force, Order, Overlays, Pitch, Record, Scale, Scene, VideoMode
@@ -73,7 +74,7 @@ def command(
             as_expected = replay(sim, chunks, outputs, inspector, trace.source.live)
     if not as_expected:
         raise typer.Exit(FAILED)
-    if not json:
+    if not json and not any(map(is_standard_output, (screenshot, gif, frame_hashes, record))):
         summary = sim.summary()
         report = "{packets:,} packets, {bytes_skipped:,} bytes skipped, pointer at {}"
         print(report.format(sim.pointer, **summary))

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from fakeos.traces.chunk import Chunk, Header
-from fakeos.traces.output import refuse_existing, replacing
+from fakeos.traces.output import appearing, refuse_existing, replacing
 from fakeos.traces.writers import copied_to
 from fakeos.video import DEFAULT_MODE, Mode
 from wsbe.cli.progress import reading
@@ -82,7 +82,7 @@ def playing(
             if not force:
                 refuse_existing(record)
             # Live input cannot be had again, so it goes straight to the disk.
-            output = record.open("wb", buffering=0) if trace.source.live else replacing(record)
+            output = appearing(record, buffering=0) if trace.source.live else replacing(record)
             file = files.enter_context(output)
             chunks = copied_to(file, header or trace.header, one_by_one(chunks))
         yield chunks

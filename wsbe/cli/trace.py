@@ -3,7 +3,6 @@
 import json
 import signal
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -91,12 +90,8 @@ def convert(
         raise InputError(f"--to {to!r}: must be one of {', '.join(WRITERS)}")
     if not force:
         refuse_existing(out)
-    with ExitStack() as stack:
-        trace = stack.enter_context(open_trace(path, format, protocol))
-        stack.enter_context(reading(trace.source))
-        if str(out) == "-":
-            _end_quietly_with_the_pipe()
-        file = sys.stdout.buffer if str(out) == "-" else stack.enter_context(replacing(out))
+    _end_quietly_with_the_pipe()
+    with open_trace(path, format, protocol) as trace, reading(trace.source), replacing(out) as file:
         write(file, trace.header, with_faults(trace, faults) if faults else one_by_one(trace))
 
 

@@ -102,3 +102,29 @@ def test_a_terminal_gets_a_progress_bar_while_it_waits():
         assert b"packets" in process.communicate()[0]
     os.close(screen)
     assert b"standard input" in shown
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_standard_output_gets_the_hashes_alone_and_keeps_what_it_held(tmp_path, name):
+    (tmp_path / "log").write_text("before\n")
+    with (tmp_path / "log").open("a") as log:
+        command = [*WSBE, "replay", DRAG, *TUTORIAL, "--frame-hashes", name]
+        subprocess.run(command, stdout=log, cwd=tmp_path, check=True)
+    assert (tmp_path / "log").read_text() == "before\n" + HASHES.read_text()
+    assert list(tmp_path.iterdir()) == [tmp_path / "log"]
+
+
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    (tmp_path / "hashes").touch(0o600)
+    run_wsbe("replay", DRAG, *TUTORIAL, "--frame-hashes", tmp_path / "hashes")
+    assert (tmp_path / "hashes").read_text() == HASHES.read_text()
+    assert (tmp_path / "hashes").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_killed_replay_leaves_no_draft(tmp_path):
+    command = [*WSBE, "replay", "-", *TUTORIAL, "--screenshot", "a.png"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=tmp_path) as process:
+        process.stdin.write(DRAG.read_bytes() * 30)  # More than a pipe holds, so it has begun.
+        process.stdin.flush()
+        process.kill()
+    assert not list(tmp_path.iterdir())
