@@ -1,7 +1,9 @@
-"""Tells a mouse's reports from its replies, in a trace of both directions of the wire."""
+"""Tells a mouse's reports from its replies, in a trace of one direction of the wire or both."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from fakeos.mouse_commands import ACK, ARGUMENTS, ERROR, KNOCKS, NAK, SELF_TEST_PASSED, Command
@@ -11,6 +13,8 @@ REPLY_SIZES: dict[int, int] = {Command.RESET: 2, Command.GET_ID: 1, Command.GET_
 """How many bytes follow the acknowledgement."""
 IN_FLIGHT = 8
 """After this many other bytes, an acknowledgement is no longer coming."""
+
+_REPLIES = re.compile(rb"(?:\xaa\0)?(?:\xfa(?:\xaa\0|([\0\3\4]))?){2,}|\xfa\xaa\0")
 
 
 class WireByte(NamedTuple):
@@ -33,6 +37,26 @@ def reports(wire: Iterable[WireByte]) -> Iterator[Entry]:
             # Told at once, or a decoder that has seen a hot plug would miss the next knock.
             host.was_reset = False
             yield Entry(line, b"", time, 0)
+
+
+def after_handshake(entries: Iterator[Entry]) -> Iterator[Entry]:
+    """For a trace of the mouse's side alone, which may start with its replies and so its ID.
+
+    Acknowledgements alone are left in, as a driver that forgot to read them is out of step.
+    """
+    start = []
+    for entry in entries:
+        start.append(entry)
+        if entry.data.strip(b"\xfa\xaa\0\3\4") or len(start) > 100:
+            break
+    match = _REPLIES.match(b"".join(entry.data for entry in start))
+    if not match or not match[0].strip(b"\xfa"):
+        return chain(start, entries)
+    left, protocol = match.end(), (match[1] or b"\0")[0]
+    for at, entry in enumerate(start):
+        start[at], left = entry._replace(data=entry.data[left:]), max(0, left - len(entry.data))
+    entries = chain(start, entries)
+    return (Entry(*entry[:3], protocol) for entry in entries) if protocol else entries
 
 
 def _after_power_on(wire: Iterator[WireByte]) -> Iterator[WireByte]:

@@ -54,10 +54,12 @@ def read(source: Source, format: str | None = None) -> Reading:
     if not format and not source.head.strip(b" \r\n"):
         raise source.error(0, "the file is empty")
     if format == "raw" or not (format or source.is_text):
-        return Reading("raw", Header(), (Entry(0, block) for block in source.blocks()))
-    lines, header, label = source.lines(), Header(), ""
+        blocks = (Entry(0, block) for block in source.blocks())
+        return Reading("raw", Header(), conversation.after_handshake(blocks))
+    lines, header = source.lines(), Header()
+    labels: list[str] = []
     if format in (None, "hex"):
-        format, label, lines = _recognise(source, lines, format)
+        format, labels, lines = _recognise(source, lines, format)
     if format == "raw":
         return Reading(format, header, iter([Entry(0, source.head)]))
     if format == "wsbe":
@@ -69,18 +71,18 @@ def read(source: Source, format: str | None = None) -> Reading:
         entries = conversation.reports(WIRE_LOGS[format](source, lines))
     elif format in EVENT_LOGS:
         entries = encoded(source, evdev.reports(source, EVENT_LOGS[format](source, lines)))
+    elif format == "dump":
+        entries = conversation.after_handshake(dumps.read(source, lines))
     else:
-        entries = (
-            dumps.read(source, lines) if format == "dump" else hex_text.read(source, lines, label)
-        )
+        entries = conversation.after_handshake(hex_text.read(source, lines, labels))
     start = 0 if format == "wsbe" else None
     return Reading(str(format), header, steady(entries, source.notes, start))
 
 
 def _recognise(
     source: Source, lines: Iterator[Line], format: str | None
-) -> tuple[str, str, Iterator[Line]]:
-    """The format, the mouse's label if that is hex text, and the lines that its reader needs."""
+) -> tuple[str, list[str], Iterator[Line]]:
+    """The format, the mouse's labels if that is hex text, and the lines that its reader needs."""
     signature = re.compile("|".join(f"(?P<{name}>{line})" for name, line in SIGNATURES.items()))
     census, held, first = Census(), [], None
     enough = PACKETS_TO_DECIDE_LIVE if source.live else PACKETS_TO_DECIDE
@@ -89,9 +91,9 @@ def _recognise(
         first = first or (line if text.strip() else None)
         if not format:
             if match := signature.search(text.lower()):
-                return str(match.lastgroup), "", chain([line], lines)
+                return str(match.lastgroup), [], chain([line], lines)
             if table.is_header(text) and not census.most_packets > 2:
-                return "csv", "", chain([line], lines)
+                return "csv", [], chain([line], lines)
         if census.add(*line) or dumps.looks_like_row(text):
             held.append(line)
         if census.most_packets >= enough or len(held) >= MOST_LINES_HELD:
@@ -99,11 +101,11 @@ def _recognise(
         if len(held) == dumps.ROWS_TO_GUESS_FROM and not format and dumps.is_dump(held):
             break
     if not format and dumps.is_dump(held):
-        return "dump", "", chain(held, lines)
-    if (label := census.label(source, must_be_hex=bool(format))) is not None:
-        return "hex", label, chain(held, lines)
+        return "dump", [], chain(held, lines)
+    if labels := census.labels(source, must_be_hex=bool(format)):
+        return "hex", labels, chain(held, lines)
     if first and not format and _is_printable_packets(source.head):
-        return "raw", "", lines
+        return "raw", [], lines
     if first is None:
         raise source.error(0, "the file is empty")
     cause = f"not a mouse trace: no line from {first[1].strip()[:40]!r} on has packets or events"

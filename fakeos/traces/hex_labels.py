@@ -27,6 +27,7 @@ class _Group:
     """Lines that hold just one."""
     starts: int = 0
     unpadded: int = 0
+    may_be_decimal: bool = True
 
     @property
     def packets(self) -> int:
@@ -37,6 +38,13 @@ class _Group:
     @property
     def score(self) -> int:
         return self.packets * (10 if MOUSE.search(self.label) else 1)
+
+    @property
+    def seems_decimal(self) -> bool:
+        named, whole = bool(MOUSE.search(self.label)), self.whole_packets == self.lines
+        if max(self.data) <= 9:
+            return self.may_be_decimal and not (named or whole)
+        return self.may_be_decimal and not (named and whole and not self.unpadded)
 
     def is_credible(self, all_lines: int) -> bool:
         """Any long text has a few lines that pass for bytes."""
@@ -66,9 +74,9 @@ class Census:
     def add(self, number: int, text: str) -> bool:
         """Count a line, and return whether it had any bytes."""
         self._lines += bool(text.strip())
-        if not (printed := parse(text)):
+        if not (printed := parse(text)[1]):
             return False
-        label, data, _, unpadded = printed
+        label, data, unpadded, may_be_decimal = printed
         if KEYBOARD.search(label) and not MOUSE.search(label):
             return True
         if number != self._latest.last_line:  # or it is the rest of a very long line
@@ -80,19 +88,37 @@ class Census:
         group.whole_packets += is_packet(data)
         group.starts += sum(map(could_start_packet, data))
         group.unpadded += unpadded
+        group.may_be_decimal &= may_be_decimal
         self.most_packets = max(self.most_packets, group.packets)
         return True
 
-    def label(self, source: Source, must_be_hex: bool) -> str | None:
-        """The mouse's label, if any. Raises InputError if there are two."""
+    def labels(self, source: Source, must_be_hex: bool) -> list[str]:
+        """Those of the mouse's bytes, if any. Raises InputError if there are two ways to read."""
         groups = [g for g in self._groups.values() if must_be_hex or g.is_credible(self._lines)]
         if not groups:
-            return None
+            return []
         best, *rivals = sorted(groups, key=lambda g: (g.score, len(g.data)), reverse=True)
+        if best.seems_decimal and not must_be_hex:
+            cause = "the numbers seem to be decimal, not bytes in hex; --format hex overrules"
+            raise source.error(best.first_line, f"not a mouse trace: {cause}")
+        if columns := self._columns_after(best):
+            # One other column is the data after the controller's status.
+            return columns if len(columns) == 1 else [best.label, *columns]
         for rival in rivals:
             is_close = rival.packets >= 3 and 2 * rival.score > best.score
             if is_close and (not related(best.label, rival.label) or rival.data == best.data):
                 cause = f"{best.label!r} here and {rival.label!r} on line {rival.first_line}"
                 advice = "both print what may be mouse packets; keep one with grep"
                 raise source.error(best.first_line, f"{cause} {advice}")
-        return best.label
+        return [best.label]
+
+    def _columns_after(self, first: _Group) -> list[str]:
+        """If it holds only first bytes, a line each, the labels that take turns with it."""
+        if not 3 <= first.lines == len(first.data) < 1.2 * first.starts:
+            return []
+        return [
+            group.label
+            for group in self._groups.values()
+            if 0 < group.first_line - first.first_line <= 3
+            and first.lines < 2 * group.lines == 2 * len(group.data)
+        ]

@@ -39,7 +39,8 @@ class Source:
         self.head = b""
         while len(self.head) < (3 if self.live else BLOCK) and (block := file.read(BLOCK)):
             self.head += block
-        self._encoding = json.detect_encoding(self.head)
+        # A serial line that starts with a stray zero is not UTF-16.
+        self._encoding = json.detect_encoding(self.head * (4 * self.head.count(0) > len(self.head)))
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}" if line else f"{self.name}: {cause}")
@@ -64,9 +65,8 @@ class Source:
         number, rest = 1, ""
         for block in self.blocks():
             *whole, rest = _ESCAPE.sub("", rest + self._decode(newlines, block)).split("\n")
-            for text in whole:
-                yield number, text.lstrip() + "\n"
-                number += 1
+            yield from enumerate([text.lstrip() + "\n" for text in whole], number)
+            number += len(whole)
             if len(rest) > LONGEST_LINE:
                 cut = rest.rfind(" ") + 1 or len(rest) & ~1
                 yield number, rest[:cut].lstrip()

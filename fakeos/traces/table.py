@@ -19,8 +19,8 @@ LONGEST_HEADER = 1000
 
 BUTTONS = {"left": 1, "right": 2, "middle": 4, "back": 8, "forward": 16}
 BUTTON_WORDS = BUTTONS | {"l": 1, "r": 2, "m": 4, "none": 0, "nobutton": 0, "scroll": 0}
-TRUTH = dict.fromkeys(["1", "true", "yes", "down", "pressed"], True)
-TRUTH |= dict.fromkeys(["0", "false", "no", "up", "released", ""], False)
+TRUTH = dict.fromkeys(["1", "1.0", "true", "yes", "down", "pressed"], True)
+TRUTH |= dict.fromkeys(["0", "0.0", "false", "no", "up", "released", ""], False)
 UNITS = {"s": SECOND, "sec": SECOND, "seconds": SECOND, "us": 1, "µs": 1, "ns": 0.001}
 UNITS |= {"ms": MILLISECOND, "millis": MILLISECOND, "milliseconds": MILLISECOND}
 
@@ -29,11 +29,15 @@ _COLUMNS = {
     "time": rf"(?:t|time|elapsed|(?:client|record)?timestamp|(?={_UNIT}))({_UNIT})?",
     **{axis: rf"(?:pos|position|mouse|cursor|screen)?{axis}(?:pos|px)?" for axis in "xy"},
     **{f"d{axis}": rf"(?:d|delta|rel){axis}(?:px)?" for axis in "xy"},
-    **{name: rf"(?:button|btn)?{name}(?:button|btn)?" for name in BUTTONS},
-    "buttons": "buttons?|btns?",
-    "state": "state|event|action",
+    **{
+        name: rf"(?:button|btn)?{name}(?:button|btn|click|down)?|{name[0]}(?:mb|btn|button)"
+        for name in BUTTONS
+    },
+    "buttons": "(?:mouse)?buttons?|btns?|click",
+    "state": "state|event|(?:event)?type|action|(?:is)?pressed",
     "wheel": "wheel|scroll",
 }
+_GROUPED = re.compile(r"-?[1-9][.,]\d{3}")
 
 
 def is_header(text: str) -> bool:
@@ -98,8 +102,9 @@ def _delimiter(header: str) -> str | None:
 def _rows(
     source: Source, lines: Iterator[Line], delimiter: str, columns: dict[str, int], width: int
 ) -> Iterator[Row]:
+    has_whole_pixels = False
     for number, text in lines:
-        if not text.strip(DELIMITERS + ' "\n') or text.startswith(("# ", "#\n")):
+        if not text.strip(DELIMITERS + ' "\n') or text.startswith(("# ", "#\n", "```")):
             continue
         cells = _cells(text.lower(), delimiter)
         if len(cells) <= max(columns.values()) or "".join(cells[width:]).strip():
@@ -107,6 +112,12 @@ def _rows(
                 return  # The file was cut in its last row.
             raise source.error(number, f"{len(cells)} cells under a header of {width}")
         row = {column: cells[at].strip() for column, at in columns.items()}
+        for cell in (row.get("x", ""), row.get("y", "")):
+            has_whole_pixels |= len(cell) == 3 and cell.isdigit()
+            is_odd = "," in cell if delimiter == "," else has_whole_pixels
+            if is_odd and _GROUPED.fullmatch(cell):
+                cause = f"{cell!r} may be a fraction or thousands: save without digit grouping"
+                raise source.error(number, cause)
         if not (row.get("x") or row.get("dx") or "0")[-1].isalpha() or not is_header(text):
             yield number, row
 
@@ -139,12 +150,15 @@ def _reports(source: Source, rows: Iterator[Row], unit: float) -> Iterator[Repor
             wheel = round(_number(row.get("wheel") or "0"))
             if row.get("buttons") == "scroll":
                 to_x, to_y, wheel = x, y, -1 if row.get("state") == "up" else 1
-            buttons = _buttons(row, buttons)
+            before, buttons = buttons, _buttons(row, buttons)
             time = _time(row["time"], unit) if unit else None
         except ValueError as error:
             raise source.error(number, str(error)) from None
         # Rounding positions, not steps, loses no fraction of a pixel on the way.
         yield Report(number, time, round(to_x) - round(x), round(to_y) - round(y), buttons, wheel)
+        if "click" in row.get("state", "") and buttons != before:
+            buttons = before
+            yield Report(number, time, buttons=buttons)
         x, y = to_x, to_y
 
 
@@ -172,18 +186,23 @@ def _time(cell: str, unit: float) -> int:
 
 def _buttons(row: dict[str, str], held: int) -> int:
     """From a column each, a mask or names of those held, or one button and what it did."""
-    cell = row.get("buttons", "")
-    if re.fullmatch(r"\d\d?([.,]0*)?", cell) and _number(cell) < 32:
-        named = int(_number(cell))
+    cell, state = row.get("buttons"), row.get("state", "")
+    down = TRUTH.get(state) or re.search("press|down|click", state)
+    up = (state and TRUTH.get(state) is False) or re.search(r"release|up\b", state)
+    if cell is None:  # The state may name it, as in "right_down".
+        is_other = not state or re.search("key|scroll|wheel", state) or BUTTONS.keys() & row.keys()
+        cell = "" if is_other else next((name for name in BUTTONS if name in state), "left")
+    if re.fullmatch(r"(\d\d?)([.,]0*)?|0x[01]?[0-9a-f]", cell):
+        named = int(cell, 16) if "x" in cell else int(_number(cell))
+        if named > 31 or (down and not named) or (up and named and named == held):
+            raise ValueError(f"{cell!r} is not a mask of the buttons held: write the button's name")
     else:
         words = set(re.findall(r"\w+", cell)) - {"button"}
         if not words <= BUTTON_WORDS.keys():
             raise ValueError(f"{cell[:30]!r} is neither a mask of buttons nor their names")
         named = sum({BUTTON_WORDS[word] for word in words})
-    if "state" in row and not cell.isdigit():
-        if re.search("release|up", row["state"]):
-            return held & ~named
-        return held | named if re.search("press|down", row["state"]) else held
+        if "state" in row and not BUTTONS.keys() & row.keys():
+            return held & ~named if up else held | named if down else held
     for name in BUTTONS.keys() & row.keys():
         if row[name] not in TRUTH:
             raise ValueError(f"{row[name][:30]!r} under '{name}' is neither 0 nor 1")

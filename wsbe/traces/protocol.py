@@ -28,7 +28,7 @@ class Fit:
     overflows: int = 0
     clicks: int = 0
     odd_wheels: int = 0
-    """Fourth bytes that a mouse of this ID would hardly send."""
+    """Fourth bytes that a mouse of this ID would hardly send, and twice those it cannot."""
     end: int = 0
     """Where the last packet ends."""
     unfinished: int = 0
@@ -50,12 +50,12 @@ def measure(data: bytes, protocol: int) -> Fit:
         fit.end = end
         fit.packets += not state.flags & RECONNECT
         fit.overflows += state.flags == OVERFLOW
-        fit.clicks += (state.buttons ^ buttons) & 7 != 0
-        buttons, fourth = state.buttons, data[end - 1]
+        fit.clicks += state.bytes[0] & 7 != buttons
+        buttons, fourth = state.bytes[0] & 7, data[end - 1]
         if state.id == 3 and not state.flags & RECONNECT:
             fit.odd_wheels += 8 <= fourth < 0xF8
         elif state.id == 4:
-            fit.odd_wheels += fourth >= 0xC0 or fourth & 0xCE == 0x08
+            fit.odd_wheels += 2 if fourth >= 0xC0 else fourth & 0xCE == 0x08
     fit.skipped, fit.unfinished = state.skipped, state.have
     return fit
 
@@ -63,7 +63,7 @@ def measure(data: bytes, protocol: int) -> Fit:
 def guess(source: Source, sample: list[Entry], must_decide: bool) -> int:
     """The protocol that the sample fits best. Raises InputError if that is none, or two."""
     data = b"".join(entry.data for entry in sample)
-    line = next((entry.line for entry in sample if entry.data), 0)
+    line = _line_at(sample, 0) if sample else 0
     fits = {protocol: measure(data, protocol) for protocol in PROTOCOLS}
     best = min(fits, key=lambda protocol: (not fits[protocol].packets, fits[protocol].cost))
     fit = fits[best]
@@ -74,7 +74,9 @@ def guess(source: Source, sample: list[Entry], must_decide: bool) -> int:
     if not fit.packets:
         cause = f"{len(data):,} bytes hold no whole packet" if data else "it holds no mouse bytes"
         raise source.error(line, f"not a mouse trace: {cause}")
-    if fit.misfit > MOST_MISFIT * len(data) + 2:
+    # A broken trace skips bytes too, but its buttons do not change all the time.
+    most = MOST_MISFIT / 4 if 3 * fit.clicks > fit.packets + 3 else MOST_MISFIT
+    if fit.skipped and fit.misfit > most * len(data) + 2:
         cause = f"the bytes from {data[:6].hex(' ')} on fit neither 3-byte nor 4-byte packets"
         advice = "giving both --format and --protocol reads them anyway"
         raise source.error(line, f"not a mouse trace: {cause}; {advice}")

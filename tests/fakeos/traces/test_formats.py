@@ -75,6 +75,7 @@ VARIANTS = {
     "indented": each_line(lambda line: " \t " + line + "  "),
     "colours": each_line(lambda line: f"\x1b[1;32m{line[:6]}\x1b[0m{line[6:]}\x1b[K"),
     "pasted from a page": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
+    "line noise first": lambda text: b"\xff\0\n" + text.encode(),
     "no last newline": str.rstrip,
     "a title in Latin-1": lambda text: b"# souris \xe9trange\n\n" + text.encode(),
 }
@@ -118,6 +119,11 @@ STYLES = [
     {"line": "{number:08} {bytes}\n", "byte": "0x{:02x}"},
     {"line": "{number:08}: {bytes}\n"},
     {"line": "mouse: {bytes}\n", "byte": "0x{:08x}"},
+    {"line": "mouse {bytes}\n", "byte": "${:02X}"},
+    {"line": "irq 12 {bytes}\n", "between": "\nirq 12 "},
+    {"line": "ps2: data={bytes} status=21\n", "between": " status=21\nps2: data="},
+    {"line": "aux status: 3d\naux data: {bytes}\n", "between": "\naux status: 3d\naux data: "},
+    {"line": "mouse: {bytes}\nmouse: {number} packets so far\n"},
 ]
 
 
@@ -125,6 +131,38 @@ STYLES = [
 @pytest.mark.parametrize("protocol", [0, 3])
 def test_hex_as_kernels_print_it(saved, style, protocol):
     assert mouse_bytes(saved(kernel_log(HAND, protocol, **style))) == stream(HAND, protocol)
+
+
+@pytest.mark.parametrize("protocol", [0, 3])
+@pytest.mark.parametrize(
+    "line",
+    [
+        lambda number, data: f"{number} {data.hex(' ')}\n",
+        lambda number, data: f"[{['idle', 'shell', 'idle'][number % 3]}] mouse: {data.hex(' ')}\n",
+        lambda _, data: "".join(
+            f"mouse {n}: {b:02x}\n" for n, b in zip("fxyz", data, strict=False)
+        ),
+    ],
+    ids=["numbered", "under a task's name", "a label for each byte"],
+)
+def test_hex_whose_labels_vary(saved, line, protocol):
+    reports = hand(2, strokes=8)
+    text = "".join(line(at, stream([report], protocol)) for at, report in enumerate(reports))
+    assert mouse_bytes(saved(text)) == stream(reports, protocol)
+
+
+@pytest.mark.parametrize("protocol", [0, 3, 4])
+@pytest.mark.parametrize("reports", [HAND[:2], with_clicks(1, 3)])
+def test_the_mouse_side_of_a_handshake_is_no_noise_and_tells_the_id(saved, protocol, reports):
+    reports = [report._replace(wheel=report.wheel * bool(protocol)) for report in reports]
+    data = bytes.fromhex(f"fa aa 00 {'fa ' * 7} {protocol:02} fa") + stream(reports, protocol)
+    for content in (data, "".join(f"irq12: {byte:02x}\n" for byte in data)):
+        info = info_of(saved(content))
+        assert (info["protocol"], summed(info), info["anomalies"]) == (
+            protocol,
+            totals(reports),
+            [],
+        )
 
 
 def test_hex_of_signed_chars(saved):
@@ -188,6 +226,15 @@ def test_powershell_format_hex(saved):
             "2024-01-01T10:00:00.6,NoButton,Drag,9,5\n2024-01-01T10:00:00.7,Left,Released,9,6\n",
             (4, 1, 1, 0),
         ),
+        (
+            "t,event,x,y,button,pressed\n0,click,1,1,Button.left,True\n0.1,move,2,1,,\n"
+            "0.2,click,3,1,Button.left,False\n",
+            (2, 0, 1, 0),
+        ),
+        ("t,x,y,type\n0,1,1,mousedown\n0.1,2,1,mouseup\n0.2,2,1,keydown\n", (1, 0, 1, 0)),
+        ("t,x,y,event\n0,1,1,click\n0.1,1,1,click\n0.2,1,2,right click\n", (0, 1, 2, 1)),
+        ("```\nt,x,y,LMB,RMB\n0,1,1,1.0,0.0\n0.1,1,1,0.0,1.0\n```\n", (0, 0, 1, 1)),
+        ("t,x,y,buttons\n0,1.250,500,0x00\n0.1,3.250,500,0x03\n", (2, 0, 1, 1)),
     ],
 )
 def test_csv_dialects(saved, text, expected):
@@ -264,6 +311,12 @@ REFUSALS = {
     "a vast motion": ("E: 0.1 0002 0000 2000000000\n", "line 1: .*at most"),
     "half of QEMU's": ("ps2_write_mouse 0x5 val 244\n", "pckbd"),
     "a cell": ("t,x,y\n0,1,1\n1,one,1\n", "line 3: 'one' is not a number"),
+    "thousands": ('t,x,y\n0,"1,200",1\n', "line 2: '1,200' may be"),
+    "thousands with a point": ("t;x;y\n0;990;1\n1;1.200;1\n", "line 3: '1.200' may be"),
+    "a button's number": ("t,x,y,event,button\n0,1,1,down,0\n", "line 2: .*button's name"),
+    "decimal": ("mouse: [8, 10, 4]\nmouse: [24, 255, 1]\n" * 9, "line 1: .*decimal"),
+    "times of day": ("08:12:33\n08:15:01\n" * 9, "line 1: .*decimal"),
+    "a few random bytes": (Random(3).randbytes(60), "not a mouse trace"),
     "a short row": ("t,x,y\n0,1,1\n1,2\n2,3,3\n", "line 3: 2 cells"),
     "a missing row": (f"0000000{FULL_ROW}0000010{FULL_ROW}0000030{FULL_ROW}", "line 3: offset"),
     "a fold of no radix": (f"0000000{FULL_ROW}*\n0000100\n", "line 2: .*octal or hex"),

@@ -50,6 +50,15 @@ def test_the_wheel_first_turns_long_after_the_start(info, protocol, lead):
     assert (found["protocol"], summed(found)) == (protocol, totals(reports))
 
 
+def test_a_wheel_spun_fast_both_ways_is_not_taken_for_side_buttons(info):
+    reports = [Report(1, 0, 0, wheel) for wheel in range(-20, 25)]
+    assert summed(info(stream(reports, 3))) == totals(reports)
+
+
+def test_overflows_alone_are_no_reason_to_refuse(info):
+    assert info(bytes.fromhex("48ff00 680012") * 10)["anomaly_count"] == 20
+
+
 @pytest.mark.parametrize("protocol", [0, 3])
 @pytest.mark.parametrize("cut", [1, 2])
 def test_a_capture_that_starts_in_mid_packet(info, protocol, cut):
