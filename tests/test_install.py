@@ -62,5 +62,6 @@ def test_an_installed_wsbe_works(package, fetch_dependencies, tmp_path):
     expect = ["--expect", REFERENCE / "drag.crc32"]
     wsbe("replay", ROOT / "docs" / "demo.wsbe", "--screenshot", "demo.png")
     wsbe("port", "export", "port")
+    need("cc", package="gcc")
     wsbe("guest", "port/example/desktop.c", "--replay", REFERENCE / "drag.ps2", *expect)
     assert (tmp_path / "demo.png").stat().st_size > 10_000

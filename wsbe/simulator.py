@@ -193,9 +193,9 @@ class Simulator:
 
     def _take_packet(self, packet: DecoderState) -> bool:
         """Apply a packet, or a hot plug (False). Whoever drives the device composes the frame."""
-        is_packet = not packet.flags & RECONNECT
-        self.packets += is_packet
-        self.frames += is_packet
+        if is_packet := not packet.flags & RECONNECT:
+            self.packets += 1
+            self.frames += 1
         if self.on_packet:
             self.on_packet(packet)
         self.desktop.input.handle_packet(packet)
@@ -214,7 +214,11 @@ class Simulator:
             self.on_frame()
 
     def _play_untimed_packet(self, packet: DecoderState) -> None:
-        self._advance_to(self._clock.now + PACKET_INTERVAL)
+        time = self._clock.now + PACKET_INTERVAL
+        if self._timers.due <= time:
+            self._advance_to(time)
+        else:  # The same, without a call that costs every packet 3%.
+            self._clock.now = time
         self._play_packet(packet)
 
     def _act(self, action: Callable[[], None]) -> None:

@@ -1,7 +1,8 @@
 """Turns packets and keys into events, for its own listeners and then for the dispatcher."""
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from fakeos.clock import MILLISECOND
 from fakeos.machine import Machine
@@ -11,6 +12,7 @@ from wsbe.input.dispatcher import Dispatcher
 from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
 from wsbe.input.mouse_events import (
     BUTTON_SETS,
+    EACH_BUTTON,
     Click,
     DoubleClick,
     MouseDown,
@@ -54,7 +56,8 @@ class Listeners(Generic[Event]):
                 self._guard.call(listener, event)
 
 
-class _Press(NamedTuple):
+@dataclass(slots=True)
+class _Press:
     button: Button
     x: int
     y: int
@@ -100,7 +103,8 @@ class InputManager:
     def handle_packet(self, packet: DecoderState) -> None:
         """Apply a packet: its motion, then its buttons, then its wheel."""
         dispatcher = self._dispatcher
-        held_before, dispatcher.buttons = dispatcher.buttons, packet.buttons
+        held_before, held = dispatcher.buttons, packet.buttons
+        dispatcher.buttons = held
         x, y = dispatcher.x + packet.dx, dispatcher.y + packet.dy
         if not (0 <= x <= self._max_x and 0 <= y <= self._max_y):
             x, y = min(max(x, 0), self._max_x), min(max(y, 0), self._max_y)
@@ -109,10 +113,10 @@ class InputManager:
             if self.mouse_listeners.current:
                 self._announce(MouseMove)
             dispatcher.move()
-        if dispatcher.buttons != held_before:
-            for button in BUTTON_SETS[dispatcher.buttons & ~held_before]:
+        if held != held_before:
+            for button in EACH_BUTTON[held & ~held_before]:
                 self._press(button)
-            for button in BUTTON_SETS[held_before & ~dispatcher.buttons]:
+            for button in EACH_BUTTON[held_before & ~held]:
                 self._release(button, by_hand=not packet.flags & RECONNECT)
             dispatcher.let_go()
         if packet.wheel or packet.hwheel:
@@ -128,9 +132,10 @@ class InputManager:
             self._dispatcher.key(event)
 
     def _press(self, button: Button) -> None:
-        self._presses[button] = _Press(button, *self.pointer, self._clock.now)
+        dispatcher = self._dispatcher
+        self._presses[button] = _Press(button, dispatcher.x, dispatcher.y, self._clock.now)
         self._announce(MouseDown, button)
-        self._dispatcher.press(button)
+        dispatcher.press(button)
 
     def _release(self, button: Button, by_hand: bool) -> None:
         press, first = self._presses[button], self._first_click
@@ -143,14 +148,15 @@ class InputManager:
             and press.time - first.time <= DOUBLE_CLICK_TIME
         )
         self._first_click = press if still and not double else None
-        for kind, happened in ((MouseUp, True), (Click, still), (DoubleClick, double)):
-            if happened:
-                self._announce(kind, button)
+        if self.mouse_listeners.current:
+            for kind, happened in ((MouseUp, True), (Click, still), (DoubleClick, double)):
+                if happened:
+                    self._announce(kind, button)
         self._dispatcher.release(button, by_hand, double)
 
     def _near(self, press: _Press) -> bool:
-        x, y = self.pointer
-        return max(abs(x - press.x), abs(y - press.y)) <= CLICK_SLOP
+        at = self._dispatcher
+        return abs(at.x - press.x) <= CLICK_SLOP and abs(at.y - press.y) <= CLICK_SLOP
 
     def _announce(self, kind: type[MouseEvent], *details: int) -> None:
         if self.mouse_listeners.current:

@@ -89,3 +89,5 @@ class Wheel(MouseEvent):
 
 BUTTON_SETS = tuple(Button(bits) for bits in range(32))
 """Looking a set of buttons up is many times quicker than making it."""
+EACH_BUTTON = tuple(tuple(buttons) for buttons in BUTTON_SETS)
+"""And than iterating over it."""

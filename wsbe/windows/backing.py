@@ -24,7 +24,7 @@ class Backing:
     def reshape(self, width: int, height: int, outline: Outline) -> None:
         self.outline = outline
         self.frame = Rect(outline.margin, outline.margin, width, height)
-        self._whole = whole = self.frame.inset(-outline.margin)
+        self.whole = whole = self.frame.inset(-outline.margin)
         _, _, have_width, have_height = self.picture.bounds
         spare = (have_width - whole.width, have_height - whole.height)
         if min(spare) < 0 or max(spare) > 4 * GROWTH:
@@ -34,7 +34,7 @@ class Backing:
         self._dirty = [whole]
 
     def invalidate(self, area: Rect) -> None:
-        if self._dirty and self._dirty[0] is self._whole:
+        if self._dirty and self._dirty[0] is self.whole:
             return
         area = area.moved(*self.frame[:2]).intersect(self.frame)
         if area.empty:

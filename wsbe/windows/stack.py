@@ -80,8 +80,10 @@ class WindowStack:
         previous, self.active = self.active, window
         if window is not previous:
             self.dispatcher.focus.enter(window)
-            for affected in filter(None, (previous, window)):
-                affected.activation_changed()
+            if previous:
+                previous.activation_changed()
+            if window:
+                window.activation_changed()
             self.notify()
 
     def withdraw(self, window: Window) -> None:

@@ -11,7 +11,7 @@ from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.video import MAX_SIZE
 from wsbe.arguments import Area, as_rect, whole
-from wsbe.input.dispatcher import HOLDING
+from wsbe.input.dispatcher import HOLDING_BUTTONS
 from wsbe.input.listener import Child
 from wsbe.input.mouse_events import MouseDown
 from wsbe.kernel.screen import Look
@@ -157,9 +157,10 @@ class Window(Element):
     def move_to(self, x: int, y: int) -> None:
         """Put its top left corner anywhere, on the screen or off it."""
         x, y = _coordinate(x), _coordinate(y)
-        self._rect = Rect(x, y, *self._rect[2:])
+        _, _, width, height = self._rect
+        self._rect = Rect(x, y, width, height)
         if self._backing:
-            x, y, _, _ = _with_margin(self._rect, self._backing.outline.margin)
+            x, y = self._layer_corner(self._backing)
         self._stack.screen.move(self._layer, x, y)
         self._stack.changed = True
 
@@ -217,7 +218,7 @@ class Window(Element):
 
     def on_mouse_down(self, event: MouseDown) -> None:
         """A press that no element takes starts a drag, at the offset where it landed."""
-        if event.button & HOLDING:
+        if event.button in HOLDING_BUTTONS:
             self._stack.dispatcher.drag = lambda x, y: self.move_to(x - event.x, y - event.y)
 
     # The rest is for the stack, for elements and for subclasses.
@@ -275,12 +276,16 @@ class Window(Element):
             self._stack.screen.change(self._layer, self._look())
             self._stack.changed = True
 
+    def _layer_corner(self, backing: Backing) -> tuple[int, int]:
+        (x, y, _, _), margin = self._rect, backing.outline.margin
+        return max(x - margin, -COORDINATE_LIMIT), max(y - margin, -COORDINATE_LIMIT)
+
     def _look(self) -> Look:
         look = Look(self._rect, transparency=self._transparency, level=self.level)
         if not (backing := self._backing):
             return look._replace(color=premultiplied(self.color), input=self.bounds)
         return look._replace(
-            area=_with_margin(self._rect, backing.outline.margin),
+            area=Rect(*self._layer_corner(backing), *backing.whole[2:]),
             picture=backing.picture,
             opaque=backing.outline.opaque,
             input=backing.frame,
@@ -289,15 +294,9 @@ class Window(Element):
         )
 
 
-def _with_margin(rect: Rect, margin: int) -> Rect:
-    if not margin:
-        return rect
-    x, y, width, height = rect.inset(-margin)
-    return Rect(max(x, -COORDINATE_LIMIT), max(y, -COORDINATE_LIMIT), width, height)
-
-
 def _coordinate(value: int) -> int:
-    value = whole(value)
+    if type(value) is not int:
+        value = whole(value)
     if not -COORDINATE_LIMIT <= value < COORDINATE_LIMIT:
         raise InputError(f"coordinate {value}: must fit in 32 bits")
     return value
