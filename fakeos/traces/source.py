@@ -40,7 +40,7 @@ class Source:
         while len(self.head) < (3 if self.live else BLOCK) and (block := file.read(BLOCK)):
             self.head += block
         # A serial line that starts with a stray zero is not UTF-16.
-        self._encoding = json.detect_encoding(self.head * (4 * self.head.count(0) > len(self.head)))
+        self._encoding = json.detect_encoding(self.head * (6 * self.head.count(0) > len(self.head)))
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}" if line else f"{self.name}: {cause}")
