@@ -53,7 +53,9 @@ def _stress_drag(count: int) -> Iterator[Comparison]:
     """The peer has no widgets, so it copies the desktop once the title bar is being dragged."""
     sim = scenes.stress(scenes.USUAL_MODE, count)
     top, (press, _) = sim.desktop.windows[-1], _click()
-    sim.feed(b"".join([*_travel(sim.pointer, (top.x + 100, top.y + 15)), press, *_wander(LEFT)]))
+    # The cursor would turn back into an arrow wherever the drag crossed its own start.
+    away = encode(-40, 40, LEFT, 0, 0, 0, LEFT)
+    sim.feed(b"".join([*_travel(sim.pointer, (top.x + 100, top.y + 15)), press, *away]))
     (x, y), (hot_x, hot_y) = sim.pointer, cursors.MOVE.hot_spot
     peer = PygameDesktop(Layers(sim), (x - hot_x, y - hot_y))
     case, job = scenes.case(scenes.USUAL_MODE, count), ([press], _wander(LEFT), [])

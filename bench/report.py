@@ -1,5 +1,6 @@
 """The results as a Markdown table, on the terminal and in docs/performance.md."""
 
+import os
 import platform
 import re
 import subprocess
@@ -85,7 +86,8 @@ def _machine() -> str:
     else:
         processor = re.findall(r"Model name: *(.*)", output("env", "LC_ALL=C", "lscpu"))[0]
     return (
-        f"{processor} ({platform.machine()}, {platform.system()}), with"
+        f"{processor} ({platform.machine()}, {platform.system()}, {os.cpu_count()} cores),"
+        " with"
         f" {output(COMPILER, '--version').splitlines()[0]}, Python {platform.python_version()}"
         f" and pixman {output('pkg-config', '--modversion', 'pixman-1')}"
     )
