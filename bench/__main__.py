@@ -44,30 +44,31 @@ def main() -> int:
     if options.seed is not None:
         os.environ["WSBE_BENCH_SEED"] = str(abs(options.seed))
 
-    results, failures = _run(options.modules or MODULES)
+    modules = options.modules or MODULES
+    results = _run(modules)
+    failures = [name for name in modules if name not in results]
     if results:
         print(report.table([row for rows in results.values() for row in rows]))
         print(f"\n{report.tally(results)}")
-    for failure in failures:
-        print(failure, file=sys.stderr)
-    if options.write_docs and not failures:
+    if failures:
+        print(f"Not measured, for the reasons above: {', '.join(failures)}", file=sys.stderr)
+    elif options.write_docs:
         report.write_docs(results)
     return 1 if failures else 0
 
 
-def _run(modules: list[str]) -> tuple[dict[str, list[Row]], list[str]]:
-    results, failures = {}, []
+def _run(modules: list[str]) -> dict[str, list[Row]]:
+    results = {}
     for name in modules:
         print(f"timing {name}...", file=sys.stderr, flush=True)
         with ProcessPoolExecutor(1, get_context("spawn")) as worker:
             try:
                 results[name] = worker.submit(measure_all, name).result()
             except MissingTool as error:
-                failures.append(f"{name} was not run: {error}")
+                print(error, file=sys.stderr)
             except Exception as error:
                 traceback.print_exception(error)
-                failures.append(f"{name} failed: {error}")
-    return results, failures
+    return results
 
 
 if __name__ == "__main__":

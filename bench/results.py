@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import NamedTuple
 
-from bench.harness import Comparison, measure
+from bench.harness import Comparison, MissingTool, measure
 
 
 class Row(NamedTuple):
@@ -28,7 +28,10 @@ class Row(NamedTuple):
 
 def measure_all(module: str) -> list[Row]:
     os.dup2(2, 1)  # Libraries print notices, and standard output is for the table.
-    return [_row(each) for each in import_module(f"bench.{module}").comparisons()]
+    try:
+        return [_row(each) for each in import_module(f"bench.{module}").comparisons()]
+    except FileNotFoundError as error:
+        raise MissingTool(f"{error.filename} is missing: see docs/performance.md") from None
 
 
 def _row(each: Comparison) -> Row:
