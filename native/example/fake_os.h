@@ -42,8 +42,9 @@ uint32_t *fake_os_getActiveVesaBuffer(uint16_t *width, uint16_t *height);
  * motion: 1 left, 2 right, 4 middle. */
 
 /* Returns at once. The callback replaces any earlier one; NULL removes it. It runs once an update,
- * never within itself, and only inside fake_os_waitForMouseUpdate or after main has returned 0.
- * In the second case it runs on another stack, so that main's local variables stay as they were. */
+ * never within itself, inside fake_os_waitForMouseUpdate or after main has returned 0. In the
+ * second case it runs on another stack, so that main's local variables stay as they were.
+ * `wsbe guest` also runs it while main idles; a port need not. */
 void fake_os_installMouseCallback(void (*callback)(uint16_t x, uint16_t y, uint8_t buttons));
 
 /* Waits for the next update, runs the callback on it if there is one, and returns it. */

@@ -9,8 +9,6 @@
 
 #include "hosted.h"
 
-enum { MOST_STACK = 64 << 20, STACK_GUARD = 1 << 20 };
-
 /* A library's constructor runs before any of the guest's. */
 __attribute__((constructor)) static void power_on(void)
 {
@@ -23,6 +21,7 @@ __attribute__((constructor)) static void power_on(void)
     map_memory(memory);
     connect_input(socket);
     catch_faults();
+    watch_for_empty_loop();
     atexit(check_canaries);
     setvbuf(stdout, NULL, _IONBF, 0); /* or a crash would lose the last words */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

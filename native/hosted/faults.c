@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <ucontext.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -58,6 +58,8 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *frame, void *count
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
+    if (emulate_halt(info, context)) return;
+    signal(number, SIG_DFL);
     mcontext_t *cpu = &((ucontext_t *)context)->uc_mcontext;
     int64_t offset;
     if (number == SIGSEGV && is_in_guard(info->si_addr, &offset)) {
@@ -86,11 +88,14 @@ static int find_guest(struct dl_phdr_info *file, size_t size, void *unused)
 
 void catch_faults(void)
 {
-    static char spare_stack[1 << 18]; /* the guest's may have overflowed */
-    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    /* The guest's stack may have overflowed. The callbacks of one that idles run on this too. */
+    char *spare = mmap(NULL, MOST_STACK / 2, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    mprotect(spare, STACK_GUARD, PROT_NONE);
+    stack_t stack = {.ss_sp = spare + STACK_GUARD, .ss_size = MOST_STACK / 2 - STACK_GUARD};
+    sigaltstack(&stack, NULL);
     dl_iterate_phdr(find_guest, NULL);
     struct sigaction action = {.sa_sigaction = on_fatal_signal,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER};
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) sigaction(fatal[i], &action, NULL);
 }
 

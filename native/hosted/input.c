@@ -25,6 +25,7 @@ typedef struct queue {
 static queue updates, mouse_bytes, scancodes;
 static uint32_t mouse_patience = SILENT_MOUSE;
 static void (*callback)(uint16_t x, uint16_t y, uint8_t buttons);
+static bool in_callback, main_takes_updates;
 static int host;
 
 void connect_input(int socket)
@@ -68,8 +69,13 @@ static event receive(bool asked)
     }
 }
 
+/* With a callback and no loop that asks for updates, any wait of main's lets the callback run. */
+bool is_interrupt_driven(void) { return callback && !in_callback && !main_takes_updates; }
+
+static event next_update(void);
+
 /* The guest waits, so its frame is done. */
-static void end_frame(void)
+void end_frame(void)
 {
     check_canaries();
     event e = receive(false);
@@ -78,6 +84,7 @@ static void end_frame(void)
     status->latest = e;
     status->turns++;
     forget_polls();
+    while (is_interrupt_driven() && !is_empty(&updates)) next_update();
 }
 
 static event take(queue *q)
@@ -95,7 +102,6 @@ static int read_byte(queue *q, bool wait, uint32_t patience)
 
 static event next_update(void)
 {
-    static bool in_callback;
     status->mouse_use = USES_POINTER;
     event update = take(&updates);
     if (callback && !in_callback) {
@@ -108,6 +114,7 @@ static event next_update(void)
 
 void run_callbacks(void)
 {
+    main_takes_updates = true;
     while (callback) next_update();
 }
 
@@ -119,6 +126,7 @@ void fake_os_installMouseCallback(void (*new_callback)(uint16_t x, uint16_t y, u
 
 void fake_os_waitForMouseUpdate(uint16_t *x, uint16_t *y, uint8_t *buttons)
 {
+    main_takes_updates |= !in_callback;
     event update = next_update();
     *x = update.x, *y = update.y, *buttons = (uint8_t)update.value;
 }
@@ -143,6 +151,6 @@ void fake_os_writeMouseByte(uint8_t byte)
 
 int fake_os_readScancode(bool wait)
 {
-    bool has_pointer = status->mouse_use == USES_POINTER;
-    return read_byte(&scancodes, wait, has_pointer ? BESIDE_POINTER : MAIN_LOOP);
+    bool only_looks = status->mouse_use == USES_POINTER && !is_interrupt_driven();
+    return read_byte(&scancodes, wait, only_looks ? BESIDE_POINTER : MAIN_LOOP);
 }

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from fakeos.errors import InputError
+from fakeos.traces.output import is_standard_output, refuse_same
 from wsbe.cli import FAILED, options, replay_options
 from wsbe.cli.guest_runs import Job, run_all_modes, run_in_window, run_replay
 from wsbe.guest.build import Builder
@@ -90,12 +91,13 @@ def guest(
     if all_modes:
         others = {"watch": watch, "show": show, "break-at": break_at, "record": record}
         _refuse("cannot go with --all-modes", on_frames | others | {"pitch": pitch})
-    if record and record.resolve() in {file.resolve() for file in files}:
-        raise InputError(f"{record}: the command already uses this file for something else")
+    refuse_same([record], files)
 
     # So that a polite kill, too, removes the outputs that are half written.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    settings = Settings(timeout, break_at, sys.stderr.fileno() if json or all_modes else None)
+    piped = any(map(is_standard_output, (screenshot, frame_hashes, gif, record)))
+    prints_to = sys.stderr.fileno() if json or all_modes or piped else None
+    settings = Settings(timeout, break_at, prints_to)
     video, reading = (mode, pitch, order), (format, protocol)
     job = Job(files[0].stem, video, replay, reading, faults, record, force, outputs, settings)
     is_live = (show and watch) if replay else (show or record or not (screenshot or json))

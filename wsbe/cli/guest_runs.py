@@ -12,6 +12,7 @@ from fakeos.traces.output import replacing
 from fakeos.traces.recorder import record
 from fakeos.video import DEFAULT_MODE, Mode
 from wsbe.cli.replay_options import overrule, playing
+from wsbe.cli.summary import print_summary
 from wsbe.guest.build import Builder, Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.process import Settings
@@ -58,9 +59,10 @@ def run_replay(job: Job, build: Callable[[], Program]) -> bool:
         Guest(build(), given.mode, job.settings, given.pointer) as guest,
     ):
         passed = _replay(guest, job, given.chunks, job.outputs, given.is_live)
-    if passed and not job.outputs.json:
-        report = "{packets:,} packets, {bytes_skipped:,} bytes skipped, pointer at {}"
-        print(report.format(guest.pointer, **guest.summary()), flush=True)
+    outputs = job.outputs
+    if passed and not outputs.json:
+        files = outputs.screenshot, outputs.frame_hashes, outputs.gif, job.record
+        print_summary(guest.summary(), *files)
     return passed
 
 

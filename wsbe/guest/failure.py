@@ -60,7 +60,7 @@ def explain(
     if hung_for is not None:
         cause = f"hung: it ran for {hung_for:g} s (--timeout) without waiting for input"
         if status.mouse_use == USES_POINTER and not status.turns:
-            cause += " (a callback runs once main has returned)"
+            cause += " (a callback runs once main returns, sleeps or halts)"
     elif status.fault in (Fault.STRAY_WRITE, Fault.STRAY_READ, Fault.DEAD_CANARY):
         y, byte = divmod(status.detail, mode.pitch)
         pixel = byte // mode.bytes_per_pixel, y

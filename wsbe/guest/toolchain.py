@@ -68,7 +68,8 @@ class Toolchain:
         return [*self.cc, *DEFAULTS, *checks, *lenient, *colors, *own, *INCLUDES]
 
     def to_link(self, inputs: Sequence[Path], output: Path) -> Command:
-        flags = [*self.cflags, *(SANITIZE if self.sanitize else ())]
+        """At a fixed address, as a kernel is: its code may be built with -fno-pic."""
+        flags = ["-no-pie", *self.cflags, *(SANITIZE if self.sanitize else ())]
         return [*self.cc, *inputs, *flags, "-Wl,--wrap=main", "-lm", "-o", output]
 
 

@@ -57,7 +57,7 @@ def test_canaries_catch_what_is_too_near_for_a_guard_page(wrong, pixel):
         ("return 7;", "returned 7 from main, before the first packet"),
         ("exit(3);", "exited with status 3"),
         ("int fork(), pause(); if (fork()) abort(); pause();", "SIGABRT"),
-        ("fake_os_installMouseCallback(0); for (;;);", "once main has returned"),
+        ("fake_os_installMouseCallback(0); for (;;);", "once main returns"),
         ("for (;;) fake_os_writeMouseByte(0xF2);", "hung"),
     ],
 )

@@ -1,12 +1,14 @@
 """Each style of program, and the outputs that `wsbe guest` shares with `wsbe replay`."""
 
 import json
+import platform
+import shlex
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.tools import DATA, assert_refused, run_wsbe
+from tests.tools import DATA, assert_refused, need, run_wsbe
 from tests.wsbe.guest.guests import (
     DESKTOP,
     GUESTS,
@@ -20,6 +22,16 @@ from tests.wsbe.guest.guests import (
 )
 
 REFERENCE = DATA / "reference"
+PC_COMPILER = r"""
+x86_64-linux-gnu-gcc "$@" || exit
+case "$*" in *--wrap=main*)
+    for program; do :; done
+    mv "$program" "$program.elf"
+    printf '#!/bin/sh\nexec qemu-x86_64 -L /usr/x86_64-linux-gnu "$0.elf"\n' >"$program"
+    chmod +x "$program"
+esac
+"""
+"""For a host that is no PC: what it links is a script that runs the guest under QEMU."""
 
 
 def test_desktop_c_draws_the_tutorials_frames():
@@ -49,6 +61,13 @@ def test_faults_and_recordings_are_those_of_the_desktop():
     [
         ("callback.c", ""),
         ("polls.c", "-ffreestanding -nostdlib -static"),
+        ("polls.c", "-fno-pic"),
+        ("idles.c", "-DIDLE="),
+        ("idles.c", "-DIDLE= -O2"),
+        ("idles.c", "'-DIDLE=usleep(9000000)' -DMAIN_DRAWS"),
+        ("idles.c", "'-DIDLE=pause()' -DMAIN_DRAWS"),
+        ("idles.c", "'-DIDLE=fake_os_readScancode(true)'"),
+        ("idles.c", "'-DIDLE=fake_os_readScancode(false)' -DMAIN_DRAWS"),
         ("driver.c", ""),
         ("driver.c", "-DSPIN"),
         ("driver.c", "-DREMOTE -DSETUP=0xF0"),
@@ -58,6 +77,20 @@ def test_every_style_gets_a_frame_a_packet(source, cflags):
     result = run_guest(source, "--replay", trace(), "--frame-hashes", "seen", cflags=cflags)
     assert (result.returncode, result.stderr) == (0, "")
     assert Path("seen").read_text().split() == hashes(UPDATES)
+
+
+@pytest.mark.parametrize(
+    "idle", ["", '__asm__("pause")', '__asm__ volatile("sti; hlt" ::: "memory")']
+)
+def test_a_pc_kernel_may_halt_or_spin(idle, monkeypatch):
+    if platform.machine() != "x86_64":
+        need("x86_64-linux-gnu-gcc", package="gcc-x86-64-linux-gnu")
+        need("qemu-x86_64", package="qemu-user")
+        Path("cc.sh").write_text(PC_COMPILER)
+        monkeypatch.setenv("CC", "sh cc.sh")
+    cflags = shlex.quote(f"-DIDLE={idle}") + " -DMAIN_DRAWS" * ("hlt" in idle)
+    result = run_guest("idles.c", "--replay", trace(), "--frame-hashes", "-", cflags=cflags)
+    assert (result.stdout.split(), result.stderr) == (hashes(UPDATES), "")
 
 
 def test_a_program_that_only_draws_needs_no_trace_and_no_display():
@@ -80,6 +113,16 @@ def test_printing_does_not_spoil_json():
     result = run_guest("callback.c", "--replay", trace(), "--json")
     assert json.loads(result.stdout)["pointer"] == [0, 47]
     assert result.stderr == "ready\n"
+
+
+def test_printing_does_not_spoil_hashes_on_standard_output():
+    result = run_guest("callback.c", "--replay", trace(), "--frame-hashes", "-")
+    assert (result.stdout.split(), result.stderr) == (hashes(UPDATES), "ready\n")
+
+
+def test_one_packet_is_singular():
+    result = run_guest("polls.c", "--replay", trace(PACKETS[:1]))
+    assert result.stdout == "1 packet, 0 bytes skipped, pointer at (37, 24)\n"
 
 
 def test_a_failed_expectation_saves_the_frame_that_differs():
