@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
+from fakeos.errors import InputError
 from wsbe.client.link import Disconnected, Link
 from wsbe.client.window import Window
 from wsbe.protocol import VERSION, Create, Event, Hello, Resize
@@ -17,6 +19,8 @@ from wsbe.protocol import VERSION, Create, Event, Hello, Resize
 
 def connect(path: str | os.PathLike[str]) -> "Client":
     """Connect to the socket of `wsbe run --socket` or `Simulator.serve`."""
+    if sys.platform != "linux":
+        raise InputError("a client needs Linux, for memfd_create")
     link = Link(Path(path))
     try:
         link.request(Hello(VERSION))

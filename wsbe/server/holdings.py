@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from fakeos.errors import InputError
 from wsbe import protocol
+from wsbe.desktop import Desktop
 from wsbe.protocol import Attach, Create, Event, Move
 from wsbe.server import limits
 from wsbe.server.memory import map_sealed
 from wsbe.server.view import View
 from wsbe.server.window import ClientWindow, DecoratedClientWindow
-from wsbe.windows.stack import WindowStack
 
 
 @dataclass
@@ -24,9 +24,10 @@ class Usage:
 class Holdings:
     """Window numbers are the client's own, so it has no way to name another client's window."""
 
-    def __init__(self, stack: WindowStack, post: Callable[[Event], None], usage: Usage) -> None:
+    def __init__(self, desktop: Desktop, post: Callable[[Event], None], usage: Usage) -> None:
         self.windows: dict[int, ClientWindow] = {}
-        self._stack, self._post, self._usage = stack, post, usage
+        self._stack, self._post, self._usage = desktop.stack, post, usage
+        self._most_pixels = max(limits.WINDOW_PIXELS, desktop.width * desktop.height)
         self._memory = 0
 
     def window(self, number: int) -> ClientWindow:
@@ -38,6 +39,8 @@ class Holdings:
         """Give a new or an open window the memory behind a descriptor."""
         width, height = request.width, request.height
         protocol.check_size(width, height)
+        if width * height > (most := self._most_pixels):
+            raise InputError(f"a window of {width}x{height}: it may have at most {most:,} pixels")
         if isinstance(request, Attach):
             window = self.window(request.window)
             self._check_memory(window.memory(attaching=width * height) - window.memory())
@@ -47,7 +50,7 @@ class Holdings:
             self._check_memory(width * height * protocol.BYTES_PER_PIXEL)
             buffer, view = map_sealed(descriptor, width, height), View(request.window, self._post)
             kind = DecoratedClientWindow if request.decorated else ClientWindow
-            self.windows[request.window] = kind(self._stack, request, view, buffer)
+            self.windows[request.window] = kind(self._stack, request, view, buffer, most)
             self._usage.windows += 1
         self._count_memory()
 

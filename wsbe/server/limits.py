@@ -8,6 +8,8 @@ WINDOWS_IN_ALL = 2048
 MEMORY_A_CLIENT = 256 * MIB
 MEMORY_IN_ALL = 2048 * MIB
 COORDINATE = 1_000_000
+WINDOW_PIXELS = 2048 * 2048
+"""Or those of the screen, if more. A present cannot be split, so this bounds the longest pump."""
 
 SPARE_DESCRIPTORS = 2
 """Those that a client has sent ahead of the requests that use them."""

@@ -101,7 +101,7 @@ class Server:
             if not peer:
                 break
             connection = Connection(peer, self._epoll)
-            holdings = Holdings(self._desktop.stack, connection.post, self._usage)
+            holdings = Holdings(self._desktop, connection.post, self._usage)
             session = Session(connection, holdings, self._desktop.timers)
             self._sessions[connection.descriptor] = session
             if self.clients > limits.CLIENTS:

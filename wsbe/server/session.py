@@ -106,7 +106,9 @@ class Session:
             case _ if not self._greeted:
                 self._greet(message)
             case Present():
-                self._other_work += holdings.window(message.window).present(message)
+                window = holdings.window(message.window)
+                self._allocating += limits.WORK_A_NEW_PIXEL * window.new_pixels()
+                self._other_work += window.present(message)
             case Create() | Attach():
                 self._allocating += limits.WORK_A_WINDOW
                 descriptor = self.connection.next_descriptor()

@@ -24,8 +24,10 @@ class ClientWindow(Window):
 
     frame_size = (0, 0)
 
-    def __init__(self, stack: WindowStack, request: Create, view: View, buffer: Buffer) -> None:
-        self._view = view
+    def __init__(
+        self, stack: WindowStack, request: Create, view: View, buffer: Buffer, most_pixels: int
+    ) -> None:
+        self._view, self._most_pixels = view, most_pixels
         self._told_size, self._told_active = (request.width, request.height), False
         self._inside: Surface | None = None
         """The view's part of the picture, while a present may go straight there."""
@@ -48,6 +50,10 @@ class ClientWindow(Window):
         pixels = attaching or self._buffer.pixels.size
         return BYTES_PER_PIXEL * max(pixels, width * height, self._view.stencil.size)
 
+    def new_pixels(self) -> int:
+        """Those that the next present must find room for."""
+        return 0 if self._view.frame.bounds == self._source.bounds else self._buffer.pixels.size
+
     def attach(self, buffer: Buffer) -> None:
         """Take the next presents from this memory."""
         self._buffer, self._source = buffer, Surface.wrap(buffer.pixels, Format.ARGB)
@@ -58,7 +64,7 @@ class ClientWindow(Window):
         area = Rect(request.x, request.y, request.width, request.height)
         if area != source.bounds and (area := area.intersect(source.bounds)).empty:
             return 0
-        if view.frame.bounds != source.bounds:
+        if self.new_pixels():
             self.invalidate()
             view.set_size(*source.bounds[2:])
         if request.stencil:
@@ -113,7 +119,8 @@ class ClientWindow(Window):
         super()._restyle()
         self.invalidate()
         across, down = self.frame_size
-        size = _allowed(self.width - across), _allowed(self.height - down)
+        width = _allowed(self.width - across)
+        size = width, min(_allowed(self.height - down), self._most_pixels // width)
         if size != self._told_size:
             self._told_size = size
             self._view.post(Resize(self._view.number, *size))

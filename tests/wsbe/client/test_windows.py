@@ -141,6 +141,7 @@ def test_a_title_stays_text(served):
     [
         ((0, 0, 0, 5), "from 1 to 4096"),
         ((0, 0, 5, 4097), "from 1 to 4096"),
+        ((0, 0, 4096, 1025), "at most 4,194,304 pixels"),
         ((0, 0, 5.5, 5), "integer"),
         ((2**31, 0, 5, 5), "32 bits"),
         ((0, -1_000_001, 5, 5), "within ±1,000,000"),
@@ -154,6 +155,12 @@ def test_a_bad_window_is_refused_and_the_client_goes_on(served, arguments, words
         client.create_window(*arguments)
     client.create_window(0, 0, 5, 5).present()
     assert len(served.sim.desktop.windows) == 1
+
+
+def test_a_client_off_linux_is_told_so(served, monkeypatch):
+    monkeypatch.setattr("sys.platform", "darwin")
+    with pytest.raises(InputError, match="needs Linux"):
+        served.connect()
 
 
 def test_a_missing_or_departed_server_is_reported(served):

@@ -11,7 +11,7 @@ import tracemalloc
 import pytest
 
 from tests import wire
-from tests.serving import resources, served  # noqa: F401
+from tests.serving import resources, served, serving  # noqa: F401
 from wsbe import InputError
 from wsbe.client import Disconnected
 from wsbe.server import limits
@@ -96,6 +96,33 @@ def test_a_pump_is_bounded_and_leaves_no_client_out(served):
     assert answered() == 40
 
 
+def test_first_presents_of_large_windows_are_spread_over_pumps(served):
+    clients = [served.wire() for _ in range(3)]
+    for client in clients:
+        client.say(wire.CREATE, 1, 0, 0, 2048, 2048, 0, b"", give=wire.memory(2048, 2048))
+        served.sim.pump()
+        assert client.answer() == ""
+    for client in clients:
+        client.say(wire.PRESENT, 1, 0, 0, 2048, 2048, 0)
+    served.sim.pump()
+    assert served.has_work()
+    served.sim.pump()
+    assert [client.answer() for client in clients] == [""] * 3
+
+
+def test_a_window_may_fill_a_large_screen():
+    with serving(mode="2560x2000x32") as served:
+        assert served.connect().create_window(0, 0, 2560, 2000, decorated=False).width == 2560
+
+
+def test_a_client_is_never_resized_past_the_limit(served):
+    client = served.connect()
+    window = client.create_window(0, 0, 9, 9, decorated=False)
+    served.sim.desktop.windows[0].resize(4096, 1100)
+    list(client.events())
+    assert window.pixels.shape == (1024, 4096)
+
+
 def test_a_client_has_so_many_windows(served):
     client = served.connect()
     windows = [client.create_window(0, 0, 1, 1, decorated=False) for _ in range(256)]
@@ -114,14 +141,14 @@ def test_a_client_has_so_much_memory_and_a_smaller_buffer_hides_none(served):
         served.server.pump()
         return client.answer()
 
-    for number in (1, 2):
-        assert ask(wire.CREATE, number, 0, 0, 4096, 4096, 0, b"", side=4096) == ""
+    for number in range(10):
+        assert ask(wire.CREATE, number, 0, 0, 2048, 2048, 0, b"", side=2048) == ""
         assert ask(wire.ATTACH, number, 1, 1, side=1) == ""
     refusal = "a client may have at most 256 MiB of memory"
-    assert ask(wire.CREATE, 3, 0, 0, 4096, 4096, 0, b"", side=4096) == refusal
-    assert ask(wire.CREATE, 3, 0, 0, 1, 1, 0, b"", side=1) == ""
-    assert ask(wire.ATTACH, 3, 4096, 4096, side=4096) == refusal
-    assert "from 1 to 4096" in ask(wire.ATTACH, 3, 4097, 4097, side=4097)
+    assert ask(wire.CREATE, 10, 0, 0, 2048, 2048, 0, b"", side=2048) == refusal
+    assert ask(wire.CREATE, 10, 0, 0, 1, 1, 0, b"", side=1) == ""
+    assert ask(wire.ATTACH, 10, 2048, 2048, side=2048) == refusal
+    assert "from 1 to 4096" in ask(wire.ATTACH, 10, 4097, 4097, side=4097)
 
 
 @pytest.mark.parametrize(
