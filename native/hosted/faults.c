@@ -91,8 +91,9 @@ void catch_faults(void)
     /* The guest's stack may have overflowed. The callbacks of one that idles run on this too. */
     char *spare = mmap(NULL, MOST_STACK / 2, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     mprotect(spare, STACK_GUARD, PROT_NONE);
-    stack_t stack = {.ss_sp = spare + STACK_GUARD, .ss_size = MOST_STACK / 2 - STACK_GUARD};
-    sigaltstack(&stack, NULL);
+    /* With room below it: once an overflow has left it, Linux starts a handler at its top. */
+    size_t below = 2 * STACK_GUARD;
+    sigaltstack(&(stack_t){.ss_sp = spare + below, .ss_size = MOST_STACK / 2 - below}, NULL);
     dl_iterate_phdr(find_guest, NULL);
     struct sigaction action = {.sa_sigaction = on_fatal_signal,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};

@@ -14,7 +14,8 @@ from wsbe.guest.toolchain import Command, Toolchain, run_all
 from wsbe.guest.workspace import Workspace
 from wsbe.terminal import warn
 
-SOURCES = (".c", ".cc", ".cpp", ".s", ".S")
+CPLUSPLUS = (".cc", ".cpp")
+SOURCES = (".c", ".s", ".S", *CPLUSPLUS)
 OBJECTS = (".o", ".a")
 VOID_MAIN = re.compile(rb"^\s*void\s+main\s*\(", re.MULTILINE)
 
@@ -50,7 +51,9 @@ class Builder:
         objects += libraries.runtime(toolchain, workspace)
         # The last build may still be running, or in a debugger.
         program = workspace.folder / f"guest-{next(self._builds)}"
-        if run_all(workspace, [toolchain.to_link(objects, program)]) != [True]:
+        link = [*toolchain.to_link(objects, program)]
+        link += ["-lstdc++"] * any(file.suffix in CPLUSPLUS for file in sources)
+        if run_all(workspace, [link]) != [True]:
             raise BuildFailed("the guest did not link")
         return Program(program, workspace, any(VOID_MAIN.search(c.read_bytes()) for c in sources))
 

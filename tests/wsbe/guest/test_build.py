@@ -89,3 +89,13 @@ def test_the_runtime_compiles_without_a_warning(cc):
     need(cc, package=cc)
     strict = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{DESKTOP.parent}"]
     assert subprocess.call([cc, *strict, *(ROOT / "native" / "hosted").glob("*.c")]) == 0
+
+
+def test_cplusplus_gets_its_library():
+    need("g++", package="g++")
+    Path("gui.cpp").write_text(
+        '#include "fake_os.h"\nstruct Ink { virtual int color() { return 0x030201; } };\n'
+        "int main() { uint16_t w, h; *fake_os_getActiveVesaBuffer(&w, &h) = (new Ink)->color(); }"
+    )
+    assert run_wsbe("guest", "gui.cpp", "--screenshot", "it.png").returncode == 0
+    assert tuple(picture("it.png")[0, 0]) == (1, 2, 3)

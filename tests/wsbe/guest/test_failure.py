@@ -68,6 +68,18 @@ def test_a_failure_before_any_input(body, words):
     assert picture("last.png").shape == (768, 1024, 3)
 
 
+@pytest.mark.parametrize(("body", "words"), [("f(x, y, b);", "SIGSEGV"), ("for (;;);", "hung")])
+def test_a_callback_that_fails_while_main_spins(body, words):
+    need("addr2line", package="binutils")
+    Path("gui.c").write_text(
+        f'#include "fake_os.h"\nvoid f(uint16_t x, uint16_t y, uint8_t b) {{ if (b) {body} }}\n'
+        "int main() { fake_os_installMouseCallback(f); for (;;); }"
+    )
+    result = run_wsbe("guest", "gui.c", "--replay", trace(), "--timeout", "1")
+    assert result.returncode == 1
+    assert all(part in result.stderr for part in (words, "at packet 2", "gui.c:2: in f"))
+
+
 def test_sanitizers_let_mains_variables_outlive_it():
     result = run_guest("callback.c", "--replay", trace(), "--sanitize", "--screenshot", "it.png")
     assert (result.returncode, result.stderr) == (0, "")
