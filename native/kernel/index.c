@@ -15,15 +15,15 @@ static bool unmasked(const wk_layer *layer, wk_box box)
 {
     const wk_look *look = &layer->look;
     if (!look->mask) return true;
-    const uint64_t inside = (uint64_t)0x0101010101010101 * WK_INSIDE;
+    const uint32_t inside = 0x01010101u * WK_INSIDE;
     wk_rows rows = wk_rows_at(look->mask, box.left - look->area.x, box.top - look->area.y);
     int32_t width = box.right - box.left;
     if (width < 8) return false; /* Stamping is as quick. */
     for (int32_t y = 0; y < box.bottom - box.top; y++) {
         const uint8_t *row = rows.first + y * rows.pitch;
-        uint64_t all = inside & WK_AT(uint64_t, row + width - 8);
+        uint64_t all = WK_AT(uint64_t, row + width - 8);
         for (int32_t x = 0; x < width - 8; x += 8) all &= WK_AT(uint64_t, row + x);
-        if (all != inside) return false;
+        if (~(uint32_t)(all & all >> 32) & inside) return false;
     }
     return true;
 }
@@ -40,7 +40,7 @@ static void rewrite(wk_screen *screen, wk_box tile)
     for (const wk_layer *layer = base; layer; layer = layer->next) {
         wk_box box = wk_intersect(layer->input, tile);
         wk_rect area = {box.left, box.top, box.right - box.left, box.bottom - box.top};
-        uint16_t number = (uint16_t)(layer - screen->layers);
+        uint16_t number = layer->number;
         const wk_look *look = &layer->look;
         if (layer == base || unmasked(layer, box)) wk_fill(&screen->index, area, number);
         else wk_stamp(&screen->index, area, look->mask, look->area.x, look->area.y, number);

@@ -58,7 +58,7 @@ wk_screen *wk_screen_init(void *memory, size_t bytes, const wk_surface *framebuf
     ground->shown = ground->opaque = ground->input = screen->bounds;
     ground->look.picture = ground->look.mask = ground->look.stencil = NULL;
     ground->look.level = 0;
-    ground->in_use = false;
+    ground->number = 0, ground->in_use = false;
     wk_set_background(screen, background);
     return screen;
 }
@@ -160,12 +160,16 @@ uint16_t wk_add(wk_screen *screen, const wk_look *look)
 {
     wk_layer *layer = screen->spare;
     if (!acceptable(look) || (!layer && screen->highest_number == screen->max_layers)) return 0;
-    if (layer) screen->spare = layer->below;
-    else layer = &screen->layers[++screen->highest_number];
+    if (layer) {
+        screen->spare = layer->below;
+    } else {
+        layer = &screen->layers[++screen->highest_number];
+        layer->number = screen->highest_number;
+    }
     layer->in_use = true;
     link_above(layer, top_of_level(screen, look->level));
     dress(screen, layer, look, look->level);
-    return (uint16_t)(layer - screen->layers);
+    return layer->number;
 }
 
 void wk_remove(wk_screen *screen, uint16_t number)
@@ -198,7 +202,8 @@ void wk_move(wk_screen *screen, uint16_t number, int32_t x, int32_t y)
     locate(screen, layer);
     wk_mark_stale(screen, layer->input);
     wk_box nearby = screen->neighbourhood;
-    if (!wk_overlaps(before, nearby) && wk_overlaps(layer->shown, nearby)) forget_neighbours(screen);
+    if (!wk_overlaps(before, nearby) && wk_overlaps(layer->shown, nearby))
+        forget_neighbours(screen);
 
     wk_box both = wk_intersect(before, layer->shown);
     if (layer->look.picture || wk_empty(both)) {

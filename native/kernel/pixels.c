@@ -121,7 +121,7 @@ WK_INLINE cover glance(const uint8_t *at)
 #pragma GCC unroll 4
     for (int i = 0; i < 4 * WK_LANES; i += 8)
         any |= WK_AT(uint64_t, at + i), all &= WK_AT(uint64_t, at + i);
-    return !any ? CLEAR : ~all & 0xFF000000FF000000 ? VEILED : OPAQUE;
+    return !any ? CLEAR : (uint32_t)(all & all >> 32) >> 24 == 255 ? OPAQUE : VEILED;
 }
 
 /* The colours of `count` pixels from x on. */

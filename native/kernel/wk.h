@@ -78,7 +78,7 @@ typedef struct wk_look {
     wk_rect area;
     uint32_t color;            /* shown where there is no picture */
     const wk_surface *picture; /* WK_ARGB */
-    wk_rect opaque;            /* layer space: unless faded, alpha counts as 255 here: that is fast */
+    wk_rect opaque;            /* layer space: unless faded, alpha counts as 255 here (fast) */
     wk_rect input;             /* layer space: hits land only here... */
     const wk_surface *mask;    /* ...and only where this WK_MASK, if any, reaches WK_INSIDE */
     const wk_surface *stencil; /* WK_INDEX: the element at each pixel, 0 for the layer itself */
@@ -186,7 +186,7 @@ void wk_ps2_init(wk_ps2 *mouse, uint8_t id);
 /* Takes one byte, and returns true if it ends a packet. Pass 0 for `now_ms` if you have no clock:
  * it only serves to drop half a packet after half a second of silence. */
 bool wk_ps2_push(wk_ps2 *mouse, uint8_t byte, uint32_t now_ms);
-/* Pushes bytes[from..end) until one ends a packet. Returns the offset after it, or 0 if none did. */
+/* Pushes bytes[from..end) until one ends a packet. Returns the offset after it, else 0. */
 size_t wk_ps2_scan(wk_ps2 *mouse, const uint8_t *bytes, size_t from, size_t end, uint32_t now_ms);
 
 #ifdef __cplusplus

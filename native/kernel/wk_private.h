@@ -184,6 +184,7 @@ typedef struct wk_layer {
     struct wk_layer *above;
     struct wk_layer *veil; /* while painting: the translucent layer to blend after this one */
     wk_look look;
+    uint16_t number;
     bool in_use;
 } wk_layer;
 

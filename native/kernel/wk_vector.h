@@ -86,7 +86,7 @@ WK_INLINE wk_vector scale(wk_vector pixels, wk_vector factors)
     halves even = ((halves)pixels & 0xFF) * both + 0x80;
     halves odd = ((halves)pixels >> 8) * both + 0x80;
     return (wk_vector)((even + (even >> 8)) >> 8 | ((odd + (odd >> 8)) & 0xFF00));
-#elif UINTPTR_MAX > UINT32_MAX
+#elif UINTPTR_MAX > UINT32_MAX && !defined(__riscv) /* where these constants become writable data */
     const uint64_t low = 0x00FF00FF00FF00FF;
     uint64_t all = ((pixels | (uint64_t)pixels << 24) & low) * factors + 0x0080008000800080;
     all = (all + (all >> 8 & low)) >> 8 & low;

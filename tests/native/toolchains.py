@@ -30,7 +30,7 @@ TARGETS = {
     "aarch64-neon": ("aarch64", ""),
     "riscv64": (
         "riscv64",
-        "-march=rv64imac -mabi=lp64 -mcmodel=medany -mno-relax -msmall-data-limit=0",
+        "-march=rv64imac -mabi=lp64 -mcmodel=medany -mno-relax",
     ),
 }
 

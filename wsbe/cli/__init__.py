@@ -49,7 +49,9 @@ def _fail(message: str) -> NoReturn:
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # Collecting garbage at exit would take a tenth of a short run.
+    # Looking for garbage among all that is imported, and at exit, takes a sixth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:] or ["--help"]
     try:
         sys.exit(_build_app(arguments)(arguments, prog_name="wsbe", standalone_mode=False))

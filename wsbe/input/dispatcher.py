@@ -90,8 +90,9 @@ class Dispatcher:
         if self._holding:
             taken = self._send(self.captured, MouseMove)
             if self.drag and not taken and self.buttons & HOLDING:
-                self.drag(self.x, self.y)
-            self.refresh_hover()  # Afterwards, as what is dragged has caught up with the pointer.
+                self.drag(self.x, self.y)  # What it drags stays under the pointer, or says so.
+            else:
+                self.refresh_hover()  # Afterwards, as the handler may follow the pointer too.
         else:
             self.refresh_hover()
             self._send(self.hovered, MouseMove)
@@ -120,7 +121,8 @@ class Dispatcher:
         """End the capture, once a packet's buttons have been sent, if none is held any more."""
         if self._holding and not self.buttons & HOLDING:
             self._holding, self.captured, self.drag = False, None, None
-            self.refresh_hover()
+            if not self.hovered:  # Whatever else is under the pointer was kept from being hovered.
+                self.refresh_hover()
 
     def wheel(self, notches: int, sideways: int) -> None:
         self._send(self._target(), Wheel, (notches, sideways))

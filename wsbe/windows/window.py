@@ -156,12 +156,7 @@ class Window(Element):
 
     def move_to(self, x: int, y: int) -> None:
         """Put its top left corner anywhere, on the screen or off it."""
-        x, y = _coordinate(x), _coordinate(y)
-        _, _, width, height = self._rect
-        self._rect = Rect(x, y, width, height)
-        if self._backing:
-            x, y = self._layer_corner(self._backing)
-        self._stack.screen.move(self._layer, x, y)
+        self._slide(_coordinate(x), _coordinate(y))
         self._stack.changed = True
 
     def resize(self, width: int, height: int) -> None:
@@ -219,7 +214,7 @@ class Window(Element):
     def on_mouse_down(self, event: MouseDown) -> None:
         """A press that no element takes starts a drag, at the offset where it landed."""
         if event.button in HOLDING_BUTTONS:
-            self._stack.dispatcher.drag = lambda x, y: self.move_to(x - event.x, y - event.y)
+            self._stack.dispatcher.drag = lambda x, y: self._slide(x - event.x, y - event.y)
 
     # The rest is for the stack, for elements and for subclasses.
 
@@ -243,6 +238,13 @@ class Window(Element):
         """The index of the element at each of its pixels; None for a window of one colour."""
         backing = self._backing
         return backing.stencil.array[backing.frame.slices] if backing else None
+
+    def _slide(self, x: int, y: int) -> None:
+        _, _, width, height = self._rect
+        self._rect = Rect(x, y, width, height)
+        if self._backing:
+            x, y = self._layer_corner(self._backing)
+        self._stack.screen.move(self._layer, x, y)
 
     def _render_at_origin(self, painter: Painter) -> None:
         painter.x, painter.y = painter.x - self.x, painter.y - self.y
