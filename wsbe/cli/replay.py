@@ -4,7 +4,6 @@ import typer
 
 import wsbe
 from fakeos.errors import InputError
-from fakeos.traces.output import is_standard_output
 from fakeos.video import DEFAULT_MODE
 from wsbe.cli import FAILED
 from wsbe.cli.options import Force, Order, Overlays, Pitch, Record, Scale, Scene, VideoMode
@@ -23,6 +22,7 @@ from wsbe.cli.replay_options import (
     overrule,
     playing,
 )
+from wsbe.cli.summary import print_summary
 from wsbe.replay import Outputs, replay
 from wsbe.traces import Trace, open_trace
 
@@ -74,10 +74,8 @@ def command(
             as_expected = replay(sim, chunks, outputs, inspector, trace.source.live)
     if not as_expected:
         raise typer.Exit(FAILED)
-    if not json and not any(map(is_standard_output, (screenshot, gif, frame_hashes, record))):
-        summary = sim.summary()
-        report = "{packets:,} packets, {bytes_skipped:,} bytes skipped, pointer at {}"
-        print(report.format(sim.pointer, **summary))
+    if not json:
+        print_summary(sim.summary(), screenshot, gif, frame_hashes, record)
 
 
 def _built_in_scene(trace: Trace) -> str:
