@@ -2,10 +2,10 @@
  * meets, until a piece lies within one opaque layer, under any number of translucent "veils". */
 #include "wk_private.h"
 
-#define MARGIN 48     /* by which the neighbourhood reaches past the damage */
-#define CROWD 256     /* under more layers than this, */
-#define BAND 32       /* a box goes in bands this high, each of which meets few of them, */
-#define LARGE 262144  /* if it has more pixels than this */
+#define MARGIN 48 /* by which the neighbourhood reaches past the damage */
+#define CROWD 400 /* a box whose share of the layers is more than this goes a cell at a time */
+#define CELL_WIDTH 256
+#define CELL_HEIGHT 32
 
 /* ---- Painting one piece ---- */
 
@@ -68,6 +68,12 @@ static void paint_in_tiles(wk_screen *screen, const wk_piece *piece)
 
 /* ---- Finding the layers that a box meets ---- */
 
+static void set_neighbourhood(wk_screen *screen, wk_box box)
+{
+    screen->neighbourhood = box;
+    screen->last_near = screen->layers->below;
+}
+
 /* One frame's damage mostly lies near the last one's, so the layers there are kept in a chain, and
  * a deep stack need not be searched again. */
 static void choose_neighbourhood(wk_screen *screen)
@@ -77,8 +83,7 @@ static void choose_neighbourhood(wk_screen *screen)
     wk_box wide = {all.left - MARGIN, all.top - MARGIN, all.right + MARGIN, all.bottom + MARGIN};
     wk_box kept = screen->neighbourhood;
     if (wk_contains(kept, all) && wk_area(kept) < 2 * wk_area(wide)) return;
-    screen->neighbourhood = wk_intersect(wide, screen->bounds);
-    screen->last_near = screen->layers->below;
+    set_neighbourhood(screen, wk_intersect(wide, screen->bounds));
 }
 
 WK_INLINE wk_layer *next_near(wk_screen *screen, wk_layer *layer)
@@ -168,17 +173,31 @@ static uint32_t compose_box(wk_screen *screen, wk_box box, int32_t earlier)
     }
 }
 
+/* A row of cells sifts the whole stack, a cell the row's layers, and a piece the cell's. */
+static uint32_t compose_in_cells(wk_screen *screen, wk_box box, int32_t earlier)
+{
+    uint32_t written = 0;
+    for (int32_t y = box.top; y < box.bottom; y += CELL_HEIGHT) {
+        int32_t bottom = wk_min(y + CELL_HEIGHT, box.bottom);
+        set_neighbourhood(screen, (wk_box){box.left, y, box.right, bottom});
+        for (int32_t x = box.left; x < box.right; x += CELL_WIDTH) {
+            wk_box cell = {x, y, wk_min(x + CELL_WIDTH, box.right), bottom};
+            written += compose_box(screen, cell, earlier);
+        }
+    }
+    choose_neighbourhood(screen);
+    return written;
+}
+
 uint32_t wk_compose(wk_screen *screen)
 {
     uint32_t written = 0;
     if (screen->damage_count) choose_neighbourhood(screen);
     for (int32_t i = 0; i < screen->damage_count; i++) {
-        wk_box box = screen->damage[i], band = box;
-        bool crowded = screen->highest_number > CROWD && wk_area(box) > LARGE;
-        for (; band.top < box.bottom; band.top = band.bottom) {
-            band.bottom = crowded ? wk_min(band.top + BAND, box.bottom) : box.bottom;
-            written += compose_box(screen, band, i);
-        }
+        wk_box box = screen->damage[i];
+        bool crowded = (int64_t)screen->highest_number * wk_area(box) >
+                       (int64_t)CROWD * wk_area(screen->bounds);
+        written += crowded ? compose_in_cells(screen, box, i) : compose_box(screen, box, i);
     }
     screen->damage_count = 0;
     return written;

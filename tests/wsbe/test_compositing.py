@@ -144,6 +144,12 @@ def test_a_crowd_on_a_large_screen():
         sheets.append(Sheet(x, y, argb, np.ones((13, 19), bool), window))
     frame, _ = paint(1024, 768, BACKGROUND, sheets)
     np.testing.assert_array_equal(sim.screenshot()[:760], frame[:760])
+    # Large damage, and then small damage elsewhere, in one frame.
+    sim.desktop.create_window(0, 0, 700, 600, 0, decorated=False).close()
+    sheets[0].owner.move_to(900, 700)
+    sheets[0].x, sheets[0].y = 900, 700
+    frame, _ = paint(1024, 768, BACKGROUND, sheets)
+    np.testing.assert_array_equal(sim.screenshot()[:760], frame[:760])
 
 
 @pytest.mark.parametrize("far", [-(2**31), -(2**31) + 50, 2**30, 2**31 - 50, 2**31 - 1])

@@ -96,7 +96,7 @@ class Editor(View3D):
         painter.text(Rect(0, self.height - 28, self.width, 24), HINT, MUTED, small, "center")
         if solid := self.gizmo.target:
             painter.text(Rect(14, 10, 200, 24), solid.name, theme.PANEL_TEXT, font(16, bold=True))
-        if solid and self.width >= 600 and self.height >= 420:
+        if solid and self.width >= 700 and self.height >= 420:
             for row, (title, *values) in enumerate(readout(solid)):
                 cell = Rect(14, 36 + 18 * row, 56, 18)
                 painter.text(cell, title, MUTED, small)
