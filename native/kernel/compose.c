@@ -174,14 +174,14 @@ static uint32_t compose_box(wk_screen *screen, wk_box box, int32_t earlier)
 }
 
 /* A row of cells sifts the whole stack, a cell the row's layers, and a piece the cell's. */
-static uint32_t compose_in_cells(wk_screen *screen, wk_box box, int32_t earlier)
+static uint32_t compose_in_cells(wk_screen *screen, const wk_box *box, int32_t earlier)
 {
     uint32_t written = 0;
-    for (int32_t y = box.top; y < box.bottom; y += CELL_HEIGHT) {
-        int32_t bottom = wk_min(y + CELL_HEIGHT, box.bottom);
-        set_neighbourhood(screen, (wk_box){box.left, y, box.right, bottom});
-        for (int32_t x = box.left; x < box.right; x += CELL_WIDTH) {
-            wk_box cell = {x, y, wk_min(x + CELL_WIDTH, box.right), bottom};
+    for (int32_t y = box->top; y < box->bottom; y += CELL_HEIGHT) {
+        int32_t bottom = wk_min(y + CELL_HEIGHT, box->bottom);
+        set_neighbourhood(screen, (wk_box){box->left, y, box->right, bottom});
+        for (int32_t x = box->left; x < box->right; x += CELL_WIDTH) {
+            wk_box cell = {x, y, wk_min(x + CELL_WIDTH, box->right), bottom};
             written += compose_box(screen, cell, earlier);
         }
     }
@@ -194,10 +194,10 @@ uint32_t wk_compose(wk_screen *screen)
     uint32_t written = 0;
     if (screen->damage_count) choose_neighbourhood(screen);
     for (int32_t i = 0; i < screen->damage_count; i++) {
-        wk_box box = screen->damage[i];
-        bool crowded = (int64_t)screen->highest_number * wk_area(box) >
+        const wk_box *box = &screen->damage[i];
+        bool crowded = (int64_t)screen->highest_number * wk_area(*box) >
                        (int64_t)CROWD * wk_area(screen->bounds);
-        written += crowded ? compose_in_cells(screen, box, i) : compose_box(screen, box, i);
+        written += crowded ? compose_in_cells(screen, box, i) : compose_box(screen, *box, i);
     }
     screen->damage_count = 0;
     return written;

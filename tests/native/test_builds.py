@@ -27,6 +27,7 @@ USUAL = [
     Build("aarch64-kernel", "gcc", "-Os"),
     Build("aarch64-neon", "clang", "-Os"),
     Build("riscv64", "clang", "-Os"),
+    Build("riscv64", "gcc", "-Os"),  # The readiest of all to copy a struct by memcpy.
 ]
 MATRIX = [Build(*row) for row in product(TARGETS, ["gcc", "clang"], ["-O0", "-O2", "-Os"])]
 

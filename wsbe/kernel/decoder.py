@@ -1,7 +1,7 @@
 """The kernel's PS/2 mouse decoder."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from types import MethodType
 from typing import Protocol
 
 from fakeos.errors import InputError
@@ -47,5 +47,5 @@ class Decoder:
             raise InputError(f"protocol {protocol!r}: a PS/2 mouse has ID 0, 3 or 4")
         self.protocol = protocol
         self.state: DecoderState = new("wk_ps2 *")
-        self.scan: Callable[[bytes, int, int, int], int] = partial(lib.wk_ps2_scan, self.state)
+        self.scan: Callable[[bytes, int, int, int], int] = MethodType(lib.wk_ps2_scan, self.state)
         lib.wk_ps2_init(self.state, protocol)
