@@ -3,6 +3,7 @@
 Run as a program, it opens a red window, says "ready", and executes each line of its input.
 """
 
+import ctypes
 import fcntl
 import mmap
 import os
@@ -14,6 +15,7 @@ from contextlib import suppress
 HELLO, CREATE, ATTACH, PRESENT, MOVE, DESTROY, REPLY, GOODBYE, MOUSE, KEY, FOCUS, RESIZE, CLOSE = (
     range(1, 14)
 )
+MFD_ALLOW_SEALING, F_ADD_SEALS, F_SEAL_SEAL, F_SEAL_SHRINK, F_SEAL_GROW = 2, 1033, 1, 2, 4
 
 
 def message(kind, *fields):
@@ -21,8 +23,8 @@ def message(kind, *fields):
     return struct.pack("<HH", 4 + len(body), kind) + body
 
 
-def memory(width, height, color=0, flags=os.MFD_ALLOW_SEALING):
-    descriptor = os.memfd_create("wire", flags)
+def memory(width, height, color=0, flags=MFD_ALLOW_SEALING):
+    descriptor = ctypes.CDLL(None).memfd_create(b"wire", flags)
     os.ftruncate(descriptor, 6 * width * height)
     if color:
         with mmap.mmap(descriptor, 0) as mapped:
@@ -31,8 +33,8 @@ def memory(width, height, color=0, flags=os.MFD_ALLOW_SEALING):
 
 
 def sealed(descriptor):
-    fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW)
-    fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SEAL)
+    fcntl.fcntl(descriptor, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW)
+    fcntl.fcntl(descriptor, F_ADD_SEALS, F_SEAL_SEAL)
     return descriptor
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.errors import InputError
-from wsbe import protocol
+from wsbe import memfd, protocol
 from wsbe.client.link import Disconnected, Link
 from wsbe.protocol import Attach, Create, Destroy, Move, Present
 from wsbe.shared_buffer import Buffer
@@ -108,7 +108,7 @@ def _memory_for(request: Create | Attach) -> Iterator[tuple[Buffer, int]]:
     protocol.encode(request)  # Refuses what is no integer, before it is taken for a size.
     width, height = int(request.width), int(request.height)
     protocol.check_size(width, height)
-    descriptor = os.memfd_create("wsbe-window", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    descriptor = memfd.create("wsbe-window", memfd.ALLOW_SEALING)
     try:
         os.ftruncate(descriptor, width * height * protocol.BYTES_PER_PIXEL)
         yield Buffer.on(mmap.mmap(descriptor, 0), width, height), descriptor

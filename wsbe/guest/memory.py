@@ -8,6 +8,7 @@ import numpy as np
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from fakeos.video import Mode
+from wsbe import memfd
 from wsbe.guest.protocol import PACKET, Status
 
 ALIGNMENT = 64
@@ -27,7 +28,7 @@ class SharedMemory:
         aligned = size + -size % ALIGNMENT
         self._slack = -aligned % mmap.PAGESIZE
         start = mmap.PAGESIZE + self._slack
-        self.file = os.memfd_create("wsbe-guest")
+        self.file = memfd.create("wsbe-guest")
         os.ftruncate(self.file, start + aligned)
         self._map = mmap.mmap(self.file, 0)
         self.status = Status.from_buffer(self._map)

@@ -6,17 +6,18 @@ import os
 from functools import cache
 
 from fakeos.errors import InputError
+from wsbe import memfd
 from wsbe.protocol import BYTES_PER_PIXEL, ProtocolError
 from wsbe.shared_buffer import Buffer
 
-FIXED_SIZE = fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW
+FIXED_SIZE = memfd.SEAL_SHRINK | memfd.SEAL_GROW
 
 
 def map_sealed(descriptor: int, width: int, height: int) -> Buffer:
     """Reading past the end of a file that has shrunk is a SIGBUS, so its size is sealed first."""
     try:
-        if fcntl.fcntl(descriptor, fcntl.F_GET_SEALS) & FIXED_SIZE != FIXED_SIZE:
-            fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, FIXED_SIZE)
+        if fcntl.fcntl(descriptor, memfd.GET_SEALS) & FIXED_SIZE != FIXED_SIZE:
+            fcntl.fcntl(descriptor, memfd.ADD_SEALS, FIXED_SIZE)
     except OSError:
         raise ProtocolError(
             "its shared memory could shrink: use memfd_create with MFD_ALLOW_SEALING"
@@ -36,5 +37,5 @@ def map_sealed(descriptor: int, width: int, height: int) -> Buffer:
 
 @cache
 def _ordinary_memory() -> int:
-    with os.fdopen(os.memfd_create("wsbe"), "rb") as sample:
+    with os.fdopen(memfd.create("wsbe"), "rb") as sample:
         return os.fstat(sample.fileno()).st_dev
