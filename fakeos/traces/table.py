@@ -61,6 +61,7 @@ def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Report
     start = None
     if first and "x" in columns and "y" in columns:
         reports = chain([next(reports)], reports)
+        _refuse_fractions_of_a_screen(source, first)
         x, y = (min(max(round(_number(first[0][1][axis])), 0), MAX_SIZE) for axis in "xy")
         start = x, y
     return Header(pointer=start), reports
@@ -120,6 +121,14 @@ def _rows(
                 raise source.error(number, cause)
         if not (row.get("x") or row.get("dx") or "0")[-1].isalpha() or not is_header(text):
             yield number, row
+
+
+def _refuse_fractions_of_a_screen(source: Source, first: list[Row]) -> None:
+    cells = [row[axis] for _, row in first for axis in "xy"]
+    fractions = [cell for cell in cells if re.fullmatch(r"0?[.,]\d*[1-9]\d*", cell)]
+    others = [cell for cell in cells if not re.fullmatch(r"0?[.,]\d+|[01]([.,]0*)?", cell)]
+    if len(first) > 1 and 2 * len(fractions) > len(cells) and not others:
+        raise source.error(first[0][0], "x and y run from 0 to 1: scale them to pixels")
 
 
 def _time_unit(source: Source, name: str, first: list[Row]) -> float:

@@ -311,6 +311,7 @@ REFUSALS = {
     "a vast motion": ("E: 0.1 0002 0000 2000000000\n", "line 1: .*at most"),
     "half of QEMU's": ("ps2_write_mouse 0x5 val 244\n", "pckbd"),
     "a cell": ("t,x,y\n0,1,1\n1,one,1\n", "line 3: 'one' is not a number"),
+    "fractions of a screen": ("t,x,y\n0,0.5,0.25\n1,0.51,1\n", "line 2: .*0 to 1"),
     "thousands": ('t,x,y\n0,"1,200",1\n', "line 2: '1,200' may be"),
     "thousands with a point": ("t;x;y\n0;990;1\n1;1.200;1\n", "line 3: '1.200' may be"),
     "a button's number": ("t,x,y,event,button\n0,1,1,down,0\n", "line 2: .*button's name"),
