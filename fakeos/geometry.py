@@ -39,6 +39,13 @@ class Rect(NamedTuple):
         """Its rows and columns as an index into an array, within which it must lie."""
         return slice(self.y, self.bottom), slice(self.x, self.right)
 
+    def nearest(self, x: int, y: int) -> tuple[int, int]:
+        """Its pixel that is nearest to a point: the point itself, if that lies within it."""
+        left, top, width, height = self
+        if 0 <= x - left < width and 0 <= y - top < height:
+            return x, y
+        return min(max(x, left), left + width - 1), min(max(y, top), top + height - 1)
+
     def moved(self, dx: int, dy: int) -> "Rect":
         """The same size, further right and down."""
         x, y, width, height = self

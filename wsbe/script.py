@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from fakeos.errors import InputError
+from fakeos.geometry import Rect
 from fakeos.keyboard import Keyboard
 from fakeos.mouse import Button, Mouse
 from wsbe.arguments import whole
@@ -19,15 +20,14 @@ class ScriptedMouse:
     """`Simulator.mouse`. A button is a `MouseButton`, or its name: "left", "right", "middle"."""
 
     def __init__(
-        self, device: Mouse, act: Act, pointer: Callable[[], tuple[int, int]], size: tuple[int, int]
+        self, device: Mouse, act: Act, pointer: Callable[[], tuple[int, int]], screen: Rect
     ) -> None:
-        self._device, self._act, self._pointer, self._size = device, act, pointer, size
+        self._device, self._act, self._pointer, self._screen = device, act, pointer, screen
 
     def move_to(self, x: int, y: int, steps: int = 1) -> None:
         """Move in a straight line, in at least `steps` packets, to the nearest pixel on screen."""
-        (from_x, from_y), (width, height) = self._pointer(), self._size
-        dx = min(max(whole(x), 0), width - 1) - from_x
-        dy = min(max(whole(y), 0), height - 1) - from_y
+        (from_x, from_y), (x, y) = self._pointer(), self._screen.nearest(whole(x), whole(y))
+        dx, dy = x - from_x, y - from_y
         steps = max(steps, -(-max(abs(dx), abs(dy)) // MAX_STEP)) if dx or dy else 0
         for step in range(steps):
             self._report(*((d * (step + 1)) // steps - (d * step) // steps for d in (dx, dy)))

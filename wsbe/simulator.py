@@ -55,7 +55,7 @@ class Simulator:
         if not (0 <= x < bounds.width and 0 <= y < bounds.height):
             raise InputError(f"pointer ({x}, {y}): not on a screen of {machine.mode}")
         self.desktop = Desktop(machine, (x, y))
-        self.mouse = ScriptedMouse(machine.mouse, self._act, lambda: self.pointer, bounds[2:])
+        self.mouse = ScriptedMouse(machine.mouse, self._act, lambda: self.pointer, bounds)
         self.keyboard = ScriptedKeyboard(machine.keyboard, self._act)
         self.packets = 0
         """Mouse packets so far."""

@@ -60,10 +60,7 @@ def overrule(header: Header, mode: str | None, pitch: int | None, order: str | N
     if pitch is None and not mode:
         pitch = header.pitch
     video = Mode.parse(mode or header.mode or DEFAULT_MODE, pitch, order or header.order or "bgr")
-    pointer = header.pointer
-    if pointer:
-        x, y = pointer
-        pointer = min(max(x, 0), video.width - 1), min(max(y, 0), video.height - 1)
+    pointer = video.bounds.nearest(*header.pointer) if header.pointer else None
     return Header(str(video), pitch, video.order, header.scene, pointer)
 
 

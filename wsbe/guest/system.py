@@ -53,6 +53,7 @@ class Guest:
         self._memory = SharedMemory(mode)
         self._status = self._memory.status
         self._settings = settings
+        self._bounds = mode.bounds
         self.machine = machine = Machine(self._memory.framebuffer)
         self.pointer = self._first_pointer = pointer or mode.bounds.center
         self.on_frame: Callable[[], None] | None = None
@@ -109,7 +110,7 @@ class Guest:
         if self._changes:
             return self._changes.take()
         self._changes = Changes(self.machine.framebuffer)
-        return [self.machine.mode.bounds]
+        return [self._bounds]
 
     def summary(self) -> dict[str, Any]:
         """The Desktop's keys, with null for what only the guest knows."""
@@ -151,11 +152,8 @@ class Guest:
         self._wire.clear()
         if not packet.flags & RECONNECT:
             report = Report(packet.dx, packet.dy, packet.buttons, packet.wheel, packet.hwheel)
-            mode, (x, y) = self.machine.mode, self.pointer
-            x, y = x + report.dx, y + report.dy
-            if not (0 <= x < mode.width and 0 <= y < mode.height):
-                x, y = min(max(x, 0), mode.width - 1), min(max(y, 0), mode.height - 1)
-            self.pointer = x, y
+            x, y = self.pointer
+            self.pointer = self._bounds.nearest(x + report.dx, y + report.dy)
             self.packets += 1
         self._give(Turn(self.packets, self.pointer, report, wire, packet.id))
 

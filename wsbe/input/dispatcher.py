@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from fakeos.mouse import Button
+from fakeos.packets import MAIN_BUTTONS
 from wsbe.guard import Guard
 from wsbe.input.focus import Focus
 from wsbe.input.indexes import Indexes
@@ -21,10 +22,8 @@ from wsbe.input.mouse_events import (
     Wheel,
 )
 
-HOLDING = int(Button.LEFT | Button.RIGHT | Button.MIDDLE)
-"""The buttons that make the pressed listener keep the mouse."""
-HOLDING_BUTTONS = frozenset(Button(HOLDING))
-"""The same: `in` is ten times as quick as `&` on a flag."""
+HOLDING_BUTTONS = frozenset(Button(MAIN_BUTTONS))
+"""Those that make the pressed listener keep the mouse. `in` is much quicker than `&` on a flag."""
 
 
 class Dispatcher:
@@ -89,7 +88,7 @@ class Dispatcher:
     def move(self) -> None:
         if self._holding:
             taken = self._send(self.captured, MouseMove)
-            if self.drag and not taken and self.buttons & HOLDING:
+            if self.drag and not taken and self.buttons & MAIN_BUTTONS:
                 self.drag(self.x, self.y)  # What it drags stays under the pointer, or says so.
             else:
                 self.refresh_hover()  # Afterwards, as the handler may follow the pointer too.
@@ -119,7 +118,7 @@ class Dispatcher:
 
     def let_go(self) -> None:
         """End the capture, once a packet's buttons have been sent, if none is held any more."""
-        if self._holding and not self.buttons & HOLDING:
+        if self._holding and not self.buttons & MAIN_BUTTONS:
             self._holding, self.captured, self.drag = False, None, None
             if not self.hovered:  # Whatever else is under the pointer was kept from being hovered.
                 self.refresh_hover()

@@ -79,7 +79,8 @@ class InputManager:
         self.keys: set[str] = set()
         """The names of the keys that are held."""
         self._clock = machine.clock
-        self._max_x, self._max_y = machine.mode.width - 1, machine.mode.height - 1
+        self._bounds = machine.mode.bounds
+        self._width, self._height = self._bounds[2:]
         self._dispatcher = dispatcher
         self._shortcut = shortcut
         self._presses: dict[Button, _Press] = {}
@@ -106,8 +107,8 @@ class InputManager:
         held_before, held = dispatcher.buttons, packet.buttons
         dispatcher.buttons = held
         x, y = dispatcher.x + packet.dx, dispatcher.y + packet.dy
-        if not (0 <= x <= self._max_x and 0 <= y <= self._max_y):
-            x, y = min(max(x, 0), self._max_x), min(max(y, 0), self._max_y)
+        if not (0 <= x < self._width and 0 <= y < self._height):  # Spares most packets a call.
+            x, y = self._bounds.nearest(x, y)
         if x != dispatcher.x or y != dispatcher.y:
             dispatcher.x, dispatcher.y = x, y
             if self.mouse_listeners.current:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fakeos.geometry import Rect
 from wsbe.input.mouse_events import BUTTON_SETS
 from wsbe.inspector.card import draw_card
-from wsbe.kernel.decoder import OVERFLOW, RECONNECT, DecoderState
+from wsbe.kernel.decoder import OVERFLOW, RECONNECT, DecoderState, packet_size
 from wsbe.simulator import Simulator
 
 SHOWN = 8
@@ -44,7 +44,7 @@ class PacketView:
         if packet.flags & RECONNECT:
             self._rows.append(("", "AA 00", "hot plug"))
             return
-        raw = bytes(packet.bytes)[: 4 if packet.id else 3].hex(" ").upper()
+        raw = bytes(packet.bytes)[: packet_size(packet.id)].hex(" ").upper()
         notes = [str(button.name).lower() for button in BUTTON_SETS[packet.buttons]]
         notes += ["overflow"] * bool(packet.flags & OVERFLOW)
         numbers = map(str, (packet.dx, packet.dy, packet.wheel))

@@ -11,6 +11,7 @@ from wsbe.three.mesh import Mesh
 from wsbe.three.node import Node
 from wsbe.three.vectors import Matrix, Vector
 from wsbe.ui import theme
+from wsbe.widgets.pressable import press_by_key
 
 HIGHLIGHT = 0.4
 PRESSED_HEIGHT = 0.5
@@ -85,11 +86,7 @@ class Button3D(Control3D):
 
     def on_key_down(self, event: KeyDown) -> bool:
         """Activate, for Space and Enter."""
-        if not (self.focused and event.key in ("space", "enter", "kp_enter")):
-            return False
-        if not event.repeat:
-            self.activate()
-        return True
+        return self.focused and press_by_key(event, self.activate)
 
 
 class Handle(Control3D):

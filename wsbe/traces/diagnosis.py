@@ -57,7 +57,6 @@ class Diagnosis:
         """The first MOST_LISTED of them."""
         self.count = 0
         self._wrong_size = wrong_size
-        self._out_of_step = False
         self._recent: deque[Packet] = deque(maxlen=HISTORY)
         self._episode: _Episode | None = None
 

@@ -6,13 +6,12 @@ from typing import Any
 
 from fakeos.clock import SECOND
 from fakeos.mouse import Button
+from fakeos.packets import MAIN_BUTTONS
 from wsbe.kernel.decoder import OVERFLOW, RECONNECT, packet_size
 from wsbe.traces.diagnosis import Diagnosis
 from wsbe.traces.packets import Packet, Packets
 from wsbe.traces.totals import Totals
 from wsbe.traces.trace import Trace
-
-MAIN_BUTTONS = (Button.LEFT, Button.RIGHT, Button.MIDDLE)
 
 
 def examine(
@@ -37,7 +36,7 @@ def examine(
         "dy": totals.dy,
         "wheel": totals.wheel,
         "hwheel": totals.hwheel,
-        "presses": {_names(button): totals.presses[button] for button in MAIN_BUTTONS},
+        "presses": {_names(button): totals.presses[button] for button in Button(MAIN_BUTTONS)},
         "bytes_unfinished": len(packets.unfinished),
         "anomaly_count": diagnosis.count,
         "anomalies": [

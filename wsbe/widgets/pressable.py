@@ -9,6 +9,14 @@ from wsbe.input.mouse_events import Click, MouseEvent
 from wsbe.ui.element import Element
 
 
+def press_by_key(event: KeyDown, activate: Callable[[], None]) -> bool:
+    """Whether a key is one that presses a button. Holding it down presses only once."""
+    presses = event.key in ("space", "enter", "kp_enter")
+    if presses and not event.repeat:
+        activate()
+    return presses
+
+
 class Pressable(Element):
     """Calls `action` on a left click, or on Space or Enter once Tab has stopped on it.
 
@@ -40,10 +48,7 @@ class Pressable(Element):
 
     def on_key_down(self, event: KeyDown) -> bool:
         """Activate, for Space and Enter."""
-        taken = self.focused and event.key in ("space", "enter", "kp_enter")
-        if taken and not event.repeat:
-            self.activate()
-        return taken
+        return self.focused and press_by_key(event, self.activate)
 
     def _redraw(self, event: MouseEvent) -> None:
         """Show the new state."""

@@ -33,8 +33,8 @@ Application = Callable[[Desktop, int, int], Window]
 class Entry(Pressable):
     """A line of light text on the panel's colour: a task, or an item of the menu."""
 
-    def __init__(self, text: str, action: Callable[[], object], name: str = "") -> None:
-        super().__init__(action, (0, 0, 0, theme.CONTROL_HEIGHT), name or text)
+    def __init__(self, text: str, action: Callable[[], object]) -> None:
+        super().__init__(action, (0, 0, 0, theme.CONTROL_HEIGHT), text)
         self._state = (text, False, False)
 
     def show(self, text: str, active: bool, dimmed: bool) -> None:
