@@ -10,7 +10,7 @@ import numpy as np
 
 import wsbe
 from bench.harness import Comparison, Timer, busy
-from fakeos.packets import encode
+from fakeos.mouse_encoder import encode
 
 REPORT_INTERVAL = 0.005
 """Between two reports of a 200 Hz mouse."""

@@ -13,16 +13,16 @@ from PIL import Image
 
 from bench.harness import Comparison, timed
 from bench.scenes import DRAG_TRACE
-from fakeos.traces.chunk import Chunk, Device
+from fakeos.formats.chunk import Chunk, Device
 from fakeos.video import DEFAULT_MODE, Mode
+from wsbe.base.native_sources import NATIVE
+from wsbe.base.workspace import Workspace
 from wsbe.guest import libraries
 from wsbe.guest.build import Builder, Program
 from wsbe.guest.process import Settings
 from wsbe.guest.system import Guest
 from wsbe.guest.toolchain import Toolchain
-from wsbe.guest.workspace import Workspace
-from wsbe.native_sources import NATIVE
-from wsbe.replay import Outputs, replay
+from wsbe.play.outputs import Outputs, replay
 
 MODE = Mode.parse(DEFAULT_MODE, order="rgb")
 DIRECT = NATIVE / "bench" / "guest_direct.c"

@@ -12,8 +12,8 @@ import numpy as np
 import wsbe
 from bench.harness import Comparison, timed
 from tests.xvfb import XServer, x_server
-from wsbe.live import LiveWindow, run_live
-from wsbe.monitor import Monitor
+from wsbe.play.live import LiveWindow, run_live
+from wsbe.play.monitor import Monitor
 
 MODES = ("640x480x16", "1024x768x32", "1920x1080x24", "3840x2160x32")
 IDLE_BUDGET = 1.0

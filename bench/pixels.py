@@ -16,7 +16,7 @@ from bench.harness import Comparison, Timer, busy
 from bench.native import CSurface, describe, library
 from bench.scenes import MODES, SEED, USUAL_MODE
 from fakeos.framebuffer import Framebuffer
-from fakeos.sdl import sdl2
+from fakeos.host.sdl import sdl2
 from fakeos.video import Mode
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import cursors

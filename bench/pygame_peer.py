@@ -8,9 +8,9 @@ import numpy as np
 from bench.harness import MissingTool
 from bench.stage import Layers
 from fakeos.framebuffer import Framebuffer
+from wsbe.desktop.stack import Level
 from wsbe.kernel.screen import Look
 from wsbe.ui import theme
-from wsbe.windows.stack import Level
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 try:

@@ -10,7 +10,7 @@ from bench import scenes
 from bench.harness import Comparison, Timer, busy
 from bench.pygame_peer import PygameDesktop
 from bench.stage import Layers
-from fakeos.packets import encode
+from fakeos.mouse_encoder import encode
 from wsbe.ui import cursors
 from wsbe.ui.cursors import Cursor
 

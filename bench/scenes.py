@@ -9,10 +9,10 @@ import numpy as np
 
 import wsbe
 from fakeos.geometry import Rect
-from fakeos.packets import encode
+from fakeos.mouse_encoder import encode
 from fakeos.video import Mode
 from wsbe.traces import open_trace
-from wsbe.traces.packets import Packets
+from wsbe.traces.cutting import Packets
 
 SEED = int(os.environ.get("WSBE_BENCH_SEED", "2027"))
 """The kernel is tuned on seeds below 100, and reported on this one."""

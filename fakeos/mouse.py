@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntFlag
 
 from fakeos.mouse_commands import ACK, ARGUMENTS, ERROR, KNOCKS, NAK, SELF_TEST_PASSED, Command
-from fakeos.packets import encode, pack
+from fakeos.mouse_encoder import encode, pack
 from fakeos.port import Port
 
 DEFAULT_RESOLUTION = 2

@@ -17,6 +17,11 @@ def need(program, package):
         pytest.skip(f"needs {program}: apt-get install {package}")
 
 
+def need_file(path, package):
+    if not Path(path).exists():
+        pytest.skip(f"needs {path}: apt-get install {package}")
+
+
 def run_wsbe(*arguments, **options):
     """Run the real command, and return its exit code and its output as text."""
     command = [*WSBE, *map(str, arguments)]

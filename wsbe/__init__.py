@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button as MouseButton
-from wsbe.desktop import Desktop
+from wsbe.desktop.desktop import Desktop
+from wsbe.desktop.window import Window
 from wsbe.input.key_events import KeyDown, KeyEvent, KeyUp, Modifier
-from wsbe.input.listener import Listener
 from wsbe.input.mouse_events import (
     Click,
     DoubleClick,
@@ -22,12 +22,14 @@ from wsbe.input.mouse_events import (
     MouseUp,
     Wheel,
 )
+from wsbe.shell.taskbar import Taskbar
 from wsbe.simulator import Simulator
 from wsbe.ui import cursors, shapes, theme
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.cursors import Cursor
 from wsbe.ui.element import Element
 from wsbe.ui.font import font
+from wsbe.ui.listener import Listener
 from wsbe.ui.painter import Painter
 from wsbe.widgets.button import Button
 from wsbe.widgets.checkbox import Checkbox
@@ -36,8 +38,6 @@ from wsbe.widgets.layout import Column, Row, stretched
 from wsbe.widgets.pressable import Pressable
 from wsbe.widgets.slider import Slider
 from wsbe.widgets.text_field import TextField
-from wsbe.windows.taskbar import Taskbar
-from wsbe.windows.window import Window
 
 if TYPE_CHECKING:
     from wsbe.client import connect

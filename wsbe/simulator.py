@@ -13,19 +13,19 @@ from numpy.typing import NDArray
 
 from fakeos.clock import PACKET_INTERVAL
 from fakeos.errors import InputError
+from fakeos.formats.chunk import Chunk, Device
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from fakeos.machine import Machine
-from fakeos.traces.chunk import Chunk, Device
 from fakeos.video import DEFAULT_MODE, Mode
 from wsbe import scenes
-from wsbe.arguments import microseconds, whole
-from wsbe.desktop import Desktop
+from wsbe.base.arguments import microseconds, whole
+from wsbe.desktop.desktop import Desktop
 from wsbe.input.key_events import KeyEvent
 from wsbe.input.keyboard_driver import KeyboardDriver
 from wsbe.input.mouse_driver import MouseDriver
 from wsbe.kernel.decoder import RECONNECT, DecoderState
-from wsbe.script import ScriptedKeyboard, ScriptedMouse
+from wsbe.play.script import ScriptedKeyboard, ScriptedMouse
 
 if TYPE_CHECKING:
     from wsbe.server import Server

@@ -9,7 +9,7 @@ import sys
 
 from tests.native.toolchains import SANITIZED, STRICT, kernel_sources, trial_sources
 from tests.tools import ROOT
-from wsbe.native_sources import KERNEL
+from wsbe.base.native_sources import KERNEL
 
 SECONDS = 60
 

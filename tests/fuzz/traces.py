@@ -13,14 +13,14 @@ from pathlib import Path
 from random import Random
 
 from fakeos.errors import InputError
-from fakeos.traces.faults import FaultPlan, inject
-from fakeos.traces.formats import FORMATS
-from fakeos.traces.writers import write_recording
+from fakeos.formats.faults import FaultPlan, inject
+from fakeos.formats.recognition import FORMATS
+from fakeos.formats.writers import write_recording
 from tests.hands import hand, stream
 from tests.trace_texts import TEXTS
 from wsbe.traces import open_trace
+from wsbe.traces.cutting import one_by_one
 from wsbe.traces.listing import dump_lines, examine, info_lines
-from wsbe.traces.packets import one_by_one
 
 HANG_S = 30
 WORDS = [

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tests.native.toolchains import need_file, run
-from tests.tools import need
+from tests.native.toolchains import run
+from tests.tools import need, need_file
 
 BUTTONS = {1: "left", 2: "right", 4: "middle"}
 GRUB = Path("/usr/lib/grub/i386-pc")

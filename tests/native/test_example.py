@@ -14,7 +14,7 @@ import wsbe
 from tests.native.qemu import PATIENCE, boot, boot_from_grub
 from tests.native.toolchains import cross_gcc, run
 from tests.tools import DATA, need, run_wsbe
-from wsbe.native_sources import NATIVE
+from wsbe.base.native_sources import NATIVE
 
 READY = "# mouse ready"
 full = pytest.mark.full

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from tests.native.qemu import boot, boot_from_grub
-from tests.native.toolchains import Build, kernel_sources, link, need_file, run
-from tests.tools import need
-from wsbe.native_sources import KERNEL, NATIVE
+from tests.native.toolchains import Build, kernel_sources, link, run
+from tests.tools import need, need_file
+from wsbe.base.native_sources import KERNEL, NATIVE
 
 GUIDE = (NATIVE / "PORTING.md").read_text()
 PROGRAMS = NATIVE / "tests" / "boot"

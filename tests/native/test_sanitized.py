@@ -14,7 +14,7 @@ from tests.native.toolchains import (
     run,
     trial_sources,
 )
-from wsbe.native_sources import KERNEL
+from wsbe.base.native_sources import KERNEL
 
 VARIANTS = {"simd": [], "no-simd": ["-DWK_NO_SIMD"]}
 if platform.machine() == "x86_64":

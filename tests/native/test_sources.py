@@ -4,7 +4,7 @@ import pytest
 
 from tests.native.toolchains import run
 from tests.tools import need
-from wsbe.native_sources import KERNEL, NATIVE
+from wsbe.base.native_sources import KERNEL, NATIVE
 
 
 def test_the_kernel_is_under_2000_lines():

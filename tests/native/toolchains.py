@@ -5,10 +5,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-import pytest
-
-from tests.tools import need
-from wsbe.native_sources import KERNEL, NATIVE
+from tests.tools import need, need_file
+from wsbe.base.native_sources import KERNEL, NATIVE
 
 TRIALS = NATIVE / "tests" / "kernel"
 STRICT = ["-std=c11", "-Wall", "-Wextra", "-Wvla", "-Werror"]
@@ -40,11 +38,6 @@ def run(*command, **options):
     result = subprocess.run(command, capture_output=True, text=True, timeout=90, **options)
     assert result.returncode == 0, result.stdout[-200:] + result.stderr
     return result.stdout
-
-
-def need_file(path, package):
-    if not path.exists():
-        pytest.skip(f"needs {path}: apt-get install {package}")
 
 
 def need_sanitizers():

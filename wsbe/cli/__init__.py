@@ -9,8 +9,8 @@ from typing import NoReturn
 import typer
 
 from fakeos.errors import InputError
-from wsbe.guard import HANDLER_NOTE
-from wsbe.terminal import warn
+from wsbe.base.terminal import warn
+from wsbe.ui.guard import HANDLER_NOTE
 
 COMMANDS = ("run", "replay", "trace", "port", "guest")
 FAILED = 1

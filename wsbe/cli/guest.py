@@ -9,15 +9,15 @@ import typer
 from typer import Argument, Option
 
 from fakeos.errors import InputError
-from fakeos.traces.output import is_standard_output, refuse_same
+from wsbe.base.output_files import is_standard_output, refuse_same
+from wsbe.base.workspace import Workspace
 from wsbe.cli import FAILED, options, replay_options
 from wsbe.cli.guest_runs import Job, run_all_modes, run_in_window, run_replay
 from wsbe.guest.build import Builder
 from wsbe.guest.process import DEFAULT_TIMEOUT_S, Settings
 from wsbe.guest.toolchain import Toolchain
 from wsbe.guest.watch import Watcher
-from wsbe.guest.workspace import Workspace
-from wsbe.replay import Outputs
+from wsbe.play.outputs import Outputs
 
 app = typer.Typer()
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fakeos.errors import InputError
-from fakeos.traces.chunk import Chunk, Header
-from fakeos.traces.output import replacing
-from fakeos.traces.recorder import record
+from fakeos.formats.chunk import Chunk, Header
 from fakeos.video import DEFAULT_MODE, Mode
+from wsbe.base.output_files import replacing
+from wsbe.base.terminal import printable, warn
 from wsbe.cli.replay_options import overrule, playing
 from wsbe.cli.summary import print_summary
 from wsbe.guest.build import Builder, Program
@@ -18,10 +18,10 @@ from wsbe.guest.failure import GuestFailed
 from wsbe.guest.process import Settings
 from wsbe.guest.system import Guest
 from wsbe.guest.watch import WatchedGuest, Watcher
-from wsbe.monitor import Monitor
-from wsbe.replay import Outputs, replay
-from wsbe.replay.pictures import save_png, write_png
-from wsbe.terminal import printable, warn
+from wsbe.play.monitor import Monitor
+from wsbe.play.outputs import Outputs, replay
+from wsbe.play.pictures import save_png, write_png
+from wsbe.play.recorder import record
 from wsbe.traces import open_trace
 
 TUTORIAL_ORDER = "rgb"
@@ -68,8 +68,8 @@ def run_replay(job: Job, build: Callable[[], Program]) -> bool:
 
 def run_in_window(job: Job, source: Builder | Watcher) -> bool:
     """Any trace is played at once, and the user goes on from where it ends."""
-    from fakeos.sdl_display import NoDisplay, require_display
-    from wsbe.live import run_live
+    from fakeos.host.sdl_display import NoDisplay, require_display
+    from wsbe.play.live import run_live
 
     with ExitStack() as cleanup:
         given = cleanup.enter_context(_opened(job))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wsbe import port
-from wsbe.terminal import printable, warn
+from wsbe.base.terminal import printable, warn
 
 EXAMPLE = "Example: wsbe port export myos/wk"
 

@@ -23,7 +23,7 @@ from wsbe.cli.replay_options import (
     playing,
 )
 from wsbe.cli.summary import print_summary
-from wsbe.replay import Outputs, replay
+from wsbe.play.outputs import Outputs, replay
 from wsbe.traces import Trace, open_trace
 
 app = typer.Typer()

@@ -7,13 +7,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from fakeos.traces.chunk import Chunk, Header
-from fakeos.traces.output import appearing, refuse_existing, replacing
-from fakeos.traces.writers import copied_to
+from fakeos.formats.chunk import Chunk, Header
+from fakeos.formats.writers import copied_to
 from fakeos.video import DEFAULT_MODE, Mode
+from wsbe.base.output_files import appearing, refuse_existing, replacing
 from wsbe.cli.progress import reading
 from wsbe.traces import Trace
-from wsbe.traces.packets import one_by_one
+from wsbe.traces.cutting import one_by_one
 
 TracePath = Annotated[str, Argument(metavar="TRACE", help="A trace, or - for standard input.")]
 Format = Annotated[
@@ -86,6 +86,6 @@ def playing(
 
 
 def with_faults(trace: Trace, faults: str) -> Iterator[Chunk]:
-    from fakeos.traces.faults import FaultPlan, inject
+    from fakeos.formats.faults import FaultPlan, inject
 
     return inject(one_by_one(trace), FaultPlan.parse(faults), trace.source.notes)

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from fakeos.traces.recorder import record as recording
 from fakeos.video import DEFAULT_MODE
 from wsbe import scenes
 from wsbe.cli import options
-from wsbe.monitor import Monitor
+from wsbe.play.monitor import Monitor
+from wsbe.play.recorder import record as recording
 from wsbe.simulator import Simulator
 
 app = typer.Typer()
@@ -31,9 +31,9 @@ def run(
     ] = None,
 ) -> None:
     """Open the desktop in a window. F1, F2 and F3 show the index buffer, damage and packets."""
-    from fakeos.sdl_display import require_display
+    from fakeos.host.sdl_display import require_display
     from wsbe.inspector import Inspector
-    from wsbe.live import run_live
+    from wsbe.play.live import run_live
 
     scene = scene or scenes.DEFAULT
     with ExitStack() as cleanup:

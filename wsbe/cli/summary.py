@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from fakeos.traces.output import is_standard_output
+from wsbe.base.output_files import is_standard_output
 
 
 def print_summary(summary: dict[str, Any], *outputs: Path | None) -> None:

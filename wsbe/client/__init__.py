@@ -2,7 +2,7 @@
 
 from wsbe.client.client import Client, connect
 from wsbe.client.link import Disconnected
-from wsbe.client.window import Window
+from wsbe.client.remote_window import Window
 from wsbe.protocol import Action, Close, Event, Focus, Key, Mouse, Resize
 
 __all__ = [

@@ -13,7 +13,7 @@ from typing import Self
 
 from fakeos.errors import InputError
 from wsbe.client.link import Disconnected, Link
-from wsbe.client.window import Window
+from wsbe.client.remote_window import Window
 from wsbe.protocol import VERSION, Create, Event, Hello, Resize
 
 

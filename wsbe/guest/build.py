@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fakeos.errors import InputError
+from wsbe.base.terminal import warn
+from wsbe.base.workspace import Workspace
 from wsbe.guest import libraries
 from wsbe.guest.toolchain import Command, Toolchain, run_all
-from wsbe.guest.workspace import Workspace
-from wsbe.terminal import warn
 
 CPLUSPLUS = (".cc", ".cpp")
 SOURCES = (".c", ".s", ".S", *CPLUSPLUS)

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fakeos.video import Mode
+from wsbe.base.terminal import warn
 from wsbe.guest.build import Program
-from wsbe.guest.protocol import PACKET, USES_POINTER, Fault, Status
-from wsbe.terminal import warn
+from wsbe.guest.messages import PACKET, USES_POINTER, Fault, Status
 
 FRAMES_SHOWN = 8
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from fakeos.errors import InputError
-from fakeos.traces.output import replacing
+from wsbe.base.native_sources import KERNEL, NATIVE
+from wsbe.base.output_files import replacing
+from wsbe.base.workspace import Workspace
 from wsbe.guest.toolchain import Command, Toolchain, run_all
-from wsbe.guest.workspace import Workspace
-from wsbe.native_sources import KERNEL, NATIVE
 
 HOSTED = NATIVE / "hosted"
 START = HOSTED / "start.c"

@@ -8,8 +8,8 @@ import numpy as np
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from fakeos.video import Mode
-from wsbe import memfd
-from wsbe.guest.protocol import PACKET, Status
+from wsbe.base import memfd
+from wsbe.guest.messages import PACKET, Status
 
 ALIGNMENT = 64
 """Enough for any vector store."""

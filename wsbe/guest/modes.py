@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.traces.chunk import Chunk
+from fakeos.formats.chunk import Chunk
 from fakeos.video import Mode
 from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.process import Settings
 from wsbe.guest.system import Guest
-from wsbe.monitor import Monitor
-from wsbe.replay.hashes import FrameHash
+from wsbe.play.hashes import FrameHash
+from wsbe.play.monitor import Monitor
 
 PADDING = 64
 FIVE_BITS = 0xF8

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed, explain
 from wsbe.guest.memory import SharedMemory
-from wsbe.guest.protocol import (
+from wsbe.guest.messages import (
     ANSWERED,
     BATCH_BYTES,
     BREAK,

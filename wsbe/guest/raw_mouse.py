@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fakeos.mouse import Mouse
 from fakeos.mouse_commands import Command
-from fakeos.packets import encode
+from fakeos.mouse_encoder import encode
 from wsbe.kernel.decoder import packet_size
 
 ALL_QUEUED = 1 << 16

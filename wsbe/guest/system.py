@@ -4,17 +4,17 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 from fakeos.clock import PACKET_INTERVAL
+from fakeos.formats.chunk import Chunk, Device
 from fakeos.geometry import Rect
 from fakeos.machine import Machine
-from fakeos.packets import MAIN_BUTTONS
-from fakeos.traces.chunk import Chunk, Device
+from fakeos.mouse_encoder import MAIN_BUTTONS
 from fakeos.video import Mode
-from wsbe.guest import protocol
+from wsbe.guest import messages
 from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.memory import Changes, SharedMemory
+from wsbe.guest.messages import EVENT, HOT_PLUG, KEY, PACKET, USES_POINTER, byte_events
 from wsbe.guest.process import Process, Settings
-from wsbe.guest.protocol import EVENT, HOT_PLUG, KEY, PACKET, USES_POINTER, byte_events
 from wsbe.guest.raw_mouse import RawMouse, Report
 from wsbe.input.mouse_driver import MouseDriver
 from wsbe.kernel.decoder import RECONNECT, DecoderState
@@ -78,7 +78,7 @@ class Guest:
     @property
     def packets_lost(self) -> int:
         """Those that the guest's own driver missed, by leaving its mouse silent."""
-        return self._mouse.packets_lost if self._status.mouse_use == protocol.USES_BYTES else 0
+        return self._mouse.packets_lost if self._status.mouse_use == messages.USES_BYTES else 0
 
     @property
     def next_timer(self) -> int | None:
@@ -172,12 +172,12 @@ class Guest:
         # Only a guest that can no longer send the mouse commands may be left to fall behind.
         in_step = self._status.mouse_use != USES_POINTER
         if scancodes:
-            process.send(byte_events(protocol.SCANCODE, scancodes))
+            process.send(byte_events(messages.SCANCODE, scancodes))
         elif in_step:
             data = (
                 self._mouse.repeat(report, wire, mouse_id) if report else self._mouse.replug(wire)
             )
-            process.send(byte_events(protocol.MOUSE_BYTE, data))
+            process.send(byte_events(messages.MOUSE_BYTE, data))
         if report:
             process.send(EVENT.pack(packets, x, y, PACKET, report.buttons & MAIN_BUTTONS))
         else:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fakeos.errors import InputError
-from wsbe.guest.workspace import Workspace
-from wsbe.native_sources import KERNEL, NATIVE
+from wsbe.base.native_sources import KERNEL, NATIVE
+from wsbe.base.workspace import Workspace
 
 Command = Sequence[str | Path]
 

@@ -9,11 +9,11 @@ from typing import NoReturn
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.errors import InputError
 from fakeos.video import Mode
+from wsbe.base.terminal import warn
 from wsbe.guest.build import Builder, Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.process import Settings
 from wsbe.guest.system import Guest, Turn
-from wsbe.terminal import warn
 
 LOOK_EVERY = 100 * MILLISECOND
 

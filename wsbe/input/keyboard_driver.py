@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fakeos.keyboard import Keyboard, KeyboardCommand, Led
 from fakeos.mouse_commands import ACK
 from fakeos.scancodes import EXTENDED, PAUSE_PREFIX, SCANCODES, SET1_RELEASE, SET2_RELEASE, SYSRQ
-from wsbe.input import layout
+from wsbe.input import keymap
 from wsbe.input.key_events import KeyDown, KeyEvent, KeyUp, Modifier
 
 MODIFIERS = {
@@ -90,21 +90,21 @@ class KeyboardDriver:
 
     def _type(self, key: str) -> str:
         """The text of a press, which also starts or ends an accent."""
-        if key in MODIFIERS or key in LOCKS or key == layout.ALTGR:
+        if key in MODIFIERS or key in LOCKS or key == keymap.ALTGR:
             return ""
         accent, self._accent = self._accent, ""
         if self.modifiers & ~Modifier.SHIFT:
             return ""
-        symbol = layout.symbol(
+        symbol = keymap.symbol(
             key,
             shift=Modifier.SHIFT in self.modifiers,
-            altgr=layout.ALTGR in self.held,
+            altgr=keymap.ALTGR in self.held,
             caps_lock=Led.CAPS_LOCK in self.locks,
             num_lock=Led.NUM_LOCK in self.locks,
         )
         if accent and symbol:
-            return layout.compose(accent, symbol)
-        if layout.is_dead(symbol):
+            return keymap.compose(accent, symbol)
+        if keymap.is_dead(symbol):
             self._accent = symbol
             return ""
         return symbol

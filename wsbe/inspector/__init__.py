@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.inspector.damage import DamageView
-from wsbe.inspector.index import IndexView
-from wsbe.inspector.packets import PacketView
+from wsbe.inspector.damage_view import DamageView
+from wsbe.inspector.index_view import IndexView
+from wsbe.inspector.packet_view import PacketView
 from wsbe.simulator import Simulator
 
 KEYS = {"f1": "index", "f2": "damage", "f3": "packets"}

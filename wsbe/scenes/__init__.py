@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from fakeos.errors import InputError
-from wsbe.desktop import Desktop
+from wsbe.desktop.desktop import Desktop
 
 BUILT_IN = ("desktop", "tutorial", "gizmo", "stress", "empty")
 DEFAULT = "desktop"

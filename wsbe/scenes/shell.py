@@ -1,10 +1,10 @@
 """What the scenes `desktop` and `stress` share: the wallpaper, the taskbar and its launcher."""
 
 from wsbe.apps import calculator, clock, editor, paint, widgets
-from wsbe.desktop import Desktop
+from wsbe.desktop.desktop import Desktop
+from wsbe.desktop.window import Window
+from wsbe.shell.taskbar import Application, Taskbar
 from wsbe.ui import theme, wallpaper
-from wsbe.windows.taskbar import Application, Taskbar
-from wsbe.windows.window import Window
 
 APPLICATIONS: dict[str, Application] = {
     "Calculator": calculator.open_window,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wsbe.desktop import Desktop
+from wsbe.desktop.desktop import Desktop
 from wsbe.ui.cursors import Cursor
 
 

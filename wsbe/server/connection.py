@@ -7,9 +7,9 @@ import struct
 from array import array
 
 from wsbe import protocol
+from wsbe.base.terminal import warn
 from wsbe.protocol import Message, ProtocolError
 from wsbe.server import limits
-from wsbe.terminal import warn
 
 DONE = protocol.Reply("")
 DONE_BYTES = protocol.encode(DONE)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from fakeos.errors import InputError
 from wsbe import protocol
-from wsbe.desktop import Desktop
+from wsbe.desktop.desktop import Desktop
 from wsbe.protocol import Attach, Create, Event, Move
 from wsbe.server import limits
+from wsbe.server.client_window import ClientWindow, DecoratedClientWindow
 from wsbe.server.memory import map_sealed
 from wsbe.server.view import View
-from wsbe.server.window import ClientWindow, DecoratedClientWindow
 
 
 @dataclass

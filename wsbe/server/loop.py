@@ -5,15 +5,15 @@ import resource
 import select
 from pathlib import Path
 
+from wsbe.base.terminal import warn
 from wsbe.client.same_process import LocalServer
-from wsbe.desktop import Desktop
+from wsbe.desktop.desktop import Desktop
 from wsbe.protocol import ProtocolError
 from wsbe.server import limits
 from wsbe.server.connection import Connection
 from wsbe.server.holdings import Holdings, Usage
 from wsbe.server.session import Session
 from wsbe.server.socket_file import SocketFile
-from wsbe.terminal import warn
 
 ARRIVALS_A_PUMP = 128
 

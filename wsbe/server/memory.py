@@ -6,9 +6,9 @@ import os
 from functools import cache
 
 from fakeos.errors import InputError
-from wsbe import memfd
+from wsbe.base import memfd
 from wsbe.protocol import BYTES_PER_PIXEL, ProtocolError
-from wsbe.shared_buffer import Buffer
+from wsbe.protocol.shared_buffer import Buffer
 
 FIXED_SIZE = memfd.SEAL_SHRINK | memfd.SEAL_GROW
 

@@ -4,6 +4,7 @@ import os
 
 from fakeos.errors import InputError
 from wsbe import protocol
+from wsbe.desktop.timers import Timer, Timers
 from wsbe.protocol import (
     Attach,
     Create,
@@ -19,7 +20,6 @@ from wsbe.protocol import (
 from wsbe.server import limits
 from wsbe.server.connection import DONE, Connection
 from wsbe.server.holdings import Holdings
-from wsbe.timers import Timer, Timers
 
 
 class Session:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fakeos.errors import InputError
-from wsbe.input.listener import Listener
 from wsbe.three.drawing import Drawing, Finish, Frame, Layer
 from wsbe.three.mesh import Mesh
 from wsbe.three.vectors import IDENTITY, Matrix, Vector, affine, numbers
 from wsbe.ui.attribute import Redrawn, fraction, instance_of, rgb
+from wsbe.ui.listener import Listener
 
 if TYPE_CHECKING:
     from wsbe.three.view import View3D

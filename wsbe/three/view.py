@@ -6,7 +6,7 @@ import numpy as np
 
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
-from wsbe.arguments import Area, as_rect
+from wsbe.base.arguments import Area, as_rect
 from wsbe.input.mouse_events import MouseDown, MouseMove, Wheel
 from wsbe.kernel.surface import Format, Surface
 from wsbe.kernel.triangles import Target

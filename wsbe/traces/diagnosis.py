@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from fakeos.clock import MILLISECOND
 from fakeos.mouse_commands import ACK
-from fakeos.packets import X_SIGN, Y_SIGN
+from fakeos.mouse_encoder import X_SIGN, Y_SIGN
 from wsbe.kernel.decoder import OVERFLOW, RECONNECT, SILENCE_MS
-from wsbe.traces.packets import Packet
+from wsbe.traces.cutting import Packet
 
 MOST_LISTED = 10_000
 SETTLED = 3

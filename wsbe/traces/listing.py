@@ -6,10 +6,10 @@ from typing import Any
 
 from fakeos.clock import SECOND
 from fakeos.mouse import Button
-from fakeos.packets import MAIN_BUTTONS
+from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.kernel.decoder import OVERFLOW, RECONNECT, packet_size
+from wsbe.traces.cutting import Packet, Packets
 from wsbe.traces.diagnosis import Diagnosis
-from wsbe.traces.packets import Packet, Packets
 from wsbe.traces.totals import Totals
 from wsbe.traces.trace import Trace
 

@@ -7,8 +7,8 @@ from typing import BinaryIO, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from wsbe.traces.cutting import Packet
 from wsbe.traces.diagnosis import Anomaly
-from wsbe.traces.packets import Packet
 
 WIDTH, HEIGHT, MARGIN, LEGEND = 1000, 750, 40, 40
 OVERSAMPLING = 2

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from fakeos.mouse import Button
 from wsbe.kernel.decoder import RECONNECT
-from wsbe.traces.packets import Packet
+from wsbe.traces.cutting import Packet
 
 
 @dataclass(slots=True)

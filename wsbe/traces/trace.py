@@ -6,11 +6,17 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from fakeos.traces import formats
-from fakeos.traces.chunk import Chunk, Entry, Header
-from fakeos.traces.source import Source, open_source
+from fakeos.formats import recognition
+from fakeos.formats.chunk import Chunk, Entry, Header
+from fakeos.formats.source import Source, open_source
 from wsbe.kernel.decoder import Decoder, packet_size
-from wsbe.traces.protocol import SAMPLE_BYTES, bytes_per_line, cut_packet, guess, tell_wheels_apart
+from wsbe.traces.packet_size import (
+    SAMPLE_BYTES,
+    bytes_per_line,
+    cut_packet,
+    guess,
+    tell_wheels_apart,
+)
 
 LIVE_SAMPLE_BYTES = 12
 
@@ -46,11 +52,11 @@ def open_trace(
     if protocol is not None:
         Decoder(protocol)  # which checks it
     with open_source(path, follow) as source:
-        found, header, entries = formats.read(source, format)
+        found, header, entries = recognition.read(source, format)
         sample = _sample(source, found, entries)
         said = [entry.protocol for entry in sample if entry.data]
         seems = None
-        if found in formats.OF_UNCHECKED_BYTES and not (format and protocol is not None):
+        if found in recognition.OF_UNCHECKED_BYTES and not (format and protocol is not None):
             seems = guess(source, sample, must_decide=protocol is None and None in said)
         elif not said and found != "wsbe":
             raise source.error(0, f"not a mouse trace: it holds no mouse input as {found}")
@@ -65,7 +71,7 @@ def open_trace(
 
 
 def _sample(source: Source, format: str, entries: Iterator[Entry]) -> list[Entry]:
-    if format not in formats.OF_UNCHECKED_BYTES:
+    if format not in recognition.OF_UNCHECKED_BYTES:
         wanted = 1
     elif source.live:
         wanted = 3 if format == "raw" else LIVE_SAMPLE_BYTES

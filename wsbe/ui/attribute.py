@@ -5,8 +5,8 @@ from types import UnionType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from fakeos.errors import InputError
-from wsbe.input.listener import Listener
 from wsbe.ui.color import OPAQUE, premultiplied
+from wsbe.ui.listener import Listener
 
 Value = TypeVar("Value")
 

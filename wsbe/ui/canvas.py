@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wsbe.arguments import Area, as_rect
+from wsbe.base.arguments import Area, as_rect
 from wsbe.kernel.surface import Surface
 from wsbe.ui import theme
 from wsbe.ui.attribute import Redrawn, rgb

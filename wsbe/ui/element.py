@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.geometry import Rect
-from wsbe.arguments import Area, as_rect
-from wsbe.input.listener import Child, Listener
+from wsbe.base.arguments import Area, as_rect
 from wsbe.ui import theme
+from wsbe.ui.listener import Child, Listener
 from wsbe.ui.painter import Painter
 
 if TYPE_CHECKING:
-    from wsbe.windows.window import Window
+    from wsbe.desktop.window import Window
 
 CROWD = 64
 """With more children than this, numpy finds the ones that a repaint meets."""

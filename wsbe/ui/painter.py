@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from fakeos.geometry import Rect
-from wsbe.arguments import Area, as_rect, whole
+from wsbe.base.arguments import Area, as_rect, whole
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes, theme
 from wsbe.ui.color import OPAQUE, Pixels, as_picture, premultiplied

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from wsbe.arguments import Area
+from wsbe.base.arguments import Area
 from wsbe.ui import theme
 from wsbe.ui.attribute import Caption
 from wsbe.ui.font import font

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from fakeos.geometry import Rect
-from wsbe.arguments import Area
+from wsbe.base.arguments import Area
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes, theme
 from wsbe.ui.attribute import Caption, Redrawn

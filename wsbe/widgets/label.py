@@ -3,7 +3,7 @@
 from typing import get_args
 
 from fakeos.errors import InputError
-from wsbe.arguments import Area
+from wsbe.base.arguments import Area
 from wsbe.ui import theme
 from wsbe.ui.attribute import Caption, Redrawn, rgb
 from wsbe.ui.element import Element

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.arguments import Area, whole
+from wsbe.base.arguments import Area, whole
 from wsbe.ui import theme
 from wsbe.ui.element import Element
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fakeos.mouse import Button
-from wsbe.arguments import Area
+from wsbe.base.arguments import Area
 from wsbe.input.key_events import KeyDown
 from wsbe.input.mouse_events import Click, MouseEvent
 from wsbe.ui.element import Element

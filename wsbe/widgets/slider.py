@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
-from wsbe.arguments import Area
+from wsbe.base.arguments import Area
 from wsbe.input.key_events import KeyDown
 from wsbe.input.mouse_events import MouseEvent, Wheel
 from wsbe.ui import theme

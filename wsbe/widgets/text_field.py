@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
-from wsbe.arguments import Area
-from wsbe.input.dispatcher import Dispatcher
+from wsbe.base.arguments import Area
 from wsbe.input.key_events import KeyDown, Modifier
 from wsbe.input.mouse_events import DoubleClick, MouseDown, MouseMove
 from wsbe.ui import cursors, theme
+from wsbe.ui.dispatcher import Dispatcher
 from wsbe.ui.element import Element
 from wsbe.ui.font import font
 from wsbe.ui.painter import Painter

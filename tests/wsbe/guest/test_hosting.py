@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.tools import DATA, assert_refused, need, run_wsbe
+from tests.tools import DATA, assert_refused, need, need_file, run_wsbe
 from tests.wsbe.guest.guests import (
     DESKTOP,
     GUESTS,
@@ -85,6 +85,7 @@ def test_every_style_gets_a_frame_a_packet(source, cflags):
 def test_a_pc_kernel_may_halt_or_spin(idle, monkeypatch):
     if platform.machine() != "x86_64":
         need("x86_64-linux-gnu-gcc", package="gcc-x86-64-linux-gnu")
+        need_file("/usr/x86_64-linux-gnu/include/stdio.h", package="libc6-dev-amd64-cross")
         need("qemu-x86_64", package="qemu-user")
         Path("cc.sh").write_text(PC_COMPILER)
         monkeypatch.setenv("CC", "sh cc.sh")

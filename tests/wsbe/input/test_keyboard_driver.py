@@ -10,7 +10,7 @@ from tests.fakeos.qemu_keys import TRANSCRIPTS, key_event
 from tests.fakeos.transcripts import read_cases
 from wsbe.input.key_events import KeyDown, KeyUp, Modifier
 from wsbe.input.keyboard_driver import KeyboardDriver
-from wsbe.input.layout import keystrokes
+from wsbe.input.keymap import keystrokes
 
 
 class Typist:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fakeos.packets import encode
+from fakeos.mouse_encoder import encode
 from tests.hands import Report, hand, stream
 from tests.tools import DATA
 from wsbe.kernel.decoder import RECONNECT, Decoder

@@ -1,0 +1,45 @@
+"""Writes chunks, a packet to each, as our format, raw bytes or a C array."""
+
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from fakeos.formats.chunk import Chunk, Device, Header
+from fakeos.formats.recording import format_chunk, format_header
+
+
+def copied_to(file: BinaryIO, header: Header, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """The same chunks, each written in our format as it passes."""
+    file.write(format_header(header).encode(errors="replace"))
+    protocol = None
+    for chunk in chunks:
+        file.write(format_chunk(chunk, protocol).encode())
+        if chunk.device is Device.MOUSE:
+            protocol = chunk.protocol
+        yield chunk
+
+
+def write_recording(file: BinaryIO, header: Header, chunks: Iterable[Chunk]) -> None:
+    for _ in copied_to(file, header, chunks):
+        pass
+
+
+def write_raw(file: BinaryIO, header: Header, chunks: Iterable[Chunk]) -> None:
+    file.writelines(chunk.data for chunk in chunks if chunk.device is Device.MOUSE)
+
+
+def write_c_array(file: BinaryIO, header: Header, chunks: Iterable[Chunk]) -> None:
+    file.write(b"/* PS/2 mouse bytes, a packet a line. */\n")
+    file.write(b"static const unsigned char mouse_trace[] = {\n")
+    protocol = None
+    for device, data, _, chunk_protocol in chunks:
+        if device is Device.MOUSE and data:
+            protocol = chunk_protocol if protocol is None else protocol
+            file.write(b"   " + b"".join(b" 0x%02x," % byte for byte in data) + b"\n")
+    size = "0" if protocol is None else "sizeof mouse_trace"
+    end = "    0 /* C has no empty arrays */\n" if protocol is None else ""
+    end += f"}};\n#define MOUSE_TRACE_SIZE ({size})\n#define MOUSE_TRACE_ID ({protocol or 0})\n"
+    file.write(end.encode())
+
+
+WRITERS = {"wsbe": write_recording, "raw": write_raw, "c": write_c_array}
+SUFFIXES = {".ps2": "raw", ".raw": "raw", ".bin": "raw", ".c": "c", ".h": "c", ".inc": "c"}

@@ -1,0 +1,92 @@
+import shutil
+from hashlib import sha256
+
+import pytest
+
+from fakeos.errors import InputError
+from wsbe import port
+from wsbe.base.native_sources import KERNEL
+
+
+def contents(folder):
+    files = filter(lambda path: path.is_file(), folder.rglob("*"))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+@pytest.fixture
+def exported(tmp_path):
+    port.export(tmp_path / "wk")
+    return tmp_path / "wk"
+
+
+@pytest.fixture
+def next_version(exported, tmp_path, monkeypatch):
+    """From here on, the kernel has one file changed, one added and one removed."""
+    kernel = shutil.copytree(KERNEL, tmp_path / "next")
+    (kernel / "draw.c").write_text("/* changed */")
+    (kernel / "damage.c").rename(kernel / "dirt.c")
+    monkeypatch.setattr(port, "KERNEL", kernel)
+
+
+def test_the_kernel_is_at_the_top_and_the_example_below(exported):
+    files = contents(exported)
+    kernel = {name: data for name, data in files.items() if "/" not in name and name[-2] == "."}
+    assert kernel == contents(KERNEL)
+    example = ["Makefile", "fake_os.h", "desktop.c", "button.c", "font.c", "x86/boot.S"]
+    assert {"LICENSE", "PORTING.md", *(f"example/{name}" for name in example)} <= set(files)
+
+
+def test_a_second_export_writes_only_what_is_missing(exported):
+    assert port.export(exported) == ([], [], [])
+    (exported / "ps2.c").unlink()
+    assert port.export(exported) == (["ps2.c"], [], [])
+
+
+def test_a_changed_file_is_kept_every_time(exported):
+    (exported / "example" / "desktop.c").write_text("mine")
+    before = contents(exported)
+    for _ in range(2):
+        assert port.export(exported) == ([], ["example/desktop.c"], [])
+    assert contents(exported) == before
+
+
+def test_a_new_version_updates_what_the_user_left_alone(exported, next_version):
+    (exported / "index.c").write_text("mine")
+    assert port.export(exported) == (["dirt.c", "draw.c"], ["index.c"], ["damage.c"])
+    assert (exported / "draw.c").read_text() == "/* changed */"
+    assert (exported / "index.c").read_text() == "mine"
+    assert not (exported / "damage.c").exists()
+
+
+@pytest.mark.parametrize("name", ["draw.c", "damage.c", "dirt.c"])
+def test_a_file_changed_on_both_sides_stops_the_whole_export(name, exported, next_version):
+    (exported / name).write_text("mine")
+    before = contents(exported)
+    with pytest.raises(InputError, match=f"your own {name};"):
+        port.export(exported)
+    assert contents(exported) == before
+
+
+def test_a_link_is_never_written_through(exported, tmp_path):
+    (exported / "wk.h").unlink()
+    (exported / "wk.h").symlink_to(tmp_path / "elsewhere")
+    assert port.export(exported).kept == ["wk.h"]
+    assert not (tmp_path / "elsewhere").exists()
+
+
+@pytest.mark.parametrize("manifest", [b"", b"\xff\xfe nonsense"])
+def test_without_a_manifest_a_changed_file_is_still_safe(manifest, exported):
+    (exported / port.MANIFEST).write_bytes(manifest)
+    (exported / "wk.h").write_text("mine")
+    with pytest.raises(InputError, match=r"your own wk\.h;"):
+        port.export(exported)
+
+
+def test_the_manifest_reaches_nothing_outside_the_folder(exported, tmp_path):
+    outside = tmp_path / "outside.c"
+    outside.write_bytes(b"mine")
+    with (exported / port.MANIFEST).open("a") as manifest:
+        for name in ("../outside.c", outside):
+            print(f"{sha256(b'mine').hexdigest()}  {name}", file=manifest)
+    assert port.export(exported).removed == []
+    assert outside.exists()

@@ -1,0 +1,1 @@
+"""What every layer may use: checks on arguments, the terminal, files and processes."""

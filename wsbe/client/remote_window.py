@@ -1,0 +1,117 @@
+"""A window as its client sees it."""
+
+import mmap
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fakeos.errors import InputError
+from wsbe import protocol
+from wsbe.base import memfd
+from wsbe.client.link import Disconnected, Link
+from wsbe.protocol import Attach, Create, Destroy, Move, Present
+from wsbe.protocol.shared_buffer import Buffer
+
+
+class Window:
+    """Make one with `Client.create_window`."""
+
+    def __init__(self, link: Link, request: Create, open_windows: dict[int, "Window"]) -> None:
+        self.title = request.title
+        self._link, self._number, self._open_windows = link, request.window, open_windows
+        self._has_stencil = False
+        with _memory_for(request) as (self._buffer, descriptor):
+            open_windows[self._number] = self  # Its first event comes before the reply.
+            try:
+                link.request(request, descriptor)
+            except BaseException:
+                del open_windows[self._number]
+                raise
+
+    def __repr__(self) -> str:
+        return f"<client window {self._number} {self.title!r}>"
+
+    @property
+    def closed(self) -> bool:
+        """Whether it, or its client, was closed."""
+        return self._number not in self._open_windows
+
+    @property
+    def width(self) -> int:
+        """Of `pixels`."""
+        return int(self._buffer.pixels.shape[1])
+
+    @property
+    def height(self) -> int:
+        """Of `pixels`."""
+        return int(self._buffer.pixels.shape[0])
+
+    @property
+    def pixels(self) -> NDArray[np.uint32]:
+        """(height, width) of 0xAARRGGBB, with AA ignored. The same array until a `Resize`."""
+        return self._buffer.pixels
+
+    @pixels.setter
+    def pixels(self, pixels: NDArray[np.uint32]) -> None:
+        self._buffer.pixels[...] = pixels
+
+    @property
+    def stencil(self) -> NDArray[np.uint16]:
+        """A value of your own for each pixel, which `present` hands over and mouse events name."""
+        self._has_stencil = True
+        return self._buffer.stencil
+
+    @stencil.setter
+    def stencil(self, stencil: NDArray[np.uint16]) -> None:
+        self.stencil[...] = stencil
+
+    def present(self, *area: Any) -> None:
+        """Show all the pixels, or the rectangle (x, y, width, height), as a tuple or four numbers.
+
+        It returns once the server has its copy, so you may draw on at once.
+        """
+        rect = area[0] if len(area) == 1 else area or None
+        try:
+            x, y, width, height = (0, 0, self.width, self.height) if rect is None else rect
+        except (TypeError, ValueError):
+            raise InputError(f"present{area}: a rectangle is x, y, width and height") from None
+        self._link.request(Present(self._number, x, y, width, height, self._has_stencil))
+
+    def move_to(self, x: int, y: int) -> None:
+        """Put the top left corner of its frame at a point on the screen."""
+        self._link.request(Move(self._number, x, y))
+
+    def close(self) -> None:
+        """Take it off the desktop."""
+        if self._open_windows.pop(self._number, None):
+            with suppress(Disconnected):
+                self._link.request(Destroy(self._number))
+
+    def follow_resize(self, width: int, height: int) -> None:
+        """Move to memory of a new size, keeping what fits. `Client.events` calls this."""
+        request, old = Attach(self._number, width, height), self._buffer
+        both = np.s_[: min(height, self.height), : min(width, self.width)]
+        with _memory_for(request) as (new, descriptor):
+            new.pixels[both] = old.pixels[both]
+            if self._has_stencil:
+                new.stencil[both] = old.stencil[both]
+            self._link.request(request, descriptor)
+        self._buffer = new
+
+
+@contextmanager
+def _memory_for(request: Create | Attach) -> Iterator[tuple[Buffer, int]]:
+    """New shared memory of the size that a request names, and the descriptor to send with it."""
+    protocol.encode(request)  # Refuses what is no integer, before it is taken for a size.
+    width, height = int(request.width), int(request.height)
+    protocol.check_size(width, height)
+    descriptor = memfd.create("wsbe-window", memfd.ALLOW_SEALING)
+    try:
+        os.ftruncate(descriptor, width * height * protocol.BYTES_PER_PIXEL)
+        yield Buffer.on(mmap.mmap(descriptor, 0), width, height), descriptor
+    finally:
+        os.close(descriptor)

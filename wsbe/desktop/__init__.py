@@ -1,0 +1,1 @@
+"""The mechanism of a desktop: windows, their stack, timers and the way of input to them."""

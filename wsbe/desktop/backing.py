@@ -1,0 +1,73 @@
+"""A window's own picture and stencil, and the parts of them that are out of date."""
+
+from collections.abc import Callable
+from functools import reduce
+
+from fakeos.geometry import Rect
+from wsbe.desktop.outline import Outline
+from wsbe.kernel.surface import Format, Surface
+from wsbe.ui.color import OPAQUE
+from wsbe.ui.painter import Painter
+
+MAX_DIRTY_AREAS = 16
+GROWTH = 128
+"""Spare pixels after a resize, so that the next steps of the same drag allocate nothing."""
+
+
+class Backing:
+    """Areas are given in the window's space, and returned in the layer's, which has the margin."""
+
+    def __init__(self, width: int, height: int, outline: Outline) -> None:
+        self.picture = self.stencil = Surface(0, 0)
+        self.reshape(width, height, outline)
+
+    def reshape(self, width: int, height: int, outline: Outline) -> None:
+        self.outline = outline
+        self.frame = Rect(outline.margin, outline.margin, width, height)
+        self.whole = whole = self.frame.inset(-outline.margin)
+        _, _, have_width, have_height = self.picture.bounds
+        spare = (have_width - whole.width, have_height - whole.height)
+        if min(spare) < 0 or max(spare) > 4 * GROWTH:
+            extra = GROWTH if have_width else 0
+            self.picture = Surface(whole.width + extra, whole.height + extra)
+            self.stencil = Surface(whole.width + extra, whole.height + extra, Format.INDEX)
+        self._dirty = [whole]
+
+    def invalidate(self, area: Rect) -> None:
+        if self._dirty and self._dirty[0] is self.whole:
+            return
+        area = area.moved(*self.frame[:2]).intersect(self.frame)
+        if area.empty:
+            return
+        for position, listed in enumerate(self._dirty):
+            if not listed.intersect(area).empty:
+                self._dirty[position] = listed.union(area)
+                return
+        self._dirty.append(area)
+        if len(self._dirty) > MAX_DIRTY_AREAS:
+            self._dirty = [reduce(Rect.union, self._dirty)]
+
+    def repaint(self, render: Callable[[Painter], None]) -> list[Rect]:
+        """Have `render` paint what is out of date, cut that to the outline, and return it."""
+        dirty, self._dirty = self._dirty, []
+        _, opaque, coverage, shadow = self.outline
+        for area in dirty:
+            render(Painter(self.picture, self.stencil, area, self.frame.x, self.frame.y, 0))
+            if coverage:
+                for edge in _around(area, area.intersect(opaque)):
+                    self.picture.trim(edge, coverage, 0, 0)
+                    if shadow:
+                        self.picture.blend_mask(edge, shadow, 0, 0, OPAQUE)
+        return dirty
+
+
+def _around(area: Rect, hole: Rect) -> list[Rect]:
+    if hole.empty:
+        return [area]
+    sides = [
+        Rect(area.x, area.y, area.width, hole.y - area.y),
+        Rect(area.x, hole.y, hole.x - area.x, hole.height),
+        Rect(hole.right, hole.y, area.right - hole.right, hole.height),
+        Rect(area.x, hole.bottom, area.width, area.bottom - hole.bottom),
+    ]
+    return [side for side in sides if not side.empty]

@@ -1,0 +1,164 @@
+"""Turns packets and keys into events, for its own listeners and then for the dispatcher."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from fakeos.clock import MILLISECOND
+from fakeos.machine import Machine
+from fakeos.mouse import Button
+from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
+from wsbe.input.mouse_events import (
+    BUTTON_SETS,
+    EACH_BUTTON,
+    Click,
+    DoubleClick,
+    MouseDown,
+    MouseEvent,
+    MouseMove,
+    MouseUp,
+    Wheel,
+)
+from wsbe.kernel.decoder import RECONNECT, DecoderState
+from wsbe.ui.dispatcher import Dispatcher
+from wsbe.ui.guard import Guard
+
+DOUBLE_CLICK_TIME = 500 * MILLISECOND
+CLICK_SLOP = 4
+"""How many pixels a hand may slip and still be clicking on one spot."""
+
+Event = TypeVar("Event")
+
+
+class Listeners(Generic[Event]):
+    """Functions that hear every event. One may add, remove or clear them while it is called."""
+
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+        self.current: dict[Callable[[Event], object], None] = {}
+
+    def add(self, listener: Callable[[Event], object]) -> None:
+        """Have it called from the next event on."""
+        self.current[listener] = None
+
+    def remove(self, listener: Callable[[Event], object]) -> None:
+        """Never call it again, not even with the event in hand."""
+        self.current.pop(listener, None)
+
+    def clear(self) -> None:
+        """Remove them all. Windows and elements still get their input."""
+        self.current.clear()
+
+    def notify(self, event: Event) -> None:
+        """Call each with an event."""
+        for listener in list(self.current):
+            if listener in self.current:
+                self._guard.call(listener, event)
+
+
+@dataclass(slots=True)
+class _Press:
+    button: Button
+    x: int
+    y: int
+    time: int
+
+
+class InputManager:
+    """Knows where the pointer is and what is held."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        dispatcher: Dispatcher,
+        shortcut: Callable[[KeyEvent], bool],
+        guard: Guard,
+    ) -> None:
+        self.mouse_listeners: Listeners[MouseEvent] = Listeners(guard)
+        self.key_listeners: Listeners[KeyEvent] = Listeners(guard)
+        self.keys: set[str] = set()
+        """The names of the keys that are held."""
+        self._clock = machine.clock
+        self._bounds = machine.mode.bounds
+        self._width, self._height = self._bounds[2:]
+        self._dispatcher = dispatcher
+        self._shortcut = shortcut
+        self._presses: dict[Button, _Press] = {}
+        self._first_click: _Press | None = None
+
+    @property
+    def pointer(self) -> tuple[int, int]:
+        """In screen space."""
+        return self._dispatcher.x, self._dispatcher.y
+
+    @property
+    def buttons(self) -> Button:
+        """The mouse buttons that are held."""
+        return BUTTON_SETS[self._dispatcher.buttons]
+
+    @property
+    def modifiers(self) -> Modifier:
+        """The modifier keys that are held."""
+        return self._dispatcher.modifiers
+
+    def handle_packet(self, packet: DecoderState) -> None:
+        """Apply a packet: its motion, then its buttons, then its wheel."""
+        dispatcher = self._dispatcher
+        held_before, held = dispatcher.buttons, packet.buttons
+        dispatcher.buttons = held
+        x, y = dispatcher.x + packet.dx, dispatcher.y + packet.dy
+        if not (0 <= x < self._width and 0 <= y < self._height):  # Spares most packets a call.
+            x, y = self._bounds.nearest(x, y)
+        if x != dispatcher.x or y != dispatcher.y:
+            dispatcher.x, dispatcher.y = x, y
+            if self.mouse_listeners.current:
+                self._announce(MouseMove)
+            dispatcher.move()
+        if held != held_before:
+            for button in EACH_BUTTON[held & ~held_before]:
+                self._press(button)
+            for button in EACH_BUTTON[held_before & ~held]:
+                self._release(button, by_hand=not packet.flags & RECONNECT)
+            dispatcher.let_go()
+        if packet.wheel or packet.hwheel:
+            self._announce(Wheel, packet.wheel, packet.hwheel)
+            dispatcher.wheel(packet.wheel, packet.hwheel)
+
+    def handle_key(self, event: KeyEvent) -> None:
+        """Pass a key on, unless it is one of the desktop's own shortcuts."""
+        self._dispatcher.modifiers = event.modifiers
+        (self.keys.add if isinstance(event, KeyDown) else self.keys.discard)(event.key)
+        self.key_listeners.notify(event)
+        if not self._shortcut(event):
+            self._dispatcher.key(event)
+
+    def _press(self, button: Button) -> None:
+        dispatcher = self._dispatcher
+        self._presses[button] = _Press(button, dispatcher.x, dispatcher.y, self._clock.now)
+        self._announce(MouseDown, button)
+        dispatcher.press(button)
+
+    def _release(self, button: Button, by_hand: bool) -> None:
+        press, first = self._presses[button], self._first_click
+        still = by_hand and self._near(press)
+        double = (
+            still
+            and first is not None
+            and first.button is button
+            and self._near(first)
+            and press.time - first.time <= DOUBLE_CLICK_TIME
+        )
+        self._first_click = press if still and not double else None
+        if self.mouse_listeners.current:
+            for kind, happened in ((MouseUp, True), (Click, still), (DoubleClick, double)):
+                if happened:
+                    self._announce(kind, button)
+        self._dispatcher.release(button, by_hand, double)
+
+    def _near(self, press: _Press) -> bool:
+        at = self._dispatcher
+        return abs(at.x - press.x) <= CLICK_SLOP and abs(at.y - press.y) <= CLICK_SLOP
+
+    def _announce(self, kind: type[MouseEvent], *details: int) -> None:
+        if self.mouse_listeners.current:
+            self.mouse_listeners.notify(kind(*self.pointer, self.buttons, *details))

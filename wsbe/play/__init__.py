@@ -1,0 +1,1 @@
+"""The one way through: the player feeds a system, and its frames go to the outputs."""

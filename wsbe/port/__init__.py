@@ -1,0 +1,92 @@
+"""Copies the C kernel and its example port into a folder of the user's."""
+
+import os
+import re
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from fakeos.errors import InputError
+from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE
+from wsbe.base.output_files import replacing
+
+GUIDE = "PORTING.md"
+MANIFEST = ".wsbe-export"
+"""What was exported, as `sha256sum` lists it. It tells an old version from the user's change."""
+
+_EXAMPLE_FILES = ("Makefile", "*.[ch]", "x86/*.[chS]", "x86/*.ld")
+_MANIFEST_LINE = re.compile(r"([0-9a-f]{64})  ((?:\w+/)*\w[\w.]*)")
+
+
+class Export(NamedTuple):
+    """What an export did, as names within its folder."""
+
+    written: list[str]
+    kept: list[str]
+    """Changed by the user, and left as they are."""
+    removed: list[str]
+    """Exported earlier, never changed, and no longer part of the kernel or the example."""
+
+
+def export(folder: str | os.PathLike[str]) -> Export:
+    """Write the kernel, its licence and guide, and the example; or bring them up to date.
+
+    A file that the user has changed is kept. If this version has changed it too, the result would
+    be a mix of two kernels: InputError is raised, and nothing is written.
+    """
+    root = Path(folder)
+    contents = {name: source.read_bytes() for name, source in _sources().items()}
+    new = {name: sha256(data).hexdigest() for name, data in contents.items()}
+    _refuse_non_folders(root, new)
+    old = _read_manifest(root / MANIFEST)
+    found = {name: _digest(root / name) for name in new | old if os.path.lexists(root / name)}
+
+    kept = [name for name in found if found[name] not in (old.get(name), new.get(name))]
+    if clashes := [name for name in kept if old.get(name) != new.get(name)]:
+        raise InputError(
+            f"{root}: nothing was written, so as not to lose your own {', '.join(clashes)}; "
+            "export to an empty folder and merge"
+        )
+
+    written = [name for name in new if name not in kept and found.get(name) != new[name]]
+    removed = [name for name in found if name not in new]
+    for name in written:
+        _write(root / name, contents[name])
+    for name in removed:
+        (root / name).unlink()
+    if old != new:
+        _write(root / MANIFEST, "".join(f"{new[name]}  {name}\n" for name in new).encode())
+    return Export(written, kept, removed)
+
+
+def _sources() -> dict[str, Path]:
+    example = [file for pattern in _EXAMPLE_FILES for file in (NATIVE / "example").glob(pattern)]
+    return {
+        **{file.name: file for file in sorted(KERNEL.glob("*.[ch]"))},
+        "LICENSE": LICENSE,
+        GUIDE: NATIVE / GUIDE,
+        **{file.relative_to(NATIVE).as_posix(): file for file in sorted(example)},
+    }
+
+
+def _refuse_non_folders(root: Path, names: dict[str, str]) -> None:
+    for folder in sorted({(root / name).parent for name in names}):
+        if os.path.lexists(folder) and not folder.is_dir():
+            raise InputError(f"{folder}: not a folder")
+
+
+def _read_manifest(path: Path) -> dict[str, str]:
+    lines = path.read_text("ascii", errors="replace").splitlines() if path.is_file() else []
+    return {match[2]: match[1] for match in map(_MANIFEST_LINE.fullmatch, lines) if match}
+
+
+def _digest(path: Path) -> str:
+    """A link or a folder is the user's own doing, so it matches nothing."""
+    plain = path.is_file() and not path.is_symlink()
+    return sha256(path.read_bytes()).hexdigest() if plain else ""
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(data)

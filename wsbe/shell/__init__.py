@@ -1,0 +1,1 @@
+"""The default policy and look: floating windows, their frames, Alt+Tab and the taskbar."""

@@ -1,0 +1,159 @@
+"""Works out from its bytes which protocol a mouse spoke, or that they are no mouse's."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fakeos.formats.chunk import Entry, could_start_packet
+from fakeos.formats.source import Source
+from wsbe.kernel.decoder import OVERFLOW, PROTOCOLS, RECONNECT, Decoder, packet_size
+
+SAMPLE_BYTES = 4096
+MOST_MISFIT = 0.35
+"""Random bytes come to 0.6, and 4-byte packets read as 3 to 0.25."""
+FEW_BYTES = 48
+"""So few that fitting both sizes is chance, and the common size is taken."""
+
+_SYNAPTICS = re.compile(
+    rb"(?:[\x80-\x87\x90-\x97\xa0-\xa7\xb0-\xb7]..[\xc0-\xf7]..){3,}", re.DOTALL
+)
+
+
+@dataclass
+class Fit:
+    """How well bytes decode under one protocol."""
+
+    packets: int = 0
+    skipped: int = 0
+    overflows: int = 0
+    clicks: int = 0
+    odd_wheels: int = 0
+    """Fourth bytes that a mouse of this ID would hardly send, and twice those it cannot."""
+    end: int = 0
+    """Where the last packet ends."""
+    unfinished: int = 0
+
+    @property
+    def misfit(self) -> int:
+        """In bytes."""
+        return self.skipped + 2 * self.overflows
+
+    @property
+    def cost(self) -> float:
+        return self.misfit + self.odd_wheels + self.unfinished / 2 + self.clicks / 100
+
+
+def measure(data: bytes, protocol: int) -> Fit:
+    decoder, fit, buttons = Decoder(protocol), Fit(), 0
+    state = decoder.state
+    while end := decoder.scan(data, fit.end, len(data), 0):
+        fit.end = end
+        fit.packets += not state.flags & RECONNECT
+        fit.overflows += state.flags == OVERFLOW
+        fit.clicks += state.bytes[0] & 7 != buttons
+        buttons, fourth = state.bytes[0] & 7, data[end - 1]
+        if state.id == 3 and not state.flags & RECONNECT:
+            fit.odd_wheels += 8 <= fourth < 0xF8
+        elif state.id == 4:
+            fit.odd_wheels += 2 if fourth >= 0xC0 else fourth & 0xCE == 0x08
+    fit.skipped, fit.unfinished = state.skipped, state.have
+    return fit
+
+
+def guess(source: Source, sample: list[Entry], must_decide: bool) -> int:
+    """The protocol that the sample fits best. Raises InputError if that is none, or two."""
+    data = b"".join(entry.data for entry in sample)
+    line = _line_at(sample, 0) if sample else 0
+    fits = {protocol: measure(data, protocol) for protocol in PROTOCOLS}
+    best = min(fits, key=lambda protocol: (not fits[protocol].packets, fits[protocol].cost))
+    fit = fits[best]
+    if 2 * sum(map(len, _SYNAPTICS.findall(data))) > len(data):
+        start = next(_SYNAPTICS.finditer(data)).start()
+        cause = "a Synaptics touchpad's own 6-byte packets, not a PS/2 mouse's"
+        raise source.error(_line_at(sample, start), f"{cause}; on Linux, try psmouse.proto=imps")
+    if not fit.packets:
+        cause = f"{len(data):,} bytes hold no whole packet" if data else "it holds no mouse bytes"
+        raise source.error(line, f"not a mouse trace: {cause}")
+    # A broken trace skips bytes too, but its buttons do not change all the time.
+    most = MOST_MISFIT / 4 if 3 * fit.clicks > fit.packets + 3 else MOST_MISFIT
+    if fit.skipped and fit.misfit > most * len(data) + 2:
+        cause = f"the bytes from {data[:6].hex(' ')} on fit neither 3-byte nor 4-byte packets"
+        advice = "giving both --format and --protocol reads them anyway"
+        raise source.error(line, f"not a mouse trace: {cause}; {advice}")
+    three, four = fits[0], fits[3]
+    if three.misfit == four.misfit == 0 and three.clicks == four.clicks:
+        if size := bytes_per_line(sample):
+            return 0 if size == 3 else best or 3
+        if must_decide and len(data) >= FEW_BYTES:
+            cause = "the bytes fit both 3-byte and 4-byte packets; choose with --protocol 0, 3 or 4"
+            raise source.error(line, cause)
+    return 0 if len(data) < FEW_BYTES and not (three.skipped or three.unfinished) else best
+
+
+def bytes_per_line(sample: list[Entry]) -> int | None:
+    """3 or 4, if that is how many nearly every line has."""
+    sizes = [len(entry.data) for entry in sample if entry.line and entry.data]
+    return next((size for size in (3, 4) if sizes.count(size) > 0.9 * len(sizes)), None)
+
+
+def cut_packet(data: bytes, protocol: int) -> int:
+    """How many bytes at the start are a packet's tail that the decoder would take for a packet."""
+    size = packet_size(protocol)
+    data = data[: 12 * size]
+    if len(data) < 4 * size or not measure(data, protocol).misfit or data.startswith(b"\xaa\0"):
+        return 0
+    for cut in range(1, size):
+        if all(map(could_start_packet, data[cut::size])):
+            return cut if any(byte & 0x08 and byte < 0xC0 for byte in data[:cut]) else 0
+    return 0
+
+
+def tell_wheels_apart(entries: Iterator[Entry], window: int) -> Iterator[Entry]:
+    """Turn ID 3 into ID 4 if the bytes come to need it.
+
+    The two agree until the wheel turns away or a side button is pressed, which may be hours in.
+    """
+    held: list[Entry] = []
+    size = 0
+    while True:
+        entry = next(entries, None)
+        if entry:
+            held.append(entry)
+            size += len(entry.data) or 1
+            if size < window:
+                continue
+        data = b"".join(entry.data for entry in held)
+        three = measure(data, 3)
+        lead = three.odd_wheels - measure(data, 4).odd_wheels if three.odd_wheels else 0
+        if lead > three.skipped:
+            for rest in (held, entries):
+                yield from (e._replace(protocol=4) if e.protocol == 3 else e for e in rest)
+            return
+        if not entry:
+            yield from held
+            return
+        # The decoder starts afresh at a change of ID, so the next window must start with a packet.
+        size = three.unfinished
+        done, held = _split_off(held, size)
+        yield from done
+
+
+def _split_off(entries: list[Entry], count: int) -> tuple[list[Entry], list[Entry]]:
+    """All but the last `count` bytes, and those."""
+    tail: list[Entry] = []
+    while count:
+        last = entries.pop()
+        if len(last.data) > count:
+            entries.append(last._replace(data=last.data[:-count]))
+            last = last._replace(data=last.data[-count:])
+        tail.insert(0, last)
+        count -= len(last.data)
+    return entries, tail
+
+
+def _line_at(entries: list[Entry], offset: int) -> int:
+    for entry in entries:
+        offset -= len(entry.data)
+        if offset < 0:
+            break
+    return entry.line

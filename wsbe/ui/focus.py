@@ -1,0 +1,52 @@
+"""Which listener the keys go to."""
+
+from wsbe.ui.listener import Listener
+
+
+class Focus:
+    """The focused listener, and the one that each window had last."""
+
+    def __init__(self) -> None:
+        self.listener: Listener | None = None
+        self.visible = False
+        """Whether Tab put it there, so that it is worth a ring."""
+        self._window: Listener | None = None
+        self._last: dict[Listener, Listener] = {}
+
+    def give(self, listener: Listener, visible: bool = False) -> None:
+        """Focus a listener: now if its window is the active one, else when that next is."""
+        self._last[listener.root] = listener
+        if listener.root is self._window:
+            self._move(listener, visible)
+
+    def enter(self, window: Listener | None) -> None:
+        """Follow the active window."""
+        self._window = window
+        self._move(self._last.get(window) if window else None, visible=False)
+
+    def follow_press(self, pressed: Listener) -> None:
+        for listener in pressed.lineage():
+            if listener.focusable and listener.focus_on_press:
+                self.give(listener)
+                return
+
+    def step(self, backward: bool) -> None:
+        """Go to the active window's next focusable listener, and round from the last."""
+        stops = [each for each in self._window.walk() if each.focusable] if self._window else []
+        if backward:
+            stops.reverse()
+        if stops:
+            after = stops.index(self.listener) + 1 if self.listener in stops else 0
+            self.give(stops[after % len(stops)], visible=True)
+
+    def forget(self, window: Listener, leaving: set[Listener]) -> None:
+        if self._last.get(window) in leaving:
+            del self._last[window]
+        if self.listener in leaving:
+            self._move(None, visible=False)
+
+    def _move(self, listener: Listener | None, visible: bool) -> None:
+        if (listener, visible) != (self.listener, self.visible):
+            for affected in filter(None, (self.listener, listener)):
+                affected.invalidate()
+            self.listener, self.visible = listener, visible

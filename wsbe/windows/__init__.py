@@ -1,1 +1,0 @@
-"""Windows: their stack, their pixels and their frames."""
