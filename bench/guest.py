@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from bench.harness import Comparison, timed
 from bench.scenes import DRAG_TRACE
 from fakeos.formats.chunk import Chunk, Device
 from fakeos.video import DEFAULT_MODE, Mode
+from tests.wsbe.play.sessions import replay
 from wsbe.base.native_sources import NATIVE
 from wsbe.base.workspace import Workspace
 from wsbe.guest import libraries
@@ -22,7 +24,8 @@ from wsbe.guest.build import Builder, Program
 from wsbe.guest.process import Settings
 from wsbe.guest.system import Guest
 from wsbe.guest.toolchain import Toolchain
-from wsbe.play.outputs import Outputs, replay
+from wsbe.play.outputs import Outputs
+from wsbe.play.player import Player
 
 MODE = Mode.parse(DEFAULT_MODE, order="rgb")
 DIRECT = NATIVE / "bench" / "guest_direct.c"
@@ -78,10 +81,10 @@ def _compare(workspace: Workspace, case: str, source: Path, packets: int) -> Ite
 
 
 def _host(program: Program, trace: bytes, outputs: Outputs) -> tuple[float, Frame]:
-    with Guest(program, MODE, Settings()) as guest:
+    with Player(Guest(lambda: program, MODE, Settings())) as player, redirect_stdout(None):
         start = time.perf_counter()
-        replay(guest, [Chunk(Device.MOUSE, trace)], outputs)
-        return time.perf_counter() - start, guest.machine.framebuffer.to_rgb()
+        replay(player, [Chunk(Device.MOUSE, trace)], outputs)
+        return time.perf_counter() - start, player.screenshot()
 
 
 def _call_directly(program: Path, trace: bytes) -> tuple[float, Frame]:

@@ -1,6 +1,7 @@
 """The live window, on a private X server: the cost of idling, and of a frame."""
 
 import os
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -11,9 +12,11 @@ import numpy as np
 
 import wsbe
 from bench.harness import Comparison, timed
+from fakeos.host.sdl_display import SdlDisplay
 from tests.xvfb import XServer, x_server
-from wsbe.play.live import LiveWindow, run_live
-from wsbe.play.monitor import Monitor
+from wsbe.play.monitor import Monitor, Viewer
+from wsbe.play.outputs import Outputs
+from wsbe.play.session import Session
 
 MODES = ("640x480x16", "1024x768x32", "1920x1080x24", "3840x2160x32")
 IDLE_BUDGET = 1.0
@@ -32,7 +35,6 @@ def comparisons() -> Iterator[Comparison]:
 
 def idle_share() -> float:
     """The processor time that the live loop takes in a second without input."""
-    source, sink = os.pipe()
     shares: list[float] = []
 
     def observe() -> None:
@@ -40,38 +42,39 @@ def idle_share() -> float:
         start = time.process_time()
         time.sleep(1)
         shares.append(100 * (time.process_time() - start))
-        os.close(sink)
+        os.kill(os.getpid(), signal.SIGTERM)
 
-    monitor = Monitor(wsbe.Simulator(scene="tutorial"))
+    session = Session(wsbe.Simulator(scene="tutorial"), Outputs(), live=True)
     threading.Thread(target=observe).start()
-    run_live(monitor, watch=[source], on_wake=lambda: not shares)
-    os.close(source)
+    session.run()
     return shares[0]
 
 
 def frames(server: XServer, mode: str) -> Iterator[Comparison]:
     """From a mouse packet to pixels in the X server, uploading the damage or the whole frame."""
     sim = wsbe.Simulator(mode, "tutorial", pointer=(120, 300))
-    monitor = Monitor(sim)
-    with LiveWindow(monitor) as window:
+    viewer = Viewer(Monitor(sim))
+    with SdlDisplay(*sim.desktop.bounds[2:], "wsbe") as display:
         on_screen = server.window()
 
+        def show_damage() -> None:
+            display.show(*viewer.look())
+
         def show_all() -> None:
-            monitor.refresh()
-            window.display.show(monitor.picture, [sim.desktop.bounds])
+            display.show(viewer.look()[0], [sim.desktop.bounds])
 
         def there_and_back(show, times: int) -> None:
             for step in (1, -1) * times:
-                window.wait(window.now)
-                sim.machine.mouse.report(3 * step, 2 * step)
+                display.wait(0)
+                sim.devices.mouse.report(3 * step, 2 * step)
                 show()
 
         for work, buttons in (("cursor move, live", 0), ("drag, live", 1)):
-            for show in (window.show, show_all):
-                sim.machine.mouse.report(3, 2, buttons)
-                window.wait(window.now)
+            for show in (show_damage, show_all):
+                sim.devices.mouse.report(3, 2, buttons)
+                display.wait(0)
                 show()
                 assert np.array_equal(server.screenshot(on_screen), sim.screenshot())
-            ours = timed(partial(there_and_back, window.show, 10), units=20)
+            ours = timed(partial(there_and_back, show_damage, 10), units=20)
             theirs = timed(partial(there_and_back, show_all, 1), units=2)
             yield Comparison(work, mode, "whole-frame upload", ours, theirs)

@@ -99,8 +99,8 @@ def recordings() -> Iterator[tuple[str, list[bytes]]]:
     for path in paths:
         packets, held = [], 0
         with open_trace(path) as trace:
-            for packet in Packets(trace.entries):
-                if packet.data:
-                    packets += encode(packet.dx, packet.dy, packet.buttons, 0, 0, 0, held)
-                    held = packet.buttons
+            for found in Packets(trace.entries):
+                if report := found.packet.report:
+                    packets += encode(report.dx, report.dy, report.buttons, 0, 0, 0, held)
+                    held = report.buttons
         yield path.name, packets + (encode(0, 0, 0, 0, 0, 0, held) if held else [])

@@ -40,7 +40,7 @@ class Layers:
     """What a simulator shows, bottom to top. No window of it may have been raised yet."""
 
     def __init__(self, sim: wsbe.Simulator) -> None:
-        self.mode = sim.machine.mode
+        self.mode = sim.framebuffer.mode
         looks = dict(sim.desktop.screen.looks)
         for number, look in looks.items():
             if window := sim.desktop.stack.by_layer.get(number):

@@ -1,6 +1,5 @@
 """A PS/2 keyboard that speaks bytes."""
 
-from collections.abc import Callable
 from enum import IntEnum, IntFlag
 
 from fakeos.errors import InputError
@@ -40,14 +39,17 @@ class Keyboard:
     def __init__(self, translated: bool = True) -> None:
         self.translated = translated
         self.port = Port()
-        self.tap: Callable[[bytes], None] | None = None
-        """Called with the bytes of each press and release, never a reply, before they are sent."""
         self.leds = Led.NONE
         self._releases: dict[str, bytes] = {}
         """The keys that are down, in order, with what each will send when it comes up."""
         self._scanning = True
         self._awaiting: int | None = None
         self._last_byte = bytes((SELF_TEST_PASSED,))
+
+    @property
+    def held(self) -> set[str]:
+        """The keys that are down."""
+        return set(self._releases)
 
     def press(self, key: str) -> None:
         """Push a key down. Pressing one that is down already is a repeat."""
@@ -106,7 +108,7 @@ class Keyboard:
 
     def _sequences(self, key: str) -> tuple[bytes, bytes]:
         """What a key sends in set 2 when pressed now, and when released."""
-        code, held = _code(key), self._releases.keys()
+        code, held = _code(key), self.held
         press, release = sequence(code, True), sequence(code, False)
         if key == "pause":
             return (press + release if held & {"ctrl", "rctrl"} else PAUSE_SEQUENCE), b""
@@ -121,8 +123,6 @@ class Keyboard:
     def _report(self, set2: bytes) -> None:
         if set2 and self._scanning:
             data = self._on_the_wire(set2)
-            if self.tap is not None:
-                self.tap(data)
             self._last_byte = data[-1:]
             self.port.send(data)
 

@@ -36,7 +36,7 @@ def plain_window(sim, *rect):
 def pixels_touched(sim, action):
     """Where `action` writes to the framebuffer, found by poisoning it; and how many it counts."""
     counted = sim.pixels_written
-    pixels = sim.machine.framebuffer.pixels
+    pixels = sim.system.framebuffer.pixels
     before = pixels.copy()
     poison = ~before
     pixels[...] = poison
@@ -49,7 +49,7 @@ def pixels_touched(sim, action):
 
 def assert_equals_repaint(sim):
     frame = sim.screenshot()
-    sim.machine.framebuffer.pixels[...] = 0x55
+    sim.system.framebuffer.pixels[...] = 0x55
     sim.desktop.repaint()
     differing = np.argwhere((sim.screenshot() != frame).any(axis=-1))
     assert not len(differing), f"{len(differing)} pixels differ, the first at (y, x) {differing[0]}"

@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
+from fakeos.video import DEFAULT_MODE, Mode
+
 
 class Device(Enum):
     MOUSE = "mouse"
@@ -42,6 +44,18 @@ class Header(NamedTuple):
     order: str | None = None
     scene: str | None = None
     pointer: tuple[int, int] | None = None
+
+    def overruled(self, mode: str | None, pitch: int | None, order: str | None) -> "Header":
+        """Under the command line's options. A new mode also discards the pitch."""
+        if pitch is None and not mode:
+            pitch = self.pitch
+        header = self._replace(mode=mode or self.mode, pitch=pitch, order=order or self.order)
+        video = header.video()
+        pointer = video.bounds.nearest(*self.pointer) if self.pointer else None
+        return header._replace(mode=str(video), order=video.order, pointer=pointer)
+
+    def video(self) -> Mode:
+        return Mode.parse(self.mode or DEFAULT_MODE, self.pitch, self.order or "bgr")
 
 
 def could_start_packet(byte: int) -> bool:

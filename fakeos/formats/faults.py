@@ -10,6 +10,7 @@ from fakeos.formats.chunk import Chunk, Device
 from fakeos.mouse_commands import ACK, SELF_TEST_PASSED
 
 RECONNECTED = bytes((SELF_TEST_PASSED, 0))
+MOST_LISTED = 8
 
 
 class Fault(Enum):
@@ -65,7 +66,8 @@ def inject(packets: Iterable[Chunk], plan: FaultPlan, notes: list[str]) -> Itera
             if number == victim:
                 fault = random.choice(plan.kinds)
                 count += 1
-                listed += [f"{fault.value} at packet {number}"] * (count <= 8)
+                if count <= MOST_LISTED:
+                    listed.append(f"{fault.value} at packet {number}")
                 if fault is Fault.HOT_PLUG:
                     unplugged = True
                     chunk = chunk._replace(data=chunk.data + RECONNECTED)

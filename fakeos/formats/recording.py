@@ -3,43 +3,54 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, BinaryIO
 
 from fakeos.clock import PACKET_INTERVAL, SECOND
 from fakeos.errors import InputError
 from fakeos.formats.chunk import Chunk, Device, Entry, Header
 from fakeos.formats.source import Line, Source
-from fakeos.formats.times import SECONDS, microseconds
+from fakeos.formats.times import LONGEST_GAP, SECONDS, microseconds
 from fakeos.video import DEFAULT_MODE, Mode
 
 VERSION = 1
-ROW = 3 * 24
-"""Characters of hex on a line. Only noise is that long."""
+BYTES_A_LINE = 24
+"""Only noise is that long."""
 SIGNATURE = r"^wsbe-trace\b"
 
 _EVENT = re.compile(rf"(?:({SECONDS})\s+)?(mouse|keyboard|wait)\b([^#]*)", re.IGNORECASE)
 _DEVICES = {"mouse": Device.MOUSE, "keyboard": Device.KEYBOARD, "wait": Device.MOUSE}
 
 
-def format_header(header: Header) -> str:
-    pointer = header.pointer and "{} {}".format(*header.pointer)
-    scene = header.scene and " ".join(header.scene.splitlines())
-    fields = header._asdict() | {"pointer": pointer, "scene": scene}
-    settings = [f"{name} {value}\n" for name, value in fields.items() if value is not None]
-    return f"wsbe-trace {VERSION}\n" + "".join(settings)
+class Writer:
+    """Writes the header at once, and then a line for each chunk."""
+
+    def __init__(self, file: BinaryIO, header: Header) -> None:
+        self.now = self.protocol = 0
+        self._file = file
+        pointer = header.pointer and "{} {}".format(*header.pointer)
+        scene = header.scene and " ".join(header.scene.splitlines())
+        fields = header._asdict() | {"pointer": pointer, "scene": scene}
+        settings = [f"{name} {value}\n" for name, value in fields.items() if value is not None]
+        file.write(f"wsbe-trace {VERSION}\n{''.join(settings)}".encode(errors="replace"))
+
+    def write(self, chunk: Chunk) -> None:
+        time = self.now + PACKET_INTERVAL if chunk.time is None else chunk.time
+        # A reader would shorten a longer gap.
+        lines = [f"{_seconds(at)} wait" for at in range(self.now + LONGEST_GAP, time, LONGEST_GAP)]
+        if chunk.device is Device.MOUSE and chunk.protocol != self.protocol:
+            self.protocol = chunk.protocol
+            lines.append(f"protocol {chunk.protocol}")
+        for at in range(0, len(chunk.data), BYTES_A_LINE):
+            data = chunk.data[at : at + BYTES_A_LINE]
+            lines.append(f"{_seconds(time)} {chunk.device.value} {data.hex(' ')}")
+        if not chunk.data:
+            lines.append(f"{_seconds(time)} wait")
+        self.now = time
+        self._file.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def format_chunk(chunk: Chunk, protocol_before: int | None) -> str:
-    """A chunk's line, after a `protocol` line if that has changed."""
-    changed = chunk.device is Device.MOUSE and chunk.protocol != protocol_before
-    protocol = f"protocol {chunk.protocol}\n" if changed else ""
-    time = "" if chunk.time is None else "{}.{:06} ".format(*divmod(chunk.time, SECOND))
-    start = f"{chunk.device.value} "
-    rows = chunk.data.hex(" ")
-    if len(rows) > ROW:
-        rows = f"\n{time}{start}".join(rows[at : at + ROW - 1] for at in range(0, len(rows), ROW))
-    event = start + rows if rows else "wait"
-    return f"{protocol}{time}{event}\n"
+def _seconds(time: int) -> str:
+    return "{}.{:06}".format(*divmod(time, SECOND))
 
 
 def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Entry]]:

@@ -1,26 +1,16 @@
 """Writes chunks, a packet to each, as our format, raw bytes or a C array."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import BinaryIO
 
 from fakeos.formats.chunk import Chunk, Device, Header
-from fakeos.formats.recording import format_chunk, format_header
-
-
-def copied_to(file: BinaryIO, header: Header, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
-    """The same chunks, each written in our format as it passes."""
-    file.write(format_header(header).encode(errors="replace"))
-    protocol = None
-    for chunk in chunks:
-        file.write(format_chunk(chunk, protocol).encode())
-        if chunk.device is Device.MOUSE:
-            protocol = chunk.protocol
-        yield chunk
+from fakeos.formats.recording import Writer
 
 
 def write_recording(file: BinaryIO, header: Header, chunks: Iterable[Chunk]) -> None:
-    for _ in copied_to(file, header, chunks):
-        pass
+    writer = Writer(file, header)
+    for chunk in chunks:
+        writer.write(chunk)
 
 
 def write_raw(file: BinaryIO, header: Header, chunks: Iterable[Chunk]) -> None:

@@ -44,13 +44,13 @@ class SdlDisplay:
             raise InputError(f"scale {scale:g}: must be above 0, and at most {most:g} in this mode")
         self._screen = Rect(0, 0, width, height)
         self._picture: NDArray[np.uint8] | None = None
-        size = max(1, round(width * scale)), max(1, round(height * scale))
+        self._scale = scale
         with ExitStack() as cleanup:
             cleanup.callback(sdl2.SDL_Quit)
             require_display()
             place = sdl2.SDL_WINDOWPOS_UNDEFINED
             self._window = sdl2.SDL_CreateWindow(
-                b"", place, place, *size, sdl2.SDL_WINDOW_RESIZABLE
+                b"", place, place, *self._window_size(), sdl2.SDL_WINDOW_RESIZABLE
             )
             if not self._window:
                 raise NoDisplay(f"cannot open a window: {last_error()}")
@@ -77,14 +77,20 @@ class SdlDisplay:
         sdl2.SDL_SetWindowTitle(self._window, title.encode(errors="replace"))
         locale.setlocale(locale.LC_CTYPE, usual)
 
+    def capture_mouse(self, captured: bool) -> None:
+        """Keep the host's mouse in the window, and report how it moves and not where it is."""
+        sdl2.SDL_SetRelativeMouseMode(captured)
+
     def show(self, picture_rgb: NDArray[np.uint8], areas: list[Rect]) -> None:
-        """Upload the areas that have changed; the first time, everything.
+        """Upload the areas that have changed; the first time and in a new mode, everything.
 
         The picture is kept, not copied, to redraw the window when it is uncovered or resized.
         """
-        if picture_rgb.shape != (self._screen.height, self._screen.width, 3):
-            raise ValueError(f"a picture of shape {picture_rgb.shape} is not this screen in RGB")
         first, self._picture = self._picture is None, np.ascontiguousarray(picture_rgb, np.uint8)
+        height, width, _ = picture_rgb.shape
+        if (width, height) != self._screen[2:]:
+            first, self._screen = True, Rect(0, 0, width, height)
+            sdl2.SDL_SetWindowSize(self._window, *self._window_size())
         if first or (areas and self._surface()[0].clip_rect != self._extent):
             self._redraw()
         elif areas:
@@ -117,6 +123,9 @@ class SdlDisplay:
         """End the current or the next `wait`. Any thread may call this."""
         if self._open:
             sdl2.SDL_PushEvent(sdl2.SDL_Event(type=sdl2.SDL_USEREVENT))
+
+    def _window_size(self) -> list[int]:
+        return [max(1, round(side * self._scale)) for side in self._screen[2:]]
 
     def _take(self, raw: Any) -> list[HostEvent]:
         change = raw.window.event if raw.type == sdl2.SDL_WINDOWEVENT else None
@@ -178,7 +187,7 @@ def require_display() -> None:
     sdl2.SDL_SetHintWithPriority(b"SDL_VIDEODRIVER", drivers, sdl2.SDL_HINT_OVERRIDE)
     if sdl2.SDL_Init(sdl2.SDL_INIT_VIDEO):
         cause = f"SDL_VIDEODRIVER: {last_error()}" if asked else "neither X11 nor Wayland answers"
-        raise NoDisplay(f"no display to open a window on: {cause}")
+        raise NoDisplay(f"no display to open a window on: {cause}; a replay needs none")
     if sdl2.SDL_GetCurrentVideoDriver() == b"x11":
         # X takes single rectangles from shared memory; through OpenGL each frame is a whole one.
         sdl2.SDL_SetHint(b"SDL_FRAMEBUFFER_ACCELERATION", b"0")

@@ -31,14 +31,16 @@ KEYS = {getattr(sdl2, f"SDL_SCANCODE_{SDL_NAMES.get(key, key.upper())}"): key fo
 
 def translate(event: Any, viewport: Viewport) -> list[host.HostEvent]:
     """What an `SDL_Event` means to the machine, which may be nothing."""
+    captured = sdl2.SDL_GetRelativeMouseMode()
     match event.type:
+        case sdl2.SDL_MOUSEMOTION if captured:
+            return [host.MouseMoved(event.motion.xrel, event.motion.yrel)]
         case sdl2.SDL_MOUSEMOTION:
             return [host.PointerMoved(*viewport.to_screen(event.motion.x, event.motion.y))]
         case sdl2.SDL_MOUSEBUTTONDOWN | sdl2.SDL_MOUSEBUTTONUP if event.button.button in BUTTONS:
-            return [
-                host.PointerMoved(*viewport.to_screen(event.button.x, event.button.y)),
-                host.ButtonChanged(BUTTONS[event.button.button], bool(event.button.state)),
-            ]
+            move = host.PointerMoved(*viewport.to_screen(event.button.x, event.button.y))
+            change = host.ButtonChanged(BUTTONS[event.button.button], bool(event.button.state))
+            return [change] if captured else [move, change]
         case sdl2.SDL_MOUSEWHEEL if event.wheel.x or event.wheel.y:
             return [host.WheelTurned(-event.wheel.y, event.wheel.x)]
         case sdl2.SDL_KEYDOWN if event.key.keysym.scancode in KEYS:

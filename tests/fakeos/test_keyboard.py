@@ -33,14 +33,6 @@ def test_release_all_lets_go_of_each_key_once():
     assert drain(keyboard).hex(" ") == "e0 c8 aa"
 
 
-def test_the_tap_hears_keys_but_no_replies():
-    keyboard, heard = Keyboard(), []
-    keyboard.tap = heard.append
-    keyboard.write(0xF2)
-    keyboard.press("a")
-    assert heard == [b"\x1e"]
-
-
 def test_another_scancode_set_is_refused():
     keyboard = Keyboard(translated=False)
     keyboard.write(0xF0)

@@ -57,13 +57,10 @@ def streaming(protocol):
 
 def decode(data, protocol):
     """The kernel's reading of some bytes, as (dx, dy, wheel, hwheel, buttons) for each packet."""
-    decoder, offset, packets = Decoder(protocol), 0, []
-    state = decoder.state
-    while offset := decoder.scan(data, offset, len(data), 0):
-        assert not state.flags
-        packets.append((state.dx, state.dy, state.wheel, state.hwheel, state.buttons))
-    assert not state.skipped
-    return packets
+    packets = list(Decoder().cut(data, protocol))
+    assert not any(packet.flags or packet.skipped for packet in packets)
+    reports = [packet.report for packet in packets]
+    return [(dx, dy, wheel, hwheel, buttons) for dx, dy, buttons, wheel, hwheel in reports]
 
 
 def totals(packets):

@@ -12,7 +12,7 @@ TRACE = DATA / "reference" / "drag.ps2"
 
 def test_every_frame_is_the_original_tutorials():
     sim, hashes = wsbe.Simulator(scene="tutorial"), []
-    sim.on_frame = lambda: hashes.append(f"{zlib.crc32(sim.screenshot()):08x}")
+    sim.on_frame.append(lambda _: hashes.append(f"{zlib.crc32(sim.screenshot()):08x}"))
     sim.feed(TRACE.read_bytes())
     assert hashes == (DATA / "reference" / "drag.crc32").read_text().split()
     assert sim.frames == sim.packets == 1010
@@ -53,11 +53,10 @@ def test_a_raise_writes_only_what_was_hidden():
     assert touched.sum() == counted == 200 * 400
 
 
-def test_the_mouse_is_set_up_by_its_commands_and_again_after_a_hot_plug():
+def test_a_hot_plug_in_a_trace_leaves_the_scripts_mouse_its_wheels():
     sim, wheels = wsbe.Simulator(), []
     sim.desktop.input.mouse_listeners.add(wheels.append)
-    assert sim.machine.mouse.id == 4
-    sim.machine.mouse.replug()
+    sim.feed(b"\xaa\0", protocol=4)
     sim.mouse.scroll(1, -1)
     assert [(event.notches, event.sideways) for event in wheels] == [(1, 0), (0, -1)]
 
@@ -87,7 +86,7 @@ def test_timers_run_on_the_inputs_clock():
     assert fired == [0.025, "once", 0.05]
     ticking.cancel()
     sim.wait(10)
-    assert (len(fired), timers.now, sim.next_timer) == (3, 10.05, None)
+    assert (len(fired), timers.now, sim.next_wake) == (3, 10.05, None)
 
 
 def test_pixels_of_its_own_show_at_once_and_outlive_a_resize():

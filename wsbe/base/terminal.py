@@ -10,3 +10,8 @@ def printable(text: str) -> str:
 
 def warn(message: str) -> None:
     print("wsbe:", printable(message), file=sys.stderr)
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 packet" or "1,200 packets"."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

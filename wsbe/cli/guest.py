@@ -2,29 +2,38 @@
 
 import signal
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from fakeos.errors import InputError
+from fakeos.formats.chunk import Header
 from wsbe.base.output_files import is_standard_output, refuse_same
+from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
-from wsbe.cli import FAILED, options, replay_options
-from wsbe.cli.guest_runs import Job, run_all_modes, run_in_window, run_replay
+from wsbe.cli import FAILED, options
+from wsbe.cli.options import refuse
+from wsbe.cli.progress import reading
 from wsbe.guest.build import Builder
+from wsbe.guest.modes import compare_modes
 from wsbe.guest.process import DEFAULT_TIMEOUT_S, Settings
+from wsbe.guest.system import Guest
 from wsbe.guest.toolchain import Toolchain
-from wsbe.guest.watch import Watcher
+from wsbe.inspector import Inspector
 from wsbe.play.outputs import Outputs
+from wsbe.play.player import Player
+from wsbe.play.session import Session
+from wsbe.play.watch import Reloader, Watcher
+from wsbe.traces import open_trace
+from wsbe.traces.cutting import with_faults
+
+TUTORIAL_ORDER = "rgb"
 
 app = typer.Typer()
 
 Files = Annotated[list[Path], Argument(metavar="FILE.c...", help="The program's source files.")]
-Replay = Annotated[
-    str | None, Option(metavar="TRACE", help="Take the input from a trace, or - for stdin.")
-]
 Cflags = Annotated[
     list[str] | None,
     Option(metavar="FLAGS", help="For the compiler, CC or cc, after -O0 -g. May be repeated."),
@@ -35,11 +44,7 @@ Order = Annotated[
         metavar="rgb|bgr", help="The order of a pixel's bytes: rgb, the tutorial's, by default."
     ),
 ]
-Watch = Annotated[bool, Option("--watch", help="Rebuild on save, and replay the input so far.")]
 Sanitize = Annotated[bool, Option("--sanitize", help="Add AddressSanitizer and UBSan.")]
-BreakAt = Annotated[
-    int | None, Option(metavar="N", min=1, help="Stop for a debugger before packet N.")
-]
 Timeout = Annotated[
     float,
     Option(metavar="SECONDS", min=0, help="A frame that takes longer is a hang; 0 for no limit."),
@@ -53,70 +58,97 @@ AllModes = Annotated[
 @app.command(epilog="Example: wsbe guest gui.c window.c --replay drag.wsbe --screenshot last.png")
 def guest(
     files: Files,
-    replay: Replay = None,
+    replay: options.Replay = None,
     cflags: Cflags = None,
-    watch: Watch = False,
+    watch: options.Watch = False,
     sanitize: Sanitize = False,
-    break_at: BreakAt = None,
+    break_at: options.BreakAt = None,
     timeout: Timeout = DEFAULT_TIMEOUT_S,
     all_modes: AllModes = False,
     mode: options.VideoMode = None,
     pitch: options.Pitch = None,
     order: Order = None,
     scale: options.Scale = 1.0,
+    overlay: options.Overlays = None,
     record: options.Record = None,
     force: options.Force = False,
-    format: replay_options.Format = None,
-    protocol: replay_options.Protocol = None,
-    faults: replay_options.Faults = None,
-    screenshot: replay_options.Screenshot = None,
-    frame_hashes: replay_options.FrameHashes = None,
-    expect: replay_options.Expect = None,
-    gif: replay_options.Gif = None,
-    json: replay_options.Json = False,
-    show: replay_options.Show = False,
+    format: options.Format = None,
+    protocol: options.Protocol = None,
+    faults: options.Faults = None,
+    screenshot: options.Screenshot = None,
+    frame_hashes: options.FrameHashes = None,
+    expect: options.Expect = None,
+    gif: options.Gif = None,
+    json: options.Json = False,
+    show: options.Show = False,
+    paused: options.Paused = False,
 ) -> None:
     """Compile your C against fake_os.h and run it, in a window or from a trace."""
-    outputs = Outputs(screenshot, frame_hashes, expect, gif, json, show, scale)
-    outputs.refuse_to_overwrite(replay, record, *files)
-    on_frames: dict[str, object] = {"frame-hashes": frame_hashes, "expect": expect, "gif": gif}
+    show = show or paused
+    outputs = Outputs(
+        screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale
+    )
+    refuse_same(outputs.files, (replay, expect, *files))
+    on_frames: dict[str, object] = {"frame_hashes": frame_hashes, "expect": expect, "gif": gif}
+    live = (show and watch) if replay else bool(show or record or gif or not (screenshot or json))
     if not replay:
-        on_trace = {"format": format, "protocol": protocol, "faults": faults}
-        _refuse("needs --replay", on_frames | on_trace)
+        refuse("needs --replay", expect=expect, format=format, protocol=protocol, faults=faults)
     elif watch:
-        _refuse(
-            "cannot go with --watch and --replay", {"record": record, "replay -": replay == "-"}
-        )
-        _refuse("cannot go with --watch and --show", on_frames if show else {})
+        refuse("cannot go with --watch and --replay", record=record, **{"replay -": replay == "-"})
+    if watch and live:
+        refuse("cannot go with --watch in a window", **on_frames)
     if all_modes:
-        others = {"watch": watch, "show": show, "break-at": break_at, "record": record}
-        _refuse("cannot go with --all-modes", on_frames | others | {"pitch": pitch})
-    refuse_same([record], files)
+        others = {"watch": watch, "show": show, "break_at": break_at, "record": record}
+        refuse("cannot go with --all-modes", **on_frames, **others, pitch=pitch)
 
-    # So that a polite kill, too, removes the outputs that are half written.
+    # A polite kill, too, must remove the outputs that are half written.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    piped = any(map(is_standard_output, (screenshot, frame_hashes, gif, record)))
-    prints_to = sys.stderr.fileno() if json or all_modes or piped else None
-    settings = Settings(timeout, break_at, prints_to)
-    video, reading = (mode, pitch, order), (format, protocol)
-    job = Job(files[0].stem, video, replay, reading, faults, record, force, outputs, settings)
-    is_live = (show and watch) if replay else (show or record or not (screenshot or json))
-    toolchain = Toolchain.find(cflags or (), sanitize)
+    is_stdout_taken = json or all_modes or any(map(is_standard_output, outputs.files))
+    settings = Settings(timeout, break_at, sys.stderr.fileno() if is_stdout_taken else None)
+    toolchain, name = Toolchain.find(cflags or (), sanitize), files[0].stem
+
+    def run(builder: Builder, watcher: Watcher | None) -> bool:
+        with ExitStack() as cleanup:
+            trace = None
+            if replay:
+                trace = cleanup.enter_context(open_trace(replay, format, protocol, follow=show))
+                cleanup.enter_context(reading(trace.source))
+            header = _for_a_guest(trace.header if trace else Header()).overruled(mode, pitch, order)
+            if not watcher:
+                builder.build()
+            if all_modes:
+                from wsbe.cli.all_modes import report  # Only this pays for loading Pillow.
+
+                chunks = list(with_faults(trace, faults) if trace and faults else trace or ())
+                outcomes = compare_modes(builder.latest(), header, chunks, settings)
+                return report(outcomes, screenshot or Path(f"{name}-modes.png"), json)
+            system = Guest(builder.latest, header.video(), settings, header.pointer)
+            player = cleanup.enter_context(Player(system))
+            session = Session(player, outputs, header, trace, faults, live, name=name)
+            session.title = f"wsbe guest: {name}"
+            if overlay or live or show:
+                session.overlay = Inspector(player, overlay or ())
+            if watcher and live:
+                session.reloader = Reloader(player, watcher, builder.build)
+            passed = session.run()
+            system.warn_of_unused_input()
+            return passed
+
     with Workspace() as workspace:
         builder = Builder(files, toolchain, workspace)
-        if all_modes:
-            passed = run_all_modes(job, builder.build)
-        elif is_live:
-            passed = run_in_window(job, Watcher(builder) if watch else builder)
-        elif watch:
-            Watcher(builder).repeat(lambda program: run_replay(job, lambda: program))
-        else:
-            passed = run_replay(job, builder.build)
-    if not passed:
-        raise typer.Exit(FAILED)
+        watcher = Watcher(lambda: [*builder.files, *builder.headers]) if watch else None
+        while True:
+            if watcher:
+                watcher.wait(builder.build)
+            passed = run(builder, watcher)
+            if live or not watcher:
+                raise typer.Exit(0 if passed else FAILED)
+            warn("waiting for a save; Ctrl+C ends")
 
 
-def _refuse(why: str, values: dict[str, object]) -> None:
-    for name, value in values.items():
-        if value is not None and value is not False:
-            raise InputError(f"--{name} {why}")
+def _for_a_guest(header: Header) -> Header:
+    """From a recording of the Desktop only the size is taken: its pixels are not the guest's."""
+    if header.scene:
+        video = header.video()
+        header = Header(f"{video.width}x{video.height}", pointer=header.pointer)
+    return header._replace(order=header.order or TUTORIAL_ORDER)

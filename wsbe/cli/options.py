@@ -3,7 +3,12 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
+
+from fakeos.errors import InputError
+from fakeos.formats.recognition import FORMATS
+
+# The machine, and what is on it.
 
 Scene = Annotated[
     str | None,
@@ -35,3 +40,57 @@ Record = Annotated[
     Path | None, Option(metavar="FILE", help="Write the input as a trace that replays alike.")
 ]
 Force = Annotated[bool, Option("--force", help="Overwrite an existing trace.")]
+
+# Reading a trace, and the outputs.
+
+Replay = Annotated[
+    str | None, Option(metavar="TRACE", help="Take the input from a trace, or - for stdin.")
+]
+Watch = Annotated[bool, Option("--watch", help="Rebuild on save, and replay the input so far.")]
+BreakAt = Annotated[
+    int | None, Option(metavar="N", min=1, help="Stop for a debugger before packet N.")
+]
+TracePath = Annotated[str, Argument(metavar="TRACE", help="A trace, or - for standard input.")]
+Format = Annotated[
+    str | None,
+    Option(
+        "--format",
+        metavar="NAME",
+        help=f"One of {', '.join(FORMATS)}. By default the content tells.",
+    ),
+]
+Protocol = Annotated[
+    int | None,
+    Option(metavar="0|3|4", help="The mouse's ID: 0 sends 3-byte packets, 3 and 4 send 4 bytes."),
+]
+Faults = Annotated[
+    str | None,
+    Option(
+        metavar="SEED[,KIND...][,every=N]",
+        help="Inject lost, doubled and stray bytes and hotplug, one in every N (20) packets.",
+    ),
+]
+Screenshot = Annotated[Path | None, Option(metavar="PNG", help="Save the last frame.")]
+Gif = Annotated[
+    Path | None, Option("--gif", metavar="GIF", help="Save the replay as an animation.")
+]
+FrameHashes = Annotated[
+    Path | None, Option(metavar="FILE", help="Write each packet's frame as a CRC-32, one a line.")
+]
+Expect = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Compare with such a file; save the first frame that differs."),
+]
+Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+Show = Annotated[
+    bool,
+    Option("--show", help="Play in real time in a window. Space pauses, and Right takes a step."),
+]
+Paused = Annotated[bool, Option("--paused", help="As --show, but wait before the first packet.")]
+
+
+def refuse(why: str, **options: object) -> None:
+    """Raise InputError for the first of these options that was given."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise InputError(f"--{name.replace('_', '-')} {why}")

@@ -1,19 +1,23 @@
 """`wsbe run`: the Desktop in a window."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fakeos.video import DEFAULT_MODE
+from fakeos.formats.chunk import Header
 from wsbe import scenes
 from wsbe.cli import options
-from wsbe.play.monitor import Monitor
-from wsbe.play.recorder import record as recording
-from wsbe.simulator import Simulator
+from wsbe.cli.desktop import simulator_for
+from wsbe.inspector import Inspector
+from wsbe.play.outputs import Outputs
+from wsbe.play.session import Session
 
 app = typer.Typer()
+
+Socket = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="Serve clients on this Unix socket.")
+]
 
 
 @app.command(epilog="Example: wsbe run --scene gizmo --mode 800x600x16 --record bug.wsbe")
@@ -26,22 +30,20 @@ def run(
     overlay: options.Overlays = None,
     record: options.Record = None,
     force: options.Force = False,
-    socket: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="Serve clients on this Unix socket.")
-    ] = None,
+    socket: Socket = None,
+    screenshot: options.Screenshot = None,
+    gif: options.Gif = None,
+    frame_hashes: options.FrameHashes = None,
+    json: options.Json = False,
 ) -> None:
     """Open the desktop in a window. F1, F2 and F3 show the index buffer, damage and packets."""
-    from fakeos.host.sdl_display import require_display
-    from wsbe.inspector import Inspector
-    from wsbe.play.live import run_live
-
     scene = scene or scenes.DEFAULT
-    with ExitStack() as cleanup:
-        sim = cleanup.enter_context(Simulator(mode or DEFAULT_MODE, scene, pitch, order or "bgr"))
+    outputs = Outputs(screenshot, gif, frame_hashes, None, record, force, json, scale=scale)
+    header = Header(scene=scene).overruled(mode, pitch, order)
+    with simulator_for(header) as sim:
         sim.desktop.guard.keep_going = True
-        monitor = Monitor(sim, Inspector(sim, overlay or ()))
-        require_display()
-        watch = [sim.serve(socket).fileno()] if socket else []
-        if record:
-            cleanup.enter_context(recording(record, sim.machine, scene, sim.pointer, force))
-        run_live(monitor, title=f"wsbe: {Path(scene).name}", scale=scale, watch=watch)
+        session = Session(sim, outputs, header._replace(pointer=sim.pointer), live=True)
+        session.overlay = Inspector(sim, overlay or ())
+        session.title = f"wsbe: {Path(scene).name}"
+        session.watch = [sim.serve(socket).fileno()] if socket else []
+        session.run()

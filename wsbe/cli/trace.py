@@ -12,11 +12,10 @@ from typer import Argument, Option
 from fakeos.errors import InputError
 from fakeos.formats.writers import SUFFIXES, WRITERS
 from wsbe.base.output_files import refuse_existing, refuse_same, replacing
-from wsbe.cli.options import Force
+from wsbe.cli.options import Faults, Force, Format, Json, Protocol, TracePath
 from wsbe.cli.progress import reading
-from wsbe.cli.replay_options import Faults, Format, Json, Protocol, TracePath, with_faults
 from wsbe.traces import open_trace
-from wsbe.traces.cutting import one_by_one
+from wsbe.traces.cutting import one_by_one, with_faults
 from wsbe.traces.listing import dump_lines, examine, info_lines
 
 app = typer.Typer(name="trace")

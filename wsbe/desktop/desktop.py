@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from fakeos.clock import Clock
 from fakeos.errors import InputError
+from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
-from fakeos.machine import Machine
 from wsbe.base.arguments import as_rect, whole
 from wsbe.desktop.input_manager import InputManager
 from wsbe.desktop.stack import Level, WindowStack
@@ -25,17 +26,17 @@ MAX_SETTLING_ROUNDS = 8
 class Desktop:
     """What a scene's `build` is given, and `Simulator.desktop`. Points are in screen space."""
 
-    def __init__(self, machine: Machine, pointer: tuple[int, int]) -> None:
-        self.bounds = machine.mode.bounds
+    def __init__(self, framebuffer: Framebuffer, clock: Clock, pointer: tuple[int, int]) -> None:
+        self.bounds = framebuffer.mode.bounds
         self.width, self.height = self.bounds[2:]
         self.guard = Guard()
-        self.timers = Timers(machine.clock)
-        self.screen = Screen(machine.framebuffer, theme.DESKTOP)
+        self.timers = Timers(clock)
+        self.screen = Screen(framebuffer, theme.DESKTOP)
         self.stack = WindowStack(self.screen, self.bounds, self.guard)
         self._dispatcher = self.stack.dispatcher
         self._dispatcher.x, self._dispatcher.y = pointer
         shortcuts = Switcher(self.stack).handle_key
-        self.input = InputManager(machine, self._dispatcher, shortcuts, self.guard)
+        self.input = InputManager(clock, self.bounds, self._dispatcher, shortcuts, self.guard)
         self.cursor: Cursor = cursors.ARROW
         """The cursor wherever an element has none of its own."""
         self._cursor_shown: Cursor | None = None

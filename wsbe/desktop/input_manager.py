@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from fakeos.clock import MILLISECOND
-from fakeos.machine import Machine
+from fakeos.clock import MILLISECOND, Clock
+from fakeos.geometry import Rect
 from fakeos.mouse import Button
+from fakeos.report import Report
 from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
 from wsbe.input.mouse_events import (
     BUTTON_SETS,
@@ -19,7 +20,6 @@ from wsbe.input.mouse_events import (
     MouseUp,
     Wheel,
 )
-from wsbe.kernel.decoder import RECONNECT, DecoderState
 from wsbe.ui.dispatcher import Dispatcher
 from wsbe.ui.guard import Guard
 
@@ -69,7 +69,8 @@ class InputManager:
 
     def __init__(
         self,
-        machine: Machine,
+        clock: Clock,
+        bounds: Rect,
         dispatcher: Dispatcher,
         shortcut: Callable[[KeyEvent], bool],
         guard: Guard,
@@ -78,8 +79,8 @@ class InputManager:
         self.key_listeners: Listeners[KeyEvent] = Listeners(guard)
         self.keys: set[str] = set()
         """The names of the keys that are held."""
-        self._clock = machine.clock
-        self._bounds = machine.mode.bounds
+        self._clock = clock
+        self._bounds = bounds
         self._width, self._height = self._bounds[2:]
         self._dispatcher = dispatcher
         self._shortcut = shortcut
@@ -101,12 +102,12 @@ class InputManager:
         """The modifier keys that are held."""
         return self._dispatcher.modifiers
 
-    def handle_packet(self, packet: DecoderState) -> None:
-        """Apply a packet: its motion, then its buttons, then its wheel."""
+    def handle_report(self, report: Report, by_hand: bool = True) -> None:
+        """Apply its motion, then its buttons, then its wheel. Only a release by hand clicks."""
+        dx, dy, held, wheel, hwheel = report
         dispatcher = self._dispatcher
-        held_before, held = dispatcher.buttons, packet.buttons
-        dispatcher.buttons = held
-        x, y = dispatcher.x + packet.dx, dispatcher.y + packet.dy
+        held_before, dispatcher.buttons = dispatcher.buttons, held
+        x, y = dispatcher.x + dx, dispatcher.y + dy
         if not (0 <= x < self._width and 0 <= y < self._height):  # Spares most packets a call.
             x, y = self._bounds.nearest(x, y)
         if x != dispatcher.x or y != dispatcher.y:
@@ -118,11 +119,11 @@ class InputManager:
             for button in EACH_BUTTON[held & ~held_before]:
                 self._press(button)
             for button in EACH_BUTTON[held_before & ~held]:
-                self._release(button, by_hand=not packet.flags & RECONNECT)
+                self._release(button, by_hand)
             dispatcher.let_go()
-        if packet.wheel or packet.hwheel:
-            self._announce(Wheel, packet.wheel, packet.hwheel)
-            dispatcher.wheel(packet.wheel, packet.hwheel)
+        if wheel or hwheel:
+            self._announce(Wheel, wheel, hwheel)
+            dispatcher.wheel(wheel, hwheel)
 
     def handle_key(self, event: KeyEvent) -> None:
         """Pass a key on, unless it is one of the desktop's own shortcuts."""

@@ -42,6 +42,10 @@ class Builder:
         self._workspace = workspace
         self._builds = count(1)
 
+    def latest(self) -> Program:
+        """The last program that was built."""
+        return self._latest
+
     def build(self) -> Program:
         toolchain, workspace = self._toolchain, self._workspace
         sources = [file for file in self.files if file.suffix in SOURCES]
@@ -55,7 +59,9 @@ class Builder:
         link += ["-lstdc++"] * any(file.suffix in CPLUSPLUS for file in sources)
         if run_all(workspace, [link]) != [True]:
             raise BuildFailed("the guest did not link")
-        return Program(program, workspace, any(VOID_MAIN.search(c.read_bytes()) for c in sources))
+        main_is_void = any(VOID_MAIN.search(source.read_bytes()) for source in sources)
+        self._latest = Program(program, workspace, main_is_void)
+        return self._latest
 
     def _compile(self, sources: list[Path]) -> list[Path]:
         folder = self._workspace.folder

@@ -13,6 +13,7 @@ from fakeos.video import Mode
 from wsbe.base.terminal import warn
 from wsbe.guest.build import Program
 from wsbe.guest.messages import PACKET, USES_POINTER, Fault, Status
+from wsbe.play.system import SystemFailure
 
 FRAMES_SHOWN = 8
 
@@ -24,7 +25,7 @@ class Frame(NamedTuple):
 
 
 @dataclass
-class GuestFailed(Exception):
+class GuestFailed(SystemFailure):
     """A guest crashed, hung, strayed from the framebuffer or ended with a status other than 0."""
 
     cause: str

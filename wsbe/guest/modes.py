@@ -12,14 +12,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.formats.chunk import Chunk
+from fakeos.formats.chunk import Chunk, Header
+from fakeos.geometry import Rect
 from fakeos.video import Mode
 from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.process import Settings
 from wsbe.guest.system import Guest
 from wsbe.play.hashes import FrameHash
-from wsbe.play.monitor import Monitor
+from wsbe.play.monitor import Monitor, Picture, Viewer
+from wsbe.play.player import Moment, Player
 
 PADDING = 64
 FIVE_BITS = 0xF8
@@ -81,23 +83,20 @@ def every_mode(like: Mode) -> list[Mode]:
 
 
 def compare_modes(
-    program: Program,
-    modes: Sequence[Mode],
-    chunks: Sequence[Chunk],
-    settings: Settings,
-    pointer: tuple[int, int] | None,
+    program: Program, header: Header, chunks: Sequence[Chunk], settings: Settings
 ) -> Iterator[Outcome]:
     """Hold every frame of each mode against that of the first mode."""
-    reference = array("I")
+    modes, reference = every_mode(header.video()), array("I")
 
     def play(mode: Mode) -> Outcome:
-        with Guest(program, mode, settings, pointer) as guest:
-            judge = _Judge(guest, reference, is_reference=mode is modes[0])
-            guest.on_frame = judge.look
+        guest = Guest(lambda: program, mode, settings, header.pointer)
+        with Player(guest) as player:
+            judge = _Judge(player, mode, reference, is_reference=mode is modes[0])
+            player.on_frame.append(judge.look)
             with suppress(GuestFailed):
                 for chunk in chunks:
-                    guest.play(chunk)
-            return judge.finish()
+                    player.play(chunk)
+            return replace(judge.finish(), failure=guest.failure)
 
     yield play(modes[0])
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
@@ -110,33 +109,39 @@ def compare_modes(
 class _Judge:
     """Hashes frames at five bits a channel, which every mode has."""
 
-    def __init__(self, guest: Guest, reference: "array[int]", is_reference: bool) -> None:
-        self._guest, self._reference, self._is_reference = guest, reference, is_reference
-        self._monitor = Monitor(guest)
-        self._coarse = self._monitor.screen & np.uint8(FIVE_BITS)
-        self._hash = FrameHash(self._coarse)
-        self._outcome = Outcome(guest.machine.mode)
+    def __init__(
+        self, player: Player, mode: Mode, reference: "array[int]", is_reference: bool
+    ) -> None:
+        self._player, self._reference, self._is_reference = player, reference, is_reference
+        self._viewer = Viewer(Monitor(player))
+        self._coarse = np.empty((mode.height, mode.width, 3), np.uint8)
+        self._hash = FrameHash(self._look_coarsely)
+        self._outcome = Outcome(mode)
         self._frames = 0
         self.look()
 
-    def look(self) -> None:
-        screen, damage = self._monitor.screen, self._monitor.refresh()
+    def _look_coarsely(self) -> tuple[Picture, list[Rect]]:
+        self._screen, damage = self._viewer.look()
         for area in damage:
-            self._coarse[area.slices] = screen[area.slices] & FIVE_BITS
-        self._hash.update(damage)
-        crc, frame = self._hash.value, self._frames
+            self._coarse[area.slices] = self._screen[area.slices] & FIVE_BITS
+        return self._coarse, damage
+
+    def look(self, _: Moment | None = None) -> None:
+        (crc, _picture), frame = self._hash.take(), self._frames
         self._frames += 1
         if self._is_reference:
             self._reference.append(crc)
         # A reference that failed has no later frames.
         self._is_right = frame >= len(self._reference) or self._reference[frame] == crc
         if not self._is_right and self._outcome.differs_at is None:
-            self._outcome.differs_at, self._outcome.picture = self._guest.packets, screen.copy()
+            self._outcome.differs_at, self._outcome.picture = (
+                self._player.packets,
+                self._screen.copy(),
+            )
 
     def finish(self) -> Outcome:
         self.look()
         outcome = self._outcome
         if not self._is_right or outcome.picture is None:
-            outcome.picture = self._monitor.screen
-        outcome.failure = self._guest.failure
+            outcome.picture = self._screen
         return outcome

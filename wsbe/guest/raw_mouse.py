@@ -1,25 +1,14 @@
 """The mouse that a guest's own driver talks to."""
 
-from typing import NamedTuple
-
 from fakeos.mouse import Mouse
 from fakeos.mouse_commands import Command
 from fakeos.mouse_encoder import encode
-from wsbe.kernel.decoder import packet_size
+from wsbe.kernel.decoder import Packet
+from wsbe.play.resizing import resized
 
 ALL_QUEUED = 1 << 16
-MOST_NOTCHES = 7
-"""That fit in one packet of any size."""
-
-
-class Report(NamedTuple):
-    """What the hand did, as the kernel's decoder read it."""
-
-    dx: int
-    dy: int
-    buttons: int
-    wheel: int
-    hwheel: int
+MOST_NOISE = 4096
+"""Bytes between two packets that are kept for the guest."""
 
 
 class RawMouse:
@@ -27,8 +16,9 @@ class RawMouse:
 
     def __init__(self) -> None:
         self.packets_lost = 0
-        """Because reporting was off."""
+        """Those that came while reporting was off."""
         self._device = Mouse()
+        self._held = b""
 
     def command(self, byte: int) -> bytes:
         if byte == Command.READ_DATA:
@@ -36,30 +26,23 @@ class RawMouse:
         self._device.write(byte)
         return self._sent()
 
-    def replug(self, wire: bytes) -> bytes:
-        self._device.replug()
-        return wire[:-2] + self._sent()
-
-    def repeat(self, report: Report, wire: bytes, protocol: int) -> bytes:
-        """The bytes for a report that a trace holds as `wire`: any noise, and then the packet.
-
-        The trace's own bytes are kept wherever they can be, so that its faults reach the guest.
-        """
-        device, held = self._device, self._device.buttons
-        device.report(*report)
-        sent = self._sent()
-        if not sent:
+    def repeat(self, packet: Packet) -> bytes:
+        """The trace's own bytes are kept wherever they can be, so its faults reach the guest."""
+        device, wire = self._device, self._held + packet.wire
+        self._held = b"" if packet.data else wire[-MOST_NOISE:]
+        if not packet.data:
+            return b""
+        if not packet.report:
+            device.replug()
+            return wire[:-2] + self._sent()
+        buttons_before = device.buttons
+        device.report(*packet.report)
+        if not (sent := self._sent()):
             self.packets_lost += 1
-        if not sent or not wire:
-            return sent
-        size = packet_size(protocol)
-        noise, packet = wire[:-size], wire[-size:]
-        is_rescaled = sent != b"".join(encode(*report, device.id, held))
-        if not is_rescaled and protocol == device.id:
-            return wire
-        if is_rescaled or abs(report.wheel) > MOST_NOTCHES:
-            return noise + sent
-        return noise + packet[:3] + (sent[-1:] if device.id else b"")
+            return b""
+        if sent != b"".join(encode(*packet.report, device.id, buttons_before)):
+            return wire[: -len(packet.data)] + sent  # The guest has set a resolution or scaling.
+        return resized(packet._replace(wire=wire), device.id)
 
     def _sent(self) -> bytes:
         return self._device.port.read(ALL_QUEUED, timeout=0)

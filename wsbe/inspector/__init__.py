@@ -1,48 +1,57 @@
-"""Views of the desktop's workings, drawn on the host's copy of the screen."""
+"""Views of a system's workings, drawn on the host's copy of the screen."""
 
-from collections.abc import Iterable
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable, Iterable
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.inspector.damage_view import DamageView
 from wsbe.inspector.index_view import IndexView
 from wsbe.inspector.packet_view import PacketView
+from wsbe.play.monitor import Picture
+from wsbe.play.player import Player
 from wsbe.simulator import Simulator
 
 KEYS = {"f1": "index", "f2": "damage", "f3": "packets"}
 
 
 class Inspector:
-    """The `Overlay` of a simulator. `names` are the views that are on at the start."""
+    """An `Overlay`. `names` are the views that are on at the start.
 
-    def __init__(self, sim: Simulator, names: Iterable[str] = ()) -> None:
-        self._damage = DamageView(sim.machine.clock)
-        index = IndexView(sim.desktop)
-        self._back_to_front = [
-            ("index", index.draw),
+    Only the Desktop has an index buffer to show. The other views work for any system.
+    """
+
+    def __init__(self, player: Player, names: Iterable[str] = ()) -> None:
+        self._damage, self._packets = DamageView(player), PacketView(player)
+        self._back_to_front: list[tuple[str, Callable[[Picture], None]]] = [
             ("damage", self._damage.draw),
-            ("packets", PacketView(sim).draw),
-            ("index", index.label),
+            ("packets", self._packets.draw),
         ]
+        if isinstance(player, Simulator):
+            index = IndexView(player)
+            self._back_to_front.insert(0, ("index", index.draw))
+            self._back_to_front.append(("index", index.label))
+        self._views = list(dict(self._back_to_front))
         self._on = {name.strip().lower() for given in names for name in given.split(",")}
-        if unknown := self._on - set(KEYS.values()):
-            raise InputError(f"overlay {min(unknown)!r}: must be one of {', '.join(KEYS.values())}")
+        if unknown := self._on.difference(self._views):
+            raise InputError(f"overlay {min(unknown)!r}: must be one of {', '.join(self._views)}")
 
     @property
     def fading(self) -> bool:
         return "damage" in self._on and self._damage.fading
 
     def handle_key(self, key: str) -> bool:
-        if key in KEYS:
+        is_ours = KEYS.get(key) in self._views
+        if is_ours:
             self._on ^= {KEYS[key]}
-        return key in KEYS
+        return is_ours
 
-    def draw(self, screen: NDArray[np.uint8], damage: list[Rect]) -> NDArray[np.uint8]:
+    def note(self, damage: list[Rect]) -> None:
+        self._damage.note(damage)
+        self._packets.note(damage)
+
+    def draw(self, screen: Picture) -> Picture:
         picture = screen.copy() if self._on else screen
         for name, draw in self._back_to_front:
             if name in self._on:
-                draw(picture, damage)
+                draw(picture)
         return picture

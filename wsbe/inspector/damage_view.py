@@ -3,10 +3,11 @@
 from collections import deque
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fakeos.clock import MILLISECOND, Clock
+from fakeos.clock import MILLISECOND
 from fakeos.geometry import Rect
+from wsbe.play.monitor import Picture
+from wsbe.play.player import Player
 
 FLASH = np.array([255, 40, 160], np.uint16)
 FLASH_TIME = 250 * MILLISECOND
@@ -17,19 +18,22 @@ MAX_FLASHES = 512
 class DamageView:
     """A pixel is tinted when it is painted, and fades by the input's clock."""
 
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self, player: Player) -> None:
+        self._player = player
         self._flashes: deque[tuple[int, Rect]] = deque(maxlen=MAX_FLASHES)
 
     @property
     def fading(self) -> bool:
         return bool(self._flashes)
 
-    def draw(self, picture: NDArray[np.uint8], damage: list[Rect]) -> None:
-        now = self._clock.now
+    def note(self, damage: list[Rect]) -> None:
+        now = self._player.now
         self._flashes.extend((now, area) for area in damage)
-        while self._flashes and now - self._flashes[0][0] >= FLASH_TIME:
+        while self._flashes and not 0 <= now - self._flashes[0][0] < FLASH_TIME:
             self._flashes.popleft()
+
+    def draw(self, picture: Picture) -> None:
+        now = self._player.now
         if not self._flashes:
             return
         weights = np.zeros((*picture.shape[:2], 1), np.uint16)

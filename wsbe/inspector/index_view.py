@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.geometry import Rect
-from wsbe.desktop.desktop import Desktop
 from wsbe.inspector.card import draw_card
+from wsbe.play.monitor import Picture
+from wsbe.simulator import Simulator
 
 GOLDEN = 0.618034
 
@@ -15,21 +15,21 @@ GOLDEN = 0.618034
 class IndexView:
     """A window's own pixels are dark, its elements bright, and what takes no input is black."""
 
-    def __init__(self, desktop: Desktop) -> None:
-        self._desktop = desktop
+    def __init__(self, sim: Simulator) -> None:
+        self._sim = sim
 
-    def draw(self, picture: NDArray[np.uint8], damage: list[Rect]) -> None:
+    def draw(self, picture: Picture) -> None:
         # A quarter of the real picture is left in, to find one's way by.
         picture >>= 2
         picture += _palette().take(self._keys(), axis=0)
 
-    def label(self, picture: NDArray[np.uint8], damage: list[Rect]) -> None:
-        x, y = self._desktop.input.pointer
+    def label(self, picture: Picture) -> None:
+        x, y = self._sim.pointer
         draw_card(picture, x + 14, y + 20, [[self._describe(x, y)]])
 
     def _keys(self) -> NDArray[np.uint32]:
         """At each pixel: the layer's number, or 65,536 more than the index in its stencil."""
-        desktop = self._desktop
+        desktop = self._sim.desktop
         layers = desktop.screen.index()
         keys = layers.astype(np.uint32)
         for layer, window in desktop.stack.by_layer.items():
@@ -41,10 +41,10 @@ class IndexView:
         return keys
 
     def _describe(self, x: int, y: int) -> str:
-        under = self._desktop.element_at(x, y)
+        under = self._sim.desktop.element_at(x, y)
         if under is None:
             return f"({x}, {y})  nothing"
-        layer, index = divmod(self._desktop.screen.hit(x, y), 1 << 16)
+        layer, index = divmod(self._sim.desktop.screen.hit(x, y), 1 << 16)
         names = [under.root.name, under.name] if under.parent else [under.name]
         return f"{' / '.join(names)}  ·  layer {layer}, index {index}"
 

@@ -1,48 +1,83 @@
-"""What the host sees of a system: its screen, under any overlay."""
+"""What the host sees of a system: its screen as RGB, and the same under any overlay."""
 
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.display import HeadlessDisplay
+from fakeos.damage import Damage
+from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
-from wsbe.play.system import System
+from wsbe.play.player import Player
+
+Picture = NDArray[np.uint8]
+"""RGB, as (height, width, 3)."""
 
 
 class Overlay(Protocol):
-    """Something drawn on the host's copy of the screen, which the machine never sees."""
-
-    def handle_key(self, key: str) -> bool:
-        """Take a key pressed in the live window, or return False to leave it to the machine."""
-
-    def draw(self, screen: NDArray[np.uint8], damage: list[Rect]) -> NDArray[np.uint8]:
-        """A new picture of the screen under the overlay; `screen` itself if nothing is on."""
+    """Something drawn on the host's copy of the screen, which the system never sees."""
 
     @property
     def fading(self) -> bool:
         """Whether it would look different a moment from now, even with no new frame."""
 
+    def handle_key(self, key: str) -> bool:
+        """Take a key pressed in the live window, or return False to leave it to the system."""
+
+    def note(self, damage: list[Rect]) -> None:
+        """Hear of what has changed. This comes at every frame, and `draw` only if one is shown."""
+
+    def draw(self, screen: Picture) -> Picture:
+        """A new picture of the screen under the overlay; `screen` itself if nothing is on."""
+
 
 class Monitor:
-    """The one consumer of a system's damage."""
+    """The one reader of a system's damage, which it passes on to each of its viewers."""
 
-    def __init__(self, system: System, overlay: Overlay | None = None) -> None:
-        self.system = system
-        self.overlay = overlay
-        system.take_damage()
-        self._display = HeadlessDisplay(system.machine.framebuffer)
-        self.screen = self._display.picture
-        """The framebuffer as RGB, as of the last refresh: what a frame's hash is taken of."""
-        self.picture = self.screen
-        """The same under the overlay: what windows, screenshots and GIFs show."""
+    def __init__(self, player: Player, overlay: Overlay | None = None) -> None:
+        self.player, self.overlay = player, overlay
+        self.viewers: list[Damage] = []
+        self._unconverted = Damage()
+        self._framebuffer: Framebuffer | None = None
+        self._screen: Picture = np.empty((0, 0, 3), np.uint8)
 
-    def refresh(self) -> list[Rect]:
-        """Catch up with the system, and return the areas of `picture` that may have changed."""
-        damage = self.system.take_damage()
-        self._display.update(damage)
-        was_plain = self.picture is self.screen
-        if self.overlay is not None:
-            self.picture = self.overlay.draw(self.screen, damage)
-        plain = was_plain and self.picture is self.screen
-        return damage if plain else [self.system.machine.mode.bounds]
+    def collect(self) -> Framebuffer:
+        """Catch up with the system, but leave the pixels until someone wants them."""
+        system = self.player.system
+        framebuffer, damage = system.screen(), system.take_damage()
+        if self.overlay and self._framebuffer:
+            self.overlay.note(damage)
+        if framebuffer is not self._framebuffer:
+            mode, self._framebuffer = framebuffer.mode, framebuffer
+            self._screen, damage = np.empty((mode.height, mode.width, 3), np.uint8), [mode.bounds]
+        for viewer in (self._unconverted, *self.viewers):
+            viewer.add(damage)
+        return framebuffer
+
+    def screen(self) -> Picture:
+        """The same array, brought up to date, until the system has another framebuffer."""
+        framebuffer = self.collect()
+        for area in self._unconverted.take(framebuffer.mode.bounds):
+            self._screen[area.slices] = framebuffer.to_rgb(area)
+        return self._screen
+
+
+class Viewer:
+    """One output's view of a monitor. Each looks when it likes, and learns what it has missed."""
+
+    def __init__(self, monitor: Monitor, overlaid: bool = True) -> None:
+        self._monitor, self._overlay = monitor, monitor.overlay if overlaid else None
+        self._damage = Damage()
+        self._last: Picture | None = None
+        monitor.viewers.append(self._damage)
+
+    def look(self) -> tuple[Picture, list[Rect]]:
+        """The picture, and the areas of it that may have changed since the last look."""
+        picture = self._monitor.screen()
+        bounds = Rect(0, 0, picture.shape[1], picture.shape[0])
+        damage = self._damage.take(bounds)
+        if self._overlay:
+            picture = self._overlay.draw(picture)
+        if picture is not self._last:
+            self._last, damage = picture, [bounds]
+        return picture, damage

@@ -5,31 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from queue import Empty, Queue
 
 from fakeos.clock import MILLISECOND, SECOND
-from fakeos.formats.chunk import Chunk, Device
-from fakeos.host.events import KeyPressed
-from wsbe.play.live import LiveWindow
-from wsbe.play.monitor import Monitor
+from fakeos.formats.chunk import Chunk
+from fakeos.host.events import HostEvent, KeyPressed
+from wsbe.play.window import LiveWindow
 from wsbe.traces.cutting import one_by_one
 
 READ_AHEAD = 256
 LONGEST_BURST = 15 * MILLISECOND
-"""Of playing without a look at the window."""
-
-
-def show(monitor: Monitor, chunks: Iterable[Chunk], scale: float, paused: bool, live: bool) -> None:
-    """Play to the end, or until the window is closed. `live` input is played as it comes.
-
-    Space pauses, Right takes one packet, and Escape or Q closes.
-    """
-    with LiveWindow(monitor, "wsbe replay", scale) as window:
-        player = _Player(window, monitor, _Feed(one_by_one(chunks), window.display.wake), live)
-        player.paused = paused
-        while not (window.closed or player.finished):
-            player.advance()
-            window.show()
-            for event in window.wait(player.next_turn()):
-                if isinstance(event, KeyPressed):
-                    player.press(event.key)
+"""How long it plays without a look at the window, when it has fallen behind."""
 
 
 class _Feed:
@@ -59,8 +42,11 @@ class _Feed:
             self._next, self.ended = item, item is None
         return self._next
 
-    def drop(self) -> None:
-        self._next = None
+    def take(self) -> Chunk:
+        """The chunk that `peek` has just shown."""
+        chunk, self._next = self._next, None
+        assert chunk
+        return chunk
 
     def _read(self, chunks: Iterator[Chunk]) -> None:
         end = None
@@ -73,70 +59,72 @@ class _Feed:
 
     def _put(self, item: Chunk | Exception | None) -> None:
         self._queue.put(item)
-        if self._queue.qsize() <= 1:  # or the player has enough to be going on with
+        if self._queue.qsize() <= 1:  # With more waiting, the player is awake already.
             self._wake()
 
 
-class _Player:
-    def __init__(self, window: LiveWindow, monitor: Monitor, feed: _Feed, live: bool) -> None:
-        self.feed = feed
-        self._live = live
-        self._window = window
-        self._system = monitor.system
-        self.paused = False
-        self._packets = 0
-        self._behind = 0
-        """How far the machine's clock is behind the window's."""
-        self._title = ""
+class Playback:
+    """A `Source` that plays a trace at its times, or a `live` one as it comes.
 
-    @property
-    def finished(self) -> bool:
-        return self.feed.ended and not self.paused
+    Space pauses, Right takes one packet, and Escape or Q closes the window.
+    """
+
+    def __init__(
+        self, window: LiveWindow, chunks: Iterable[Chunk], paused: bool, live: bool
+    ) -> None:
+        self._window, self._player = window, window.player
+        self._feed = _Feed(one_by_one(chunks), window.display.wake)
+        self._paused, self._live = paused, live
 
     def next_turn(self) -> int | None:
-        chunk = self.feed.peek()
-        if self.paused or not chunk:
-            return 0 if self.finished else None
-        due = chunk.time or 0
-        return 0 if self._following else min(due, self._system.next_timer or due) + self._behind
+        self._window.set_status(self._status())
+        chunk = self._feed.peek()
+        if self._paused or not (chunk or self._feed.ended):
+            return None
+        if not chunk or self._following:
+            return 0
+        due, wake = chunk.time or 0, self._player.next_wake
+        return due if wake is None else min(due, wake)
+
+    def take_turn(self, events: list[HostEvent]) -> None:
+        for event in events:
+            if isinstance(event, KeyPressed):
+                self._press(event.key)
+        if not self._paused:
+            self._play_what_is_due()
+            self._window.closed |= self._feed.ended
 
     @property
     def _following(self) -> bool:
         """A pipe that is far ahead, or over, carries a recording and not a mouse."""
-        return self._live and not self.feed.is_far_ahead
+        return self._live and not self._feed.is_far_ahead
 
-    def press(self, key: str) -> None:
+    def _status(self) -> str:
+        packets, seconds = self._player.packets, self._player.now / SECOND
+        return f"paused after packet {packets}, {seconds:.3f} s" if self._paused else ""
+
+    def _press(self, key: str) -> None:
         if key in ("escape", "q"):
             self._window.closed = True
         elif key in ("space", "right"):
-            self.paused = key == "right" or not self.paused
-            self._behind = self._window.now - self._system.machine.clock.now
+            self._paused = key == "right" or not self._paused
+            self._window.now = self._player.now
         if key == "right":
-            packets = self._packets
-            while self._packets == packets and (chunk := self.feed.peek()):
-                self._play(chunk)
+            packets = self._player.packets
+            while self._player.packets == packets and self._feed.peek():
+                self._player.play(self._feed.take())
+            self._player.screenshot()  # It lets a system that draws slowly finish the frame.
 
-    def advance(self) -> None:
-        started = self._window.now
-        while not self.paused and (chunk := self.feed.peek()):
-            now = self._window.now
+    def _play_what_is_due(self) -> None:
+        window = self._window
+        started = window.now
+        while chunk := self._feed.peek():
             if self._following:
-                self._behind = now - (chunk.time or 0)
-            if (chunk.time or 0) > now - self._behind:
-                self._system.run_until(max(now - self._behind, self._system.machine.clock.now))
-                break
-            self._play(chunk)
+                window.now = started = chunk.time or 0
+            now = window.now
+            if (chunk.time or 0) > now:
+                self._player.run_until(now)
+                return
+            self._player.play(self._feed.take())
             if now - started > LONGEST_BURST:
-                break
-        seconds = self._system.machine.clock.now / SECOND
-        title = (
-            "wsbe replay" + f": paused after packet {self._packets}, {seconds:.3f} s" * self.paused
-        )
-        if title != self._title:
-            self._title = title
-            self._window.display.set_title(title)
-
-    def _play(self, chunk: Chunk) -> None:
-        self.feed.drop()
-        self._packets += chunk.device is Device.MOUSE and len(chunk.data) >= 3
-        self._system.play(chunk)
+                return

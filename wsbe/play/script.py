@@ -1,41 +1,40 @@
-"""A script's hands: they work the emulated mouse and keyboard, which send real bytes."""
+"""The mouse and keyboard as a script works them. The emulated devices send real bytes."""
 
+import math
 from collections.abc import Callable
 from contextlib import ExitStack
 
 from fakeos.errors import InputError
-from fakeos.geometry import Rect
 from fakeos.keyboard import Keyboard
 from fakeos.mouse import Button, Mouse
 from wsbe.base.arguments import whole
+from wsbe.input.keymap import keystrokes
+from wsbe.play.system import System
 
 MAX_STEP = 127
 """The most that one of a script's packets moves along an axis."""
-
-Act = Callable[[Callable[[], None]], None]
-"""Lets a packet's time pass, does something to a device, and composes the frame."""
 
 
 class ScriptedMouse:
     """`Simulator.mouse`. A button is a `MouseButton`, or its name: "left", "right", "middle"."""
 
-    def __init__(
-        self, device: Mouse, act: Act, pointer: Callable[[], tuple[int, int]], screen: Rect
-    ) -> None:
-        self._device, self._act, self._pointer, self._screen = device, act, pointer, screen
+    def __init__(self, device: Mouse, let_time_pass: Callable[[], None], system: System) -> None:
+        self._device, self._let_time_pass, self._system = device, let_time_pass, system
 
     def move_to(self, x: int, y: int, steps: int = 1) -> None:
         """Move in a straight line, in at least `steps` packets, to the nearest pixel on screen."""
-        (from_x, from_y), (x, y) = self._pointer(), self._screen.nearest(whole(x), whole(y))
-        dx, dy = x - from_x, y - from_y
-        steps = max(steps, -(-max(abs(dx), abs(dy)) // MAX_STEP)) if dx or dy else 0
-        for step in range(steps):
-            self._report(*((d * (step + 1)) // steps - (d * step) // steps for d in (dx, dy)))
+        pointer = self._system.pointer
+        if pointer is None:
+            raise InputError("this system does not tell where its pointer is, so use move_by")
+        x, y = self._system.screen().mode.bounds.nearest(whole(x), whole(y))
+        self._travel(x - pointer[0], y - pointer[1], steps)
 
-    def move_by(self, dx: int, dy: int) -> None:
-        """Move right and down."""
-        x, y = self._pointer()
-        self.move_to(x + whole(dx), y + whole(dy))
+    def move_by(self, dx: int, dy: int, steps: int = 1) -> None:
+        """Move right and down, in at least `steps` packets."""
+        if pointer := self._system.pointer:
+            self.move_to(pointer[0] + whole(dx), pointer[1] + whole(dy), steps)
+        else:
+            self._travel(whole(dx), whole(dy), steps)
 
     def press(self, button: Button | str = Button.LEFT) -> None:
         """Hold a button down."""
@@ -83,25 +82,34 @@ class ScriptedMouse:
         for _ in range(abs(sideways)):
             self._report(hwheel=1 if sideways > 0 else -1)
 
+    def _travel(self, dx: int, dy: int, steps: int) -> None:
+        if dx or dy:
+            steps = max(steps, math.ceil(max(abs(dx), abs(dy)) / MAX_STEP))
+            for step in range(steps):
+                self._report(*((d * (step + 1)) // steps - (d * step) // steps for d in (dx, dy)))
+
     def _report(
         self, dx: int = 0, dy: int = 0, buttons: int | None = None, wheel: int = 0, hwheel: int = 0
     ) -> None:
-        self._act(lambda: self._device.report(dx, dy, buttons, wheel, hwheel))
+        self._let_time_pass()
+        self._device.report(dx, dy, buttons, wheel, hwheel)
 
 
 class ScriptedKeyboard:
     """`Simulator.keyboard`. Keys have names such as "a", "enter", "left", "shift" and "f1"."""
 
-    def __init__(self, device: Keyboard, act: Act) -> None:
-        self._device, self._act = device, act
+    def __init__(self, device: Keyboard, let_time_pass: Callable[[], None]) -> None:
+        self._device, self._let_time_pass = device, let_time_pass
 
     def press(self, key: str) -> None:
         """Hold a key down. Pressing it again is a repeat."""
-        self._act(lambda: self._device.press(key))
+        self._let_time_pass()
+        self._device.press(key)
 
     def release(self, key: str) -> None:
         """Let a key go."""
-        self._act(lambda: self._device.release(key))
+        self._let_time_pass()
+        self._device.release(key)
 
     def tap(self, *keys: str) -> None:
         """Press keys in order and release them in reverse: `tap("shift", "tab")`."""
@@ -112,8 +120,6 @@ class ScriptedKeyboard:
 
     def type(self, text: str) -> None:
         """Type text on a US keyboard, accents by AltGr. If some of it cannot be typed, none is."""
-        from wsbe.input.keymap import keystrokes
-
         for chord in [chord for character in text for chord in keystrokes(character)]:
             self.tap(*chord)
 

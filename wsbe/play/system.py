@@ -1,36 +1,60 @@
-"""The seam between what runs on the machine and what drives it, live or from a trace."""
+"""What the player plays on: the Desktop, a user's C program, or a user's OS in QEMU."""
 
-from collections.abc import Callable
 from typing import Any, Protocol
 
-from fakeos.formats.chunk import Chunk
+from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
-from fakeos.machine import Machine
+from wsbe.base.terminal import warn
+from wsbe.kernel.decoder import Packet
+
+
+class SystemFailure(Exception):
+    """The system crashed or hung. The fault is in the user's program, not in their input."""
+
+    def report(self) -> None:
+        """Tell the user why and where."""
+        warn(str(self))
 
 
 class System(Protocol):
-    """The Desktop's simulator, or a user's C program, booted and with its first frame drawn."""
-
-    machine: Machine
-    on_frame: Callable[[], None] | None
-    """Called when the frame that follows a mouse packet is in the framebuffer."""
+    """Bytes go in and pixels come out. Times are microseconds since it was ready for input."""
 
     @property
-    def pointer(self) -> tuple[int, int]:
-        """Where the packets so far have put the pointer."""
+    def settle(self) -> int:
+        """How long it must run after an input to have drawn the result; 0 if it draws at once."""
 
     @property
-    def next_timer(self) -> int | None:
-        """The time on the machine's clock at which the system wants to run without input."""
+    def pointer(self) -> tuple[int, int] | None:
+        """Where its pointer is, if that is known."""
 
-    def play(self, chunk: Chunk) -> None:
-        """Move the clock to the chunk's time and take its bytes, with a frame after each packet."""
+    @property
+    def next_wake(self) -> int | None:
+        """The earliest time at which its screen may change without input, if there is one."""
+
+    @property
+    def failure(self) -> SystemFailure | None:
+        """Why it has stopped. It then ignores input and time, but its screen can still be seen."""
+
+    def take_mouse(self, packet: Packet) -> None:
+        """Take the bytes in `packet.wire`, which the kernel's decoder has read already."""
+
+    def take_key(self, scancodes: bytes) -> None:
+        """Take one press or release, in scancode set 1."""
 
     def run_until(self, time: int) -> None:
-        """Move the clock forward, do all that is waiting or due, and draw."""
+        """Let its clock run. It may put the work off until its screen is asked for."""
+
+    def screen(self) -> Framebuffer:
+        """Its screen, up to date. It is a new object whenever the video mode has changed."""
 
     def take_damage(self) -> list[Rect]:
-        """What may have changed on the screen since the last call; at the first, all of it."""
+        """What may have changed on that screen since the last call."""
 
     def summary(self) -> dict[str, Any]:
-        """The object that `--json` prints."""
+        """What it adds to, or knows better than, the player's counts in `--json`."""
+
+    def restart(self) -> None:
+        """Go back to time 0."""
+
+    def close(self) -> None:
+        """Free all that it holds."""

@@ -5,28 +5,22 @@ from typing import NamedTuple
 
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL
 from fakeos.formats.chunk import Chunk, Device, Entry
-from wsbe.kernel.decoder import RECONNECT, SILENCE_MS, TIME_MASK, Decoder, packet_size
+from fakeos.formats.faults import FaultPlan, inject
+from wsbe.kernel.decoder import SILENCE_MS, Decoder, Packet
+from wsbe.traces.trace import Trace
 
 MOST_HELD = 256
 """Bytes of noise between two packets. More are passed on without waiting for the second."""
 
 
-class Packet(NamedTuple):
-    """A packet or hot plug, with the bytes skipped before it. With no `data`, only those bytes."""
+class Found(NamedTuple):
+    """A packet, with its place in the trace and all the bytes that were skipped before it."""
 
     line: int
     offset: int
-    """Of `skipped`, among the mouse's bytes."""
-    time: int
-    skipped: bytes
-    data: bytes = b""
-    dx: int = 0
-    dy: int = 0
-    wheel: int = 0
-    hwheel: int = 0
-    buttons: int = 0
-    flags: int = 0
-    last_line: int = 0
+    """Of the first skipped byte, among the mouse's bytes."""
+    last_line: int
+    packet: Packet
 
 
 class Packets:
@@ -34,64 +28,57 @@ class Packets:
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._entries = entries
+        self.decoder = Decoder()
         self.duration = 0
         self.protocol: int | None = None
         """The ID under which the last bytes were read."""
-        self.unfinished = b""
-        """The start of a packet in which the trace ends."""
 
-    def __iter__(self) -> Iterator[Packet]:
-        decoder = Decoder()
-        held, first_line, offset, now = b"", 0, 0, 0
+    def __iter__(self) -> Iterator[Found]:
+        skipped, first_line, line, offset, now = b"", 0, 0, 0, 0
         for line, data, time, protocol, device in self._entries:
-            now = now if time is None else time
+            now, step = (now, PACKET_INTERVAL) if time is None else (time, 0)
             if device is not Device.MOUSE:
                 continue
-            if protocol != decoder.protocol:
-                decoder = Decoder(protocol or 0)
-            scan, state, start, size = decoder.scan, decoder.state, 0, len(data)
-            first_line = first_line if held else line
+            if not (skipped or self.decoder.unfinished):
+                first_line = line
             self.protocol = protocol if data else self.protocol
-            while start < size and (end := scan(data, start, size, now // MILLISECOND & TIME_MASK)):
-                now += PACKET_INTERVAL if time is None else 0
-                taken, flags = held + data[start:end], state.flags
-                cut = -2 if flags & RECONNECT else -packet_size(state.id)
-                motion = state.dx, state.dy, state.wheel, state.hwheel, state.buttons, flags
-                yield Packet(first_line, offset, now, taken[:cut], taken[cut:], *motion, line)
-                held, first_line, offset, start = b"", line, offset + len(taken), end
-            held += data[start:]
-            if len(held) > MOST_HELD:
-                noise, held = held[:-4], held[-4:]
-                yield Packet(first_line, offset, now, noise)
-                first_line, offset = line, offset + len(noise)
-        cut = len(held) - decoder.state.have
-        self.duration, self.unfinished = now, held[cut:]
-        if cut:
-            yield Packet(first_line, offset, now, held[:cut])
+            for packet in self.decoder.cut(data, protocol or 0, now, step):
+                now = packet.time
+                if skipped:
+                    packet = packet._replace(skipped=skipped + packet.skipped)
+                skipped = packet.skipped
+                if packet.data or len(skipped) > MOST_HELD:
+                    yield Found(first_line, offset, line, packet)
+                    skipped, first_line, offset = b"", line, offset + len(skipped + packet.data)
+        self.duration = now
+        if skipped:
+            yield Found(first_line, offset, line, Packet(now, b"", self.protocol or 0, skipped))
 
 
 def one_by_one(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     """The same input with a time on every chunk, and each packet whole in a chunk of its own."""
-    decoder, held, now = Decoder(), b"", 0
+    decoder, held, held_protocol, now = Decoder(), b"", 0, 0
     for chunk in chunks:
         device, data, time, protocol = chunk
-        is_bytes = device is Device.MOUSE and bool(data)
-        changed = device is Device.MOUSE and protocol != decoder.protocol
-        silent = time is not None and time - now >= SILENCE_MS * MILLISECOND
-        if held and (changed or silent or not is_bytes or len(held) > MOST_HELD):
-            yield Chunk(Device.MOUSE, held, now, decoder.protocol)
+        goes_on = device is Device.MOUSE and data and protocol == held_protocol
+        is_late = time is not None and time - now >= SILENCE_MS * MILLISECOND
+        if held and (is_late or not goes_on or len(held) > MOST_HELD):
+            yield Chunk(Device.MOUSE, held, now, held_protocol)
             held = b""
-        now = now if time is None else time
-        if changed:
-            decoder = Decoder(protocol)
-        if not is_bytes:
+        now, step = (now, PACKET_INTERVAL) if time is None else (time, 0)
+        if device is Device.MOUSE:
+            held_protocol = protocol
+            for packet in decoder.cut(data, protocol, now, step):
+                now, held = packet.time, held + packet.wire
+                if packet.data:
+                    yield Chunk(device, held, now, protocol)
+                    held = b""
+        if device is not Device.MOUSE or not data:
             yield chunk._replace(time=now)
-            continue
-        start = 0
-        while end := decoder.scan(data, start, len(data), now // MILLISECOND & TIME_MASK):
-            now += PACKET_INTERVAL if time is None else 0
-            yield Chunk(device, held + data[start:end], now, protocol)
-            held, start = b"", end
-        held += data[start:]
     if held:
-        yield Chunk(Device.MOUSE, held, now, decoder.protocol)
+        yield Chunk(Device.MOUSE, held, now, held_protocol)
+
+
+def with_faults(trace: Trace, faults: str) -> Iterator[Chunk]:
+    """A trace's packets, damaged as `--faults` asks."""
+    return inject(one_by_one(trace), FaultPlan.parse(faults), trace.source.notes)

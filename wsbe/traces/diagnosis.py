@@ -8,8 +8,8 @@ from typing import NamedTuple
 from fakeos.clock import MILLISECOND
 from fakeos.mouse_commands import ACK
 from fakeos.mouse_encoder import X_SIGN, Y_SIGN
-from wsbe.kernel.decoder import OVERFLOW, RECONNECT, SILENCE_MS
-from wsbe.traces.cutting import Packet
+from wsbe.kernel.decoder import HOT_PLUG, OVERFLOW, SILENCE_MS
+from wsbe.traces.cutting import Found
 
 MOST_LISTED = 10_000
 SETTLED = 3
@@ -39,8 +39,8 @@ class Anomaly(NamedTuple):
 class _Episode:
     """Symptoms that lie close together."""
 
-    start: Packet
-    overflows: list[Packet]
+    start: Found
+    overflows: list[Found]
     skips: int = 0
     skipped: int = 0
     only_acks: bool = True
@@ -57,22 +57,22 @@ class Diagnosis:
         """The first MOST_LISTED of them."""
         self.count = 0
         self._wrong_size = wrong_size
-        self._recent: deque[Packet] = deque(maxlen=HISTORY)
+        self._recent: deque[Found] = deque(maxlen=HISTORY)
         self._episode: _Episode | None = None
 
-    def add(self, packet: Packet) -> None:
+    def add(self, found: Found) -> None:
         if self._wrong_size and not self._recent:
-            self._report(Kind.WRONG_SIZE, packet, self._wrong_size)
-        self._recent.append(packet)
-        if packet.skipped or packet.flags == OVERFLOW:
-            self._note(packet)
+            self._report(Kind.WRONG_SIZE, found, self._wrong_size)
+        self._recent.append(found)
+        if found.packet.skipped or found.packet.flags == OVERFLOW:
+            self._note(found)
         elif self._episode:
             self._episode.calm += 1
-        if self._episode and (self._episode.calm >= SETTLED or packet.flags & RECONNECT):
+        if self._episode and (self._episode.calm >= SETTLED or found.packet.flags & HOT_PLUG):
             self.finish()
-        if packet.flags & RECONNECT:
+        if found.packet.flags & HOT_PLUG:
             cause = "aa 00: the mouse was plugged in or reset, so it needs setting up again"
-            self._report(Kind.HOT_PLUG, packet, cause, len(packet.skipped))
+            self._report(Kind.HOT_PLUG, found, cause, len(found.packet.skipped))
 
     def finish(self) -> None:
         episode, self._episode = self._episode, None
@@ -86,61 +86,66 @@ class Diagnosis:
             kind, cause = _explain(episode)
             self._report(kind, episode.start, cause)
             return
-        for packet in episode.overflows:
+        for found in episode.overflows:
             cause = "the mouse moved too far for one packet, so the motion is dropped"
-            self._report(Kind.OVERFLOW, packet, f"{cause}; raise the sample rate")
+            self._report(Kind.OVERFLOW, found, f"{cause}; raise the sample rate")
 
-    def _note(self, packet: Packet) -> None:
-        episode = self._episode = self._episode or _Episode(packet, [])
+    def _note(self, found: Found) -> None:
+        episode = self._episode = self._episode or _Episode(found, [])
         episode.calm = 0
-        if not packet.skipped:
-            episode.overflows += [packet] * (len(episode.overflows) < MOST_LISTED)
+        if not found.packet.skipped:
+            episode.overflows += [found] * (len(episode.overflows) < MOST_LISTED)
             return
         episode.skips += 1
-        episode.skipped += len(packet.skipped)
-        episode.only_acks &= set(packet.skipped) == {ACK}
-        before = self._recent[-2] if len(self._recent) > 1 else packet
-        episode.size = max(3, len(packet.data or before.data))
+        episode.skipped += len(found.packet.skipped)
+        episode.only_acks &= set(found.packet.skipped) == {ACK}
+        before = self._recent[-2] if len(self._recent) > 1 else found
+        episode.size = max(3, len(found.packet.data or before.packet.data))
         if episode.skips == 1:
-            episode.after_silence = packet.time - before.time > SILENCE_MS * MILLISECOND
-        if episode.skips <= CHRONIC and packet.data:
-            episode.start = min(episode.start, self._origin(packet), key=lambda p: p.offset)
+            episode.after_silence = (
+                found.packet.time - before.packet.time > SILENCE_MS * MILLISECOND
+            )
+        if episode.skips <= CHRONIC and found.packet.data:
+            episode.start = min(episode.start, self._origin(found), key=lambda p: p.offset)
 
-    def _origin(self, packet: Packet) -> Packet:
+    def _origin(self, found: Found) -> Found:
         """The decoder notices late. The fault lies as far back as its new step still holds."""
-        stream = b"".join(p.skipped + p.data for p in self._recent)
-        size, signs = len(packet.data), X_SIGN | Y_SIGN
+        stream = b"".join(p.packet.skipped + p.packet.data for p in self._recent)
+        size, signs = len(found.packet.data), X_SIGN | Y_SIGN
         at = len(stream) - size
-        while at >= size and stream[at - size] | signs == packet.data[0] | signs:
+        while at >= size and stream[at - size] | signs == found.packet.data[0] | signs:
             at -= size
         offset = self._recent[0].offset + at
         earlier = [p for p in self._recent if p.offset < offset] or [self._recent[0]]
-        jumped = len(earlier) > 1 and max(abs(earlier[-2].dx), abs(earlier[-2].dy)) > JUMP
+        report = earlier[-2].packet.report if len(earlier) > 1 else None
+        jumped = report and max(abs(report.dx), abs(report.dy)) > JUMP
         return earlier[-2] if jumped else earlier[-1]
 
-    def _is_later_symptom(self, origin: Packet) -> bool:
+    def _is_later_symptom(self, origin: Found) -> bool:
         if not 0 < self.count <= MOST_LISTED:
             return False
         last = self.anomalies[-1]
         return last.kind in (Kind.LOST_STEP, Kind.OVERFLOW) and last.offset >= origin.offset
 
-    def _report(self, kind: Kind, packet: Packet, cause: str, further: int = 0) -> None:
+    def _report(self, kind: Kind, found: Found, cause: str, further: int = 0) -> None:
         self.count += 1
         if self.count <= MOST_LISTED:
-            self.anomalies.append(Anomaly(kind, packet.line, packet.offset + further, cause))
+            self.anomalies.append(Anomaly(kind, found.line, found.offset + further, cause))
 
 
 def _explain(episode: _Episode) -> tuple[Kind, str]:
     skipped, start = episode.skipped, episode.start
     outcome = f"{skipped:,} byte{'s' * (skipped > 1)} skipped"
-    if episode.only_acks or (skipped == 1 and ACK in start.data[1:] and not start.skipped):
+    if episode.only_acks or (
+        skipped == 1 and ACK in start.packet.data[1:] and not start.packet.skipped
+    ):
         return Kind.STRAY_ACK, "fa: the driver sent a command and did not read the reply"
     if episode.skips >= CHRONIC:
         cause = f"packets of {episode.size} bytes stop fitting; the mouse's ID may have changed"
         return Kind.WRONG_SIZE, f"{cause} ({outcome})"
-    if start.offset == 0 and start.skipped:
+    if start.offset == 0 and start.packet.skipped:
         cause = "the trace starts in mid-packet, or with noise"
-    elif episode.after_silence and start.skipped:
+    elif episode.after_silence and start.packet.skipped:
         cause = "half a packet, then silence"
     elif skipped % episode.size == episode.size - 1:
         cause = "a byte was lost, as when an interrupt is missed or the port is read twice"

@@ -7,24 +7,24 @@ from typing import Any
 from fakeos.clock import SECOND
 from fakeos.mouse import Button
 from fakeos.mouse_encoder import MAIN_BUTTONS
-from wsbe.kernel.decoder import OVERFLOW, RECONNECT, packet_size
-from wsbe.traces.cutting import Packet, Packets
+from wsbe.kernel.decoder import HOT_PLUG, OVERFLOW, packet_size
+from wsbe.traces.cutting import Found, Packets
 from wsbe.traces.diagnosis import Diagnosis
 from wsbe.traces.totals import Totals
 from wsbe.traces.trace import Trace
 
 
 def examine(
-    trace: Trace, on_packet: Callable[[Packet], None] | None = None
+    trace: Trace, on_packet: Callable[[Found], None] | None = None
 ) -> tuple[dict[str, Any], Diagnosis]:
     """Read a trace to its end, for the object that `trace info --json` prints."""
     totals, diagnosis = Totals(), Diagnosis(trace.wrong_size)
     packets = Packets(trace.entries)
-    for packet in packets:
-        totals.add(packet)
-        diagnosis.add(packet)
+    for found in packets:
+        totals.add(found.packet)
+        diagnosis.add(found)
         if on_packet:
-            on_packet(packet)
+            on_packet(found)
     diagnosis.finish()
     info = {
         "format": trace.format,
@@ -37,7 +37,7 @@ def examine(
         "wheel": totals.wheel,
         "hwheel": totals.hwheel,
         "presses": {_names(button): totals.presses[button] for button in Button(MAIN_BUTTONS)},
-        "bytes_unfinished": len(packets.unfinished),
+        "bytes_unfinished": len(packets.decoder.unfinished),
         "anomaly_count": diagnosis.count,
         "anomalies": [
             {"kind": kind.value, "line": line or None, "offset": offset, "cause": cause}
@@ -71,20 +71,21 @@ def dump_lines(trace: Trace) -> Iterator[str]:
         f"{'bytes':11} {'dx':>5}{'dy':>5} wheel  buttons"
     )
     packets, number = Packets(trace.entries), 0
-    for line, offset, time, skipped, data, dx, dy, wheel, hwheel, buttons, flags, end in packets:
+    for line, offset, end, (time, _, _, skipped, data, report, flags) in packets:
         if skipped:
             yield f"{line or offset:25}  {skipped.hex(' '):11}  skipped"
             line = end
         place = f"{time / SECOND:9.3f} {line or offset + len(skipped):7}  {data.hex(' '):11}"
-        if flags & RECONNECT:
+        if flags & HOT_PLUG:
             yield f"{'':7} {place}  hot plug"
-        elif data:
+        elif report:
+            dx, dy, buttons, wheel, hwheel = report
             number += 1
             notes = _names(buttons) + f"  sideways {hwheel}" * bool(hwheel)
             notes += "  overflow" * bool(flags & OVERFLOW)
             yield f"{number:7} {place} {dx:5}{dy:5}{wheel:6}  {notes}"
-    if packets.unfinished:
-        yield f"{'':25}  {packets.unfinished.hex(' '):11}  unfinished"
+    if packets.decoder.unfinished:
+        yield f"{'':25}  {packets.decoder.unfinished.hex(' '):11}  unfinished"
 
 
 def _signed(count: int, positive: str, negative: str) -> str:

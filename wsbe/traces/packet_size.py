@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fakeos.formats.chunk import Entry, could_start_packet
 from fakeos.formats.source import Source
-from wsbe.kernel.decoder import OVERFLOW, PROTOCOLS, RECONNECT, Decoder, packet_size
+from wsbe.kernel.decoder import OVERFLOW, PROTOCOLS, Decoder, packet_size
 
 SAMPLE_BYTES = 4096
 MOST_MISFIT = 0.35
@@ -29,8 +29,6 @@ class Fit:
     clicks: int = 0
     odd_wheels: int = 0
     """Fourth bytes that a mouse of this ID would hardly send, and twice those it cannot."""
-    end: int = 0
-    """Where the last packet ends."""
     unfinished: int = 0
 
     @property
@@ -44,19 +42,19 @@ class Fit:
 
 
 def measure(data: bytes, protocol: int) -> Fit:
-    decoder, fit, buttons = Decoder(protocol), Fit(), 0
-    state = decoder.state
-    while end := decoder.scan(data, fit.end, len(data), 0):
-        fit.end = end
-        fit.packets += not state.flags & RECONNECT
-        fit.overflows += state.flags == OVERFLOW
-        fit.clicks += state.bytes[0] & 7 != buttons
-        buttons, fourth = state.bytes[0] & 7, data[end - 1]
-        if state.id == 3 and not state.flags & RECONNECT:
-            fit.odd_wheels += 8 <= fourth < 0xF8
-        elif state.id == 4:
-            fit.odd_wheels += 2 if fourth >= 0xC0 else fourth & 0xCE == 0x08
-    fit.skipped, fit.unfinished = state.skipped, state.have
+    decoder, fit, buttons = Decoder(), Fit(), 0
+    for packet in decoder.cut(data, protocol):
+        fit.skipped += len(packet.skipped)
+        if packet.report:
+            fit.packets += 1
+            fit.overflows += packet.flags == OVERFLOW
+            fit.clicks += packet.data[0] & 7 != buttons
+            buttons, fourth = packet.data[0] & 7, packet.data[-1]
+            if packet.protocol == 3:
+                fit.odd_wheels += 8 <= fourth < 0xF8
+            elif packet.protocol == 4:
+                fit.odd_wheels += 2 if fourth >= 0xC0 else fourth & 0xCE == 0x08
+    fit.unfinished = len(decoder.unfinished)
     return fit
 
 

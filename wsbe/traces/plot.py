@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from wsbe.traces.cutting import Packet
+from wsbe.traces.cutting import Found
 from wsbe.traces.diagnosis import Anomaly
 
 WIDTH, HEIGHT, MARGIN, LEGEND = 1000, 750, 40, 40
@@ -33,12 +33,12 @@ class Plot:
         self._presses: list[Point] = []
         self._count, self._stride = 0, 1
 
-    def add(self, packet: Packet) -> None:
-        if not packet.data:
+    def add(self, found: Found) -> None:
+        if not (report := found.packet.report):
             return
         _, x, y, held = self._at
-        self._at = Point(packet.offset, x + packet.dx, y + packet.dy, packet.buttons)
-        if packet.buttons & ~held and len(self._presses) < MOST_POINTS:
+        self._at = Point(found.offset, x + report.dx, y + report.dy, report.buttons)
+        if report.buttons & ~held and len(self._presses) < MOST_POINTS:
             self._presses.append(self._at)
         self._count += 1
         if self._count % self._stride == 0:

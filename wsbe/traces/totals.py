@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from fakeos.mouse import Button
-from wsbe.kernel.decoder import RECONNECT
-from wsbe.traces.cutting import Packet
+from fakeos.report import Report
+from wsbe.kernel.decoder import Packet
 
 
 @dataclass(slots=True)
@@ -20,11 +20,11 @@ class Totals:
     """Those held after the last packet."""
 
     def add(self, packet: Packet) -> None:
-        _, _, _, skipped, data, dx, dy, wheel, hwheel, buttons, flags, _ = packet
-        self.bytes_skipped += len(skipped)
-        if not data:
+        self.bytes_skipped += len(packet.skipped)
+        if not packet.data:
             return
-        self.packets += not flags & RECONNECT
+        self.packets += packet.report is not None
+        dx, dy, buttons, wheel, hwheel = packet.report or Report()
         self.dx += dx
         self.dy += dy
         self.wheel += wheel

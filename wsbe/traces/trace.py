@@ -9,7 +9,7 @@ from pathlib import Path
 from fakeos.formats import recognition
 from fakeos.formats.chunk import Chunk, Entry, Header
 from fakeos.formats.source import Source, open_source
-from wsbe.kernel.decoder import Decoder, packet_size
+from wsbe.kernel.decoder import check_protocol, packet_size
 from wsbe.traces.packet_size import (
     SAMPLE_BYTES,
     bytes_per_line,
@@ -50,7 +50,7 @@ def open_trace(
     judged by its first few bytes, not waited for. Raises InputError, also later while being read.
     """
     if protocol is not None:
-        Decoder(protocol)  # which checks it
+        check_protocol(protocol)
     with open_source(path, follow) as source:
         found, header, entries = recognition.read(source, format)
         sample = _sample(source, found, entries)

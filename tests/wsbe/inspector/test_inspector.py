@@ -4,7 +4,7 @@ import pytest
 import wsbe
 from tests.probes import Probe, plain_window
 from wsbe.inspector import Inspector
-from wsbe.play.monitor import Monitor
+from wsbe.play.monitor import Monitor, Viewer
 
 
 @pytest.fixture
@@ -12,13 +12,24 @@ def sim():
     return wsbe.Simulator("640x480x32", pointer=(600, 400))
 
 
-def inspect(sim, *names):
-    return Monitor(sim, Inspector(sim, names))
+class Inspected:
+    """A simulator's screen, and the picture of it under an inspector, as of the last refresh."""
+
+    def __init__(self, sim, *names):
+        self.overlay = Inspector(sim, names)
+        self._monitor = Monitor(sim, self.overlay)
+        self._viewer = Viewer(self._monitor)
+        self.refresh()
+
+    def refresh(self):
+        self.picture, damage = self._viewer.look()
+        self.screen = self._monitor.screen()
+        return damage
 
 
 def test_it_never_draws_into_the_framebuffer():
     watched, alone = (wsbe.Simulator("640x480x16", "desktop") for _ in range(2))
-    monitor = inspect(watched, "index,damage", "PACKETS")
+    monitor = Inspected(watched, "index,damage", "PACKETS")
     for sim in (watched, alone):
         sim.mouse.drag((60, 25), (200, 90))
     monitor.refresh()
@@ -28,7 +39,7 @@ def test_it_never_draws_into_the_framebuffer():
 
 
 def test_function_keys_switch_views_on_and_off(sim):
-    monitor = inspect(sim)
+    monitor = Inspected(sim)
     assert not monitor.overlay.handle_key("a")
     for key in ("f1", "f3"):
         for is_on in (True, False):
@@ -43,7 +54,7 @@ def test_elements_that_look_alike_get_their_own_colours(sim):
     for x in (40, 80):
         window.add(Probe((x, 0, 40, 40)))
     sim.desktop.create_window(100, 0, 50, 50, 0x808080, decorated=False)
-    monitor = inspect(sim, "index")
+    monitor = Inspected(sim, "index")
     monitor.refresh()
     assert len(np.unique(monitor.screen[20, :280], axis=0)) == 1
     _, starts = np.unique(monitor.picture[20, :280], axis=0, return_index=True)
@@ -51,7 +62,7 @@ def test_elements_that_look_alike_get_their_own_colours(sim):
 
 
 def test_damage_flashes_and_fades(sim):
-    monitor = inspect(sim, "damage")
+    monitor = Inspected(sim, "damage")
     sim.desktop.create_window(10, 20, 30, 40, 0, decorated=False)
     monitor.refresh()
     tinted = (monitor.picture != monitor.screen).any(axis=-1)
@@ -67,7 +78,7 @@ def test_the_texts(sim, monkeypatch):
     written = []
     plain_window(sim, 500, 300, 140, 180).add(Probe(name="knob"))
     monkeypatch.setattr(wsbe.Painter, "text", lambda self, area, text, *_: written.append(text))
-    monitor = inspect(sim, "index", "packets")
+    monitor = Inspected(sim, "index", "packets")
     before = sim.pixels_written
     sim.feed(bytes.fromhex("29 05 FD"))
     monitor.refresh()
@@ -79,4 +90,4 @@ def test_the_texts(sim, monkeypatch):
 
 def test_an_unknown_view_is_refused(sim):
     with pytest.raises(wsbe.InputError, match="index, damage, packets"):
-        inspect(sim, "xray")
+        Inspected(sim, "xray")

@@ -7,24 +7,31 @@ from hypothesis import strategies as st
 from fakeos.mouse_encoder import encode
 from tests.hands import Report, hand, stream
 from tests.tools import DATA
-from wsbe.kernel.decoder import RECONNECT, Decoder
+from wsbe.kernel.decoder import HOT_PLUG, Decoder
 
 LEFT, RIGHT, BUTTON_4 = 1, 2, 8
 
 
-def decode(decoder, data, now=0):
-    """Yields the offset after each packet, which is then in `decoder.state`."""
-    offset = 0
-    while offset := decoder.scan(data, offset, len(data), now):
-        yield offset
+class Driver:
+    """Feeds a decoder, and keeps what a driver would: the last packet and the bytes skipped."""
+
+    def __init__(self, protocol=0):
+        self._decoder, self._protocol, self.skipped = Decoder(), protocol, 0
+
+    def decode(self, data, now=0):
+        """Yields the offset after each packet, and its report."""
+        offset = 0
+        for packet in self._decoder.cut(bytes(data), self._protocol, now * 1000):
+            offset += len(packet.wire)
+            self.skipped += len(packet.skipped)
+            if packet.data:
+                self.last = packet
+                yield offset, packet.report or (0, 0, 0, 0, 0)
 
 
 def packets(decoder, text, now=0):
-    state = decoder.state
-    return [
-        (state.dx, state.dy, state.wheel, state.hwheel, state.buttons)
-        for _ in decode(decoder, bytes.fromhex(text), now)
-    ]
+    found = decoder.decode(bytes.fromhex(text), now)
+    return [(dx, dy, wheel, hwheel, buttons) for _, (dx, dy, buttons, wheel, hwheel) in found]
 
 
 def at(dx=0, dy=0, wheel=0, hwheel=0, buttons=0):
@@ -58,27 +65,27 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_case(case):
     protocol, text, expected, skipped = CASES[case]
-    decoder = Decoder(protocol)
+    decoder = Driver(protocol)
     assert packets(decoder, text) == expected
-    assert decoder.state.skipped == skipped
+    assert decoder.skipped == skipped
 
 
 def test_half_a_packet_is_dropped_after_half_a_second():
-    decoder = Decoder()
+    decoder = Driver()
     assert packets(decoder, "0805", now=1000) == []
     assert packets(decoder, "080100", now=1501) == [at(1)]
     assert packets(decoder, "0805", now=2000) + packets(decoder, "00", now=2500) == [at(5)]
 
 
 def test_hot_plug_releases_the_buttons_and_forgets_the_wheel():
-    decoder = Decoder(3)
+    decoder = Driver(3)
     assert packets(decoder, "0B000000 AA00") == [at(buttons=LEFT | RIGHT), at()]
-    assert (decoder.state.flags, decoder.state.id) == (RECONNECT, 0)
+    assert (decoder.last.flags, decoder.last.protocol) == (HOT_PLUG, 0)
     assert packets(decoder, "080500") == [at(5)]
 
 
 def test_doubt_ends_even_if_the_mouse_stays_fast():
-    decoder = Decoder()
+    decoder = Driver()
     assert packets(decoder, "FA" + "08C808" * 20 + "080000" * 3)[-5:-3] == [at(200, -8)] * 2
 
 
@@ -86,7 +93,7 @@ def test_the_reference_trace_decodes_as_plain_triples():
     data = (DATA / "reference" / "drag.ps2").read_bytes()
     triples = zip(data[::3], data[1::3], data[2::3], strict=True)
     expected = [at(x - (f & 16) * 16, (f & 32) * 8 - y, buttons=f & 7) for f, x, y in triples]
-    assert packets(Decoder(), data.hex()) == expected
+    assert packets(Driver(), data.hex()) == expected
 
 
 counts = st.integers(-600, 600) | st.sampled_from([0, 8, 9, 24, -8, -40, 170])
@@ -98,7 +105,7 @@ notches = st.just(0) | st.integers(-40, 40)
     st.lists(st.tuples(counts, counts, st.integers(0, 31), notches, notches), max_size=12),
 )
 def test_the_emulated_mouse_always_decodes_exactly(protocol, reports):
-    decoder, held = Decoder(protocol), 0
+    decoder, held = Driver(protocol), 0
     for dx, dy, buttons, wheel, hwheel in reports:
         buttons &= 31 if protocol == 4 else 7
         sent = encode(dx, dy, buttons, wheel, hwheel, protocol, held)
@@ -108,12 +115,12 @@ def test_the_emulated_mouse_always_decodes_exactly(protocol, reports):
         assert totals == [dx, dy, wheel * (protocol > 0), hwheel * (protocol == 4)]
         assert got[-1][4] == buttons
         held = buttons
-    assert decoder.state.skipped == 0
+    assert decoder.skipped == 0
 
 
 @pytest.mark.parametrize("protocol", [0, 3, 4])
 def test_a_violent_but_clean_stream_loses_no_byte_motion_or_click(protocol):
-    random, decoder, buttons, waits = Random(protocol), Decoder(protocol), 0, [0] * 4
+    random, decoder, buttons, waits = Random(protocol), Driver(protocol), 0, [0] * 4
     for number in range(20_000):
         age = number % 4
         buttons = buttons if age else random.randrange(8)
@@ -126,13 +133,12 @@ def test_a_violent_but_clean_stream_loses_no_byte_motion_or_click(protocol):
         ((*motion, held),) = packets(decoder, data.hex())
         assert (motion, held & ~buttons) == ([dx, dy, wheel, 0], 0)
         waits[age] += held != buttons
-    assert decoder.state.skipped == 0
+    assert decoder.skipped == 0
     assert 20 * sum(waits[1:]) < waits[0]
 
 
 def ours(data):
-    decoder = Decoder()
-    return [(end // 3, decoder.state.buttons) for end in decode(decoder, data)]
+    return [(end // 3, report[2]) for end, report in Driver().decode(data)]
 
 
 def usual(data):

@@ -11,10 +11,13 @@ import pytest
 
 import wsbe
 from fakeos.host.events import KeyPressed
+from fakeos.host.sdl_display import SdlDisplay
 from tests.tools import WSBE, assert_refused, run_wsbe
 from tests.xvfb import eventually, xvfb  # noqa: F401
-from wsbe.play.live import LiveWindow, run_live
+from wsbe.inspector import Inspector
+from wsbe.play.host_input import HostInput
 from wsbe.play.monitor import Monitor
+from wsbe.play.window import LiveWindow
 
 REPORTING_SCENE = """
 def build(desktop):
@@ -65,10 +68,24 @@ def reporting(run, tmp_path):
 
 
 @pytest.fixture
-def monitor(monkeypatch):
+def sim(monkeypatch):
     """For a live loop in this process, on SDL's driver that shows nothing."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    return Monitor(wsbe.Simulator("320x200x32"))
+    return wsbe.Simulator("320x200x32")
+
+
+def run_live(sim, go_on, watch=(), overlay=None, wait=None):
+    """Run the live loop, and call `go_on` after each turn, until that returns False."""
+
+    class Limited(HostInput):
+        def take_turn(self, events):
+            super().take_turn(events)
+            window.closed = not go_on()
+
+    with SdlDisplay(320, 200, "wsbe") as display:
+        display.wait = wait or display.wait
+        window = LiveWindow(Monitor(sim, overlay), display, "wsbe")
+        window.run(Limited(window), watch)
 
 
 def doubled(picture):
@@ -153,7 +170,7 @@ def test_with_no_display_there_is_no_invisible_window():
     assert_refused(run_wsbe("run", env=environment), "no display")
 
 
-def test_the_loop_sleeps_until_a_watched_file_is_readable(monitor):
+def test_the_loop_sleeps_until_a_watched_file_is_readable(sim):
     source, sink = os.pipe()
     os.set_blocking(source, False)
     turns = []
@@ -166,21 +183,21 @@ def test_the_loop_sleeps_until_a_watched_file_is_readable(monitor):
         return turns[-1] != b"b"
 
     threading.Timer(0.3, os.write, (sink, b"ab")).start()
-    run_live(monitor, watch=[source], on_wake=on_wake)
+    run_live(sim, on_wake, [source])
     os.close(source)
     os.close(sink)
     assert [turn for turn in turns if turn] == [b"a", b"b"]
     assert len(turns) < 8
 
 
-def test_the_loop_wakes_for_a_timer(monitor):
+def test_the_loop_wakes_for_a_timer(sim):
     fired = []
-    monitor.system.desktop.timers.after(0.1, lambda: fired.append(monitor.system.machine.clock.now))
-    run_live(monitor, on_wake=lambda: not fired)
-    assert fired == [100_000]
+    sim.desktop.timers.after(0.1, lambda: fired.append(sim.desktop.timers.now))
+    run_live(sim, lambda: not fired)
+    assert fired == [0.1]
 
 
-def test_a_timer_slower_than_its_period_does_not_starve_the_loop(monitor):
+def test_a_timer_slower_than_its_period_does_not_starve_the_loop(sim):
     ticks_by_turn = [0]
 
     def slow_tick():
@@ -191,25 +208,15 @@ def test_a_timer_slower_than_its_period_does_not_starve_the_loop(monitor):
         ticks_by_turn.append(0)
         return sum(ticks_by_turn) < 15
 
-    monitor.system.desktop.timers.every(0.02, slow_tick)
-    run_live(monitor, on_wake=on_wake)
+    sim.desktop.timers.every(0.02, slow_tick)
+    run_live(sim, on_wake)
     assert max(ticks_by_turn) <= 5
 
 
-def test_an_overlay_takes_its_key_once_and_leaves_the_rest(monitor, monkeypatch):
-    class Overlay:
-        fading, taken = False, 0
-
-        def handle_key(self, key):
-            self.taken += key == "f1"
-            return key == "f1"
-
-        def draw(self, screen, damage):
-            return screen
-
-    monitor.overlay = Overlay()
-    presses = [KeyPressed("f1"), KeyPressed("f1", repeat=True), KeyPressed("a")]
-    with LiveWindow(monitor) as window:
-        monkeypatch.setattr(window.display, "wait", lambda *_: presses)
-        assert window.wait(None) == [KeyPressed("a")]
-    assert monitor.overlay.taken == 1
+def test_an_overlay_takes_its_key_once_and_leaves_the_rest(sim):
+    heard, presses = [], [KeyPressed("f1"), KeyPressed("f1", repeat=True), KeyPressed("a")]
+    sim.desktop.input.key_listeners.add(lambda event: heard.append(event.key))
+    inspector = Inspector(sim)
+    run_live(sim, lambda: False, overlay=inspector, wait=lambda *_: presses)
+    assert heard == ["a"]
+    assert (inspector.draw(sim.screenshot()) != sim.screenshot()).any()

@@ -6,10 +6,11 @@ from PIL import Image, ImageSequence
 
 import wsbe
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Chunk, Device
+from fakeos.formats.chunk import Chunk, Device, Header
 from tests.hands import Report, hand, stream
-from wsbe.play.outputs import Outputs, replay
-from wsbe.play.recorder import record
+from tests.wsbe.play.sessions import replay
+from wsbe.play.outputs import Outputs
+from wsbe.play.recorder import recording
 from wsbe.traces import open_trace
 
 STEP = Chunk(Device.MOUSE, stream([Report(20, 5)]))
@@ -36,7 +37,7 @@ def test_a_recording_replays_to_the_same_frame_timers_and_keys_included(tmp_path
         desktop.timers.every(0.25, lambda: window.move_to(window.x + 1, window.y))
 
     live = wsbe.Simulator("320x200", build)
-    with record(tmp_path / "a.trace", live.machine, None, live.pointer):
+    with (tmp_path / "a.trace").open("wb") as file, recording(live, file, Header()):
         live.mouse.drag((20, 20), (100, 90))
         live.keyboard.type("hi")
         live.wait(3)
@@ -51,17 +52,16 @@ def failing(error):
     raise error
 
 
-def test_a_crash_still_saves_what_there_is(tmp_path):
-    sim, outputs = wsbe.Simulator("320x200"), Outputs(tmp_path / "a.png", tmp_path / "hashes")
+def test_an_error_in_a_handler_still_saves_the_picture(tmp_path):
+    sim, outputs = wsbe.Simulator("320x200"), Outputs(screenshot=tmp_path / "a.png")
     with pytest.raises(RuntimeError):
         replay(sim, failing(RuntimeError()), outputs)
     assert np.array_equal(Image.open(outputs.screenshot), sim.screenshot())
-    assert len(outputs.frame_hashes.read_text().split()) == 3
 
 
 def test_bad_input_leaves_the_files_as_they_were(tmp_path):
     (tmp_path / "hashes").write_text("precious")
-    outputs = Outputs(tmp_path / "a.png", tmp_path / "hashes")
+    outputs = Outputs(screenshot=tmp_path / "a.png", frame_hashes=tmp_path / "hashes")
     with pytest.raises(InputError):
         replay(wsbe.Simulator("320x200"), failing(InputError()), outputs)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]

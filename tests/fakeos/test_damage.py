@@ -2,10 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fakeos.display import HeadlessDisplay
+from fakeos.damage import Changes
 from fakeos.framebuffer import Framebuffer
 from fakeos.video import Mode
-from wsbe.guest.memory import Changes
 
 
 @given(
@@ -18,10 +17,11 @@ from wsbe.guest.memory import Changes
 def test_the_damage_covers_every_change(width, height, depth, padding, frames):
     pitch = width * ((depth + 7) // 8) + padding
     framebuffer = Framebuffer(Mode.parse(f"{width}x{height}x{depth}", pitch))
-    changes, display = Changes(framebuffer), HeadlessDisplay(framebuffer)
+    changes, picture = Changes(framebuffer), framebuffer.to_rgb()
     for writes in frames:
         for at, value in writes:
             framebuffer.memory[at % framebuffer.memory.size] = value
-        display.update(changes.take())
-        assert np.array_equal(display.picture, framebuffer.to_rgb())
+        for area in changes.take():
+            picture[area.slices] = framebuffer.to_rgb(area)
+        assert np.array_equal(picture, framebuffer.to_rgb())
         assert changes.take() == []
