@@ -3,17 +3,15 @@
 
 wk_format wk_format_of(uint32_t bits_per_pixel, uint32_t red_shift, uint32_t green_bits)
 {
-    bool red_first = red_shift == 0;
-    if (green_bits == 8 && (red_first || red_shift == 16)) {
-        if (bits_per_pixel == 32) return red_first ? WK_RGB32 : WK_BGR32;
-        if (bits_per_pixel == 24) return red_first ? WK_RGB24 : WK_BGR24;
+    /* Loaders call 555 either a 15-bit or a 16-bit mode. */
+    if (bits_per_pixel == 15 && green_bits == 5)
+        bits_per_pixel = 16;
+    for (wk_format format = WK_BGR32; format <= WK_RGB15; format++) {
+        const wk_layout *layout = &wk_layouts[format];
+        if (8u * layout->bytes == bits_per_pixel && layout->red_shift == red_shift &&
+            layout->green_bits == green_bits)
+            return format;
     }
-    if (green_bits == 6 && bits_per_pixel == 16 && (red_first || red_shift == 11))
-        return red_first ? WK_RGB16 : WK_BGR16;
-    /* Some loaders call 555 a 16-bit mode. */
-    if (green_bits == 5 && (bits_per_pixel == 15 || bits_per_pixel == 16) &&
-        (red_first || red_shift == 10))
-        return red_first ? WK_RGB15 : WK_BGR15;
     return WK_NO_FORMAT;
 }
 
@@ -22,8 +20,10 @@ static bool plan(wk_job *job, const wk_surface *to, wk_rect clip, const wk_surfa
                  int32_t x, int32_t y, uint32_t value)
 {
     wk_box box = wk_place(clip, 0, 0, wk_bounds(to));
-    if (source) box = wk_place((wk_rect){0, 0, source->width, source->height}, x, y, box);
-    if (wk_empty(box)) return false;
+    if (source)
+        box = wk_place((wk_rect){0, 0, source->width, source->height}, x, y, box);
+    if (wk_empty(box))
+        return false;
     job->to = job->under = wk_rows_at(to, box.left, box.top);
     job->from = source ? wk_rows_at(source, box.left - x, box.top - y) : job->to;
     job->width = box.right - box.left;
@@ -43,7 +43,7 @@ static void mix(wk_mix how, const wk_surface *to, wk_rect clip, const wk_surface
 void wk_fill(const wk_surface *to, wk_rect area, uint32_t value)
 {
     wk_job job;
-    if (to->format != WK_NO_FORMAT && plan(&job, to, area, NULL, 0, 0, value))
+    if (wk_is_format(to->format) && plan(&job, to, area, NULL, 0, 0, value))
         wk_fill_rows(job.to, to->format, job.width, job.height, value);
 }
 
@@ -66,7 +66,8 @@ void wk_stamp(const wk_surface *to, wk_rect clip, const wk_surface *mask, int32_
 
 void wk_blend(const wk_surface *to, wk_rect clip, const wk_surface *picture, int32_t x, int32_t y)
 {
-    if (picture->format == WK_ARGB) mix(WK_MIX_OVER, to, clip, picture, x, y, 0);
+    if (picture->format == WK_ARGB)
+        mix(WK_MIX_OVER, to, clip, picture, x, y, 0);
 }
 
 void wk_blend_color(const wk_surface *to, wk_rect area, uint32_t color)
@@ -77,10 +78,12 @@ void wk_blend_color(const wk_surface *to, wk_rect area, uint32_t color)
 void wk_blend_mask(const wk_surface *to, wk_rect clip, const wk_surface *mask, int32_t x, int32_t y,
                    uint32_t color)
 {
-    if (mask->format == WK_MASK) mix(WK_MIX_MASK, to, clip, mask, x, y, color);
+    if (mask->format == WK_MASK)
+        mix(WK_MIX_MASK, to, clip, mask, x, y, color);
 }
 
 void wk_trim(const wk_surface *to, wk_rect clip, const wk_surface *mask, int32_t x, int32_t y)
 {
-    if (mask->format == WK_MASK) mix(WK_MIX_TRIM, to, clip, mask, x, y, 0);
+    if (mask->format == WK_MASK)
+        mix(WK_MIX_TRIM, to, clip, mask, x, y, 0);
 }

@@ -1,5 +1,5 @@
 /* The layer stack, and the damage that each change to it causes. */
-#include "wk_private.h"
+#include "wk_cache.h"
 
 #define ALIGNMENT 64
 #define NEIGHBOURS 8 /* layers that a change looks at, in the hope of damaging less */
@@ -11,7 +11,8 @@ _Static_assert(WK_SCREEN_BYTES(0, 0, 0) >= 2 * ALIGNMENT + sizeof(wk_screen) + s
 /* Assigning a large struct would make the compiler call memcpy. */
 static void copy_bytes(void *to, const void *from, size_t count)
 {
-    while (count--) ((volatile uint8_t *)to)[count] = ((const uint8_t *)from)[count];
+    while (count--)
+        ((volatile uint8_t *)to)[count] = ((const uint8_t *)from)[count];
 }
 
 static uint8_t *aligned(void *address)
@@ -28,7 +29,8 @@ size_t wk_screen_bytes(int32_t width, int32_t height, uint16_t max_layers)
 wk_screen *wk_screen_init(void *memory, size_t bytes, const wk_surface *framebuffer,
                           uint16_t max_layers, uint32_t background)
 {
-    int32_t width = framebuffer->width, height = framebuffer->height;
+    int32_t width = framebuffer->width;
+    uint16_t height = framebuffer->height;
     if (!memory || !framebuffer->pixels || !wk_holds_color(framebuffer->format) || width < 1 ||
         width > WK_MAX_SIZE || height < 1 || height > WK_MAX_SIZE ||
         framebuffer->pitch < width * wk_pixel_bytes(framebuffer->format) ||
@@ -47,7 +49,9 @@ wk_screen *wk_screen_init(void *memory, size_t bytes, const wk_surface *framebuf
 
     wk_surface *index = &screen->index;
     index->pixels = aligned(screen->layers + max_layers + 1);
-    index->width = width, index->height = height, index->format = WK_INDEX;
+    index->width = width;
+    index->height = height;
+    index->format = WK_INDEX;
     index->pitch = 2 * (width + 32); /* padded: rows a power of two apart would share cache sets */
     screen->stale = wk_rows_at(index, 0, height).first;
     screen->tiles_across = (width + WK_TILE - 1) / WK_TILE;
@@ -58,7 +62,8 @@ wk_screen *wk_screen_init(void *memory, size_t bytes, const wk_surface *framebuf
     ground->shown = ground->opaque = ground->input = screen->bounds;
     ground->look.picture = ground->look.mask = ground->look.stencil = NULL;
     ground->look.level = 0;
-    ground->number = 0, ground->in_use = false;
+    ground->number = 0;
+    ground->in_use = false;
     wk_set_background(screen, background);
     return screen;
 }
@@ -74,9 +79,6 @@ static wk_layer *find(wk_screen *screen, uint16_t number)
     bool in_use = number <= screen->highest_number && screen->layers[number].in_use;
     return in_use ? &screen->layers[number] : NULL;
 }
-
-/* For any change that may put a layer into the chain of compose.c, or reorder it. */
-static void forget_neighbours(wk_screen *screen) { screen->neighbourhood.right = 0; }
 
 static void unlink(wk_layer *layer)
 {
@@ -94,7 +96,8 @@ static void link_above(wk_layer *layer, wk_layer *below)
 static wk_layer *top_of_level(wk_screen *screen, uint8_t level)
 {
     wk_layer *top = screen->layers->below;
-    while (top->look.level > level) top = top->below;
+    while (top->look.level > level)
+        top = top->below;
     return top;
 }
 
@@ -102,12 +105,14 @@ static wk_layer *top_of_level(wk_screen *screen, uint8_t level)
 static void locate(wk_screen *screen, wk_layer *layer)
 {
     const wk_look *look = &layer->look;
-    int32_t x = look->area.x, y = look->area.y;
+    int32_t x = look->area.x;
+    int32_t y = look->area.y;
     layer->shown = layer->opaque = wk_place(look->area, 0, 0, screen->bounds);
     layer->input = wk_place(look->input, x, y, layer->shown);
     if (look->transparency || (!look->picture && look->color < 0xFF000000))
         layer->opaque.right = 0;
-    else if (look->picture) layer->opaque = wk_place(look->opaque, x, y, layer->shown);
+    else if (look->picture)
+        layer->opaque = wk_place(look->opaque, x, y, layer->shown);
 }
 
 static bool fits(const wk_surface *surface, wk_format format)
@@ -123,7 +128,8 @@ static bool acceptable(const wk_look *look)
 
 static void cut_to(wk_rect *area, const wk_surface *surface)
 {
-    if (!surface) return;
+    if (!surface)
+        return;
     area->width = wk_min(area->width, wk_bounds(surface).right);
     area->height = wk_min(area->height, wk_bounds(surface).bottom);
 }
@@ -132,8 +138,11 @@ static void cut_to(wk_rect *area, const wk_surface *surface)
 static void damage_unless_hidden(wk_screen *screen, const wk_layer *layer, wk_box box)
 {
     const wk_layer *cover = layer->above;
-    for (int seen = 0; seen < NEIGHBOURS && cover != screen->layers; seen++, cover = cover->above)
-        if (wk_contains(cover->opaque, box)) return;
+    for (int seen = 0; seen < NEIGHBOURS && cover != screen->layers; seen++) {
+        if (wk_contains(cover->opaque, box))
+            return;
+        cover = cover->above;
+    }
     wk_damage_box(screen, box);
 }
 
@@ -141,10 +150,10 @@ static void damage_whole(wk_screen *screen, const wk_layer *layer)
 {
     damage_unless_hidden(screen, layer, layer->shown);
     wk_mark_stale(screen, layer->input);
-    forget_neighbours(screen);
+    wk_forget_neighbourhood(screen);
 }
 
-static void dress(wk_screen *screen, wk_layer *layer, const wk_look *look, uint8_t level)
+static void set_look(wk_screen *screen, wk_layer *layer, const wk_look *look, uint8_t level)
 {
     copy_bytes(&layer->look, look, sizeof *look);
     layer->look.level = level;
@@ -159,23 +168,26 @@ static void dress(wk_screen *screen, wk_layer *layer, const wk_look *look, uint8
 uint16_t wk_add(wk_screen *screen, const wk_look *look)
 {
     wk_layer *layer = screen->spare;
-    if (!acceptable(look) || (!layer && screen->highest_number == screen->max_layers)) return 0;
+    if (!acceptable(look) || (!layer && screen->highest_number == screen->max_layers))
+        return 0;
     if (layer) {
         screen->spare = layer->below;
     } else {
-        layer = &screen->layers[++screen->highest_number];
+        screen->highest_number++;
+        layer = &screen->layers[screen->highest_number];
         layer->number = screen->highest_number;
     }
     layer->in_use = true;
     link_above(layer, top_of_level(screen, look->level));
-    dress(screen, layer, look, look->level);
+    set_look(screen, layer, look, look->level);
     return layer->number;
 }
 
 void wk_remove(wk_screen *screen, uint16_t number)
 {
     wk_layer *layer = find(screen, number);
-    if (!layer) return;
+    if (!layer)
+        return;
     damage_whole(screen, layer);
     unlink(layer);
     layer->in_use = false;
@@ -186,30 +198,34 @@ void wk_remove(wk_screen *screen, uint16_t number)
 bool wk_change(wk_screen *screen, uint16_t number, const wk_look *look)
 {
     wk_layer *layer = find(screen, number);
-    if (!layer || !acceptable(look)) return false;
+    if (!layer || !acceptable(look))
+        return false;
     damage_whole(screen, layer);
-    dress(screen, layer, look, layer->look.level);
+    set_look(screen, layer, look, layer->look.level);
     return true;
 }
 
 void wk_move(wk_screen *screen, uint16_t number, int32_t x, int32_t y)
 {
     wk_layer *layer = find(screen, number);
-    if (!layer || (layer->look.area.x == x && layer->look.area.y == y)) return;
+    if (!layer || (layer->look.area.x == x && layer->look.area.y == y))
+        return;
     wk_box before = layer->shown;
     wk_mark_stale(screen, layer->input);
-    layer->look.area.x = x, layer->look.area.y = y;
+    layer->look.area.x = x;
+    layer->look.area.y = y;
     locate(screen, layer);
     wk_mark_stale(screen, layer->input);
     wk_box nearby = screen->neighbourhood;
     if (!wk_overlaps(before, nearby) && wk_overlaps(layer->shown, nearby))
-        forget_neighbours(screen);
+        wk_forget_neighbourhood(screen);
 
     wk_box both = wk_intersect(before, layer->shown);
     if (layer->look.picture || wk_empty(both)) {
         damage_unless_hidden(screen, layer, layer->shown);
         damage_unless_hidden(screen, layer, before);
-    } else { /* One colour that slides over itself changes at its edges only. */
+    } else {
+        /* A layer of one colour changes the screen only where the two places do not overlap. */
         wk_damage_around(screen, layer->shown, both);
         wk_damage_around(screen, before, both);
     }
@@ -218,19 +234,23 @@ void wk_move(wk_screen *screen, uint16_t number, int32_t x, int32_t y)
 void wk_raise(wk_screen *screen, uint16_t number)
 {
     wk_layer *layer = find(screen, number);
-    if (!layer) return;
+    if (!layer)
+        return;
     wk_layer *top = top_of_level(screen, layer->look.level);
-    if (top == layer) return;
+    if (top == layer)
+        return;
 
-    /* Only what was covered changes; but under many layers, one large box is the quicker. */
+    /* Only the parts that were covered change. Under many layers, one large box is quicker. */
     int covers = 0;
     for (wk_layer *cover = top; cover != layer && covers <= NEIGHBOURS; cover = cover->below) {
-        if (!wk_overlaps(cover->shown, layer->shown)) continue;
-        bool many = ++covers > NEIGHBOURS;
+        if (!wk_overlaps(cover->shown, layer->shown))
+            continue;
+        covers++;
+        bool many = covers > NEIGHBOURS;
         wk_damage_box(screen, many ? layer->shown : wk_intersect(cover->shown, layer->shown));
     }
     wk_mark_stale(screen, layer->input);
-    forget_neighbours(screen);
+    wk_forget_neighbourhood(screen);
     unlink(layer);
     link_above(layer, top);
 }
@@ -238,7 +258,8 @@ void wk_raise(wk_screen *screen, uint16_t number)
 void wk_touch(wk_screen *screen, uint16_t number, wk_rect area)
 {
     wk_layer *layer = find(screen, number);
-    if (!layer) return;
+    if (!layer)
+        return;
     wk_box box = wk_place(area, layer->look.area.x, layer->look.area.y, layer->shown);
     damage_unless_hidden(screen, layer, box);
 }

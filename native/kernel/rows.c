@@ -17,7 +17,8 @@ void wk_stamp_rows(const wk_job *job)
             WK_AT(narrow, to + 2 * x) = (WK_AT(narrow, to + 2 * x) & outside) | (index & ~outside);
         }
         for (; x < width; x++)
-            if (mask[x] >= WK_INSIDE) WK_AT(uint16_t, to + 2 * x) = index;
+            if (mask[x] >= WK_INSIDE)
+                WK_AT(uint16_t, to + 2 * x) = index;
     }
 }
 
@@ -36,19 +37,24 @@ typedef uintptr_t block;
     for (int32_t y = 0; y < height; y++) {                                                         \
         uint8_t *row = to.first + y * to.pitch;                                                    \
         WK_AT(type, row) = (type)pattern;                                                          \
-        WK_AT(type, row + size - sizeof(type)) = (type)pattern;                                   \
+        WK_AT(type, row + size - sizeof(type)) = (type)pattern;                                    \
     }
 
 static void fill_pattern(wk_rows to, size_t size, int32_t height, uint32_t word)
 {
     uint64_t pattern = (uint64_t)word << 32 | word;
-    if (size < 2) FILL_NARROW(uint8_t)
-    else if (size < 4) FILL_NARROW(uint16_t)
-    else if (size < 8) FILL_NARROW(uint32_t)
-    else if (size <= 16) FILL_NARROW(uint64_t)
-    else
+    if (size < 2) {
+        FILL_NARROW(uint8_t)
+    } else if (size < 4) {
+        FILL_NARROW(uint16_t)
+    } else if (size < 8) {
+        FILL_NARROW(uint32_t)
+    } else if (size <= 16) {
+        FILL_NARROW(uint64_t)
+    } else {
         for (int32_t y = 0; y < height; y++) {
-            uint8_t *at = to.first + y * to.pitch, *end = at + size;
+            uint8_t *at = to.first + y * to.pitch;
+            uint8_t *end = at + size;
             block many = REPEATED(word);
             for (; end - at >= (ptrdiff_t)(4 * sizeof many); at += 4 * sizeof many) {
                 WK_AT(block, at) = many;
@@ -56,11 +62,14 @@ static void fill_pattern(wk_rows to, size_t size, int32_t height, uint32_t word)
                 WK_AT(block, at + 2 * sizeof many) = many;
                 WK_AT(block, at + 3 * sizeof many) = many;
             }
-            for (; end - at >= (ptrdiff_t)sizeof many; at += sizeof many) WK_AT(block, at) = many;
-            for (; end - at > 16; at += 8) WK_AT(uint64_t, at) = pattern;
+            for (; end - at >= (ptrdiff_t)sizeof many; at += sizeof many)
+                WK_AT(block, at) = many;
+            for (; end - at > 16; at += 8)
+                WK_AT(uint64_t, at) = pattern;
             WK_AT(uint64_t, end - 16) = pattern;
             WK_AT(uint64_t, end - 8) = pattern;
         }
+    }
 }
 
 /* Three blocks hold a whole number of 24-bit pixels, so they repeat along the row. */
@@ -69,16 +78,22 @@ static void fill_24(wk_rows to, int32_t width, int32_t height, uint32_t pixel)
     enum { PIXELS = sizeof(block) };
     if (width < PIXELS) {
         for (int32_t y = 0; y < height; y++)
-            for (int32_t x = 0; x < width; x++) wk_store_24(to.first + y * to.pitch + 3 * x, pixel);
+            for (int32_t x = 0; x < width; x++)
+                wk_store_24(to.first + y * to.pitch + 3 * x, pixel);
         return;
     }
     uint8_t run[3 * PIXELS];
-    for (int x = 0; x < PIXELS; x++) wk_store_24(run + 3 * x, pixel);
-    block a = WK_AT(block, run), b = WK_AT(block, run + PIXELS), c = WK_AT(block, run + 2 * PIXELS);
+    for (int x = 0; x < PIXELS; x++)
+        wk_store_24(run + 3 * x, pixel);
+    block a = WK_AT(block, run);
+    block b = WK_AT(block, run + PIXELS);
+    block c = WK_AT(block, run + 2 * PIXELS);
     for (int32_t y = 0; y < height; y++)
         for (int32_t x = 0; x < width; x += PIXELS) {
             uint8_t *at = to.first + y * to.pitch + 3 * wk_min(x, width - PIXELS);
-            WK_AT(block, at) = a, WK_AT(block, at + PIXELS) = b, WK_AT(block, at + 2 * PIXELS) = c;
+            WK_AT(block, at) = a;
+            WK_AT(block, at + PIXELS) = b;
+            WK_AT(block, at + 2 * PIXELS) = c;
         }
 }
 
@@ -86,10 +101,14 @@ void wk_fill_rows(wk_rows to, wk_format format, int32_t width, int32_t height, u
 {
     uint32_t pixel = wk_encode(value, format);
     int32_t size = wk_pixel_bytes(format);
-    if (size == 1) pixel = (pixel & 0xFF) * 0x01010101;
-    if (size == 2) pixel = (pixel & 0xFFFF) * 0x00010001;
-    if (size == 3) fill_24(to, width, height, pixel);
-    else fill_pattern(to, (size_t)(width * size), height, pixel);
+    if (size == 1)
+        pixel = (pixel & 0xFF) * 0x01010101;
+    if (size == 2)
+        pixel = (pixel & 0xFFFF) * 0x00010001;
+    if (size == 3)
+        fill_24(to, width, height, pixel);
+    else
+        fill_pattern(to, (size_t)(width * size), height, pixel);
 }
 
 /* ---- Copies ---- */
@@ -101,22 +120,26 @@ WK_INLINE void move_row(uint8_t *to, const uint8_t *from, ptrdiff_t size, uint32
     enum { STEP = sizeof(block) };
     block kept = REPEATED(keep);
     if (size < STEP) {
-        for (ptrdiff_t at = 0; at < size; at += 4) MOVE(uint32_t, at, keep);
+        for (ptrdiff_t at = 0; at < size; at += 4)
+            MOVE(uint32_t, at, keep);
         return;
     }
-    /* The first and last blocks overlap the others, whose stores can so be aligned. */
+    /* The first and last blocks overlap the others, so that those can be aligned. */
     MOVE(block, 0, kept);
     ptrdiff_t at = STEP - ((uintptr_t)to & (STEP - 4));
     for (; at + 4 * STEP <= size; at += 4 * STEP) {
         /* Loads come first, so that the compiler may pair them. */
-        block a = WK_AT(block, from + at), b = WK_AT(block, from + at + STEP);
-        block c = WK_AT(block, from + at + 2 * STEP), d = WK_AT(block, from + at + 3 * STEP);
+        block a = WK_AT(block, from + at);
+        block b = WK_AT(block, from + at + STEP);
+        block c = WK_AT(block, from + at + 2 * STEP);
+        block d = WK_AT(block, from + at + 3 * STEP);
         WK_AT(block, to + at) = a & kept;
         WK_AT(block, to + at + STEP) = b & kept;
         WK_AT(block, to + at + 2 * STEP) = c & kept;
         WK_AT(block, to + at + 3 * STEP) = d & kept;
     }
-    for (; at + STEP < size; at += STEP) MOVE(block, at, kept);
+    for (; at + STEP < size; at += STEP)
+        MOVE(block, at, kept);
     MOVE(block, size - STEP, kept);
 }
 
@@ -129,7 +152,8 @@ void wk_move_rows(const wk_job *given, uint32_t keep)
          * a hint: it cannot fault, and uncached video memory is not read for it. */
         uintptr_t next = (uintptr_t)job.to.first + (uintptr_t)job.to.pitch;
 #pragma GCC unroll 3
-        for (uintptr_t at = 0; at < 3 * 64; at += 64) __builtin_prefetch((void *)(next + at), 1);
+        for (uintptr_t at = 0; at < 3 * 64; at += 64)
+            __builtin_prefetch((void *)(next + at), 1);
         move_row(job.to.first, job.from.first, 4 * job.width, keep);
     } while (wk_next_row(&job));
 }

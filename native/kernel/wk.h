@@ -68,7 +68,7 @@ void wk_blend_mask(const wk_surface *to, wk_rect clip, const wk_surface *mask, i
 /* Cuts a picture to the shape of a WK_MASK. */
 void wk_trim(const wk_surface *to, wk_rect clip, const wk_surface *mask, int32_t x, int32_t y);
 
-/* ---- The screen (layers.c, damage.c, compose.c, index.c). Points are in screen space. ---- */
+/* ---- The screen (layers.c, damage.c, compose.c, paint.c, index.c), in screen space. ---- */
 
 typedef struct wk_screen wk_screen;
 

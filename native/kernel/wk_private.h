@@ -12,17 +12,29 @@ typedef struct wk_box {
     int32_t left, top, right, bottom;
 } wk_box;
 
-WK_INLINE int32_t wk_min(int32_t a, int32_t b) { return a < b ? a : b; }
-WK_INLINE int32_t wk_max(int32_t a, int32_t b) { return a > b ? a : b; }
+WK_INLINE int32_t wk_min(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+WK_INLINE int32_t wk_max(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
 WK_INLINE int32_t wk_clamp(int64_t value, int32_t low, int32_t high)
 {
     return value < low ? low : value > high ? high : (int32_t)value;
 }
 
-WK_INLINE bool wk_empty(wk_box box) { return box.left >= box.right || box.top >= box.bottom; }
-WK_INLINE int32_t wk_area(wk_box box) { return (box.right - box.left) * (box.bottom - box.top); }
+WK_INLINE bool wk_empty(wk_box box)
+{
+    return box.left >= box.right || box.top >= box.bottom;
+}
+WK_INLINE int32_t wk_area(wk_box box)
+{
+    return (box.right - box.left) * (box.bottom - box.top);
+}
 
-/* Of the empty boxes, only the one that wk_place returns is sure to overlap nothing. */
+/* An empty box may seem to overlap another, unless it is the all-zero one that wk_place returns. */
 WK_INLINE bool wk_overlaps(wk_box a, wk_box b)
 {
     return (a.left < b.right) & (b.left < a.right) & (a.top < b.bottom) & (b.top < a.bottom);
@@ -56,12 +68,14 @@ WK_INLINE wk_box wk_bounds(const wk_surface *surface)
 static inline __attribute__((unused)) wk_box wk_place(wk_rect area, int32_t x, int32_t y,
                                                       wk_box within)
 {
-    int64_t left = (int64_t)area.x + x, top = (int64_t)area.y + y;
+    int64_t left = (int64_t)area.x + x;
+    int64_t top = (int64_t)area.y + y;
     wk_box box = {wk_clamp(left, within.left, within.right),
                   wk_clamp(top, within.top, within.bottom),
                   wk_clamp(left + area.width, within.left, within.right),
                   wk_clamp(top + area.height, within.top, within.bottom)};
-    if (wk_empty(box)) box.left = box.top = box.right = box.bottom = 0;
+    if (wk_empty(box))
+        box.left = box.top = box.right = box.bottom = 0;
     return box;
 }
 
@@ -83,34 +97,65 @@ typedef uint32_t wk_vector __attribute__((vector_size(4 * WK_LANES)));
 #define WK_AT(type, address)                                                                       \
     (((struct __attribute__((packed, may_alias)) { type value; } *)(uintptr_t)(address))->value)
 
-WK_INLINE wk_vector wk_splat(uint32_t value) { return (wk_vector){0} + value; }
+WK_INLINE wk_vector wk_splat(uint32_t value)
+{
+    return (wk_vector){0} + value;
+}
 
-/* ---- Row jobs (pixels.c, rows.c): already clipped, and never empty. ---- */
+/* ---- Pixel formats. ---- */
+
+typedef struct wk_layout {
+    uint8_t bytes;
+    uint8_t green_bits; /* 0 where a pixel is stored just as it is given */
+    uint8_t red_shift;  /* 0 if red is the lowest channel, and blue the highest */
+} wk_layout;
+
+/* The one table of formats. Where the format is a constant, the compiler looks it up. */
+static const wk_layout wk_layouts[] __attribute__((unused)) = {
+    [WK_NO_FORMAT] = {4, 0, 0}, [WK_ARGB] = {4, 0, 16},  [WK_BGR32] = {4, 8, 16},
+    [WK_RGB32] = {4, 8, 0},     [WK_BGR24] = {3, 8, 16}, [WK_RGB24] = {3, 8, 0},
+    [WK_BGR16] = {2, 6, 11},    [WK_RGB16] = {2, 6, 0},  [WK_BGR15] = {2, 5, 10},
+    [WK_RGB15] = {2, 5, 0},     [WK_MASK] = {1, 0, 0},   [WK_INDEX] = {2, 0, 0},
+    [WK_DEPTH] = {4, 0, 0},
+};
+
+WK_INLINE bool wk_is_format(wk_format format)
+{
+    return format >= WK_ARGB && format <= WK_DEPTH;
+}
+
+WK_INLINE bool wk_holds_color(wk_format format)
+{
+    return format >= WK_ARGB && format <= WK_RGB15;
+}
 
 WK_INLINE int32_t wk_pixel_bytes(wk_format format)
 {
-    if (format == WK_MASK) return 1;
-    if (format == WK_BGR24 || format == WK_RGB24) return 3;
-    return format >= WK_BGR16 && format <= WK_INDEX ? 2 : 4;
+    return wk_layouts[format].bytes;
 }
 
-WK_INLINE bool wk_holds_color(wk_format format) { return format >= WK_ARGB && format <= WK_RGB15; }
+WK_INLINE bool wk_red_is_lowest(wk_format format)
+{
+    return wk_layouts[format].red_shift == 0;
+}
 
 /* A colour as a format stores it. */
-WK_INLINE uint32_t wk_encode(uint32_t c, wk_format format)
+WK_INLINE uint32_t wk_encode(uint32_t color, wk_format format)
 {
-    uint32_t fives = c >> 3 & 0x1F001F; /* of red and of blue */
-    switch (format) {
-    case WK_BGR32:
-    case WK_BGR24: return c & 0xFFFFFF;
-    case WK_RGB32:
-    case WK_RGB24: return (c >> 16 & 0xFF) | (c & 0xFF00) | (c << 16 & 0xFF0000);
-    case WK_BGR16: return (uint16_t)(fives >> 5 | (c >> 5 & 0x7E0) | fives);
-    case WK_RGB16: return (uint16_t)(fives << 11 | (c >> 5 & 0x7E0) | fives >> 16);
-    case WK_BGR15: return (uint16_t)(fives >> 6 | (c >> 6 & 0x3E0) | fives);
-    case WK_RGB15: return (uint16_t)(fives << 10 | (c >> 6 & 0x3E0) | fives >> 16);
-    default: return c;
-    }
+    int green_bits = wk_layouts[format].green_bits;
+    if (green_bits == 0)
+        return color;
+    if (green_bits == 8 && wk_red_is_lowest(format))
+        return (color >> 16 & 0xFF) | (color & 0xFF00) | (color << 16 & 0xFF0000);
+    if (green_bits == 8)
+        return color & 0xFFFFFF;
+
+    /* Red and blue are cut to five bits together, and the cast drops the copies left above. */
+    uint32_t red_and_blue = color >> 3 & 0x1F001F;
+    uint32_t green = color >> (11 - green_bits) & ((1u << green_bits) - 1) << 5;
+    if (wk_red_is_lowest(format))
+        return (uint16_t)(red_and_blue << (5 + green_bits) | green | red_and_blue >> 16);
+    return (uint16_t)(red_and_blue >> (11 - green_bits) | green | red_and_blue);
 }
 
 WK_INLINE void wk_store_24(uint8_t *to, uint32_t pixel)
@@ -118,6 +163,8 @@ WK_INLINE void wk_store_24(uint8_t *to, uint32_t pixel)
     WK_AT(uint16_t, to) = (uint16_t)pixel;
     to[2] = (uint8_t)(pixel >> 16);
 }
+
+/* ---- Row jobs (pixels.c, rows.c): already clipped, and never empty. ---- */
 
 typedef struct wk_rows {
     uint8_t *first;
@@ -139,13 +186,18 @@ typedef struct wk_job {
 /* A loop works on a copy of its job, which stays in registers since no store can alias it. */
 WK_INLINE void wk_take_job(wk_job *copy, const wk_job *job)
 {
-    copy->to = job->to, copy->from = job->from, copy->under = job->under;
-    copy->width = job->width, copy->height = job->height, copy->value = job->value;
+    copy->to = job->to;
+    copy->from = job->from;
+    copy->under = job->under;
+    copy->width = job->width;
+    copy->height = job->height;
+    copy->value = job->value;
 }
 
 WK_INLINE bool wk_next_row(wk_job *job)
 {
-    if (--job->height == 0) return false;
+    if (--job->height == 0)
+        return false;
     job->to.first += job->to.pitch;
     job->from.first += job->from.pitch;
     job->under.first += job->under.pitch;
@@ -173,25 +225,27 @@ uint32_t wk_fade(uint32_t color, uint32_t opacity);
 
 #define WK_SCRATCH 4096      /* pixels blended at a time: they stay in the first-level cache */
 #define WK_SCRATCH_WIDTH 512 /* and the widest row of them */
-#define WK_MAX_PIECES 32     /* a piece that waits is at least twice the next: see compose.c */
+#define WK_MAX_PIECES 32     /* enough for the largest screen: see cut_along() in compose.c */
 
 typedef struct wk_layer {
-    wk_box shown;            /* the look's rectangles in screen space, cut to the screen */
-    struct wk_layer *below;  /* a ring: the top layer is below the background */
-    struct wk_layer *next;   /* while painting: the next layer that the job may meet */
-    struct wk_layer *nearby; /* the next layer that may meet the screen's neighbourhood */
-    wk_box opaque, input;
+    wk_box shown;            /* the look's area in screen space, cut to the screen */
+    struct wk_layer *below;  /* the stack is a ring: the top layer is below the background */
+    struct wk_layer *next;   /* a link in a short-lived list: see wk_cache.h and index.c */
+    struct wk_layer *nearby; /* a link in the list of the neighbourhood: see wk_cache.h */
+    wk_box opaque, input;    /* the look's other rectangles, in screen space too */
     struct wk_layer *above;
-    struct wk_layer *veil; /* while painting: the translucent layer to blend after this one */
+    struct wk_layer *blend_next; /* while painting: the translucent layer to blend after this one */
     wk_look look;
     uint16_t number;
     bool in_use;
 } wk_layer;
 
+/* A part of the damage on its way down the stack: see compose.c. */
 typedef struct wk_piece {
     wk_box box;
-    wk_layer *layer, *veil; /* the next layer to test, and the lowest translucent one passed */
-    int32_t earlier;        /* damage rectangles, already painted, still to subtract */
+    wk_layer *layer;       /* the next layer to test; at the end, the opaque one that shows */
+    wk_layer *translucent; /* the lowest translucent layer passed, linked to the others above it */
+    int32_t earlier;       /* how many damage boxes, already painted, are still to be subtracted */
 } wk_piece;
 
 struct wk_screen {
@@ -202,8 +256,8 @@ struct wk_screen {
     wk_layer *layers; /* by number; 0 is the background */
     wk_layer *spare;  /* removed layers, chained by `below` */
     uint16_t max_layers, highest_number;
-    wk_box neighbourhood; /* around the latest damage; emptied when its chain is outdated */
-    wk_layer *last_near;  /* the end of that chain, so far */
+    wk_box neighbourhood; /* around the latest damage: see wk_cache.h */
+    wk_layer *last_near;  /* the end, so far, of the list of layers that meet it */
     int32_t damage_count;
     wk_box damage[WK_MAX_DAMAGE];
     wk_piece pieces[WK_MAX_PIECES];
@@ -212,6 +266,7 @@ struct wk_screen {
 
 void wk_damage_box(wk_screen *screen, wk_box box);
 void wk_damage_around(wk_screen *screen, wk_box box, wk_box hole);
+void wk_paint_piece(wk_screen *screen, const wk_piece *piece);
 void wk_mark_stale(wk_screen *screen, wk_box box);
 
 #endif

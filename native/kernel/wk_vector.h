@@ -56,7 +56,10 @@ typedef uint8_t mask_word;
 #define ALPHA_OF(i) ((i) | 3)
 #define PIXEL_OF(i) ((i) / 4)
 
-WK_INLINE wk_vector alpha_factors(wk_vector pixels) { return PICK(pixels, pixels, ALPHA_OF); }
+WK_INLINE wk_vector alpha_factors(wk_vector pixels)
+{
+    return PICK(pixels, pixels, ALPHA_OF);
+}
 
 WK_INLINE wk_vector mask_factors(mask_word mask)
 {
@@ -66,13 +69,18 @@ WK_INLINE wk_vector mask_factors(mask_word mask)
 
 WK_INLINE wk_vector scale(wk_vector pixels, wk_vector factors)
 {
-    uint8x16_t a = (uint8x16_t)pixels, b = (uint8x16_t)factors;
-    uint16x8_t low = vmull_u8(vget_low_u8(a), vget_low_u8(b)), high = vmull_high_u8(a, b);
+    uint8x16_t a = (uint8x16_t)pixels;
+    uint8x16_t b = (uint8x16_t)factors;
+    uint16x8_t low = vmull_u8(vget_low_u8(a), vget_low_u8(b));
+    uint16x8_t high = vmull_high_u8(a, b);
     uint8x8_t first = vraddhn_u16(low, vrshrq_n_u16(low, 8));
     return (wk_vector)vraddhn_high_u16(first, high, vrshrq_n_u16(high, 8));
 }
 #else
-WK_INLINE wk_vector alpha_factors(wk_vector pixels) { return pixels >> 24; }
+WK_INLINE wk_vector alpha_factors(wk_vector pixels)
+{
+    return pixels >> 24;
+}
 
 WK_INLINE wk_vector mask_factors(mask_word mask)
 {
@@ -86,7 +94,8 @@ WK_INLINE wk_vector scale(wk_vector pixels, wk_vector factors)
     halves even = ((halves)pixels & 0xFF) * both + 0x80;
     halves odd = ((halves)pixels >> 8) * both + 0x80;
     return (wk_vector)((even + (even >> 8)) >> 8 | ((odd + (odd >> 8)) & 0xFF00));
-#elif UINTPTR_MAX > UINT32_MAX && !defined(__riscv) /* where these constants become writable data */
+#elif UINTPTR_MAX > UINT32_MAX && !defined(__riscv)
+    /* All four channels fit one register. On RISC-V these constants would be writable data. */
     const uint64_t low = 0x00FF00FF00FF00FF;
     uint64_t all = ((pixels | (uint64_t)pixels << 24) & low) * factors + 0x0080008000800080;
     all = (all + (all >> 8 & low)) >> 8 & low;

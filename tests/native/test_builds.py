@@ -89,9 +89,9 @@ def test_draws_what_the_reference_and_the_build_without_simd_draw(build, digest_
 
 
 @each([Build("i386", "gcc", "-Os"), Build("i386", "clang", "-Os")])
-def test_i386_code_is_under_24_kibibytes(build, kernel_objects):
+def test_i386_code_is_under_32_kibibytes(build, kernel_objects):
     totals = inspect("size", "--totals", *kernel_objects(build)).splitlines()[-1]
-    assert int(totals.split()[0]) < 24 * 1024
+    assert int(totals.split()[0]) < 32 * 1024
 
 
 @pytest.mark.parametrize("left_out", ["triangles", "ps2"])

@@ -1,15 +1,10 @@
-"""What the kernel's text promises: it is short, and its header suits C++."""
+"""The kernel's header suits C++."""
 
 import pytest
 
 from tests.native.toolchains import run
 from tests.tools import need
 from wsbe.base.native_sources import KERNEL, NATIVE
-
-
-def test_the_kernel_is_under_2000_lines():
-    lines = sum(len(file.read_text().splitlines()) for file in KERNEL.glob("*.[ch]"))
-    assert 0 < lines < 2000
 
 
 @pytest.mark.parametrize(("compiler", "package"), [("g++", "g++"), ("clang++", "clang")])

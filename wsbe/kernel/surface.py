@@ -15,19 +15,21 @@ MAX_SIZE: int = lib.WK_MAX_SIZE
 
 
 class Format(IntEnum):
-    ARGB = lib.WK_ARGB
+    """The formats that Python draws in: the kernel's number for each, and numpy's type."""
+
+    dtype: np.dtype[Any]
+
+    ARGB = lib.WK_ARGB, np.uint32
     """Colours as 0xAARRGGBB, with premultiplied alpha."""
-    MASK = lib.WK_MASK
-    INDEX = lib.WK_INDEX
-    DEPTH = lib.WK_DEPTH
+    MASK = lib.WK_MASK, np.uint8
+    INDEX = lib.WK_INDEX, np.uint16
+    DEPTH = lib.WK_DEPTH, np.uint32
 
-
-_DTYPES: dict[Format, np.dtype[Any]] = {
-    Format.ARGB: np.dtype(np.uint32),
-    Format.MASK: np.dtype(np.uint8),
-    Format.INDEX: np.dtype(np.uint16),
-    Format.DEPTH: np.dtype(np.uint32),
-}
+    def __new__(cls, number: int, pixel: type[np.generic]) -> "Format":
+        member = int.__new__(cls, number)
+        member._value_ = number
+        member.dtype = np.dtype(pixel)
+        return member
 
 
 class Surface:
@@ -39,13 +41,13 @@ class Surface:
         _check_size(width, height)
         # Rows a multiple of 1 KiB apart would compete for the same few cache sets.
         padding = 16 if width % 256 == 0 else 0
-        self._describe(np.zeros((height, width + padding), _DTYPES[format])[:, :width], format)
+        self._describe(np.zeros((height, width + padding), format.dtype)[:, :width], format)
 
     @classmethod
     def wrap(cls, array: NDArray[Any], format: Format) -> "Surface":
         """A surface on the memory of a (height, width) array."""
-        if array.ndim != 2 or array.dtype != _DTYPES[format] or not array.flags.writeable:
-            raise InputError(f"a {format.name} surface needs a writable 2D {_DTYPES[format]} array")
+        if array.ndim != 2 or array.dtype != format.dtype or not array.flags.writeable:
+            raise InputError(f"a {format.name} surface needs a writable 2D {format.dtype} array")
         _check_size(array.shape[1], array.shape[0])
         if array.size and array.shape[1] > 1 and array.strides[1] != array.itemsize:
             raise InputError("the pixels of a surface's row must lie next to each other")

@@ -1,0 +1,76 @@
+/* Painting one piece of a frame: an opaque layer, under any number of translucent ones. These are
+ * blended in scratch memory, so that the framebuffer receives only the final colours. */
+#include "wk_private.h"
+
+static wk_rows picture_rows(const wk_layer *layer, wk_box box)
+{
+    const wk_look *look = &layer->look;
+    return wk_rows_at(look->picture, box.left - look->area.x, box.top - look->area.y);
+}
+
+/* If there is a translucent layer, `box` must fit the scratch memory. */
+static void paint(wk_screen *screen, wk_box box, const wk_layer *base, const wk_layer *translucent)
+{
+    wk_format format = screen->framebuffer.format;
+    wk_rows target = wk_rows_at(&screen->framebuffer, box.left, box.top);
+    wk_job job;
+    job.width = box.right - box.left;
+    job.height = box.bottom - box.top;
+    job.value = 0;
+
+    /* `job.under` holds the colours so far, starting with those of the opaque layer. */
+    if (base->look.picture) {
+        job.under = picture_rows(base, box);
+    } else if (translucent) {
+        job.under = (wk_rows){(uint8_t *)screen->color_row, 0};
+        wk_fill_rows(job.under, WK_ARGB, job.width, 1, base->look.color);
+    } else {
+        wk_fill_rows(target, format, job.width, job.height, base->look.color);
+        return;
+    }
+
+    for (const wk_layer *layer = translucent; layer; layer = layer->blend_next) {
+        const wk_look *look = &layer->look;
+        uint32_t opacity = 255u - look->transparency;
+        wk_mix mix;
+        if (look->picture) {
+            mix = look->transparency ? WK_MIX_FADED : WK_MIX_OVER;
+            job.from = picture_rows(layer, box);
+            job.value = opacity;
+        } else {
+            mix = WK_MIX_COLOR;
+            job.from = job.under;
+            job.value = wk_fade(look->color, opacity);
+        }
+        if (!layer->blend_next && mix == WK_MIX_OVER && format == WK_BGR32) {
+            /* In the commonest case, the last blend can go straight to the framebuffer. */
+            job.to = target;
+            wk_mix_rows(&job, mix, format);
+            return;
+        }
+        job.to = (wk_rows){(uint8_t *)screen->scratch, 4 * job.width};
+        wk_mix_rows(&job, mix, WK_ARGB);
+        job.under = job.to;
+    }
+    job.to = target;
+    job.from = job.under;
+    wk_copy_rows(&job, format);
+}
+
+/* A piece that needs blending is painted in tiles that fit the scratch memory. */
+void wk_paint_piece(wk_screen *screen, const wk_piece *piece)
+{
+    wk_box box = piece->box;
+    int32_t width = box.right - box.left;
+    int32_t height = box.bottom - box.top;
+    if (piece->translucent && (width > WK_SCRATCH_WIDTH || wk_area(box) > WK_SCRATCH)) {
+        width = wk_min(width, WK_SCRATCH_WIDTH);
+        height = WK_SCRATCH / width;
+    }
+    for (int32_t y = box.top; y < box.bottom; y += height) {
+        for (int32_t x = box.left; x < box.right; x += width) {
+            wk_box tile = {x, y, wk_min(x + width, box.right), wk_min(y + height, box.bottom)};
+            paint(screen, tile, piece->layer, piece->translucent);
+        }
+    }
+}
