@@ -1,13 +1,15 @@
 """Linux input events, as evemu, evtest and `libinput record` print them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from fakeos.clock import SECOND
-from fakeos.formats.reports import Report
+from fakeos.formats.reports import Reported
 from fakeos.formats.source import Line, Source
 from fakeos.formats.times import SECONDS, microseconds
+from fakeos.report import Report
 
 EVEMU_SIGNATURE = r"^e:\s+\d+\.\d+\s"
 EVTEST_SIGNATURE = r"^event: time \d"
@@ -70,32 +72,29 @@ def _matches(
             raise source.error(number, f"cannot read the event {text.strip()[:60]!r}")
 
 
-def reports(source: Source, events: Iterable[Event]) -> Iterator[Report]:
+def reports(source: Source, events: Iterable[Event]) -> Iterator[Reported]:
     """One report for each SYN_REPORT, or more if a button goes both down and up before it."""
-    report, held = Report(), 0
-    is_relative, first_absolute = False, 0
+    motion: Counter[int] = Counter()
+    buttons = held = first_absolute = 0
+    is_relative, place = False, None
     for line, time, kind, code, value in events:
         button = BUTTONS.get(code, 0) if kind == EV_KEY and value != REPEAT else 0
-        if (kind == EV_SYN and code == SYN_REPORT) or button & (report.buttons ^ held):
-            if report.line:
-                yield report
-            held = report.buttons
-            report = Report(buttons=held)
+        if place and ((kind == EV_SYN and code == SYN_REPORT) or button & (buttons ^ held)):
+            yield *place, _report(motion, buttons)
+            motion, held, place = Counter(), buttons, None
         if button:
-            report.buttons = report.buttons | button if value else report.buttons & ~button
+            buttons, place = buttons | button if value else buttons & ~button, (line, time)
         elif kind == EV_REL:
-            is_relative = True
-            report.dx += value if code == REL_X else 0
-            report.dy += value if code == REL_Y else 0
-            report.wheel -= value if code == REL_WHEEL else 0
-            report.hwheel += value if code == REL_HWHEEL else 0
-        else:
-            if kind == EV_ABS and code == ABS_X:
-                first_absolute = first_absolute or line
-            continue
-        report.line, report.time = line, time
+            is_relative, place = True, (line, time)
+            motion[code] += value
+        elif kind == EV_ABS and code == ABS_X:
+            first_absolute = first_absolute or line
     if first_absolute and not is_relative:
         cause = "absolute positions come from a touchpad or tablet, not from a mouse"
         raise source.error(first_absolute, cause)
-    if report.line:
-        yield report
+    if place:
+        yield *place, _report(motion, buttons)
+
+
+def _report(motion: Counter[int], buttons: int) -> Report:
+    return Report(motion[REL_X], motion[REL_Y], buttons, -motion[REL_WHEEL], motion[REL_HWHEEL])

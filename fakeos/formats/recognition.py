@@ -1,7 +1,7 @@
 """Finds a trace's format from its content, and reads it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,28 +13,35 @@ from fakeos.formats.reports import encoded
 from fakeos.formats.source import Line, Source
 from fakeos.formats.times import steady
 
-WIRE_LOGS = {
-    "qemu": wire_logs.qemu,
-    "i8042": wire_logs.i8042,
-    "sigrok": wire_logs.sigrok,
-    "ps2emu": wire_logs.ps2emu,
-}
-EVENT_LOGS = {"evemu": evdev.evemu, "evtest": evdev.evtest, "libinput": evdev.libinput}
-FORMATS = ("wsbe", "raw", "hex", "dump", *WIRE_LOGS, *EVENT_LOGS, "csv")
-OF_UNCHECKED_BYTES = ("raw", "hex", "dump", *WIRE_LOGS)
-"""Those that may hold anything at all. The rest are known to be a mouse's packets."""
 
-SIGNATURES = {
-    "wsbe": recording.SIGNATURE,
-    "qemu": wire_logs.QEMU_SIGNATURE,
-    "i8042": wire_logs.I8042_SIGNATURE,
-    "sigrok": wire_logs.SIGROK_SIGNATURE,
-    "ps2emu": wire_logs.PS2EMU_SIGNATURE,
-    "evemu": evdev.EVEMU_SIGNATURE,
-    "evtest": evdev.EVTEST_SIGNATURE,
-    "libinput": evdev.LIBINPUT_SIGNATURE,
+class Format(NamedTuple):
+    signature: str = ""
+    """Matches a line that only this format has. Its reader needs nothing before that line."""
+    wire: Callable[[Source, Iterator[Line]], Iterator[conversation.WireByte]] | None = None
+    """The reader, if the format logs both directions of the mouse's wire."""
+    events: Callable[[Source, Iterator[Line]], Iterator[evdev.Event]] | None = None
+    """The reader, if the format logs Linux input events."""
+    any_bytes: bool = True
+    """Whether its bytes still have to be checked for being a mouse's packets."""
+
+
+FORMATS = {
+    "wsbe": Format(recording.SIGNATURE, any_bytes=False),
+    "raw": Format(),
+    "hex": Format(),
+    "dump": Format(),
+    "qemu": Format(wire_logs.QEMU_SIGNATURE, wire=wire_logs.qemu),
+    "i8042": Format(wire_logs.I8042_SIGNATURE, wire=wire_logs.i8042),
+    "sigrok": Format(wire_logs.SIGROK_SIGNATURE, wire=wire_logs.sigrok),
+    "ps2emu": Format(wire_logs.PS2EMU_SIGNATURE, wire=wire_logs.ps2emu),
+    "evemu": Format(evdev.EVEMU_SIGNATURE, events=evdev.evemu, any_bytes=False),
+    "evtest": Format(evdev.EVTEST_SIGNATURE, events=evdev.evtest, any_bytes=False),
+    "libinput": Format(evdev.LIBINPUT_SIGNATURE, events=evdev.libinput, any_bytes=False),
+    "csv": Format(any_bytes=False),
 }
-"""A line that only this format has. A reader needs nothing that comes before it."""
+_SIGNATURES = "|".join(
+    f"(?P<{name}>{row.signature})" for name, row in FORMATS.items() if row.signature
+)
 
 PACKETS_TO_DECIDE, PACKETS_TO_DECIDE_LIVE = 300, 4
 MOST_LINES_HELD = 50_000
@@ -67,10 +74,10 @@ def read(source: Source, format: str | None = None) -> Reading:
     elif format == "csv":
         header, reports = table.read(source, lines)
         entries = encoded(source, reports)
-    elif format in WIRE_LOGS:
-        entries = conversation.reports(WIRE_LOGS[format](source, lines))
-    elif format in EVENT_LOGS:
-        entries = encoded(source, evdev.reports(source, EVENT_LOGS[format](source, lines)))
+    elif wire := FORMATS[str(format)].wire:
+        entries = conversation.reports(wire(source, lines))
+    elif events := FORMATS[str(format)].events:
+        entries = encoded(source, evdev.reports(source, events(source, lines)))
     elif format == "dump":
         entries = conversation.after_handshake(dumps.read(source, lines))
     else:
@@ -83,14 +90,13 @@ def _recognise(
     source: Source, lines: Iterator[Line], format: str | None
 ) -> tuple[str, list[str], Iterator[Line]]:
     """The format, the mouse's labels if that is hex text, and the lines that its reader needs."""
-    signature = re.compile("|".join(f"(?P<{name}>{line})" for name, line in SIGNATURES.items()))
     census, held, first = Census(), [], None
     enough = PACKETS_TO_DECIDE_LIVE if source.live else PACKETS_TO_DECIDE
     for line in lines:
         text = line[1]
         first = first or (line if text.strip() else None)
         if not format:
-            if match := signature.search(text.lower()):
+            if match := re.search(_SIGNATURES, text.lower()):
                 return str(match.lastgroup), [], chain([line], lines)
             if table.is_header(text) and not census.most_packets > 2:
                 return "csv", [], chain([line], lines)
@@ -109,11 +115,11 @@ def _recognise(
     if first is None:
         raise source.error(0, "the file is empty")
     cause = f"not a mouse trace: no line from {first[1].strip()[:40]!r} on has packets or events"
-    cause += "; --format hex looks harder" * bool(held and not format)
+    cause += "; --format hex looks harder" if held and not format else ""
     raise source.error(first[0], cause)
 
 
 def _is_printable_packets(data: bytes) -> bool:
-    """A few raw packets can pass for text: `28 20 30` is "( 0"."""
+    """Whether a short text is really raw packets, as `28 20 30` is "( 0"."""
     fits = any(all(map(could_start_packet, data[::size])) for size in (3, 4))
     return fits and 3 <= len(data) <= 24

@@ -8,9 +8,10 @@ from itertools import chain, islice, pairwise
 
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.formats.chunk import Header
-from fakeos.formats.reports import Report
+from fakeos.formats.reports import Reported
 from fakeos.formats.source import Line, Source
 from fakeos.formats.times import time_of_day
+from fakeos.report import Report
 from fakeos.video import MAX_SIZE
 
 DELIMITERS = ",;\t|"
@@ -44,7 +45,7 @@ def is_header(text: str) -> bool:
     return len(text) < LONGEST_HEADER and "x" in text.lower() and _delimiter(text) is not None
 
 
-def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Report]]:
+def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Reported]]:
     """The first position is where the pointer starts."""
     number, header = next((line for line in lines if is_header(line[1])), (0, ""))
     delimiter = _delimiter(header)
@@ -145,7 +146,7 @@ def _time_unit(source: Source, name: str, first: list[Row]) -> float:
     return SECOND
 
 
-def _reports(source: Source, rows: Iterator[Row], unit: float) -> Iterator[Report]:
+def _reports(source: Source, rows: Iterator[Row], unit: float) -> Iterator[Reported]:
     x = y = 0.0
     buttons, started = 0, False
     for number, row in rows:
@@ -164,10 +165,10 @@ def _reports(source: Source, rows: Iterator[Row], unit: float) -> Iterator[Repor
         except ValueError as error:
             raise source.error(number, str(error)) from None
         # Rounding positions, not steps, loses no fraction of a pixel on the way.
-        yield Report(number, time, round(to_x) - round(x), round(to_y) - round(y), buttons, wheel)
+        yield number, time, Report(round(to_x) - round(x), round(to_y) - round(y), buttons, wheel)
         if "click" in row.get("state", "") and buttons != before:
             buttons = before
-            yield Report(number, time, buttons=buttons)
+            yield number, time, Report(buttons=buttons)
         x, y = to_x, to_y
 
 

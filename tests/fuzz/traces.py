@@ -69,7 +69,7 @@ def exercise(path, random):
     """Returns the format that the file was read in."""
     options = {}
     if random.random() < 0.3:
-        options = {"format": random.choice(FORMATS), "protocol": random.choice((None, 0, 3, 4))}
+        options = {"format": random.choice([*FORMATS]), "protocol": random.choice((None, 0, 3, 4))}
     with open_trace(path, **options) as trace:
         info = examine(trace)[0]
         list(info_lines(info))

@@ -56,7 +56,7 @@ def open_trace(
         sample = _sample(source, found, entries)
         said = [entry.protocol for entry in sample if entry.data]
         seems = None
-        if found in recognition.OF_UNCHECKED_BYTES and not (format and protocol is not None):
+        if recognition.FORMATS[found].any_bytes and not (format and protocol is not None):
             seems = guess(source, sample, must_decide=protocol is None and None in said)
         elif not said and found != "wsbe":
             raise source.error(0, f"not a mouse trace: it holds no mouse input as {found}")
@@ -71,7 +71,7 @@ def open_trace(
 
 
 def _sample(source: Source, format: str, entries: Iterator[Entry]) -> list[Entry]:
-    if format not in recognition.OF_UNCHECKED_BYTES:
+    if not recognition.FORMATS[format].any_bytes:
         wanted = 1
     elif source.live:
         wanted = 3 if format == "raw" else LIVE_SAMPLE_BYTES
