@@ -11,28 +11,55 @@ from cffi import FFI
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 KERNEL = Path(__file__).parent / "kernel"
+EXAMPLE = Path(__file__).parent / "example"
+HOSTED = Path(__file__).parent / "hosted"
 PACKAGE = Path(__file__).parent.parent / "wsbe" / "kernel"
 
 ON_X86_64 = platform.machine().lower() in ("x86_64", "amd64")
 BUILDS = {"_wk": [], "_wk_avx2": ["-mavx2"]} if ON_X86_64 else {"_wk": []}
 HAS_AVX2 = '__builtin_cpu_supports("avx2")' if ON_X86_64 else "0"
 
+# cffi lets other threads run during each call. The kernel has no locks, so these lines make it keep
+# Python's. They also stop it from saving errno, which the kernel never sets.
+KEEP_THE_GIL = """
+#undef Py_BEGIN_ALLOW_THREADS
+#undef Py_END_ALLOW_THREADS
+#undef _cffi_restore_errno
+#undef _cffi_save_errno
+#define Py_BEGIN_ALLOW_THREADS
+#define Py_END_ALLOW_THREADS
+#define _cffi_restore_errno()
+#define _cffi_save_errno()
+"""
+SOURCE = f"""
+#include "wk.h"
+#include "messages.h"
+{KEEP_THE_GIL}
+static bool has_avx2(void) {{ return {HAS_AVX2}; }}
+"""
 
-def declarations() -> str:
-    """The public header, less the preprocessor lines that cffi cannot read."""
-    header = (KERNEL / "wk.h").read_text().replace("\\\n", "")
-    header = re.sub(r"#ifdef __cplusplus.*?#endif", "", header, flags=re.DOTALL)
-    return re.sub(r"^#(?!define \w+ \d).*", "", header, flags=re.MULTILINE)
+
+def declarations(header: Path) -> str:
+    """A header, less the preprocessor lines that cffi cannot read."""
+    text = header.read_text().replace("\\\n", "")
+    text = re.sub(r"#ifdef __cplusplus.*?#endif", "", text, flags=re.DOTALL)
+    return re.sub(r"^#(?!define \w+ \d).*", "", text, flags=re.MULTILINE)
+
+
+def structs(header: Path) -> str:
+    """Only the structs of a header, whose functions the extension does not hold."""
+    return "\n".join(re.findall(r"typedef struct \w+ \{.*?\} \w+;", header.read_text(), re.DOTALL))
 
 
 def build(name: str, flags: list[str]) -> Path:
     ffi = FFI()
-    ffi.cdef(declarations() + "bool has_avx2(void);")
+    ffi.cdef(declarations(KERNEL / "wk.h") + "bool has_avx2(void);")
+    ffi.cdef(structs(EXAMPLE / "fake_os.h") + declarations(HOSTED / "messages.h"))
     ffi.set_source(
         f"wsbe.kernel.{name}",
-        f'#include "wk.h"\nstatic bool has_avx2(void) {{ return {HAS_AVX2}; }}',
+        SOURCE,
         sources=sorted(str(source) for source in KERNEL.glob("*.c")),
-        include_dirs=[str(KERNEL)],
+        include_dirs=[str(KERNEL), str(EXAMPLE), str(HOSTED)],
         extra_compile_args=["-O2", "-g0", "-fno-wrapv", "-fvisibility=hidden", *flags],
     )
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,4 +1,4 @@
-/* What the files of the hosted fake_os share, with each other and with wsbe/guest/protocol.py.
+/* What the files of the hosted fake_os share with each other.
  *
  * They are a shared library, so that a guest's own read() or memcpy() never stands in for libc's. */
 #ifndef HOSTED_H
@@ -7,46 +7,9 @@
 #include <signal.h>
 #include <ucontext.h>
 
-#include "fake_os.h"
+#include "messages.h"
 
 #define PRIVATE __attribute__((visibility("hidden")))
-
-/* ---- From wsbe, in batches. The kinds from PACKET on let the guest run. ---- */
-
-enum { MOUSE_BYTE, SCANCODE, BREAK, PACKET, KEY, HOT_PLUG, ANSWERED };
-enum { BATCH = 1024 };
-
-typedef struct event {
-    uint32_t packet; /* how many there have been */
-    uint16_t x, y;   /* the pointer */
-    uint16_t kind;
-    uint16_t value; /* the byte, or a packet's buttons */
-} event;
-
-/* ---- To wsbe: a byte for the mouse, or this. ---- */
-
-enum { WANT_INPUT = 0x100 };
-
-/* ---- The first page of the shared memory, which wsbe can still read after a crash. ---- */
-
-enum { USES_NO_MOUSE, USES_POINTER, USES_BYTES };
-enum { NO_FAULT, CRASH, STRAY_WRITE, STRAY_READ, DEAD_CANARY, MAIN_RETURNED };
-enum { MOST_FRAMES = 32 };
-
-typedef struct status_page {
-    /* Written by wsbe. */
-    fake_os_mode mode;
-    uint32_t slack; /* bytes of the second page that come before the framebuffer */
-    uint32_t main_is_void;
-
-    /* Written here. */
-    event latest;   /* that let the guest run */
-    uint32_t turns; /* how many have: wsbe's watchdog looks at it */
-    uint32_t mouse_use;
-    uint32_t fault;
-    int64_t detail; /* an address, an offset into the framebuffer, or what main returned */
-    uint64_t frames[MOST_FRAMES]; /* the call stack, as addresses in the guest's file, then 0 */
-} status_page;
 
 PRIVATE extern volatile status_page *status;
 

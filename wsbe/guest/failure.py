@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from fakeos.video import Mode
 from wsbe.base.terminal import warn
 from wsbe.guest.build import Program
-from wsbe.guest.messages import PACKET, USES_POINTER, Fault, Status
+from wsbe.guest.messages import PACKET, USES_POINTER, Status
+from wsbe.kernel.binding import lib
 from wsbe.play.system import SystemFailure
 
 FRAMES_SHOWN = 8
@@ -62,21 +63,21 @@ def explain(
         cause = f"hung: it ran for {hung_for:g} s (--timeout) without waiting for input"
         if status.mouse_use == USES_POINTER and not status.turns:
             cause += " (a callback runs once main returns, sleeps or halts)"
-    elif status.fault in (Fault.STRAY_WRITE, Fault.STRAY_READ, Fault.DEAD_CANARY):
+    elif status.fault in (lib.STRAY_WRITE, lib.STRAY_READ, lib.DEAD_CANARY):
         y, byte = divmod(status.detail, mode.pitch)
         pixel = byte // mode.bytes_per_pixel, y
-        verb = "read" if status.fault == Fault.STRAY_READ else "wrote"
+        verb = "read" if status.fault == lib.STRAY_READ else "wrote"
         side = "before" if y < 0 else "past"
         cause = f"{verb} pixel {pixel}{_or_sideways(pixel, mode)}, {side} the framebuffer"
-    elif status.fault == Fault.MAIN_RETURNED:
+    elif status.fault == lib.MAIN_RETURNED:
         cause = f"returned {status.detail} from main"
     elif exit_code > 0:
         cause = f"exited with status {exit_code}"
     else:
         cause = _crash(-exit_code, status)
     stack = _stack(program, list(takewhile(bool, status.frames)))
-    pointer = status.x, status.y
-    return GuestFailed(cause, status.packet, pointer, status.kind == PACKET, pixel, stack)
+    event = status.latest
+    return GuestFailed(cause, event.packet, (event.x, event.y), event.kind == PACKET, pixel, stack)
 
 
 def _or_sideways(pixel: tuple[int, int], mode: Mode) -> str:
@@ -92,7 +93,7 @@ def _or_sideways(pixel: tuple[int, int], mode: Mode) -> str:
 
 def _crash(number: int, status: Status) -> str:
     name = signal.Signals(number).name if number < signal.SIGRTMIN - 2 else f"signal {number}"
-    if status.fault == Fault.CRASH and number in (signal.SIGSEGV, signal.SIGBUS):
+    if status.fault == lib.CRASH and number in (signal.SIGSEGV, signal.SIGBUS):
         name += f", address {status.detail % 2**64:#x}"
     return f"crashed ({(signal.strsignal(number) or 'signal').lower()}: {name})"
 

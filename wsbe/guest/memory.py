@@ -9,6 +9,7 @@ from fakeos.framebuffer import Framebuffer
 from fakeos.video import Mode
 from wsbe.base import memfd
 from wsbe.guest.messages import PACKET, Status
+from wsbe.kernel.binding import struct_in
 
 ALIGNMENT = 64
 """Enough for any vector store."""
@@ -29,16 +30,18 @@ class SharedMemory:
         self.file = memfd.create("wsbe-guest")
         os.ftruncate(self.file, start + aligned)
         self._map = mmap.mmap(self.file, 0)
-        self.status = Status.from_buffer(self._map)
+        self.status: Status = struct_in(self._map, "status_page")
         self.framebuffer = Framebuffer(mode, np.frombuffer(self._map, np.uint8, size, start))
 
     def clear(self, pointer: tuple[int, int], main_is_void: bool) -> None:
         """Make it as a guest finds it at power-on."""
         mode = self.framebuffer.mode
         self.framebuffer.memory.fill(0)
-        video = mode.width, mode.height, mode.pitch, mode.depth, mode.channels
-        fresh = bytes(Status(*video, self._slack, main_is_void, 0, *pointer, PACKET))
-        self._map[: len(fresh)] = fresh
+        self._map[: mmap.PAGESIZE] = bytes(mmap.PAGESIZE)
+        status = self.status
+        status.mode = mode.width, mode.height, mode.pitch, mode.depth, *mode.channels
+        status.slack, status.main_is_void = self._slack, main_is_void
+        status.latest = {"x": pointer[0], "y": pointer[1], "kind": PACKET}
 
     def close(self) -> None:
         """The pixels can still be read, for as long as anything refers to them."""

@@ -1,6 +1,11 @@
-"""The compiled kernel. No other module touches cffi."""
+"""The compiled kernel, and the C types shared with guests. No other module touches cffi.
+
+A call keeps the GIL, so two threads are never inside the kernel at once.
+"""
 
 from importlib import import_module
+from mmap import mmap
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -33,3 +38,16 @@ def keeping(pointer: Any, *owners: object) -> Any:
 def copy_of(pointer: Any, size: int) -> NDArray[np.uint8]:
     """The bytes at a pointer."""
     return np.frombuffer(_ffi.buffer(pointer, size), np.uint8).copy()
+
+
+def struct_in(memory: mmap, c_type: str) -> Any:
+    """The C struct at the start of some memory, which it keeps alive."""
+    return _ffi.from_buffer(f"{c_type} *", memory)
+
+
+def packer(c_type: str) -> Struct:
+    """Packs the fields of a struct of unsigned integers, in order. It is quicker than `new`."""
+    codes = {1: "B", 2: "H", 4: "I", 8: "Q"}
+    fields = "".join(codes[_ffi.sizeof(field.type)] for _, field in _ffi.typeof(c_type).fields)
+    padding = _ffi.sizeof(c_type) - Struct(fields).size
+    return Struct(f"{fields}{padding}x")
