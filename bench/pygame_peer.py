@@ -8,7 +8,7 @@ import numpy as np
 from bench.harness import MissingTool
 from bench.stage import Layers
 from fakeos.framebuffer import Framebuffer
-from wsbe.desktop.stack import Level
+from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Look
 from wsbe.ui import theme
 

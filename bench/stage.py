@@ -14,7 +14,7 @@ from bench.harness import Timer, busy
 from bench.native import CLook, CRect, describe, library
 from bench.scenes import wander
 from fakeos.framebuffer import Framebuffer
-from wsbe.desktop.stack import Level
+from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Look
 from wsbe.kernel.surface import Surface
 from wsbe.ui import theme

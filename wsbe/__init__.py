@@ -31,6 +31,7 @@ from wsbe.ui.element import Element
 from wsbe.ui.font import font
 from wsbe.ui.listener import Listener
 from wsbe.ui.painter import Painter
+from wsbe.ui.wallpaper import gradient
 from wsbe.widgets.button import Button
 from wsbe.widgets.checkbox import Checkbox
 from wsbe.widgets.label import Label
@@ -89,6 +90,7 @@ __all__ = [
     "connect",
     "cursors",
     "font",
+    "gradient",
     "shapes",
     "stretched",
     "theme",

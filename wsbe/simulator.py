@@ -14,6 +14,8 @@ from wsbe.base.arguments import whole
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.system import DesktopSystem
 from wsbe.play.player import Player
+from wsbe.shell.floating import Floating
+from wsbe.shell.standard_frame import StandardFrame
 
 if TYPE_CHECKING:
     from wsbe.server import Server
@@ -43,7 +45,7 @@ class Simulator(Player):
             raise InputError(f"pointer ({x}, {y}): not on a screen of {video}")
 
         def start(framebuffer: Framebuffer, clock: Clock) -> Desktop:
-            desktop = Desktop(framebuffer, clock, (x, y))
+            desktop = Desktop(framebuffer, clock, (x, y), Floating, StandardFrame)
             if scene is not None:
                 scenes.build(scene, desktop)
             return desktop

@@ -7,8 +7,7 @@ import sys
 
 import numpy as np
 
-from fakeos.errors import InputError
-from fakeos.mouse import Button
+from wsbe import InputError, MouseButton
 from wsbe.client import Action, Close, Key, Mouse, Resize, Window, connect
 
 PAPER = 0xFFFFFDF5
@@ -44,7 +43,7 @@ def sketch(path: str) -> None:
                 case Mouse(action=Action.DOWN, stencil=value) if value:
                     ink, pen = INKS[value], (event.x, event.y)
                 case Mouse():
-                    if Button.LEFT in event.buttons:
+                    if MouseButton.LEFT in event.buttons:
                         stroke(window, pen, (event.x, event.y), ink)
                     pen = event.x, event.y
                 case Key(key="c", down=True) | Resize():

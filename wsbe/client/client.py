@@ -14,7 +14,7 @@ from typing import Self
 from fakeos.errors import InputError
 from wsbe.client.link import Disconnected, Link
 from wsbe.client.remote_window import Window
-from wsbe.protocol import VERSION, Create, Event, Hello, Resize
+from wsbe.protocol.messages import VERSION, Create, Event, Hello, Resize
 
 
 def connect(path: str | os.PathLike[str]) -> "Client":

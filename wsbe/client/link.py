@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from fakeos.errors import InputError
-from wsbe import protocol
 from wsbe.client.same_process import LocalServer
-from wsbe.protocol import Event, Goodbye, Message, Reply, Resize
+from wsbe.protocol.codec import ProtocolError, encode, take
+from wsbe.protocol.messages import Event, Goodbye, Message, Reply, Resize
 
 MAX_EVENTS_KEPT = 1 << 17
 READ_SIZE = 1 << 16
@@ -50,7 +50,7 @@ class Link:
 
     def request(self, message: Message, memory: int | None = None) -> None:
         """Send a request, with any memory's descriptor, and wait until the server has done it."""
-        data = protocol.encode(message)
+        data = encode(message)
         answer: list[Reply] = []
         with self._news:
             self._send(data, memory)
@@ -77,7 +77,7 @@ class Link:
 
     def close(self) -> None:
         with self._news:
-            self._send(protocol.encode(Goodbye("")), None)
+            self._send(encode(Goodbye("")), None)
             self._hang_up()
             self._events.clear()
 
@@ -123,7 +123,7 @@ class Link:
             data = b""
         self._received += data
         with self._news:
-            while message := protocol.take(self._received):
+            while message := take(self._received):
                 self._file(message)
             if not data:
                 self._hang_up()
@@ -139,7 +139,7 @@ class Link:
         elif isinstance(message, Goodbye):
             self.dropped_for = message.reason
         else:
-            raise protocol.ProtocolError(f"{self._path}: {type(message).__name__} out of turn")
+            raise ProtocolError(f"{self._path}: {type(message).__name__} out of turn")
 
     def _hang_up(self) -> None:
         self.closed = True

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.errors import InputError
-from wsbe import protocol
 from wsbe.base import memfd
 from wsbe.client.link import Disconnected, Link
-from wsbe.protocol import Attach, Create, Destroy, Move, Present
-from wsbe.protocol.shared_buffer import Buffer
+from wsbe.protocol.codec import encode
+from wsbe.protocol.messages import Attach, Create, Destroy, Move, Present
+from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, Buffer, check_size
 
 
 class Window:
@@ -106,12 +106,12 @@ class Window:
 @contextmanager
 def _memory_for(request: Create | Attach) -> Iterator[tuple[Buffer, int]]:
     """New shared memory of the size that a request names, and the descriptor to send with it."""
-    protocol.encode(request)  # Refuses what is no integer, before it is taken for a size.
+    encode(request)  # Refuses what is no integer, before it is taken for a size.
     width, height = int(request.width), int(request.height)
-    protocol.check_size(width, height)
+    check_size(width, height)
     descriptor = memfd.create("wsbe-window", memfd.ALLOW_SEALING)
     try:
-        os.ftruncate(descriptor, width * height * protocol.BYTES_PER_PIXEL)
+        os.ftruncate(descriptor, width * height * BYTES_PER_PIXEL)
         yield Buffer.on(mmap.mmap(descriptor, 0), width, height), descriptor
     finally:
         os.close(descriptor)

@@ -19,9 +19,13 @@ class Backing:
 
     def __init__(self, width: int, height: int, outline: Outline) -> None:
         self.picture = self.stencil = Surface(0, 0)
+        self.before_change: Callable[[], None] | None = None
+        """For one who draws straight into the picture: called before it is next painted over."""
         self.reshape(width, height, outline)
 
     def reshape(self, width: int, height: int, outline: Outline) -> None:
+        if self.before_change:
+            self.before_change()
         self.outline = outline
         self.frame = Rect(outline.margin, outline.margin, width, height)
         self.whole = whole = self.frame.inset(-outline.margin)
@@ -31,25 +35,27 @@ class Backing:
             extra = GROWTH if have_width else 0
             self.picture = Surface(whole.width + extra, whole.height + extra)
             self.stencil = Surface(whole.width + extra, whole.height + extra, Format.INDEX)
-        self._dirty = [whole]
+        self.dirty = [whole]
 
     def invalidate(self, area: Rect) -> None:
-        if self._dirty and self._dirty[0] is self.whole:
+        if self.before_change:
+            self.before_change()
+        if self.dirty and self.dirty[0] is self.whole:
             return
         area = area.moved(*self.frame[:2]).intersect(self.frame)
         if area.empty:
             return
-        for position, listed in enumerate(self._dirty):
+        for position, listed in enumerate(self.dirty):
             if not listed.intersect(area).empty:
-                self._dirty[position] = listed.union(area)
+                self.dirty[position] = listed.union(area)
                 return
-        self._dirty.append(area)
-        if len(self._dirty) > MAX_DIRTY_AREAS:
-            self._dirty = [reduce(Rect.union, self._dirty)]
+        self.dirty.append(area)
+        if len(self.dirty) > MAX_DIRTY_AREAS:
+            self.dirty = [reduce(Rect.union, self.dirty)]
 
     def repaint(self, render: Callable[[Painter], None]) -> list[Rect]:
         """Have `render` paint what is out of date, cut that to the outline, and return it."""
-        dirty, self._dirty = self._dirty, []
+        dirty, self.dirty = self.dirty, []
         _, opaque, coverage, shadow = self.outline
         for area in dirty:
             render(Painter(self.picture, self.stencil, area, self.frame.x, self.frame.y, 0))

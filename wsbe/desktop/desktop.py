@@ -1,6 +1,7 @@
 """The Desktop: windows, the cursor and the input that reaches them."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 from fakeos.clock import Clock
 from fakeos.errors import InputError
@@ -8,14 +9,16 @@ from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from wsbe.base.arguments import as_rect, whole
 from wsbe.desktop.input_manager import InputManager
-from wsbe.desktop.stack import Level, WindowStack
+from wsbe.desktop.policy import Policy
+from wsbe.desktop.stack import Role, WindowStack
 from wsbe.desktop.timers import Timers
 from wsbe.desktop.window import Window
+from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Look, Screen
-from wsbe.shell.switcher import Switcher
 from wsbe.ui import cursors, shapes, theme
 from wsbe.ui.color import Pixels, as_picture, premultiplied
 from wsbe.ui.cursors import Cursor
+from wsbe.ui.frame import Frame
 from wsbe.ui.guard import Guard
 from wsbe.ui.listener import Listener
 
@@ -26,7 +29,14 @@ MAX_SETTLING_ROUNDS = 8
 class Desktop:
     """What a scene's `build` is given, and `Simulator.desktop`. Points are in screen space."""
 
-    def __init__(self, framebuffer: Framebuffer, clock: Clock, pointer: tuple[int, int]) -> None:
+    def __init__(
+        self,
+        framebuffer: Framebuffer,
+        clock: Clock,
+        pointer: tuple[int, int],
+        policy: Callable[["Desktop"], Policy],
+        frame: type[Frame],
+    ) -> None:
         self.bounds = framebuffer.mode.bounds
         self.width, self.height = self.bounds[2:]
         self.guard = Guard()
@@ -35,13 +45,14 @@ class Desktop:
         self.stack = WindowStack(self.screen, self.bounds, self.guard)
         self._dispatcher = self.stack.dispatcher
         self._dispatcher.x, self._dispatcher.y = pointer
-        shortcuts = Switcher(self.stack).handle_key
-        self.input = InputManager(clock, self.bounds, self._dispatcher, shortcuts, self.guard)
+        self._frame, self.frame_border = frame, frame.border
+        self.input = InputManager(clock, self.bounds, self.stack)
         self.cursor: Cursor = cursors.ARROW
         """The cursor wherever an element has none of its own."""
         self._cursor_shown: Cursor | None = None
         self._cursor_layer = self.screen.add(Look(Rect(0, 0, 0, 0), level=Level.CURSOR))
         self._wallpaper_layer = 0
+        self.stack.policy = policy(self)
 
     def create_window(
         self,
@@ -56,30 +67,38 @@ class Desktop:
         shape: Any = None,
         shadow: bool | None = None,
         opacity: float = 1.0,
+        role: str = "normal",
     ) -> Window:
         """Open a window on top of the others. The rectangle is its outer frame.
 
         It is decorated unless it has a `shape`, a (height, width) array of bool or of uint8
         coverage. It has a shadow if it is decorated. `color` is its background, as 0xRRGGBB.
         """
-        kind, rect = Window, as_rect((x, y, width, height))
+        rect, kind = as_rect((x, y, width, height)), Role(role)
         if shape is not None:
             shape = shapes.as_coverage(shape)
             if decorated or shape.shape != (rect.height, rect.width):
                 raise InputError(f"this shape needs an undecorated window of {shape.shape[::-1]}")
-        elif decorated or decorated is None:
-            from wsbe.shell.decorated import DecoratedWindow
-
-            kind = DecoratedWindow
-        shadow = kind.decorated if shadow is None else shadow
-        return kind(
-            self.stack, rect, str(title), color, shape=shape, shadow=shadow, opacity=opacity
+        if decorated is None:
+            decorated = shape is None and kind is Role.NORMAL
+        floats = decorated or kind is Role.POPUP
+        return Window(
+            self.stack,
+            rect,
+            str(title),
+            color,
+            role=kind,
+            frame=self._frame() if decorated else None,
+            shape=shape,
+            shadow=floats if shadow is None else shadow,
+            radius=self._frame.radius if floats else 0,
+            opacity=opacity,
         )
 
     @property
     def windows(self) -> list[Window]:
         """Bottom to top, minimised ones too; not the taskbar or its menu."""
-        return [window for window in self.stack.windows if window.level == Level.WINDOW]
+        return [window for window in self.stack.windows if window.role is Role.NORMAL]
 
     @property
     def active_window(self) -> Window | None:
@@ -104,7 +123,16 @@ class Desktop:
 
     def window_at(self, x: int, y: int) -> Window | None:
         """The window that takes input at a pixel, or None."""
-        return self.stack.window_of(self.element_at(x, y))
+        return self.window_of(self.element_at(x, y))
+
+    @staticmethod
+    def window_of(element: Listener | None) -> Window | None:
+        """The window that an element, or a 3D node, is in."""
+        return None if element is None else cast(Window, element.root)
+
+    def deactivate(self) -> None:
+        """Take the keys from the active window."""
+        self.stack.activate(None)
 
     def set_background(self, color: int, wallpaper: Pixels | None = None) -> None:
         """Set the colour behind all windows, and any 2D array of 0xRRGGBB that covers it."""
@@ -127,8 +155,10 @@ class Desktop:
         stack, dispatcher = self.stack, self._dispatcher
         if stack.changed:
             self._follow_changes()
-        under = dispatcher.captured or dispatcher.hovered
-        cursor = (under and under.cursor) or self.cursor
+        under = dispatcher.hovered if dispatcher.captured is None else dispatcher.captured
+        cursor = (under is not None and under.cursor) or self.cursor
+        if dispatcher.grab:
+            cursor = dispatcher.grab.cursor or cursor
         if cursor is not self._cursor_shown:
             picture, self._cursor_shown = cursor.picture, cursor
             area = picture.bounds.moved(dispatcher.x, dispatcher.y)

@@ -1,4 +1,4 @@
-"""Turns packets and keys into events, for its own listeners and then for the dispatcher."""
+"""Turns packets and keys into events, for its listeners, then the policy, then the elements."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from fakeos.clock import MILLISECOND, Clock
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from fakeos.report import Report
+from wsbe.desktop.stack import WindowStack
 from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
 from wsbe.input.mouse_events import (
     BUTTON_SETS,
@@ -20,8 +21,9 @@ from wsbe.input.mouse_events import (
     MouseUp,
     Wheel,
 )
-from wsbe.ui.dispatcher import Dispatcher
+from wsbe.ui.grab import Grab
 from wsbe.ui.guard import Guard
+from wsbe.ui.listener import Listener
 
 DOUBLE_CLICK_TIME = 500 * MILLISECOND
 CLICK_SLOP = 4
@@ -67,14 +69,9 @@ class _Press:
 class InputManager:
     """Knows where the pointer is and what is held."""
 
-    def __init__(
-        self,
-        clock: Clock,
-        bounds: Rect,
-        dispatcher: Dispatcher,
-        shortcut: Callable[[KeyEvent], bool],
-        guard: Guard,
-    ) -> None:
+    def __init__(self, clock: Clock, bounds: Rect, stack: WindowStack) -> None:
+        self._stack, self._dispatcher = stack, stack.dispatcher
+        self._guard = guard = stack.dispatcher.guard
         self.mouse_listeners: Listeners[MouseEvent] = Listeners(guard)
         self.key_listeners: Listeners[KeyEvent] = Listeners(guard)
         self.keys: set[str] = set()
@@ -82,8 +79,6 @@ class InputManager:
         self._clock = clock
         self._bounds = bounds
         self._width, self._height = self._bounds[2:]
-        self._dispatcher = dispatcher
-        self._shortcut = shortcut
         self._presses: dict[Button, _Press] = {}
         self._first_click: _Press | None = None
 
@@ -101,6 +96,16 @@ class InputManager:
     def modifiers(self) -> Modifier:
         """The modifier keys that are held."""
         return self._dispatcher.modifiers
+
+    @property
+    def holding(self) -> bool:
+        """Whether an earlier press of the left, right or middle button still holds the mouse."""
+        return self._dispatcher.holding
+
+    def start_grab(self, grab: Grab) -> None:
+        """Have a grab follow the pointer from now on, in place of any other."""
+        self._dispatcher.end_grab(dropped=False)
+        self._dispatcher.grab = grab
 
     def handle_report(self, report: Report, by_hand: bool = True) -> None:
         """Apply its motion, then its buttons, then its wheel. Only a release by hand clicks."""
@@ -126,18 +131,23 @@ class InputManager:
             dispatcher.wheel(wheel, hwheel)
 
     def handle_key(self, event: KeyEvent) -> None:
-        """Pass a key on, unless it is one of the desktop's own shortcuts."""
+        """Pass a key on, unless the policy keeps it."""
         self._dispatcher.modifiers = event.modifiers
         (self.keys.add if isinstance(event, KeyDown) else self.keys.discard)(event.key)
         self.key_listeners.notify(event)
-        if not self._shortcut(event):
+        if not self._guard.call(self._stack.policy.key, event):
             self._dispatcher.key(event)
 
     def _press(self, button: Button) -> None:
         dispatcher = self._dispatcher
         self._presses[button] = _Press(button, dispatcher.x, dispatcher.y, self._clock.now)
         self._announce(MouseDown, button)
-        dispatcher.press(button)
+        dispatcher.refresh_hover()
+        policy, target = self._stack.policy, dispatcher.target()
+        event = MouseDown(dispatcher.x, dispatcher.y, self.buttons, button)
+        kept = bool(self._guard.call(policy.pressed, target, event))
+        if not dispatcher.press(button, kept) and target and target.dispatcher:
+            self._guard.call(policy.ignored, target.root, event)
 
     def _release(self, button: Button, by_hand: bool) -> None:
         press, first = self._presses[button], self._first_click
@@ -154,7 +164,14 @@ class InputManager:
             for kind, happened in ((MouseUp, True), (Click, still), (DoubleClick, double)):
                 if happened:
                     self._announce(kind, button)
-        self._dispatcher.release(button, by_hand, double)
+        self._dispatcher.release(button, by_hand, double, self._before_click)
+
+    def _before_click(
+        self, target: Listener, kind: type[Click | DoubleClick], button: Button
+    ) -> None:
+        if target.dispatcher:
+            event = kind(*self.pointer, self.buttons, button)
+            self._guard.call(self._stack.policy.clicked, target, event)
 
     def _near(self, press: _Press) -> bool:
         at = self._dispatcher

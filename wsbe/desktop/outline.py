@@ -53,6 +53,7 @@ def _masks(shape: Coverage, shadow: bool) -> list[Coverage]:
     """The coverage; and the shadow, if wanted, with the window cut out of it."""
     if not shadow:
         return [shape]
+    # Pillow is loaded late, which saves a scene without shadows a tenth of its start-up.
     from PIL import Image, ImageFilter
 
     coverage = np.pad(shape, SHADOW_MARGIN)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from enum import IntEnum
-from typing import TYPE_CHECKING, cast
+from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
+from wsbe.desktop.policy import Policy
+from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Screen
+from wsbe.ui.color import premultiplied
 from wsbe.ui.dispatcher import Dispatcher
 from wsbe.ui.guard import Guard
 from wsbe.ui.listener import Listener
@@ -19,23 +22,26 @@ if TYPE_CHECKING:
 MAX_WINDOWS = 50_000
 
 
-class Level(IntEnum):
-    """Whatever is raised, each of these stays above the ones before it."""
+class Role(StrEnum):
+    """What a window is for, which decides what it lies above and whether it takes the keys."""
 
-    WALLPAPER = 0
-    WINDOW = 1
-    PANEL = 2
-    MENU = 3
-    CURSOR = 4
+    NORMAL = "normal"
+    PANEL = "panel"
+    POPUP = "popup"
+
+
+LEVELS = {Role.NORMAL: Level.WINDOW, Role.PANEL: Level.PANEL, Role.POPUP: Level.POPUP}
 
 
 class WindowStack:
     """What windows share: the screen, the dispatcher, and the work that waits for a frame."""
 
+    policy: Policy
+
     def __init__(self, screen: Screen, bounds: Rect, guard: Guard) -> None:
         self.screen = screen
         self.work_area = bounds
-        self.dispatcher = Dispatcher(self.pick, self._raise_pressed, guard)
+        self.dispatcher = Dispatcher(self.pick, guard)
         self.windows: dict[Window, None] = {}
         """In the order in which they were last raised."""
         self.by_layer: dict[int, Window] = {}
@@ -52,7 +58,8 @@ class WindowStack:
         if self._dirty:
             self.flush()
         hit = self.screen.hit(x, y)
-        return self._owners[hit & 0xFFFF] or self.by_layer.get(hit >> 16)
+        element = self._owners[hit & 0xFFFF]
+        return self.by_layer.get(hit >> 16) if element is None else element
 
     def repaint_later(self, window: Window) -> None:
         self._dirty[window] = None
@@ -67,43 +74,57 @@ class WindowStack:
         if len(self.windows) >= MAX_WINDOWS:
             raise InputError(f"a desktop holds at most {MAX_WINDOWS:,} windows")
         self.dispatcher.attach(window)
-        self.windows[window] = None
+        self.raise_(window, activate=False)
+        self.dispatcher.guard.call(self.policy.opened, window)
 
-    def bring_forward(self, window: Window) -> None:
-        del self.windows[window]
+    def raise_(self, window: Window, activate: bool = True) -> None:
+        layer = window.layer
+        if layer.number:
+            self.screen.raise_(layer.number)
+        else:
+            layer.number = self.screen.add(layer.look(window.rect, premultiplied(window.color)))
+            self.by_layer[layer.number] = window
+        self.windows.pop(window, None)
         self.windows[window] = None
         self.changed = True
-        if window.level != Level.PANEL:
-            self.activate(window)
+        if activate:
+            window.activate()
+
+    def restyle(self, window: Window) -> None:
+        if number := window.layer.number:
+            self.screen.change(number, window.layer.look(window.rect, premultiplied(window.color)))
+            self.changed = True
 
     def activate(self, window: Window | None) -> None:
         previous, self.active = self.active, window
         if window is not previous:
             self.dispatcher.focus.enter(window)
-            if previous:
-                previous.activation_changed()
-            if window:
-                window.activation_changed()
+            for affected in filter(None, (previous, window)):
+                affected.notify()
+            if previous and previous.role is Role.POPUP:
+                previous.close()
             self.notify()
 
-    def withdraw(self, window: Window) -> None:
-        """Pass the keys on from a window that has left the screen."""
-        self.changed = True
+    def hide(self, window: Window) -> None:
+        self.screen.remove(window.layer.number)
+        self.by_layer.pop(window.layer.number, None)
+        window.layer.number, self.changed = 0, True
+        self.dispatcher.cancel_capture(window)
         if window is self.active:
-            others = (w for w in reversed(self.windows) if w.visible and w.level == Level.WINDOW)
-            self.activate(next(others, None))
+            self.activate(self.dispatcher.guard.call(self.policy.next_active))
         self.notify()
+
+    def close(self, window: Window) -> None:
+        del self.windows[window]
+        self.hide(window)
+        self.dispatcher.detach(window)
+
+    def top(self) -> Window | None:
+        """The highest ordinary window on the screen."""
+        return next(
+            (w for w in reversed(self.windows) if w.visible and w.role is Role.NORMAL), None
+        )
 
     def notify(self) -> None:
         for observer in self.observers:
             observer()
-
-    def _raise_pressed(self, pressed: Listener | None) -> None:
-        if window := self.window_of(pressed):
-            window.raise_()
-        else:
-            self.activate(None)
-
-    @staticmethod
-    def window_of(listener: Listener | None) -> Window | None:
-        return cast("Window", listener.root) if listener else None

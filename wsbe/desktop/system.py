@@ -43,6 +43,12 @@ class DesktopSystem:
             self.desktop.input.handle_report(Report(), by_hand=False)
         self.screen()
 
+    def place_pointer(self, x: int, y: int) -> None:
+        """Put the pointer somewhere without a move event. The hover follows at the next frame."""
+        stack = self.desktop.stack
+        stack.dispatcher.x, stack.dispatcher.y = self._mode.bounds.nearest(x, y)
+        stack.changed = True
+
     def take_key(self, scancodes: bytes) -> None:
         self._keyboard_driver.receive(scancodes)
 

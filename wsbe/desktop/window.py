@@ -1,4 +1,4 @@
-"""A window without decoration: one layer on the screen, and the root of a tree of elements."""
+"""A window: one layer on the screen, and the root of a tree of elements."""
 
 from __future__ import annotations
 
@@ -13,19 +13,19 @@ from fakeos.video import MAX_SIZE
 from wsbe.base.arguments import Area, as_rect, whole
 from wsbe.desktop import outline
 from wsbe.desktop.backing import Backing
-from wsbe.desktop.stack import Level, WindowStack
-from wsbe.input.mouse_events import MouseDown
-from wsbe.kernel.screen import Look
+from wsbe.desktop.snap import Snap
+from wsbe.desktop.stack import LEVELS, Role, WindowStack
+from wsbe.desktop.window_layer import COORDINATE_LIMIT, WindowLayer
 from wsbe.ui import theme
 from wsbe.ui.canvas import Canvas
-from wsbe.ui.color import alpha_of, premultiplied
-from wsbe.ui.dispatcher import HOLDING_BUTTONS
+from wsbe.ui.color import alpha_of
 from wsbe.ui.element import Element
+from wsbe.ui.frame import Border, Frame
 from wsbe.ui.listener import Child
 from wsbe.ui.painter import Painter
 from wsbe.ui.shapes import Coverage
 
-COORDINATE_LIMIT = 1 << 31
+MIN_TITLE_WIDTH = 40
 
 
 class Content(Canvas):
@@ -38,9 +38,6 @@ class Window(Element):
     """Make one with `Desktop.create_window`. Its own space starts at its outer top left corner."""
 
     needs_index = False
-    decorated = False
-    level = Level.WINDOW
-    radius = 0
 
     def __init__(
         self,
@@ -49,27 +46,37 @@ class Window(Element):
         title: str = "",
         color: int | None = None,
         *,
+        role: Role = Role.NORMAL,
+        frame: Frame | None = None,
         shape: Coverage | None = None,
         shadow: bool = False,
+        radius: int = 0,
         opacity: float = 1.0,
     ) -> None:
-        plain = not (self.decorated or self.radius or shadow) and shape is None
-        solid = plain and color is not None
+        solid = color is not None and not (frame or radius or shadow) and shape is None
         super().__init__(_checked(rect, solid), title or "Window")
+        self.role, self.frame, self.decorated = role, frame, frame is not None
+        self.border = frame.border if frame else Border()
+        self.min_size = (1, 1)
+        """The smallest size that dragging an edge gives, if its rows and columns need no more."""
+        self.snapped: Snap | None = None
+        self.loose_rect = self._rect
+        """While it is snapped: where `restore` puts it."""
         self.on_close_request: Callable[[], object] = self.close
         """What the close button does."""
-        self._stack = stack
-        self._title = title
-        self._shape, self._shadow = shape, shadow
-        self._transparency = 255 - alpha_of(opacity)
+        self.observers: list[Callable[[], None]] = []
+        """Called when it gains or loses the keys, or is renamed or resized."""
+        self.layer = WindowLayer(stack.screen, LEVELS[role], 255 - alpha_of(opacity))
+        self._stack, self._title = stack, title
+        self._shape, self._shadow, self._radius = shape, shadow, radius
         self._content = Content(color=theme.WINDOW if color is None else color)
-        self._backing: Backing | None = None
-        self._layer = 0
         self._unarranged: dict[Element, None] = {}
         if not solid:
-            self._back()
+            self._give_pixels()
+        if frame:
+            self.min_size = (frame.buttons_width + MIN_TITLE_WIDTH, 2 * frame.border.top)
+            self.observers.append(super().add(frame).state_changed)
         stack.open(self)
-        self.raise_()
 
     @property
     def x(self) -> int:
@@ -100,7 +107,7 @@ class Window(Element):
     def title(self, title: str) -> None:
         self._title = str(title)
         self.name = self._title or "Window"
-        self.activation_changed()
+        self.notify()
         self._stack.notify()
 
     @property
@@ -112,22 +119,24 @@ class Window(Element):
     def color(self, color: int) -> None:
         self._content.clear(color)
         self.invalidate()
-        self._restyle()
+        self._stack.restyle(self)
 
     @property
     def opacity(self) -> float:
         """From 0 to 1. It takes input all the same."""
-        return 1 - self._transparency / 255
+        return 1 - self.layer.transparency / 255
 
     @opacity.setter
     def opacity(self, opacity: float) -> None:
-        self._transparency = 255 - alpha_of(opacity)
-        self._restyle()
+        self.layer.transparency = 255 - alpha_of(opacity)
+        if self.layer.ignores_alpha:
+            self.invalidate()
+        self._stack.restyle(self)
 
     @property
     def content(self) -> Canvas:
         """Its inside: the parent of what is added to it."""
-        self._back()
+        self._give_pixels()
         return self._content
 
     @property
@@ -138,7 +147,7 @@ class Window(Element):
     @property
     def visible(self) -> bool:
         """False while it is minimised, and once it is closed."""
-        return bool(self._layer)
+        return bool(self.layer.number)
 
     @property
     def closed(self) -> bool:
@@ -150,13 +159,22 @@ class Window(Element):
         """Whether the focus is in this window."""
         return self._stack.active is self
 
+    @property
+    def maximized(self) -> bool:
+        """Whether it fills the work area."""
+        return self.snapped is Snap.MAXIMIZED
+
     def add(self, child: Child) -> Child:
         """Put an element inside it, and return that."""
         return self.content.add(child)
 
     def move_to(self, x: int, y: int) -> None:
-        """Put its top left corner anywhere, on the screen or off it."""
-        self._slide(_coordinate(x), _coordinate(y))
+        """Put its top left corner anywhere, on the screen or off it. It keeps the size it has."""
+        x, y = _coordinate(x), _coordinate(y)
+        if self.snapped:
+            self.snapped = None
+            self.reshape()
+        self.slide(x, y)
         self._stack.changed = True
 
     def resize(self, width: int, height: int) -> None:
@@ -164,42 +182,63 @@ class Window(Element):
         self.place(as_rect((self.x, self.y, width, height)))
 
     def place(self, rect: Rect) -> None:
-        """Move and resize it at once."""
+        """Move and resize it at once. It is then no longer snapped."""
+        if self.snapped:
+            self.snap(None)
         if rect[2:] == self._rect[2:]:
             self.move_to(rect.x, rect.y)
-        elif self._shape is not None:
-            raise InputError(f"{self!r} has a shape, and so a fixed size")
         else:
-            self._rect = _checked(rect, solid=not self._backing)
-            self._reshape()
+            self._set_rect(rect, snapped=None)
+
+    def snap(self, where: Snap | None) -> None:
+        """Fill a part of the work area; or with None, go back to the frame it had before."""
+        if not self.snapped:
+            self.loose_rect = self._rect
+        work_area = self._stack.work_area
+        rect = where.rect(work_area, self.smallest_size()) if where else self.loose_rect
+        self._set_rect(rect, where)
+
+    def maximize(self) -> None:
+        """Fill the work area."""
+        self.snap(Snap.MAXIMIZED)
+
+    def toggle_maximized(self) -> None:
+        """What the middle button of the title bar does."""
+        self.snap(None if self.maximized else Snap.MAXIMIZED)
+
+    def restore(self) -> None:
+        """Come back from the taskbar; or, if on the screen, from being maximised or snapped."""
+        if self.visible:
+            self.snap(None)
+        self.raise_()
+
+    def smallest_size(self) -> tuple[int, int]:
+        """`min_size`, or what its rows and columns need if that is more."""
+        (width, height), (across, down) = self.min_size, self.border.size
+        for element in self._content.elements:
+            if element.fills_parent:
+                needed = element.natural_size()
+                width, height = max(width, needed[0] + across), max(height, needed[1] + down)
+        return width, height
 
     def raise_(self) -> None:
         """Bring it to the top, back from the taskbar if need be, and make it the active one."""
-        stack = self._stack
-        if self.closed:
-            return
-        if self._layer:
-            stack.screen.raise_(self._layer)
-        else:
-            self._layer = stack.screen.add(self._look())
-            stack.by_layer[self._layer] = self
-        stack.bring_forward(self)
+        if not self.closed:
+            self._stack.raise_(self)
+
+    def activate(self) -> None:
+        """Give it the keys, without raising it. A panel takes none."""
+        if self.visible and self.role is not Role.PANEL:
+            self._stack.activate(self)
 
     def minimize(self) -> None:
         """Take it off the screen until it is raised."""
-        if self._layer:
-            self._stack.screen.remove(self._layer)
-            del self._stack.by_layer[self._layer]
-            self._layer = 0
-        self._stack.dispatcher.cancel_capture(self)
-        self._stack.withdraw(self)
+        self._stack.hide(self)
 
     def close(self) -> None:
         """Take it off the desktop for good."""
         if not self.closed:
-            del self._stack.windows[self]
-            self.minimize()
-            self._stack.dispatcher.detach(self)
+            self._stack.close(self)
 
     def remove(self) -> None:
         """The same as `close`."""
@@ -207,19 +246,31 @@ class Window(Element):
 
     def invalidate(self, area: Area | None = None) -> None:
         """Ask for it, or an area of it, to be painted again."""
-        if self._backing:
-            self._backing.invalidate(self.bounds if area is None else as_rect(area))
+        if backing := self.layer.backing:
+            backing.invalidate(self.bounds if area is None else as_rect(area))
             self._stack.repaint_later(self)
 
-    def on_mouse_down(self, event: MouseDown) -> None:
-        """A press that no element takes starts a drag, at the offset where it landed."""
-        if event.button in HOLDING_BUTTONS:
-            self._stack.dispatcher.drag = lambda x, y: self._slide(x - event.x, y - event.y)
+    # The rest is for the stack, the policy and elements.
 
-    # The rest is for the stack, for elements and for subclasses.
+    def slide(self, x: int, y: int) -> None:
+        """Move along with the pointer, so that no hit test is needed afterwards."""
+        _, _, width, height = self._rect
+        self._rect = Rect(x, y, width, height)
+        self.layer.move(x, y)
 
-    def activation_changed(self) -> None:
-        """Called when it becomes, or stops being, the active window, and when it is renamed."""
+    def notify(self) -> None:
+        """Call the observers."""
+        for observer in self.observers:
+            observer()
+
+    def arrange(self) -> None:
+        """Put the frame over the whole window, and the content inside its border."""
+        (_, _, width, height), (across, down) = self._rect, self.border.size
+        inside = max(0, width - across), max(0, height - down)
+        self._content.place(Rect(self.border.left, self.border.top, *inside))
+        if self.frame:
+            self.frame.place(Rect(0, 0, width, height))
+            self.frame.children_changed()  # Its parts also depend on whether it is maximised.
 
     def arrange_later(self, element: Element) -> None:
         """Note that an element's children must be placed before the next repaint."""
@@ -231,69 +282,51 @@ class Window(Element):
         while self._unarranged:
             element, _ = self._unarranged.popitem()
             self._stack.dispatcher.guard.call(element.catch_up)
-        for area in self._backing.repaint(self._render_at_origin) if self._backing else ():
-            self._stack.screen.touch(self._layer, area)
+        backing = self.layer.backing
+        for area in backing.repaint(self._render_at_origin) if backing else ():
+            self._stack.screen.touch(self.layer.number, area)
 
     def stencil(self) -> NDArray[np.uint16] | None:
         """The index of the element at each of its pixels; None for a window of one colour."""
-        backing = self._backing
+        backing = self.layer.backing
         return backing.stencil.array[backing.frame.slices] if backing else None
 
-    def _slide(self, x: int, y: int) -> None:
-        _, _, width, height = self._rect
-        self._rect = Rect(x, y, width, height)
-        if self._backing:
-            x, y = self._layer_corner(self._backing)
-        self._stack.screen.move(self._layer, x, y)
+    def reshape(self) -> None:
+        """Fit its pixels and its layer to its size and outline."""
+        if self.layer.backing:
+            self.layer.backing.reshape(self.width, self.height, self._outline())
+            self.children_changed()
+        self._stack.restyle(self)
+        self.notify()
+
+    def _set_rect(self, rect: Rect, snapped: Snap | None) -> None:
+        if self._shape is not None and rect[2:] != self._rect[2:]:
+            raise InputError(f"{self!r} has a shape, and so a fixed size")
+        self._rect, self.snapped = _checked(rect, solid=not self.layer.backing), snapped
+        self.reshape()
 
     def _render_at_origin(self, painter: Painter) -> None:
         painter.x, painter.y = painter.x - self.x, painter.y - self.y
         self.render(painter)
 
-    def _back(self) -> None:
-        """Give it pixels of its own, if it is still one colour."""
-        if not self._backing:
+    def _give_pixels(self) -> None:
+        """Give it a picture of its own, if it is still one flat colour."""
+        if self._content.parent is None:
             _, _, width, height = _checked(self._rect, solid=False)
-            self._backing = Backing(width, height, self._outline())
+            self.layer.backing = Backing(width, height, self._outline())
             super().add(self._content)
-            self._build_frame()
-            self._restyle()
-
-    def _build_frame(self) -> None:
-        """Add the elements that lie outside the content: none, without decoration."""
+            self._stack.restyle(self)
 
     def _outline(self) -> outline.Outline:
         if self._shape is not None:
             return outline.of_shape(self._shape, self._shadow)
-        return outline.of_rectangle(self.width, self.height, self.radius, self._shadow)
-
-    def _reshape(self) -> None:
-        if self._backing:
-            self._backing.reshape(self.width, self.height, self._outline())
-            self.children_changed()
-        self._restyle()
-
-    def _restyle(self) -> None:
-        if self._layer:
-            self._stack.screen.change(self._layer, self._look())
-            self._stack.changed = True
-
-    def _layer_corner(self, backing: Backing) -> tuple[int, int]:
-        (x, y, _, _), margin = self._rect, backing.outline.margin
-        return max(x - margin, -COORDINATE_LIMIT), max(y - margin, -COORDINATE_LIMIT)
-
-    def _look(self) -> Look:
-        look = Look(self._rect, transparency=self._transparency, level=self.level)
-        if not (backing := self._backing):
-            return look._replace(color=premultiplied(self.color), input=self.bounds)
-        return look._replace(
-            area=Rect(*self._layer_corner(backing), *backing.whole[2:]),
-            picture=backing.picture,
-            opaque=backing.outline.opaque,
-            input=backing.frame,
-            mask=backing.outline.coverage,
-            stencil=backing.stencil,
-        )
+        if self.snapped:
+            return outline.of_rectangle(self.width, self.height, radius=0, shadow=False)
+        usual = outline.of_rectangle(self.width, self.height, self._radius, self._shadow)
+        if self.layer.ignores_alpha and self.frame:
+            inside = self.bounds.inset(min(self.border)).moved(usual.margin, usual.margin)
+            return usual._replace(opaque=inside)
+        return usual
 
 
 def _coordinate(value: int) -> int:

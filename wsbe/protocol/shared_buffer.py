@@ -6,6 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fakeos.errors import InputError
+
+MAX_SIDE = 4096
+BYTES_PER_PIXEL = 6
+"""Shared memory holds a `uint32` colour for every pixel, then a `uint16` stencil value for each."""
+
+
+def check_size(width: int, height: int) -> None:
+    """Refuse a size that no client's window may have."""
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise InputError(f"a window of {width}x{height}: each side must be from 1 to {MAX_SIDE}")
+
 
 class Buffer(NamedTuple):
     """The memory stays mapped for as long as either array is alive."""

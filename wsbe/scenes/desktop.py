@@ -1,6 +1,6 @@
 """The default scene: one window of each application."""
 
-from wsbe.desktop.desktop import Desktop
+from wsbe import Desktop
 from wsbe.scenes.shell import APPLICATIONS, add_shell, spread
 
 PLACES = {

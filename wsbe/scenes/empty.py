@@ -1,6 +1,6 @@
 """Nothing but the background and the cursor: a desktop for clients to fill."""
 
-from wsbe.desktop.desktop import Desktop
+from wsbe import Desktop
 
 
 def build(desktop: Desktop) -> None:

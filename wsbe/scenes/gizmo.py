@@ -1,7 +1,7 @@
 """The 3D editor, in the middle of the screen."""
 
+from wsbe import Desktop
 from wsbe.apps import editor
-from wsbe.desktop.desktop import Desktop
 
 WIDTH, HEIGHT = 800, 600
 

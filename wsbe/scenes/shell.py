@@ -1,12 +1,11 @@
 """What the scenes `desktop` and `stress` share: the wallpaper, the taskbar and its launcher."""
 
-from wsbe.apps import calculator, clock, editor, paint, widgets
-from wsbe.desktop.desktop import Desktop
-from wsbe.desktop.window import Window
-from wsbe.shell.taskbar import Application, Taskbar
-from wsbe.ui import theme, wallpaper
+from collections.abc import Callable
 
-APPLICATIONS: dict[str, Application] = {
+from wsbe import Desktop, Taskbar, Window, gradient, theme
+from wsbe.apps import calculator, clock, editor, paint, widgets
+
+APPLICATIONS: dict[str, Callable[[Desktop, int, int], Window]] = {
     "Calculator": calculator.open_window,
     "Paint": paint.open_window,
     "Clock": clock.open_window,
@@ -16,7 +15,9 @@ APPLICATIONS: dict[str, Application] = {
 
 
 def add_shell(desktop: Desktop) -> None:
-    desktop.set_background(theme.DESKTOP, wallpaper.gradient(desktop.width, desktop.height))
+    desktop.set_background(
+        theme.DESKTOP, gradient(desktop.width, desktop.height, theme.DESKTOP, theme.DESKTOP_GLOW)
+    )
     Taskbar(desktop, APPLICATIONS)
 
 

@@ -1,7 +1,7 @@
 """Thirty overlapping windows full of widgets."""
 
+from wsbe import Desktop
 from wsbe.apps import calculator, widgets
-from wsbe.desktop.desktop import Desktop
 from wsbe.scenes.shell import add_shell, spread
 
 WINDOWS = 30

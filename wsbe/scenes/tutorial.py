@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from wsbe.desktop.desktop import Desktop
-from wsbe.ui.cursors import Cursor
+from wsbe import Cursor, Desktop
 
 
 def build(desktop: Desktop) -> None:

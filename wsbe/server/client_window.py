@@ -1,4 +1,4 @@
-"""A client's window on the Desktop.
+"""Connects a client's shared memory to an ordinary window of the Desktop.
 
 Shared memory is read only during a present, so no repaint can show what the client is drawing.
 A present is copied straight into the window's picture. The view's own copy, which repaints come
@@ -7,42 +7,39 @@ from, is brought up to date only when a repaint is asked for.
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.base.arguments import Area
-from wsbe.desktop import outline
-from wsbe.desktop.stack import WindowStack
-from wsbe.desktop.window import Window
+from wsbe.desktop.desktop import Desktop
 from wsbe.kernel.surface import Format, Surface
-from wsbe.protocol import BYTES_PER_PIXEL, MAX_SIDE, Close, Create, Focus, Present, Resize
-from wsbe.protocol.shared_buffer import Buffer
+from wsbe.protocol.messages import Close, Create, Focus, Present, Resize
+from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, MAX_SIDE, Buffer
 from wsbe.server.view import View
-from wsbe.shell.decorated import FRAME_SIZE, DecoratedWindow
-from wsbe.ui import theme
 
 
-class ClientWindow(Window):
-    """Without decoration the whole of it is the client's, so the mouse does not drag it."""
-
-    frame_size = (0, 0)
+class ClientWindow:
+    """The frame is the Desktop's, so it works even when the client does not."""
 
     def __init__(
-        self, stack: WindowStack, request: Create, view: View, buffer: Buffer, most_pixels: int
+        self, desktop: Desktop, request: Create, view: View, buffer: Buffer, most_pixels: int
     ) -> None:
         self._view, self._most_pixels = view, most_pixels
         self._told_size, self._told_active = (request.width, request.height), False
         self._inside: Surface | None = None
-        """The view's part of the picture, while a present may go straight there."""
-        self._view_outdated = False
+        """The view's part of the window's picture, while presents go straight there."""
         self.attach(buffer)
-        across, down = self.frame_size
-        rect = Rect(request.x, request.y, request.width + across, request.height + down)
+        across, down = desktop.frame_border.size if request.decorated else (0, 0)
+        rect = request.x, request.y, request.width + across, request.height + down
         title = "".join(c if c.isprintable() else " " for c in request.title)
-        super().__init__(stack, rect, title, shadow=self.decorated)
-        self.on_close_request = lambda: view.post(Close(view.number))
+        self.window = window = desktop.create_window(
+            *rect, title=title, decorated=request.decorated
+        )
         try:
-            self.add(view).focus()
+            window.add(view).focus()
         except InputError:
-            self.close()
+            window.close()
             raise
+        window.on_close_request = lambda: view.post(Close(view.number))
+        window.observers.append(self._tell_client)
+        window.layer.ignores_alpha = True
+        window.reshape()
 
     def memory(self, attaching: int = 0) -> int:
         """The bytes that count against its client: by its buffer, its size or its last frame."""
@@ -51,7 +48,7 @@ class ClientWindow(Window):
         return BYTES_PER_PIXEL * max(pixels, width * height, self._view.stencil.size)
 
     def new_pixels(self) -> int:
-        """Those that the next present must find room for."""
+        """How many pixels the next present must find room for."""
         return 0 if self._view.frame.bounds == self._source.bounds else self._buffer.pixels.size
 
     def attach(self, buffer: Buffer) -> None:
@@ -60,19 +57,18 @@ class ClientWindow(Window):
 
     def present(self, request: Present) -> int:
         """Show an area of the shared memory, and return the number of pixels copied."""
-        view, source = self._view, self._source
+        view, source, layer = self._view, self._source, self.window.layer
         area = Rect(request.x, request.y, request.width, request.height)
         if area != source.bounds and (area := area.intersect(source.bounds)).empty:
             return 0
         if self.new_pixels():
-            self.invalidate()
+            self.window.invalidate()
             view.set_size(*source.bounds[2:])
         if request.stencil:
             view.stencil[area.slices] = self._buffer.stencil[area.slices]
-        if self._inside:
-            self._inside.copy(area, source, 0, 0)
-            self._stack.screen.touch(self._layer, area.moved(*self._corner))
-            self._view_outdated = True
+        if inside := self._inside or self._borrow_picture():
+            inside.copy(area, source, 0, 0)
+            layer.screen.touch(layer.number, area.moved(*self._corner))
         else:
             view.frame.copy(area, source, 0, 0)
             view.invalidate(area)
@@ -81,61 +77,38 @@ class ClientWindow(Window):
     def destroy(self) -> None:
         """Close it and free its memory now, without waiting for the garbage collector."""
         self._view.post = lambda _: None
-        self._inside, self._view_outdated = None, False
-        self.close()
+        self.window.close()
         self._view.forget()
-        self._backing = None
+        self._inside = self.window.layer.backing = None
         del self._buffer, self._source
 
-    def invalidate(self, area: Area | None = None) -> None:
-        """Save the presents that the repaint would paint over."""
-        if self._inside and self._view_outdated:
-            self._view.frame.copy(self._inside.bounds, self._inside, 0, 0)
-        self._inside, self._view_outdated = None, False
-        super().invalidate(area)
-
-    def flush(self) -> None:
-        """Repaint, and let presents go straight to the picture if it shows just their pixels."""
-        super().flush()
-        view, backing = self._view, self._backing
-        alone = self._content.children == [view] and not view.children
-        if backing and alone and self.opacity == 1 and view.frame.bounds == view.rect:
-            area = self._content.rect.moved(*backing.frame[:2])
-            self._corner = area.x, area.y
+    def _borrow_picture(self) -> Surface | None:
+        """Let presents go straight to the window's picture, if it shows just their pixels."""
+        view, window, backing = self._view, self.window, self.window.layer.backing
+        alone = window.content.children == [view] and not view.children and window.opacity == 1
+        if backing and alone and view.frame.bounds == view.rect and not backing.dirty:
+            area = window.content.rect.moved(*backing.frame[:2])
+            self._corner, backing.before_change = area[:2], self._save_presents
             self._inside = Surface.wrap(backing.picture.array[area.slices], Format.ARGB)
+        return self._inside
 
-    def activation_changed(self) -> None:
-        """Tell the client."""
-        super().activation_changed()
-        if self.active != self._told_active:
-            self._told_active = self.active
-            self._view.post(Focus(self._view.number, self.active))
+    def _save_presents(self) -> None:
+        """Keep what a repaint is about to paint over."""
+        if self._inside:
+            self._view.frame.copy(self._inside.bounds, self._inside, 0, 0)
+            self._inside = None
 
-    def _back(self) -> None:
-        if not self._content.parent:  # Once destroyed, it needs no pixels again.
-            super()._back()
-
-    def _restyle(self) -> None:
-        super()._restyle()
-        self.invalidate()
-        across, down = self.frame_size
-        width = _allowed(self.width - across)
-        size = width, min(_allowed(self.height - down), self._most_pixels // width)
+    def _tell_client(self) -> None:
+        window, view = self.window, self._view
+        if window.active != self._told_active:
+            self._told_active = window.active
+            view.post(Focus(view.number, window.active))
+        across, down = window.border.size
+        width = _allowed(window.width - across)
+        size = width, min(_allowed(window.height - down), self._most_pixels // width)
         if size != self._told_size:
             self._told_size = size
-            self._view.post(Resize(self._view.number, *size))
-
-
-class DecoratedClientWindow(ClientWindow, DecoratedWindow):
-    """The frame is the Desktop's, so it works even when the client does not."""
-
-    frame_size = FRAME_SIZE
-
-    def _outline(self) -> outline.Outline:
-        """The kernel ignores alpha in the opaque part, so that must cover the client's pixels."""
-        usual = super()._outline()
-        opaque = Rect(usual.margin, usual.margin, self.width, self.height).inset(theme.FRAME)
-        return usual._replace(opaque=opaque)
+            view.post(Resize(view.number, *size))
 
 
 def _allowed(side: int) -> int:

@@ -6,13 +6,13 @@ import socket
 import struct
 from array import array
 
-from wsbe import protocol
 from wsbe.base.terminal import warn
-from wsbe.protocol import Message, ProtocolError
+from wsbe.protocol.codec import ProtocolError, encode, take
+from wsbe.protocol.messages import Goodbye, Message, Reply
 from wsbe.server import limits
 
-DONE = protocol.Reply("")
-DONE_BYTES = protocol.encode(DONE)
+DONE = Reply("")
+DONE_BYTES = encode(DONE)
 READ_SIZE = 4096
 CREDENTIALS = struct.Struct("iII")
 ROOM_FOR_DESCRIPTORS = socket.CMSG_SPACE(4 * limits.SPARE_DESCRIPTORS)
@@ -59,7 +59,7 @@ class Connection:
 
     def next_message(self) -> Message | None:
         """None if no whole message has come. Raises EOFError if none ever will."""
-        while not (message := protocol.take(self.received)):
+        while not (message := take(self.received)):
             try:
                 data, extras, flags, _ = self._socket.recvmsg(
                     READ_SIZE, ROOM_FOR_DESCRIPTORS, CLOSE_ON_EXEC
@@ -87,7 +87,7 @@ class Connection:
         """Send a message now, or as soon as the client reads on."""
         if self._failure:
             return
-        self._unsent += DONE_BYTES if message is DONE else protocol.encode(message)
+        self._unsent += DONE_BYTES if message is DONE else encode(message)
         if len(self._unsent) > limits.UNREAD:
             self.fail(f"it left more than {limits.UNREAD // limits.MIB} MiB of messages unread")
         elif len(self._unsent) > limits.UNREAD_NOTED:
@@ -101,7 +101,7 @@ class Connection:
         self._socket.shutdown(socket.SHUT_RD)
 
     def close(self, reason: str) -> None:
-        self._unsent += protocol.encode(protocol.Goodbye(reason))
+        self._unsent += encode(Goodbye(reason))
         self._send()
         self._failure = "closed"
         self._epoll.unregister(self._socket)

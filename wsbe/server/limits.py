@@ -9,10 +9,11 @@ MEMORY_A_CLIENT = 256 * MIB
 MEMORY_IN_ALL = 2048 * MIB
 COORDINATE = 1_000_000
 WINDOW_PIXELS = 2048 * 2048
-"""Or those of the screen, if more. A present cannot be split, so this bounds the longest pump."""
+"""The most pixels in a window, unless the screen has more. A present cannot be split,
+so this bounds the longest pump."""
 
 SPARE_DESCRIPTORS = 2
-"""Those that a client has sent ahead of the requests that use them."""
+"""How many descriptors a client may send ahead of the requests that use them."""
 DESCRIPTORS = 1024 + CLIENTS * (1 + SPARE_DESCRIPTORS) + WINDOWS_IN_ALL
 
 UNREAD_NOTED = 64 * KIB

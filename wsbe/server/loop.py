@@ -8,12 +8,12 @@ from pathlib import Path
 from wsbe.base.terminal import warn
 from wsbe.client.same_process import LocalServer
 from wsbe.desktop.desktop import Desktop
-from wsbe.protocol import ProtocolError
+from wsbe.protocol.codec import ProtocolError
 from wsbe.server import limits
 from wsbe.server.connection import Connection
-from wsbe.server.holdings import Holdings, Usage
 from wsbe.server.session import Session
 from wsbe.server.socket_file import SocketFile
+from wsbe.server.window_table import Usage, WindowTable
 
 ARRIVALS_A_PUMP = 128
 
@@ -101,8 +101,8 @@ class Server:
             if not peer:
                 break
             connection = Connection(peer, self._epoll)
-            holdings = Holdings(self._desktop, connection.post, self._usage)
-            session = Session(connection, holdings, self._desktop.timers)
+            table = WindowTable(self._desktop, connection.post, self._usage)
+            session = Session(connection, table, self._desktop.timers)
             self._sessions[connection.descriptor] = session
             if self.clients > limits.CLIENTS:
                 self._drop(session, f"the server takes at most {limits.CLIENTS} clients")

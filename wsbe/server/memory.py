@@ -7,8 +7,8 @@ from functools import cache
 
 from fakeos.errors import InputError
 from wsbe.base import memfd
-from wsbe.protocol import BYTES_PER_PIXEL, ProtocolError
-from wsbe.protocol.shared_buffer import Buffer
+from wsbe.protocol.codec import ProtocolError
+from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, Buffer
 
 FIXED_SIZE = memfd.SEAL_SHRINK | memfd.SEAL_GROW
 

@@ -3,9 +3,10 @@
 import os
 
 from fakeos.errors import InputError
-from wsbe import protocol
 from wsbe.desktop.timers import Timer, Timers
-from wsbe.protocol import (
+from wsbe.protocol.codec import ProtocolError
+from wsbe.protocol.messages import (
+    VERSION,
     Attach,
     Create,
     Destroy,
@@ -14,18 +15,17 @@ from wsbe.protocol import (
     Message,
     Move,
     Present,
-    ProtocolError,
     Reply,
 )
 from wsbe.server import limits
 from wsbe.server.connection import DONE, Connection
-from wsbe.server.holdings import Holdings
+from wsbe.server.window_table import WindowTable
 
 
 class Session:
-    def __init__(self, connection: Connection, holdings: Holdings, timers: Timers) -> None:
+    def __init__(self, connection: Connection, table: WindowTable, timers: Timers) -> None:
         self.connection = connection
-        self._holdings, self._timers = holdings, timers
+        self._table, self._timers = table, timers
         self._greeted = False
         self._allocating = self._other_work = self._turns_behind = 0
         self._put_off: Message | None = None
@@ -61,8 +61,8 @@ class Session:
         """Free all that the client holds."""
         self._stop_waiting()
         self.connection.close(reason)
-        self._other_work += limits.WORK_A_WINDOW * len(self._holdings.windows)
-        self._holdings.destroy(*self._holdings.windows)
+        self._other_work += limits.WORK_A_WINDOW * len(self._table.windows)
+        self._table.destroy(*self._table.windows)
 
     def _next_request(self) -> Message | None:
         try:
@@ -70,7 +70,7 @@ class Session:
         except EOFError:
             if self.connection.received:
                 raise ProtocolError("it left in the middle of a message") from None
-            if self._holdings.windows:
+            if self._table.windows:
                 raise ProtocolError("it was killed, or left without closing") from None
             raise
         if message and self._patience:
@@ -101,26 +101,26 @@ class Session:
         return DONE
 
     def _do(self, message: Message) -> None:
-        holdings = self._holdings
+        table = self._table
         match message:
             case _ if not self._greeted:
                 self._greet(message)
             case Present():
-                window = holdings.window(message.window)
+                window = table.window(message.window)
                 self._allocating += limits.WORK_A_NEW_PIXEL * window.new_pixels()
                 self._other_work += window.present(message)
             case Create() | Attach():
                 self._allocating += limits.WORK_A_WINDOW
                 descriptor = self.connection.next_descriptor()
                 try:
-                    holdings.allocate(message, descriptor)
+                    table.allocate(message, descriptor)
                 finally:
                     os.close(descriptor)
                 self._allocating += limits.WORK_A_NEW_PIXEL * message.width * message.height
             case Move():
-                holdings.move(message)
+                table.move(message)
             case Destroy():
-                holdings.destroy(message.window)
+                table.destroy(message.window)
                 self._other_work += limits.WORK_A_WINDOW
             case Goodbye():
                 raise EOFError
@@ -130,8 +130,6 @@ class Session:
     def _greet(self, message: Message) -> None:
         if not isinstance(message, Hello):
             raise ProtocolError(f"it began with {type(message).__name__}, not Hello")
-        if message.version != protocol.VERSION:
-            raise ProtocolError(
-                f"it speaks version {message.version}, and the server {protocol.VERSION}"
-            )
+        if message.version != VERSION:
+            raise ProtocolError(f"it speaks version {message.version}, and the server {VERSION}")
         self._greeted = True

@@ -9,7 +9,7 @@ from fakeos.mouse import Button
 from wsbe.input.key_events import KeyDown, KeyEvent
 from wsbe.input.mouse_events import ButtonEvent, MouseEvent, Wheel
 from wsbe.kernel.surface import Surface
-from wsbe.protocol import Action, Close, Event, Key, Mouse
+from wsbe.protocol.messages import Action, Close, Event, Key, Mouse
 from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
 

@@ -1,6 +1,6 @@
 """Alt+Tab."""
 
-from wsbe.desktop.stack import Level, WindowStack
+from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.window import Window
 from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
 
@@ -11,8 +11,8 @@ SWITCHING = Modifier.ALT | Modifier.CTRL
 class Switcher:
     """While the modifier is held, each Tab goes one window further back in the order of use."""
 
-    def __init__(self, stack: WindowStack) -> None:
-        self._stack = stack
+    def __init__(self, desktop: Desktop) -> None:
+        self._desktop = desktop
         self._round: list[Window] = []
         self._was_minimized: Window | None = None
 
@@ -25,11 +25,10 @@ class Switcher:
         return event.key == "tab"
 
     def _step(self, direction: int) -> None:
-        stack = self._stack
-        windows = self._round or list(stack.windows)[::-1]
-        self._round = [w for w in windows if w.level == Level.WINDOW and not w.closed]
+        active = self._desktop.active_window
+        self._round = [w for w in self._round or self._desktop.windows[::-1] if not w.closed]
         if self._round:
-            at = self._round.index(stack.active) + direction if stack.active in self._round else 0
+            at = self._round.index(active) + direction if active in self._round else 0
             window = self._round[at % len(self._round)]
             if self._was_minimized:
                 self._was_minimized.minimize()

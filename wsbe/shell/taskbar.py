@@ -6,10 +6,9 @@ from itertools import islice
 
 from fakeos.geometry import Rect
 from wsbe.desktop.desktop import Desktop
-from wsbe.desktop.stack import Level
+from wsbe.desktop.stack import Role
 from wsbe.desktop.window import Window
 from wsbe.input.key_events import KeyDown
-from wsbe.input.mouse_events import MouseDown
 from wsbe.ui import theme
 from wsbe.ui.element import Element
 from wsbe.ui.font import font
@@ -91,41 +90,26 @@ def _switch_to(window: Window) -> None:
     (window.minimize if window.active else window.raise_)()
 
 
-class Panel(Window):
-    """A window that stays where it is, above the others."""
-
-    level = Level.PANEL
-
-    def on_mouse_down(self, event: MouseDown) -> None:
-        """Start no drag."""
-
-
-class Menu(Panel):
-    """It closes as soon as anything else becomes active."""
-
-    level = Level.MENU
-    radius = theme.WINDOW_RADIUS
-
-    def activation_changed(self) -> None:
-        if not self.active:
-            self.close()
+class Menu(Column):
+    """The launcher's list. Up and Down go through it, and Escape closes it."""
 
     def on_key_down(self, event: KeyDown) -> None:
         if event.key == "escape":
-            self.close()
-        elif event.key in ("up", "down"):
-            self._stack.dispatcher.focus.step(backward=event.key == "up")
+            self.root.remove()
+        elif event.key in ("up", "down") and self.dispatcher:
+            self.dispatcher.focus.step(backward=event.key == "up")
 
 
-class Taskbar(Panel):
+class Taskbar(Window):
     """Takes the bottom of the screen out of the work area. `applications` fill its launcher."""
 
     def __init__(self, desktop: Desktop, applications: Mapping[str, Application]) -> None:
         top = max(1, desktop.height - HEIGHT)
-        super().__init__(desktop.stack, Rect(0, top, desktop.width, HEIGHT), "taskbar", theme.PANEL)
+        rect = Rect(0, top, desktop.width, HEIGHT)
+        super().__init__(desktop.stack, rect, "taskbar", theme.PANEL, role=Role.PANEL)
         desktop.stack.work_area = Rect(0, 0, desktop.width, top)
         self._desktop, self._applications = desktop, applications
-        self._menu: Menu | None = None
+        self._menu: Window | None = None
         self._launched = 0
         launcher = Button("Apps", self._toggle_menu, primary=True, name="launcher")
         self.add(Row(launcher, stretched(Tasks(desktop)), padding=PADDING))
@@ -135,10 +119,10 @@ class Taskbar(Panel):
             self._menu.close()
             return
         entries = [Entry(name, partial(self._launch, name)) for name in self._applications]
-        column = Column(*entries, gap=2, padding=PADDING)
+        column = Menu(*entries, gap=2, padding=PADDING)
         _, height = column.natural_size()
         rect = Rect(PADDING, max(0, self.y - PADDING - height), MENU_WIDTH, height)
-        self._menu = Menu(self._stack, rect, "menu", theme.PANEL, shadow=True)
+        self._menu = self._desktop.create_window(*rect, theme.PANEL, title="menu", role="popup")
         self._menu.add(column).focus()
 
     def _launch(self, name: str) -> None:

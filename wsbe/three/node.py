@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -67,11 +67,9 @@ class Node(Listener):
     @property
     def view(self) -> View3D:
         """The view that it is in."""
-        from wsbe.three.view import View3D
-
         for listener in self.lineage():
-            if isinstance(listener, View3D):
-                return listener
+            if getattr(listener, "draws_nodes", False):
+                return cast("View3D", listener)
         raise InputError(f"{self!r} is in no View3D")
 
     @property

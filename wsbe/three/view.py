@@ -38,6 +38,8 @@ class View3D(Element):
     background = Redrawn(rgb)
     smooth = Redrawn(bool)
 
+    draws_nodes = True
+    """By this a node finds the view that it is in."""
     pitch_range = (-89.0, 89.0)
     """How low and how high the user can orbit, in degrees."""
     zoom_range = (1e-3, 1e6)

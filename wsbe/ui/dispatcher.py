@@ -18,23 +18,19 @@ from wsbe.input.mouse_events import (
     Wheel,
 )
 from wsbe.ui.focus import Focus
+from wsbe.ui.grab import Grab
 from wsbe.ui.guard import Guard
 from wsbe.ui.indexes import Indexes
 from wsbe.ui.listener import Listener
 
 HOLDING_BUTTONS = frozenset(Button(MAIN_BUTTONS))
-"""Those that make the pressed listener keep the mouse. `in` is much quicker than `&` on a flag."""
+"""A press of one of these makes the listener under the pointer keep the mouse."""
 
 
 class Dispatcher:
-    """Hover, capture and focus. `pick` says what is at a point; `on_press` hears of each grab."""
+    """Hover, capture and focus. `pick` says what is at a point."""
 
-    def __init__(
-        self,
-        pick: Callable[[int, int], Listener | None],
-        on_press: Callable[[Listener | None], None],
-        guard: Guard,
-    ) -> None:
+    def __init__(self, pick: Callable[[int, int], Listener | None], guard: Guard) -> None:
         self.indexes = Indexes()
         self.focus = Focus()
         self.hovered: Listener | None = None
@@ -42,14 +38,14 @@ class Dispatcher:
         self.x = self.y = self.buttons = 0
         self.modifiers = Modifier.NONE
         """The pointer, in screen space, and what is held. The manager sets them."""
-        self.drag: Callable[[int, int], None] | None = None
-        """Until the mouse is let go, this gets the pointer after each move that no one takes."""
-        self._pick = pick
-        self._on_press = on_press
+        self.grab: Grab | None = None
+        self.holding = False
+        """Whether one of the holding buttons is down, on a listener or on nothing."""
         self.guard = guard
-        self._holding = False
-        self._saying_goodbye = 0
+        self._pick = pick
+        self._hover_paused = 0
         self._pressed_on: dict[Button, Listener | None] = {}
+        """By each held button whose press was delivered."""
         self._last_clicked: Listener | None = None
 
     def attach(self, top: Listener) -> None:
@@ -60,9 +56,9 @@ class Dispatcher:
 
     def detach(self, top: Listener) -> None:
         if self.hovered and top in self.hovered.lineage():
-            self._saying_goodbye += 1  # It can still be picked, but must not be hovered again.
+            self._hover_paused += 1  # It can still be picked, but must not be hovered again.
             self._hover(None)
-            self._saying_goodbye -= 1
+            self._hover_paused -= 1
         self.cancel_capture(top)
         leaving = [listener for listener in top.walk() if listener.dispatcher]
         self.focus.forget(top.root, set(leaving))
@@ -74,57 +70,75 @@ class Dispatcher:
 
     def cancel_capture(self, top: Listener) -> None:
         """Take the mouse from a tree. Nothing else gets the rest of its drag."""
-        if self.captured and top in self.captured.lineage():
-            self.captured = self.drag = None
+        grabbed = self.grab and self.grab.window is top
+        if grabbed or (self.captured and top in self.captured.lineage()):
+            self.captured = None
+            self.end_grab(dropped=False)
+
+    def end_grab(self, dropped: bool) -> None:
+        grab, self.grab = self.grab, None
+        if grab:
+            self.guard.call(grab.end, dropped)
 
     def refresh_hover(self) -> None:
         """Look under the pointer again. While the mouse is held, only its holder can be hovered."""
         under = self._pick(self.x, self.y)
-        if self._holding and under is not self.captured:
+        if self.holding and under is not self.captured:
             under = None
-        if under is not self.hovered and not self._saying_goodbye:
+        if under is not self.hovered and not self._hover_paused:
             self._hover(under)
 
     def move(self) -> None:
-        if self._holding:
+        if self.holding:
             taken = self._send(self.captured, MouseMove)
-            if self.drag and not taken and self.buttons & MAIN_BUTTONS:
-                self.drag(self.x, self.y)  # What it drags stays under the pointer, or says so.
+            if self.grab and not taken and self.buttons & MAIN_BUTTONS:
+                # What is dragged either stays under the pointer, or asks for a hit test itself.
+                self.grab.move(self.x, self.y)
             else:
-                self.refresh_hover()  # Afterwards, as the handler may follow the pointer too.
+                self.refresh_hover()  # This comes last, as the handler may move its element.
         else:
             self.refresh_hover()
             self._send(self.hovered, MouseMove)
 
-    def press(self, button: Button) -> None:
-        self.refresh_hover()
-        self._pressed_on[button] = self.hovered
-        if button in HOLDING_BUTTONS and not self._holding:
-            self._holding, self.captured = True, self.hovered
-            self._on_press(self.captured)
+    def press(self, button: Button, kept: bool) -> bool:
+        """Deliver a press, unless the policy has kept it. Returns whether anyone took it."""
+        if button in HOLDING_BUTTONS and not self.holding:
+            self.holding, self.captured = True, None if kept else self.hovered
             if self.captured:
                 self.focus.follow_press(self.captured)
-        self._send(self._target(), MouseDown, (button,))
+        if kept:
+            return True
+        self._pressed_on[button] = self.hovered
+        return self._send(self.target(), MouseDown, (button,))
 
-    def release(self, button: Button, click: bool, double: bool) -> None:
+    def release(
+        self,
+        button: Button,
+        click: bool,
+        double: bool,
+        before_click: Callable[[Listener, type[Click | DoubleClick], Button], None],
+    ) -> None:
         self.refresh_hover()
-        self._send(self._target(), MouseUp, (button,))
-        clicked = self._pressed_on.pop(button)
-        if click and clicked and clicked is self.hovered:
+        if self.grab and not self.buttons & self.grab.buttons:
+            self.end_grab(dropped=True)
+        if button in self._pressed_on:
+            self._send(self.target(), MouseUp, (button,))
+        clicked = self._pressed_on.pop(button, None)
+        if click and clicked is not None and clicked is self.hovered:
             double, self._last_clicked = double and clicked is self._last_clicked, clicked
-            self._send(clicked, Click, (button,))
-            if double:
-                self._send(clicked, DoubleClick, (button,))
+            for kind in (Click, DoubleClick) if double else (Click,):
+                before_click(clicked, kind, button)
+                self._send(clicked, kind, (button,))
 
     def let_go(self) -> None:
         """End the capture, once a packet's buttons have been sent, if none is held any more."""
-        if self._holding and not self.buttons & MAIN_BUTTONS:
-            self._holding, self.captured, self.drag = False, None, None
-            if not self.hovered:  # Whatever else is under the pointer was kept from being hovered.
+        if self.holding and not self.buttons & MAIN_BUTTONS:
+            self.holding, self.captured = False, None
+            if self.hovered is None:  # Nothing else could be hovered while the mouse was held.
                 self.refresh_hover()
 
     def wheel(self, notches: int, sideways: int) -> None:
-        self._send(self._target(), Wheel, (notches, sideways))
+        self._send(self.target(), Wheel, (notches, sideways))
 
     def key(self, event: KeyEvent) -> None:
         down, focused = isinstance(event, KeyDown), self.focus.listener
@@ -138,13 +152,15 @@ class Dispatcher:
             if handler and self.guard.call(handler, event) is not False:
                 return
 
-    def _target(self) -> Listener | None:
-        return self.captured if self._holding else self.hovered
+    def target(self) -> Listener | None:
+        """The listener that the buttons and the wheel go to."""
+        return self.captured if self.holding else self.hovered
 
     def _hover(self, listener: Listener | None) -> None:
         left, self.hovered = self.hovered, None
         self._send(left, MouseOut)
-        if listener and listener.dispatcher and not self.hovered:  # That may have removed it.
+        # The handler may have removed the new listener, or hovered another.
+        if listener is not None and listener.dispatcher and self.hovered is None:
             self.hovered = listener
             self._send(listener, MouseOver)
 
@@ -152,7 +168,7 @@ class Dispatcher:
         self, listener: Listener | None, kind: type[MouseEvent], details: tuple[int, ...] = ()
     ) -> bool:
         """Offer an event up the tree. It is made only for a taker, in that taker's own space."""
-        while listener and listener.dispatcher:
+        while listener is not None and listener.dispatcher:
             handler = getattr(listener, kind.handler, None)
             if handler:
                 left, top = listener.origin

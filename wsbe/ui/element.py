@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,22 @@ from wsbe.ui import theme
 from wsbe.ui.listener import Child, Listener
 from wsbe.ui.painter import Painter
 
-if TYPE_CHECKING:
-    from wsbe.desktop.window import Window
-
 CROWD = 64
 """With more children than this, numpy finds the ones that a repaint meets."""
+
+
+class Root(Protocol):
+    """What elements need of the window that they are in."""
+
+    title: str
+    color: int
+
+    @property
+    def active(self) -> bool: ...
+    @property
+    def maximized(self) -> bool: ...
+    def arrange_later(self, element: Element) -> None: ...
+    def flush(self) -> None: ...
 
 
 class Element(Listener):
@@ -100,13 +111,13 @@ class Element(Listener):
     @property
     def origin(self) -> tuple[int, int]:
         """Its top left corner on the screen."""
-        x, y = self.parent.origin if self.parent else (0, 0)
+        x, y = (0, 0) if self.parent is None else self.parent.origin
         if isinstance(self.parent, Element) and self.parent._needs_arranging:
             self.parent.catch_up()
         return x + self._rect[0], y + self._rect[1]
 
     @property
-    def window(self) -> Window | None:
+    def window(self) -> Root | None:
         """The window that it is in."""
         return self.parent.window if isinstance(self.parent, Element) else None
 
@@ -177,7 +188,7 @@ class Element(Listener):
 
     def _arrange_later(self) -> None:
         self._needs_arranging = True
-        if window := self.window:
+        if (window := self.window) is not None:
             window.arrange_later(self)
 
     def _children_in(self, area: Rect) -> Iterable[Element]:

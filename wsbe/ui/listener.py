@@ -47,9 +47,9 @@ class Listener:
         """What it writes into its window's stencil, lent while it is on a desktop."""
         self._children: dict[Listener, None] = {}
 
-    def __init_subclass__(cls) -> None:
-        if hasattr(cls, "__len__") and not hasattr(cls, "__bool__"):
-            setattr(cls, "__bool__", lambda _: True)  # noqa: B010 (an empty list is still there)
+    def __bool__(self) -> bool:
+        """True, so that a subclass with `__len__`, such as an empty list, is not taken for None."""
+        return True
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
@@ -62,12 +62,12 @@ class Listener:
     @property
     def root(self) -> Listener:
         """The top of its tree: on a desktop, its window."""
-        return self.parent.root if self.parent else self
+        return self if self.parent is None else self.parent.root
 
     @property
     def origin(self) -> tuple[int, int]:
         """The point on the screen that its own coordinates count from."""
-        return self.parent.origin if self.parent else (0, 0)
+        return (0, 0) if self.parent is None else self.parent.origin
 
     @property
     def has_handlers(self) -> bool:
@@ -136,7 +136,7 @@ class Listener:
     def lineage(self) -> Iterator[Listener]:
         """Itself, its parent, and so on up to its window."""
         listener: Listener | None = self
-        while listener:
+        while listener is not None:
             yield listener
             listener = listener.parent
 

@@ -73,7 +73,7 @@ def test_the_clock_is_round_and_ticks_on_the_inputs_time(sim):
         assert red - green > 60
     sim.mouse.click(*window.find("close").screen_rect.center)
     sim.wait(2)
-    assert (window.closed, sim.next_timer) == (True, None)
+    assert (window.closed, sim.system.next_wake) == (True, None)
 
 
 def test_the_widgets_are_wired_together(sim):

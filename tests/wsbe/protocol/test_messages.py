@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from tests import wire
 from tests.tools import ROOT
-from wsbe import InputError, Modifier, MouseButton, protocol
-from wsbe.protocol import Action, ProtocolError, encode, take
+from wsbe import InputError, Modifier, MouseButton
+from wsbe.protocol.codec import MAX_MESSAGE, ProtocolError, encode, take
+from wsbe.protocol.messages import TYPES, Action, Create
 
 NUMBERS = st.integers(-(2**31), 2**31 - 1)
 VALUES = {
@@ -20,7 +21,7 @@ VALUES = {
 }
 MESSAGES = st.one_of(
     st.builds(kind, *(VALUES.get(field.type, NUMBERS) for field in fields(kind)))
-    for kind in protocol.TYPES.values()
+    for kind in TYPES.values()
 )
 
 
@@ -30,7 +31,7 @@ def decode(pieces):
         received += piece
         while message := take(received):
             messages.append(message)
-        assert len(received) < protocol.MAX_MESSAGE
+        assert len(received) < MAX_MESSAGE
     return messages
 
 
@@ -85,9 +86,9 @@ def test_a_malformed_message_is_named(data, words):
 
 
 def test_the_longest_title_fills_a_message():
-    assert len(encode(protocol.Create(1, 0, 0, 1, 1, True, "x" * 483))) == protocol.MAX_MESSAGE
+    assert len(encode(Create(1, 0, 0, 1, 1, True, "x" * 483))) == MAX_MESSAGE
     with pytest.raises(InputError, match="title of 484 bytes, where at most 483 fit"):
-        encode(protocol.Create(1, 0, 0, 1, 1, True, "é" * 242))
+        encode(Create(1, 0, 0, 1, 1, True, "é" * 242))
 
 
 def test_the_page_lists_every_message_with_its_fields():
@@ -96,5 +97,5 @@ def test_the_page_lists_every_message_with_its_fields():
     listed = {int(number): (name, re.findall(r"\w+", names)) for number, name, names in rows}
     assert listed == {
         number: (kind.__name__, [field.name for field in fields(kind)])
-        for number, kind in protocol.TYPES.items()
+        for number, kind in TYPES.items()
     }

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from fakeos.errors import InputError
-from wsbe import protocol
 from wsbe.desktop.desktop import Desktop
-from wsbe.protocol import Attach, Create, Event, Move
+from wsbe.protocol.messages import Attach, Create, Event, Move
+from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, check_size
 from wsbe.server import limits
-from wsbe.server.client_window import ClientWindow, DecoratedClientWindow
+from wsbe.server.client_window import ClientWindow
 from wsbe.server.memory import map_sealed
 from wsbe.server.view import View
 
@@ -21,12 +21,12 @@ class Usage:
     memory: int = 0
 
 
-class Holdings:
+class WindowTable:
     """Window numbers are the client's own, so it has no way to name another client's window."""
 
     def __init__(self, desktop: Desktop, post: Callable[[Event], None], usage: Usage) -> None:
         self.windows: dict[int, ClientWindow] = {}
-        self._stack, self._post, self._usage = desktop.stack, post, usage
+        self._desktop, self._post, self._usage = desktop, post, usage
         self._most_pixels = max(limits.WINDOW_PIXELS, desktop.width * desktop.height)
         self._memory = 0
 
@@ -38,7 +38,7 @@ class Holdings:
     def allocate(self, request: Create | Attach, descriptor: int) -> None:
         """Give a new or an open window the memory behind a descriptor."""
         width, height = request.width, request.height
-        protocol.check_size(width, height)
+        check_size(width, height)
         if width * height > (most := self._most_pixels):
             raise InputError(f"a window of {width}x{height}: it may have at most {most:,} pixels")
         if isinstance(request, Attach):
@@ -47,16 +47,15 @@ class Holdings:
             window.attach(map_sealed(descriptor, width, height))
         else:
             self._check_new_window(request)
-            self._check_memory(width * height * protocol.BYTES_PER_PIXEL)
+            self._check_memory(width * height * BYTES_PER_PIXEL)
             buffer, view = map_sealed(descriptor, width, height), View(request.window, self._post)
-            kind = DecoratedClientWindow if request.decorated else ClientWindow
-            self.windows[request.window] = kind(self._stack, request, view, buffer, most)
+            self.windows[request.window] = ClientWindow(self._desktop, request, view, buffer, most)
             self._usage.windows += 1
         self._count_memory()
 
     def move(self, request: Move) -> None:
         _check_place(request)
-        self.window(request.window).move_to(request.x, request.y)
+        self.window(request.window).window.move_to(request.x, request.y)
 
     def destroy(self, *numbers: int) -> None:
         for number in numbers:

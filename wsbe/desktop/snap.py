@@ -1,0 +1,21 @@
+"""The parts of the work area that a window can be made to fill."""
+
+from enum import Enum, auto
+
+from fakeos.geometry import Rect
+
+
+class Snap(Enum):
+    """The part of the work area that a window fills."""
+
+    LEFT = auto()
+    RIGHT = auto()
+    MAXIMIZED = auto()
+
+    def rect(self, work_area: Rect, minimum: tuple[int, int]) -> Rect:
+        """The frame of a window snapped here."""
+        half = work_area.width // 2
+        share = {Snap.LEFT: half, Snap.RIGHT: work_area.width - half}.get(self, work_area.width)
+        width, height = max(share, minimum[0]), max(work_area.height, minimum[1])
+        x = work_area.right - width if self is Snap.RIGHT else work_area.x
+        return Rect(x, work_area.y, width, height)

@@ -1,0 +1,88 @@
+"""The three drags of a floating window.
+
+Each step is worked out from where the window and the pointer were at the press, so nothing drifts.
+"""
+
+from fakeos.mouse import Button
+from wsbe.desktop.desktop import Desktop
+from wsbe.desktop.snap import Snap
+from wsbe.desktop.window import Window
+from wsbe.desktop.window_layer import Level
+from wsbe.kernel.screen import Look
+from wsbe.shell import geometry
+from wsbe.ui import cursors, theme
+from wsbe.ui.color import premultiplied
+from wsbe.ui.frame import Frame, Part
+from wsbe.ui.grab import Grab
+
+TEAR_OFF = 8
+"""How far a snapped window must be dragged to come loose."""
+
+
+class WindowGrab(Grab):
+    window: Window
+
+    def __init__(self, desktop: Desktop, window: Window) -> None:
+        self.desktop, self.window, self.start = desktop, window, window.rect
+        self.x, self.y = desktop.input.pointer
+        self.frame = window.frame or Frame()
+        self.reach = geometry.reach_of(self.frame, desktop.work_area)
+
+
+class Slide(WindowGrab):
+    """Carries a window by any button, and past any edge of the screen."""
+
+    buttons = Button.LEFT | Button.RIGHT | Button.MIDDLE
+
+    def move(self, x: int, y: int) -> None:
+        left, top, _, _ = self.start
+        self.window.slide(left + x - self.x, top + y - self.y)
+
+
+class Resize(WindowGrab):
+    """Drags one edge of a window, or the two of a corner."""
+
+    def __init__(self, desktop: Desktop, window: Window, edges: Part) -> None:
+        super().__init__(desktop, window)
+        self.edges = edges
+
+    def move(self, x: int, y: int) -> None:
+        dx, dy, minimum = x - self.x, y - self.y, self.window.smallest_size()
+        self.window.place(geometry.resized(self.start, dx, dy, self.edges, minimum, self.reach))
+
+
+class Move(WindowGrab):
+    """Drags a window with its title bar kept in reach, and snaps it at the screen's edges."""
+
+    _target: Snap | None = None
+    _preview_layer = 0
+
+    def move(self, x: int, y: int) -> None:
+        window, dx, dy = self.window, x - self.x, y - self.y
+        if window.snapped:
+            if max(abs(dx), abs(dy)) < TEAR_OFF:
+                return
+            buttons = self.frame.buttons_width
+            self.start = geometry.torn_off(window.rect, window.loose_rect, self.x, buttons)
+        rect = geometry.moved(self.start, dx, dy, self.reach)
+        window.place(rect)
+        self.cursor = None if rect == self.start else cursors.MOVE
+        if (target := geometry.snap_at(x, y, self.desktop.work_area)) is not self._target:
+            self._preview(target)
+
+    def end(self, dropped: bool) -> None:
+        if dropped and self._target:
+            self.window.snap(self._target)
+            self.window.loose_rect = self.start  # It comes loose where the drag began.
+        self._preview(None)
+
+    def _preview(self, target: Snap | None) -> None:
+        """Show where the window would snap to, just behind it."""
+        screen = self.desktop.screen
+        screen.remove(self._preview_layer)
+        self._target, self._preview_layer = target, 0
+        if target:
+            area = target.rect(self.desktop.work_area, self.window.smallest_size())
+            tint = premultiplied(theme.ON_ACCENT, 0.25)
+            self._preview_layer = screen.add(Look(area, tint, level=Level.WINDOW))
+            screen.raise_(self.window.layer.number)
