@@ -88,6 +88,6 @@ class Wheel(MouseEvent):
 
 
 BUTTON_SETS = tuple(Button(bits) for bits in range(32))
-"""Looking a set of buttons up is many times quicker than making it."""
+"""Every set of buttons, by its bits. Making one anew would add a tenth to each event."""
 EACH_BUTTON = tuple(tuple(buttons) for buttons in BUTTON_SETS)
-"""And than iterating over it."""
+"""The single buttons of each set, which would be as slow to list anew."""

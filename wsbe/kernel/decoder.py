@@ -1,6 +1,7 @@
 """The kernel's PS/2 mouse decoder, and the one loop that cuts bytes into packets with it."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from fakeos.clock import MILLISECOND
@@ -15,6 +16,7 @@ PROTOCOLS = (0, 3, 4)
 """A mouse's ID is called its protocol here, because it says how to read a packet."""
 
 _scan = lib.wk_ps2_scan
+_report_fields = attrgetter(*Report._fields)
 _named = tuple.__new__
 """Skips a named tuple's own constructor, which would add a fifth to the cost of a cursor move."""
 
@@ -78,9 +80,7 @@ class Decoder:
             if flags & HOT_PLUG:
                 size, report = 2, None
             else:
-                size = 4 if protocol else 3
-                fields = state.dx, state.dy, state.buttons, state.wheel, state.hwheel
-                report = _named(Report, fields)
+                size, report = 4 if protocol else 3, _named(Report, _report_fields(state))
             if self.unfinished or end - start != size:
                 seen, self.unfinished = self.unfinished + run, b""
                 skipped, data = seen[:-size], seen[-size:]

@@ -192,9 +192,13 @@ class Player:
                 self._give_mouse(packet)
 
     def _give_mouse(self, packet: Packet) -> None:
-        self._advance(packet.time)
-        if self._open_frame:
+        system = self.system
+        if self._open_frame or self.frame_interval or packet.time < self.now:
+            self._advance(packet.time)
             self._close_frame()
+        else:  # The same without two calls, which are a tenth of the cost of a cursor move.
+            self.now = packet.time
+            system.run_until(packet.time + self._stretch)
         self._last_input = self.now
         if packet.skipped:
             self.bytes_skipped += len(packet.skipped)
@@ -203,10 +207,10 @@ class Player:
         if self.on_packet:
             for hear in self.on_packet:
                 hear(packet)
-        self.system.take_mouse(packet)
+        system.take_mouse(packet)
         if packet.report and (self.on_frame or self._settle):
             self._frame_follows(Moment.PACKET)
-        elif self.system.failure:
+        elif system.failure:
             self._heed_failure()
 
     def _give_keys(self, scancodes: bytes) -> None:
