@@ -3,7 +3,10 @@ import pytest
 from fakeos.errors import InputError
 from fakeos.keyboard import Keyboard
 from tests.fakeos.qemu_keys import TRANSCRIPTS, key_event
-from tests.fakeos.transcripts import departures, drain, read_cases, replay
+from tests.fakeos.transcripts import drain, read_cases, replay
+
+OF_COMMANDS = ("commands", "disabled")
+"""No system can send this keyboard a command, so it takes none."""
 
 
 def act(keyboard, words):
@@ -12,15 +15,17 @@ def act(keyboard, words):
 
 
 @pytest.mark.parametrize("translated", TRANSCRIPTS)
-@pytest.mark.parametrize("case", read_cases(TRANSCRIPTS[True]))
+@pytest.mark.parametrize(
+    "case", [case for case in read_cases(TRANSCRIPTS[True]) if case not in OF_COMMANDS]
+)
 def test_the_keyboard_says_what_qemus_does(case, translated):
-    ours, qemus = replay(Keyboard(translated), read_cases(TRANSCRIPTS[translated])[case], act)
+    steps = [step for step in read_cases(TRANSCRIPTS[translated])[case] if step[0][0] != "kbd"]
+    ours, qemus = replay(Keyboard(translated), steps, act)
     if case == "queue-full":
         assert ours[-1].startswith(qemus[-1])
         assert len(ours[-1].split()) == 10 * (2 if translated else 3)
     else:
-        resent = ["fa"] if case == "commands" else []
-        assert departures(ours, qemus) == resent
+        assert ours == qemus
 
 
 def test_release_all_lets_go_of_each_key_once():
@@ -31,13 +36,6 @@ def test_release_all_lets_go_of_each_key_once():
     keyboard.release_all()
     keyboard.release("shift")
     assert drain(keyboard).hex(" ") == "e0 c8 aa"
-
-
-def test_another_scancode_set_is_refused():
-    keyboard = Keyboard(translated=False)
-    keyboard.write(0xF0)
-    keyboard.write(3)
-    assert drain(keyboard).hex(" ") == "fa fe"
 
 
 @pytest.mark.parametrize("action", [Keyboard.press, Keyboard.release])

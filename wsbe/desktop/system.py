@@ -8,7 +8,6 @@ from fakeos.clock import Clock
 from fakeos.damage import Damage
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
-from fakeos.keyboard import Keyboard
 from fakeos.report import Report
 from fakeos.video import Mode
 from wsbe.desktop.desktop import Desktop
@@ -83,7 +82,7 @@ class DesktopSystem:
         framebuffer, clock = Framebuffer(self._mode), Clock()
         self.desktop = self._start(framebuffer, clock)
         self.framebuffer, self._clock, self._timers = framebuffer, clock, self.desktop.timers
-        self._keyboard_driver = KeyboardDriver(Keyboard(), self._handle_key)
+        self._keyboard_driver = KeyboardDriver(self._handle_key)
         self._damage = None
         self.pixels_written = 0
         self.screen()

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fakeos.errors import InputError
-from fakeos.keyboard import Keyboard, Led
+from fakeos.keyboard import Keyboard
 from tests.fakeos.qemu_keys import TRANSCRIPTS, key_event
 from tests.fakeos.transcripts import read_cases
 from wsbe.input.key_events import KeyDown, KeyUp, Modifier
@@ -14,9 +14,10 @@ from wsbe.input.keymap import keystrokes
 
 
 class Typist:
-    def __init__(self, translated=True):
-        self.keyboard, self.events = Keyboard(translated), []
-        self.driver = KeyboardDriver(self.keyboard, self.events.append)
+    def __init__(self):
+        self.keyboard, self.events = Keyboard(), []
+        self.driver = KeyboardDriver(self.events.append)
+        self.keyboard.port.listen(self.driver.receive)
 
     def strike(self, chords):
         """Press and release each chord, and return the text that came of them."""
@@ -28,11 +29,10 @@ class Typist:
         return "".join(event.text for event in self.events if isinstance(event, KeyDown))
 
 
-@pytest.mark.parametrize("translated", TRANSCRIPTS)
 @pytest.mark.parametrize("case", ["keys", "shift-up", "ctrl-pause", "shift-print", "repeat"])
-def test_qemus_bytes_one_at_a_time_give_qemus_keys(case, translated):
-    typist, expected = Typist(translated), []
-    for (kind, word), reply in read_cases(TRANSCRIPTS[translated])[case]:
+def test_qemus_bytes_one_at_a_time_give_qemus_keys(case):
+    typist, expected = Typist(), []
+    for (kind, word), reply in read_cases(TRANSCRIPTS[True])[case]:
         if kind == "key":
             expected.append(key_event(word))
             for byte in reply:
@@ -57,11 +57,10 @@ def test_text(chords, text):
     assert Typist().strike(chord.split("+") for chord in chords.split()) == text
 
 
-@pytest.mark.parametrize("translated", [True, False])
-def test_latin_text_can_be_typed(translated):
+def test_latin_text_can_be_typed():
     text = string.printable[:95] + "àâäçéèêëîïôùûÿœÀÉßñ¿¡ãõåøæšžčřőűąęż€£"
     chords = [chord for character in text for chord in keystrokes(character)]
-    assert Typist(translated).strike(chords) == text
+    assert Typist().strike(chords) == text
 
 
 def test_keystrokes_are_the_simplest():
@@ -89,12 +88,11 @@ def test_a_held_key_repeats_but_caps_lock_switches_once():
     typist = Typist()
     assert typist.strike([["capslock", "capslock"], ["a", "a"]]) == "AA"
     assert [event.repeat for event in typist.events] == [False, True, False] * 2
-    assert typist.keyboard.leds == Led.CAPS_LOCK | Led.NUM_LOCK
 
 
-@given(st.booleans(), st.binary())
-def test_the_driver_recovers_from_noise(translated, noise):
-    typist = Typist(translated)
+@given(st.binary())
+def test_the_driver_recovers_from_noise(noise):
+    typist = Typist()
     typist.driver.receive(noise)
     typist.strike([["f1"], ["f1"], ["a"]])
     assert [(type(event), event.key) for event in typist.events[-2:]] == [
