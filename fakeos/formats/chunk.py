@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
+from fakeos.geometry import Rect
 from fakeos.video import DEFAULT_MODE, Mode
 
 
@@ -44,6 +45,21 @@ class Header(NamedTuple):
     order: str | None = None
     scene: str | None = None
     pointer: tuple[int, int] | None = None
+    theme: str | None = None
+    absolute: bool | None = None
+    """Whether the motion comes from positions, which may lie off a screen."""
+    resolution: int | None = None
+    """The argument of the mouse's command E8, from 0 to 3, if the recorded driver sent one."""
+    scaling: int | None = None
+    """2 if the recorded driver turned on 2:1 scaling."""
+    clients: bool | None = None
+    """Whether clients could open windows, which a replay lacks."""
+    settle: int | None = None
+    """The microseconds that an OS gets to draw after each input."""
+    ignore: tuple[Rect, ...] | None = None
+    """Areas that are left out of the hashes."""
+    qemu: str | None = None
+    """The version of QEMU that an OS ran in."""
 
     def overruled(self, mode: str | None, pitch: int | None, order: str | None) -> "Header":
         """Under the command line's options. A new mode also discards the pitch."""

@@ -8,14 +8,14 @@ from typing import Any, BinaryIO
 from fakeos.clock import PACKET_INTERVAL, SECOND
 from fakeos.errors import InputError
 from fakeos.formats.chunk import Chunk, Device, Entry, Header
+from fakeos.formats.settings import SETTINGS, parse_setting, setting_lines
 from fakeos.formats.source import Line, Source
 from fakeos.formats.times import LONGEST_GAP, SECONDS, microseconds
-from fakeos.video import DEFAULT_MODE, Mode
 
-VERSION = 1
 BYTES_A_LINE = 24
 """Only noise is that long."""
 SIGNATURE = r"^wsbe-trace\b"
+CLIENTS_MISSING = "the windows of clients are not recorded, so a replay lacks them"
 
 _EVENT = re.compile(rf"(?:({SECONDS})\s+)?(mouse|keyboard|wait)\b([^#]*)", re.IGNORECASE)
 _DEVICES = {"mouse": Device.MOUSE, "keyboard": Device.KEYBOARD, "wait": Device.MOUSE}
@@ -27,11 +27,9 @@ class Writer:
     def __init__(self, file: BinaryIO, header: Header) -> None:
         self.now = self.protocol = 0
         self._file = file
-        pointer = header.pointer and "{} {}".format(*header.pointer)
-        scene = header.scene and " ".join(header.scene.splitlines())
-        fields = header._asdict() | {"pointer": pointer, "scene": scene}
-        settings = [f"{name} {value}\n" for name, value in fields.items() if value is not None]
-        file.write(f"wsbe-trace {VERSION}\n{''.join(settings)}".encode(errors="replace"))
+        lines = setting_lines(header)
+        version = max((SETTINGS[name].version for name in lines), default=1)
+        file.write(f"wsbe-trace {version}\n{''.join(lines.values())}".encode(errors="replace"))
 
     def write(self, chunk: Chunk) -> None:
         time = self.now + PACKET_INTERVAL if chunk.time is None else chunk.time
@@ -56,36 +54,22 @@ def _seconds(time: int) -> str:
 def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Entry]]:
     lines = ((number, text) for number, text in lines if text.strip() and text[0] != "#")
     number, text = next(lines, (0, ""))
-    if text.partition("#")[0].lower().split() != ["wsbe-trace", str(VERSION)]:
-        raise source.error(
-            number, f"this version of wsbe reads traces that start 'wsbe-trace {VERSION}'"
-        )
+    if not re.fullmatch(r"wsbe-trace\s+[12]\s*(#.*\s*)?", text, re.IGNORECASE):
+        cause = "this version of wsbe reads traces that start 'wsbe-trace 1' or 'wsbe-trace 2'"
+        raise source.error(number, cause)
     settings: dict[str, Any] = {}
     for number, text in lines:
         name, *rest = text.split(None, 1)
-        if name.lower() not in Header._fields:
+        if name.lower() not in SETTINGS:
             lines = chain([(number, text)], lines)
             break
         try:
-            settings[name.lower()] = _setting(name.lower(), "".join(rest).strip())
+            settings[name.lower()] = parse_setting(name.lower(), "".join(rest))
         except InputError as error:
             raise source.error(number, str(error)) from None
+    if settings.get("clients"):
+        source.notes.append(CLIENTS_MISSING)
     return Header(**settings), _entries(source, lines)
-
-
-def _setting(name: str, text: str) -> object:
-    value = re.sub(r"\s#.*", "", text).strip()
-    if name == "scene" and value:
-        return value
-    if name == "mode":
-        return str(Mode.parse(value))
-    if name == "order":
-        return Mode.parse(DEFAULT_MODE, order=value).order
-    if name == "pitch" and re.fullmatch(r"\d{1,9}", value):
-        return int(value)
-    if name == "pointer" and (match := re.fullmatch(r"(\d{1,9})[\s,]+(\d{1,9})", value)):
-        return int(match[1]), int(match[2])
-    raise InputError(f"{value[:40]!r} is no {name}")
 
 
 def _entries(source: Source, lines: Iterator[Line]) -> Iterator[Entry]:

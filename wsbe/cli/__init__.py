@@ -1,7 +1,9 @@
 """The `wsbe` command. Each subcommand is the `app` of the module of its name."""
 
 import atexit
+import errno
 import gc
+import io
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -49,17 +51,27 @@ def _fail(message: str) -> NoReturn:
 
 
 def main() -> None:
-    # Looking for garbage among all that is imported, and at exit, takes a sixth of a short run.
-    gc.set_threshold(50_000)
+    # Looking for garbage among the imported modules, and again at exit, would take a sixth of a
+    # short run. All that a command then makes is collected as usual.
+    gc.disable()
     atexit.register(gc.freeze)
     arguments = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(_build_app(arguments)(arguments, prog_name="wsbe", standalone_mode=False))
+        app = _build_app(arguments)
+        gc.freeze()
+        gc.enable()
+        code = app(arguments, prog_name="wsbe", standalone_mode=False)
+        sys.stdout.flush()
+        sys.exit(code)
     except (InputError, OSError) as error:
         if HANDLER_NOTE in getattr(error, "__notes__", ()):
             raise  # A fault in the user's program, who needs the traceback.
         if isinstance(error, OSError) and error.filename:
             _fail(f"{error.filename}: {error.strerror}")
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            # Every other file that is written gives its name. Python must not try again at exit.
+            sys.stdout = io.StringIO()
+            _fail(f"standard output: {error.strerror}")
         _fail(str(error))
     except typer.TyperException as error:
         _fail(error.format_message())

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from fakeos.formats.chunk import Header
-from wsbe.base.output_files import is_standard_output, refuse_same
+from wsbe.base.output_files import refuse_same
 from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
 from wsbe.cli import FAILED, options
@@ -78,6 +78,7 @@ def guest(
     screenshot: options.Screenshot = None,
     frame_hashes: options.FrameHashes = None,
     expect: options.Expect = None,
+    ignore: options.Ignore = None,
     gif: options.Gif = None,
     json: options.Json = False,
     show: options.Show = False,
@@ -86,9 +87,9 @@ def guest(
     """Compile your C against fake_os.h and run it, in a window or from a trace."""
     show = show or paused
     outputs = Outputs(
-        screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale
+        screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
     )
-    refuse_same(outputs.files, (replay, expect, *files))
+    outputs.refuse_to_lose(replay, *files)
     on_frames: dict[str, object] = {"frame_hashes": frame_hashes, "expect": expect, "gif": gif}
     live = (show and watch) if replay else bool(show or record or gif or not (screenshot or json))
     if not replay:
@@ -103,7 +104,7 @@ def guest(
 
     # A polite kill, too, must remove the outputs that are half written.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    is_stdout_taken = json or all_modes or any(map(is_standard_output, outputs.files))
+    is_stdout_taken = all_modes or outputs.takes_standard_output
     settings = Settings(timeout, break_at, sys.stderr.fileno() if is_stdout_taken else None)
     toolchain, name = Toolchain.find(cflags or (), sanitize), files[0].stem
 
@@ -116,18 +117,19 @@ def guest(
             header = _for_a_guest(trace.header if trace else Header()).overruled(mode, pitch, order)
             if not watcher:
                 builder.build()
+            refuse_same(outputs.files, builder.headers)
             if all_modes:
                 from wsbe.cli.all_modes import report  # Only this pays for loading Pillow.
 
                 chunks = list(with_faults(trace, faults) if trace and faults else trace or ())
                 outcomes = compare_modes(builder.latest(), header, chunks, settings)
-                return report(outcomes, screenshot or Path(f"{name}-modes.png"), json)
+                return report(outcomes, screenshot or Path(f"{name}-modes.png"), outputs)
             system = Guest(builder.latest, header.video(), settings, header.pointer)
             player = cleanup.enter_context(Player(system))
             session = Session(player, outputs, header, trace, faults, live, name=name)
             session.title = f"wsbe guest: {name}"
             if overlay or live or show:
-                session.overlay = Inspector(player, overlay or ())
+                session.overlay = Inspector(player, overlay or (), takes_f_keys=not live)
             if watcher and live:
                 session.reloader = Reloader(player, watcher, builder.build)
             passed = session.run()
@@ -150,5 +152,6 @@ def _for_a_guest(header: Header) -> Header:
     """From a recording of the Desktop only the size is taken: its pixels are not the guest's."""
     if header.scene:
         video = header.video()
-        header = Header(f"{video.width}x{video.height}", pointer=header.pointer)
+        size = f"{video.width}x{video.height}"
+        header = header._replace(mode=size, pitch=None, order=None, scene=None, theme=None)
     return header._replace(order=header.order or TUTORIAL_ORDER)

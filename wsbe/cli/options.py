@@ -39,7 +39,9 @@ Overlays = Annotated[
 Record = Annotated[
     Path | None, Option(metavar="FILE", help="Write the input as a trace that replays alike.")
 ]
-Force = Annotated[bool, Option("--force", help="Overwrite an existing trace.")]
+Force = Annotated[
+    bool, Option("--force", help="Let an output replace a file of another kind, or a trace.")
+]
 
 # Reading a trace, and the outputs.
 
@@ -75,11 +77,18 @@ Gif = Annotated[
     Path | None, Option("--gif", metavar="GIF", help="Save the replay as an animation.")
 ]
 FrameHashes = Annotated[
-    Path | None, Option(metavar="FILE", help="Write each packet's frame as a CRC-32, one a line.")
+    Path | None, Option(metavar="FILE", help="Write each frame as a CRC-32, one a line.")
 ]
 Expect = Annotated[
     Path | None,
     Option(metavar="FILE", help="Compare with such a file; save the first frame that differs."),
+]
+Ignore = Annotated[
+    list[str] | None,
+    Option(
+        metavar="X,Y,W,H",
+        help="Leave an area, such as a clock, out of the hashes.",
+    ),
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 Show = Annotated[

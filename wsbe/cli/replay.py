@@ -4,7 +4,6 @@ import typer
 
 from fakeos.errors import InputError
 from wsbe import scenes
-from wsbe.base.output_files import refuse_same
 from wsbe.cli import FAILED, options
 from wsbe.cli.desktop import simulator_for
 from wsbe.cli.progress import reading
@@ -32,18 +31,19 @@ def command(
     json: options.Json = False,
     frame_hashes: options.FrameHashes = None,
     expect: options.Expect = None,
+    ignore: options.Ignore = None,
     format: options.Format = None,
     protocol: options.Protocol = None,
     faults: options.Faults = None,
     record: options.Record = None,
     force: options.Force = False,
 ) -> None:
-    """Play a mouse trace on the Desktop, with a frame after every packet."""
+    """Play a mouse trace on the Desktop, with a frame after every packet and key."""
     show = show or paused
     outputs = Outputs(
-        screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale
+        screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
     )
-    refuse_same(outputs.files, (path, scene, expect))
+    outputs.refuse_to_lose(path, scene)
     with open_trace(path, format, protocol, follow=show) as trace, reading(trace.source):
         header = trace.header._replace(scene=scene or _built_in_scene(trace))
         header = header.overruled(mode, pitch, order)

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from fakeos.errors import InputError
 from fakeos.formats.writers import SUFFIXES, WRITERS
-from wsbe.base.output_files import refuse_existing, refuse_same, replacing
+from wsbe.base.output_files import Kind, refuse_same, writing
 from wsbe.cli.options import Faults, Force, Format, Json, Protocol, TracePath
 from wsbe.cli.progress import reading
 from wsbe.traces import open_trace
@@ -35,6 +35,7 @@ def info(
     ] = None,
     format: Format = None,
     protocol: Protocol = None,
+    force: Force = False,
 ) -> None:
     """Print the totals, then each anomaly with its place and its likely cause."""
     refuse_same([plot], [path])
@@ -42,7 +43,7 @@ def info(
         if plot:
             from wsbe.traces.plot import Plot
 
-            with replacing(plot) as file:
+            with writing(plot, Kind.PNG, force) as file:
                 picture = Plot()
                 result, diagnosis = examine(trace, picture.add)
                 picture.write(file, diagnosis.anomalies)
@@ -87,10 +88,13 @@ def convert(
     write = WRITERS.get(to.lower() if to else SUFFIXES.get(out.suffix.lower(), "wsbe"))
     if write is None:
         raise InputError(f"--to {to!r}: must be one of {', '.join(WRITERS)}")
-    if not force:
-        refuse_existing(out)
+    refuse_same([out], [path])
     _end_quietly_with_the_pipe()
-    with open_trace(path, format, protocol) as trace, reading(trace.source), replacing(out) as file:
+    with (
+        open_trace(path, format, protocol) as trace,
+        reading(trace.source),
+        writing(out, Kind.TRACE, force) as file,
+    ):
         write(file, trace.header, with_faults(trace, faults) if faults else one_by_one(trace))
 
 

@@ -11,7 +11,8 @@ from wsbe.play.monitor import Picture
 from wsbe.play.player import Player
 from wsbe.simulator import Simulator
 
-KEYS = {"f1": "index", "f2": "damage", "f3": "packets"}
+KEYS = {"ctrl+alt+1": "index", "ctrl+alt+2": "damage", "ctrl+alt+3": "packets"}
+FUNCTION_KEYS = {"f1": "index", "f2": "damage", "f3": "packets"}
 
 
 class Inspector:
@@ -20,7 +21,10 @@ class Inspector:
     Only the Desktop has an index buffer to show. The other views work for any system.
     """
 
-    def __init__(self, player: Player, names: Iterable[str] = ()) -> None:
+    def __init__(
+        self, player: Player, names: Iterable[str] = (), takes_f_keys: bool = True
+    ) -> None:
+        self._keys = KEYS | FUNCTION_KEYS if takes_f_keys else KEYS
         self._damage, self._packets = DamageView(player), PacketView(player)
         self._back_to_front: list[tuple[str, Callable[[Picture], None]]] = [
             ("damage", self._damage.draw),
@@ -39,10 +43,10 @@ class Inspector:
     def fading(self) -> bool:
         return "damage" in self._on and self._damage.fading
 
-    def handle_key(self, key: str) -> bool:
-        is_ours = KEYS.get(key) in self._views
+    def handle_key(self, keys: str) -> bool:
+        is_ours = self._keys.get(keys) in self._views
         if is_ours:
-            self._on ^= {KEYS[key]}
+            self._on ^= {self._keys[keys]}
         return is_ours
 
     def note(self, damage: list[Rect]) -> None:

@@ -1,51 +1,66 @@
 """`--expect`: holds a replay's frames against a file of hashes."""
 
-from itertools import chain, islice
+from collections import Counter
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
-from wsbe.play.hashes import read_hashes
+from wsbe.base.terminal import counted, warn
+from wsbe.play.hash_file import HashFile
+from wsbe.play.monitor import Picture
 from wsbe.play.pictures import save_png
+from wsbe.play.player import Moment
 
 
 class Expectation:
     """Keeps the first frame that differs, and saves it in `folder`."""
 
-    def __init__(self, path: Path, folder: Path) -> None:
-        self._path = path
-        self._folder = folder
-        hashes = read_hashes(path)
-        # Reading one now reports a missing or wrong file before the replay starts.
-        self._hashes = chain(list(islice(hashes, 1)), hashes)
-        self._packets = 0
-        self._difference: tuple[str, NDArray[np.uint8]] | None = None
+    def __init__(self, expected: HashFile, folder: Path) -> None:
+        self._path, self._hashes, self._folder = expected.path, expected.hashes, folder
+        self._has_only_packets = self._hashes.keys() == {Moment.PACKET}
+        """As the first release wrote for any trace. Such a file still checks what it can."""
+        self._seen: Counter[Moment] = Counter()
+        self._difference: tuple[str, str, Picture] | None = None
 
-    def check(self, crc: int, frame: NDArray[np.uint8]) -> None:
-        if self._difference:
+    def check(self, moment: Moment, crc: int, frame: Picture) -> None:
+        before = self._seen[moment]
+        self._seen[moment] = before + 1
+        if self._difference or (self._has_only_packets and moment is not Moment.PACKET):
             return
-        self._packets += 1
-        expected = next(self._hashes, None)
-        if expected is None:
-            self._difference = f"{self._path} ends after {self._packets - 1} frames", frame.copy()
-        elif expected != crc:
-            self._difference = f"its frame is {crc:08x}, not {expected:08x}", frame.copy()
+        hashes = self._hashes.get(moment, ())
+        if before >= len(hashes):
+            cause = f"{self._path} has no hash for it"
+        elif hashes[before] != crc:
+            cause = f"its frame is {crc:08x}, not {hashes[before]:08x}"
+        else:
+            return
+        self._difference = _name(moment, before + 1), cause, frame.copy()
 
-    def verdict(self) -> str | None:
-        """What went wrong, if anything, now that the replay is over."""
-        packet = self._packets
+    def judge(self) -> bool:
+        """Say what is wrong or unchecked, now that the replay is over, and whether it passed."""
         if self._difference:
-            cause, frame = self._difference
-            picture = self._folder / f"{self._path.stem}-packet-{packet}.png"
-            try:
-                save_png(frame, picture)
-            except OSError as error:
-                return f"packet {packet} differs: {cause}; cannot save {picture}: {error.strerror}"
-            return f"packet {packet} differs: {cause}; saved as {picture}"
-        if missing := sum(1 for _ in self._hashes):
-            return (
-                f"packet {packet + 1} differs: the trace ends after {packet} packets, "
-                f"but {self._path} has {packet + missing} frames"
+            name, cause, frame = self._difference
+            picture = self._folder / f"{self._path.stem}-{name.replace(' ', '-')}.png"
+            warn(f"{name} differs: {cause}; {save_png(frame, picture) or f'saved as {picture}'}")
+            return False
+        for moment, hashes in self._hashes.items():
+            if (seen := self._seen[moment]) < len(hashes):
+                cause = f"the trace ends before it, but {self._path} has its hash"
+                warn(f"{_name(moment, seen + 1)} differs: {cause}")
+                return False
+        if self._has_only_packets and (unchecked := self._unchecked()):
+            warn(
+                f"{self._path} has hashes for mouse packets only, which leaves {unchecked} "
+                "unchecked; write it again with --frame-hashes"
             )
-        return None
+        return True
+
+    def _unchecked(self) -> str:
+        parts = []
+        if keys := self._seen[Moment.KEY]:
+            parts.append(f"{counted(keys, 'frame')} after keys")
+        if self._seen[Moment.END]:
+            parts.append("the last frame")
+        return " and ".join(parts)
+
+
+def _name(moment: Moment, number: int) -> str:
+    return "last frame" if moment is Moment.END else f"{moment.value} {number}"

@@ -1,7 +1,6 @@
 """An animation of all that a screen showed."""
 
 import shutil
-import tempfile
 from functools import reduce
 from itertools import chain, product
 from typing import BinaryIO
@@ -11,6 +10,7 @@ from PIL import GifImagePlugin, Image
 
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.geometry import Rect
+from wsbe.base.output_files import scratch_file
 from wsbe.play.monitor import Picture, Viewer
 
 GIF_TICK = 10 * MILLISECOND
@@ -29,7 +29,7 @@ class Gif:
 
     def __init__(self, file: BinaryIO, viewer: Viewer) -> None:
         self._file, self._viewer = file, viewer
-        self._frames = tempfile.TemporaryFile()  # noqa: SIM115 (`finish` closes it)
+        self._frames = scratch_file(None, "the frames of the GIF, in the temporary folder")
         self._shown_at = 0
         self._unwritten: list[Rect] = []
         self._canvas: Picture = np.zeros((0, 0, 3), np.uint8)
@@ -50,7 +50,8 @@ class Gif:
             self._canvas[area.slices] = picture[area.slices]
         self._unwritten = [reduce(Rect.union, self._unwritten + areas)]
 
-    def finish(self) -> None:
+    def finish(self, now: int) -> None:
+        self.add(now)
         self._write(LONGEST_STILL)
         screen = self._first_palette.resize(self._canvas.shape[1::-1])
         screen.putpalette(bytes(screen.getpalette() or ()).ljust(3 * 256, b"\0"))

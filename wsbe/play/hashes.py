@@ -1,15 +1,17 @@
-"""Frame hashes: taking them, and reading a file of them."""
+"""A frame's hash: the CRC-32 of its red, green and blue bytes."""
 
-import re
 import zlib
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
-from fakeos.formats.source import open_source
+import numpy as np
+
 from fakeos.geometry import Rect
 from wsbe.play.monitor import Picture
 
 BAND_ROWS = 16
+
+Look = Callable[[], tuple[Picture, list[Rect]]]
+"""Gives a picture, and what has changed in it since the last call."""
 
 
 class FrameHash:
@@ -18,7 +20,7 @@ class FrameHash:
     CRCs are linear: that of A then B is that of B, XOR that of A moved past as many zero bytes.
     """
 
-    def __init__(self, look: Callable[[], tuple[Picture, list[Rect]]]) -> None:
+    def __init__(self, look: Look) -> None:
         self._look = look
         self._picture: Picture | None = None
 
@@ -58,11 +60,19 @@ def _tables_to_move_past(length: int) -> list[list[int]]:
     return tables
 
 
-def read_hashes(path: Path) -> Iterator[int]:
-    with open_source(path) as source:
-        for number, text in source.lines():
-            if value := text.partition("#")[0].strip():
-                if not re.fullmatch("(0x)?[0-9a-f]{8}", value, re.IGNORECASE):
-                    cause = f"expected a frame's hash of 8 hex digits, not {value[:20]!r}"
-                    raise source.error(number, cause)
-                yield int(value, 16)
+def leaving_out(areas: Sequence[Rect], look: Look) -> Look:
+    """The same view, with some areas black."""
+    masked: Picture = np.empty((0, 0, 3), np.uint8)
+
+    def look_around_them() -> tuple[Picture, list[Rect]]:
+        nonlocal masked
+        picture, damage = look()
+        if masked.shape != picture.shape:
+            masked = np.empty_like(picture)
+        for changed in damage:
+            masked[changed.slices] = picture[changed.slices]
+            for area in areas:
+                masked[changed.intersect(area).slices] = 0
+        return masked, damage
+
+    return look_around_them

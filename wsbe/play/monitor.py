@@ -21,8 +21,8 @@ class Overlay(Protocol):
     def fading(self) -> bool:
         """Whether it would look different a moment from now, even with no new frame."""
 
-    def handle_key(self, key: str) -> bool:
-        """Take a key pressed in the live window, or return False to leave it to the system."""
+    def handle_key(self, keys: str) -> bool:
+        """Take a press such as "f1" or "ctrl+alt+1", or return False to leave it to the system."""
 
     def note(self, damage: list[Rect]) -> None:
         """Hear of what has changed. This comes at every frame, and `draw` only if one is shown."""

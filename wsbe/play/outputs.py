@@ -1,15 +1,14 @@
-"""What is to be shown, written and checked while a player plays, and the camera that does it."""
+"""What is to be shown, written and checked while a player plays."""
 
-from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from wsbe.base.output_files import replacing
-from wsbe.play.expectation import Expectation
-from wsbe.play.hashes import FrameHash
-from wsbe.play.monitor import Monitor, Viewer
-from wsbe.play.pictures import write_png
-from wsbe.play.player import Moment
+from fakeos.errors import InputError
+from fakeos.formats.chunk import Header
+from fakeos.formats.settings import parse_setting
+from wsbe.base.output_files import Kind, is_standard_output, refuse_same, refuse_to_lose
+from wsbe.play.hash_file import HashFile
 
 
 @dataclass(frozen=True)
@@ -26,56 +25,53 @@ class Outputs:
     show: bool = False
     paused: bool = False
     scale: float = 1.0
+    ignore: list[str] | None = None
 
     @property
     def files(self) -> list[Path]:
         """Those that are written."""
-        return [p for p in (self.screenshot, self.gif, self.frame_hashes, self.record) if p]
+        return [path for path, _ in self._kinds()]
 
+    @property
+    def takes_standard_output(self) -> bool:
+        return self.json or any(map(is_standard_output, self.files))
 
-class Camera:
-    """Hands each frame to the outputs that want it. With none, frames cost nothing."""
+    @cached_property
+    def expected(self) -> HashFile | None:
+        return HashFile.read(self.expect) if self.expect else None
 
-    def __init__(self, monitor: Monitor, outputs: Outputs, files: ExitStack) -> None:
-        self._monitor, player = monitor, monitor.player
-        folder = outputs.screenshot.parent if outputs.screenshot else Path()
-        self.expectation = Expectation(outputs.expect, folder) if outputs.expect else None
-        self._screenshot, self._hashes, gif = (
-            files.enter_context(replacing(path)) if path else None
-            for path in (outputs.screenshot, outputs.frame_hashes, outputs.gif)
+    def refuse_to_lose(self, *inputs: str | Path | None) -> None:
+        """Raise InputError if an output would replace an input, another output or a user's file."""
+        refuse_same(self.files, (*inputs, self.expect))
+        if sum(map(is_standard_output, self.files)) + self.json > 1:
+            raise InputError("only one output can go to standard output, and --json is one")
+        for path, kind in self._kinds():
+            refuse_to_lose(path, kind, self.force)
+
+    def settled(self, header: Header) -> Header:
+        """A trace's header with the settings that the expected hashes were taken under.
+
+        `--ignore` comes first, but it must agree with those.
+        """
+        given = None
+        if self.ignore:
+            try:
+                given = tuple(a for text in self.ignore for a in parse_setting("ignore", text))
+            except InputError:
+                raise InputError("--ignore: write an area as X,Y,WIDTH,HEIGHT") from None
+        if not self.expected:
+            return header._replace(ignore=given or header.ignore)
+        taken = self.expected.header
+        if given and set(given) != set(taken.ignore or ()):
+            cause = "its hashes leave out other areas than --ignore; write it again with these"
+            raise InputError(f"{self.expect}: {cause}")
+        return header._replace(
+            ignore=taken.ignore,
+            settle=taken.settle or header.settle,
+            qemu=taken.qemu or header.qemu,
         )
-        self._gif = None
-        if gif:
-            from wsbe.play.gif import GIF_INTERVAL, Gif  # Only a GIF pays for loading Pillow.
 
-            self._gif = Gif(gif, Viewer(monitor))
-            player.on_frame.append(self._film)
-            player.frame_interval = GIF_INTERVAL
-        if self._hashes or self.expectation:
-            self._hash = FrameHash(Viewer(monitor, overlaid=False).look)
-            player.on_frame.append(self._check)
-        if monitor.overlay:
-            monitor.collect()
-            player.on_frame.append(self._follow)
-
-    def finish(self) -> None:
-        if self._screenshot:
-            write_png(Viewer(self._monitor).look()[0], self._screenshot)
-        if self._gif:
-            self._film(Moment.END)
-            self._gif.finish()
-
-    def _follow(self, _: Moment) -> None:
-        self._monitor.collect()
-
-    def _film(self, _: Moment) -> None:
-        if self._gif:
-            self._gif.add(self._monitor.player.now)
-
-    def _check(self, moment: Moment) -> None:
-        if moment is Moment.PACKET:
-            crc, screen = self._hash.take()
-            if self._hashes:
-                self._hashes.write(b"%08x\n" % crc)
-            if self.expectation:
-                self.expectation.check(crc, screen)
+    def _kinds(self) -> list[tuple[Path, Kind]]:
+        paths = self.screenshot, self.gif, self.frame_hashes, self.record
+        kinds = Kind.PNG, Kind.GIF, Kind.HASHES, Kind.TRACE
+        return [(path, kind) for path, kind in zip(paths, kinds, strict=True) if path]

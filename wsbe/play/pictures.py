@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import BinaryIO
 
-from wsbe.base.output_files import replacing
+from fakeos.errors import InputError
+from wsbe.base.output_files import Kind, writing
 from wsbe.play.monitor import Picture
 
 
@@ -13,6 +14,11 @@ def write_png(picture: Picture, file: BinaryIO) -> None:
     Image.fromarray(picture).save(file, "PNG", compress_level=3)
 
 
-def save_png(picture: Picture, path: Path) -> None:
-    with replacing(path) as file:
-        write_png(picture, file)
+def save_png(picture: Picture, path: Path) -> str | None:
+    """Save the picture of a failure, or return why not: that must not hide the failure itself."""
+    try:
+        with writing(path, Kind.PNG) as file:
+            write_png(picture, file)
+    except (InputError, OSError) as error:
+        return f"cannot save {path}: {getattr(error, 'strerror', 'it would replace another file')}"
+    return None

@@ -76,6 +76,10 @@ class Playback:
         self._feed = _Feed(one_by_one(chunks), window.display.wake)
         self._paused, self._live = paused, live
 
+    @property
+    def has_ended(self) -> bool:
+        return not self._feed.peek() and self._feed.ended
+
     def next_turn(self) -> int | None:
         self._window.set_status(self._status())
         chunk = self._feed.peek()

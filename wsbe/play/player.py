@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from enum import Enum
 from pathlib import Path
@@ -12,9 +13,11 @@ from numpy.typing import NDArray
 
 from fakeos.clock import PACKET_INTERVAL
 from fakeos.formats.chunk import Chunk, Device
+from fakeos.formats.faults import FaultPlan, inject
 from wsbe.base.arguments import microseconds
 from wsbe.kernel.decoder import Decoder, Packet
 from wsbe.play.devices import Devices
+from wsbe.play.positions import kept_on_screen
 from wsbe.play.script import ScriptedKeyboard, ScriptedMouse
 from wsbe.play.system import System, SystemFailure
 from wsbe.traces import Trace, open_trace
@@ -47,7 +50,7 @@ class Player:
         self.on_input: list[Callable[[Chunk], None]] = []
         """Each hears all input before the system gets it."""
         self.on_packet: list[Callable[[Packet], None]] = []
-        self.on_frame: list[Callable[[Moment], None]] = []
+        self.on_frame: list[Callable[[Moment], object]] = []
         """Each is called while the frame that is due is on the system's screen."""
         self.frame_interval = 0
         """If not 0, a screen that changes by itself also makes a frame due, at most this often."""
@@ -86,20 +89,35 @@ class Player:
         """Take the next bytes of a trace, at their time."""
         self._play(chunk, self._trace_decoder)
 
-    def replay(self, path: str | os.PathLike[str], protocol: int | None = None) -> None:
-        """Play a trace in any format, with its times counted from now."""
+    def replay(
+        self, path: str | os.PathLike[str], protocol: int | None = None, pattern: str | None = None
+    ) -> None:
+        """Play a trace in any format, with its times counted from now.
+
+        What the command line would say about how it was read comes as Python's warnings.
+        """
         start = self.now
         with open_trace(Path(path), protocol=protocol) as trace:
+            if trace.header.pointer:
+                self._place_pointer(
+                    *self.system.screen().mode.bounds.nearest(*trace.header.pointer)
+                )
             for chunk in self.chunks_of(trace):
                 self.play(chunk if chunk.time is None else chunk._replace(time=start + chunk.time))
+        for note in trace.source.notes:
+            warnings.warn(f"{trace.source.name}: {note}", stacklevel=2)
 
-    def chunks_of(self, trace: Trace) -> Iterable[Chunk]:
-        """A log's lines are cut wherever its kernel printed, but a mouse sends whole packets.
-
-        Only a real driver or a recording can tell the difference, so others are spared the work.
-        """
-        is_noticed = self.system.settle or self.on_input
-        return one_by_one(trace) if is_noticed and trace.format != "wsbe" else trace
+    def chunks_of(self, trace: Trace, faults: str | None = None) -> Iterable[Chunk]:
+        """A trace as this system should get it, with the faults that `--faults` asks for."""
+        header, notes = trace.header, trace.source.notes
+        # A log's lines are cut wherever its kernel printed, but a mouse sends whole packets.
+        # Only a real driver or a recording can tell, so other replays are spared the work.
+        is_cut_badly = trace.format != "wsbe" and (self.system.settle or self.on_input)
+        chunks = one_by_one(trace) if is_cut_badly or faults or header.absolute else trace
+        if header.absolute and header.pointer:
+            screen = self.system.screen().mode.bounds
+            chunks = kept_on_screen(chunks, header.pointer, screen, notes)
+        return inject(chunks, FaultPlan.parse(faults), notes) if faults else chunks
 
     def wait(self, seconds: float) -> None:
         """Let time pass on the input's clock, as fast as the system can run."""
@@ -154,6 +172,9 @@ class Player:
     def close(self) -> None:
         """Free all that the system holds."""
         self.system.close()
+
+    def _place_pointer(self, x: int, y: int) -> None:
+        """Put the pointer where a trace starts. Only some systems allow that."""
 
     def _plug_in(self) -> None:
         decoder = Decoder()  # Half a packet in a trace must not put this mouse out of step.

@@ -13,10 +13,16 @@ from wsbe.play.player import Player
 def recording(player: Player, file: BinaryIO, header: Header) -> Iterator[None]:
     """Record during the block, and the time at which it ends."""
     writer = Writer(file, header)
-    player.on_input.append(writer.write)
+
+    def write(chunk: Chunk) -> None:
+        writer.write(chunk)
+        file.flush()  # A recording must survive its process being killed.
+
+    file.flush()
+    player.on_input.append(write)
     try:
         yield
     finally:
-        player.on_input.remove(writer.write)
+        player.on_input.remove(write)
         if player.now > writer.now:
             writer.write(Chunk(Device.MOUSE, b"", player.now, writer.protocol))

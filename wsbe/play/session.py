@@ -8,17 +8,18 @@ from pathlib import Path
 
 from fakeos.errors import InputError
 from fakeos.formats.chunk import Chunk, Header
-from wsbe.base.output_files import appearing, is_standard_output, refuse_existing, replacing
+from fakeos.formats.recording import CLIENTS_MISSING
+from wsbe.base.output_files import appearing, replacing
 from wsbe.base.terminal import counted, warn
+from wsbe.play.camera import Camera
 from wsbe.play.monitor import Monitor, Overlay
-from wsbe.play.outputs import Camera, Outputs
+from wsbe.play.outputs import Outputs
 from wsbe.play.pictures import save_png
 from wsbe.play.player import Player
 from wsbe.play.recorder import recording
 from wsbe.play.system import SystemFailure
 from wsbe.play.watch import Reloader
 from wsbe.traces import Trace
-from wsbe.traces.cutting import with_faults
 
 
 @dataclass
@@ -47,62 +48,53 @@ class Session:
         Bad input raises InputError, and leaves all files as they were.
         """
         monitor = Monitor(self.player, self.overlay)
-        users_error = None
-        with ExitStack() as files:
-            camera = Camera(monitor, self.outputs, files)
+        self.header = self.header._replace(ignore=self.outputs.settled(self.header).ignore)
+        with ExitStack() as drafts:
+            camera = Camera(monitor, self.outputs, self.header, drafts)
             try:
                 with ExitStack() as cleanup, suppress(SystemFailure):
-                    self._play(monitor, cleanup)
-            except (InputError, OSError):
-                raise
+                    is_whole = self._play(monitor, cleanup)
             except Exception as error:
-                users_error = error  # A handler raised it, and the pictures show what led there.
-            camera.finish()
-        if users_error:
-            raise users_error
-        if failure := self.player.system.failure:
-            self._report(failure)
+                if not isinstance(error, InputError | OSError):
+                    camera.save_pictures()  # A handler raised it, and they show what led there.
+                raise
+            camera.save_pictures()
+            # Hashes that stop short must not take the place of good ones.
+            if failure := self.player.system.failure:
+                self._report(failure)
+            elif is_whole:
+                camera.save_hashes()
+            elif self.outputs.frame_hashes:
+                warn(f"{self.outputs.frame_hashes}: not written, as the replay was stopped early")
         if self.outputs.json:
             print(json.dumps(self.player.summary()))
-        if failure:
-            return False
-        if camera.expectation and (verdict := camera.expectation.verdict()):
-            warn(verdict)
+        if failure or (camera.expectation and not camera.expectation.judge()):
             return False
         self._print_summary()
         return True
 
-    def _play(self, monitor: Monitor, cleanup: ExitStack) -> None:
+    def _play(self, monitor: Monitor, cleanup: ExitStack) -> bool:
+        """Returns False if the person closed the window before the trace's end."""
         player, outputs = self.player, self.outputs
         show = self._open_window(monitor, cleanup) if self.live or outputs.show else None
         if outputs.record:
-            self._record(outputs.record, cleanup)
-        chunks = self._chunks()
+            # Input that is not from a file cannot be had again, so it goes straight to the disk.
+            is_from_file = self.trace and self.trace.source.size is not None and not self.live
+            file = cleanup.enter_context((replacing if is_from_file else appearing)(outputs.record))
+            cleanup.enter_context(recording(player, file, self.header))
+            if self.live and self.header.clients:
+                warn(f"{outputs.record}: {CLIENTS_MISSING}")
+        chunks = player.chunks_of(self.trace, self.faults) if self.trace else ()
         if not show or self.live:
             for chunk in chunks:
                 player.play(chunk)
-        if show:
-            show(chunks)
+        is_whole = show(chunks) if show else True
         player.finish()
-
-    def _chunks(self) -> Iterable[Chunk]:
-        if not self.trace:
-            return ()
-        if self.faults:
-            return with_faults(self.trace, self.faults)
-        return self.player.chunks_of(self.trace)
-
-    def _record(self, path: Path, cleanup: ExitStack) -> None:
-        if not self.outputs.force:
-            refuse_existing(path)
-        # Live input cannot be had again, so each line goes straight to the disk.
-        is_live = self.live or not self.trace or self.trace.source.live
-        file = cleanup.enter_context(appearing(path, buffering=0) if is_live else replacing(path))
-        cleanup.enter_context(recording(self.player, file, self.header))
+        return is_whole
 
     def _open_window(
         self, monitor: Monitor, cleanup: ExitStack
-    ) -> Callable[[Iterable[Chunk]], None]:
+    ) -> Callable[[Iterable[Chunk]], bool]:
         # Loading SDL would double the time of a short replay that has no window.
         from fakeos.host.sdl_display import SdlDisplay
         from wsbe.play.host_input import HostInput
@@ -112,30 +104,30 @@ class Session:
         height, width, _ = monitor.screen().shape
         display = cleanup.enter_context(SdlDisplay(width, height, self.title, self.outputs.scale))
 
-        def show(chunks: Iterable[Chunk]) -> None:
+        def show(chunks: Iterable[Chunk]) -> bool:
             window = LiveWindow(monitor, display, self.title)
             if self.live:
                 window.run(HostInput(window, self.reloader), self.watch)
-            else:
-                is_live = bool(self.trace and self.trace.source.live)
-                window.run(Playback(window, chunks, self.outputs.paused, is_live))
+                return True
+            is_live = bool(self.trace and self.trace.source.live)
+            playback = Playback(window, chunks, self.outputs.paused, is_live)
+            window.run(playback)
+            return is_live or playback.has_ended
 
         return show
 
     def _report(self, failure: SystemFailure) -> None:
         failure.report()
-        path = self.outputs.screenshot or Path(f"{self.name}-last-frame.png")
-        try:
-            if not self.outputs.screenshot:
-                save_png(self.player.system.screen().to_rgb(), path)
-            warn(f"the last frame is in {path}")
-        except OSError as error:
-            warn(f"cannot save the last frame as {path}: {error.strerror}")
+        path, problem = self.outputs.screenshot, None
+        if not path:
+            path = Path(f"{self.name}-last-frame.png")
+            problem = save_png(self.player.system.screen().to_rgb(), path)
+        warn(problem or f"the last frame is in {path}")
 
     def _print_summary(self) -> None:
         """It stays silent if an output goes to standard output, which the line would spoil."""
         player, outputs = self.player, self.outputs
-        if not (self.live or outputs.json or any(map(is_standard_output, outputs.files))):
+        if not (self.live or outputs.takes_standard_output):
             line = f"{counted(player.packets, 'packet')}, {counted(player.bytes_skipped, 'byte')}"
             where = f", pointer at {player.system.pointer}" if player.system.pointer else ""
             print(f"{line} skipped{where}", flush=True)

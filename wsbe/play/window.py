@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from fakeos.clock import SECOND
-from fakeos.host.events import Closed, HostEvent, KeyPressed
+from fakeos.host.events import Closed, FocusLost, HostEvent, KeyPressed, KeyReleased
 from fakeos.host.sdl_display import SdlDisplay
 from wsbe.play.monitor import Monitor, Viewer
 
 FADE_INTERVAL = SECOND // 30
+MODIFIERS = ("ctrl", "alt", "shift", "meta")
 
 
 class Source(Protocol):
@@ -30,6 +31,7 @@ class LiveWindow:
         self.closed = False
         self._viewer, self._overlay = Viewer(monitor), monitor.overlay
         self._title, self._status = title, ""
+        self._held: set[str] = set()
         self._overlay_keys: set[str] = set()
         self.now = self.player.now
 
@@ -63,10 +65,16 @@ class LiveWindow:
         return [event for event in events if not self._overlay_takes(event)]
 
     def _overlay_takes(self, event: HostEvent) -> bool:
+        if isinstance(event, FocusLost):
+            self._held.clear()
+        elif isinstance(event, KeyReleased):
+            self._held.discard(event.key)
         if self._overlay is None or not isinstance(event, KeyPressed):
             return False
         if not event.repeat:  # A held key would otherwise switch the overlay on and off.
+            modifiers = [key for key in MODIFIERS if self._held & {key, f"r{key}"}]
+            self._held.add(event.key)
             self._overlay_keys.discard(event.key)
-            if self._overlay.handle_key(event.key):
+            if self._overlay.handle_key("+".join([*modifiers, event.key])):
                 self._overlay_keys.add(event.key)
         return event.key in self._overlay_keys

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+from fakeos.formats.chunk import Header
 from wsbe.play.session import Session
 
 
@@ -9,6 +10,7 @@ class Chunks:
     """As much of a `Trace` as a session uses."""
 
     format = "wsbe"
+    header = Header()
     source = SimpleNamespace(live=False, size=0, notes=[])
 
     def __init__(self, chunks):

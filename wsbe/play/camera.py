@@ -1,0 +1,66 @@
+"""Hands each frame to the outputs that want it. With none, frames cost nothing."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from fakeos.formats.chunk import Header
+from wsbe.base.output_files import Draft
+from wsbe.play.expectation import Expectation
+from wsbe.play.hash_file import format_hash, format_settings
+from wsbe.play.hashes import FrameHash, leaving_out
+from wsbe.play.monitor import Monitor, Viewer
+from wsbe.play.outputs import Outputs
+from wsbe.play.pictures import write_png
+from wsbe.play.player import Moment
+
+
+class Camera:
+    """No file appears until `save_pictures` or `save_hashes`. `cleanup` discards the others."""
+
+    def __init__(
+        self, monitor: Monitor, outputs: Outputs, header: Header, cleanup: ExitStack
+    ) -> None:
+        self._monitor, player = monitor, monitor.player
+        self._screenshot, self._animation, self._hashes = (
+            cleanup.enter_context(closing(Draft(path))) if path else None
+            for path in (outputs.screenshot, outputs.gif, outputs.frame_hashes)
+        )
+        self.expectation = self._gif = None
+        if outputs.expected:
+            folder = outputs.screenshot.parent if outputs.screenshot else Path()
+            self.expectation = Expectation(outputs.expected, folder)
+        if self._hashes:
+            self._hashes.file.write(format_settings(header))
+        if self._hashes or self.expectation:
+            look = Viewer(monitor, overlaid=False).look
+            self._hash = FrameHash(leaving_out(header.ignore, look) if header.ignore else look)
+            player.on_frame.append(self._check)
+        if self._animation:
+            from wsbe.play.gif import GIF_INTERVAL, Gif  # Only a GIF pays for loading Pillow.
+
+            self._gif = gif = Gif(self._animation.file, Viewer(monitor))
+            player.on_frame.append(lambda _: gif.add(player.now))
+            player.frame_interval = GIF_INTERVAL
+        if monitor.overlay:
+            monitor.collect()
+            player.on_frame.append(lambda _: monitor.collect())
+
+    def save_pictures(self) -> None:
+        if self._screenshot:
+            write_png(Viewer(self._monitor).look()[0], self._screenshot.file)
+            self._screenshot.publish()
+        if self._gif and self._animation:
+            self._gif.finish(self._monitor.player.now)
+            self._animation.publish()
+
+    def save_hashes(self) -> None:
+        if self._hashes:
+            self._hashes.publish()
+
+    def _check(self, moment: Moment) -> None:
+        if moment is not Moment.PASSING:
+            crc, screen = self._hash.take()
+            if self._hashes:
+                self._hashes.file.write(format_hash(moment, crc))
+            if self.expectation:
+                self.expectation.check(moment, crc, screen)
