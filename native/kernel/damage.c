@@ -51,9 +51,7 @@ void wk_damage(wk_screen *screen, wk_rect area)
 
 int32_t wk_list_damage(const wk_screen *screen, wk_rect *areas)
 {
-    for (int32_t i = 0; i < screen->damage_count; i++) {
-        wk_box box = screen->damage[i];
-        areas[i] = (wk_rect){box.left, box.top, box.right - box.left, box.bottom - box.top};
-    }
+    for (int32_t i = 0; i < screen->damage_count; i++)
+        areas[i] = wk_rect_of(screen->damage[i]);
     return screen->damage_count;
 }

@@ -15,6 +15,17 @@ wk_format wk_format_of(uint32_t bits_per_pixel, uint32_t red_shift, uint32_t gre
     return WK_NO_FORMAT;
 }
 
+uint32_t wk_color(uint32_t rgb, uint8_t opacity)
+{
+    return wk_fade(WK_SOLID(rgb), opacity);
+}
+
+wk_rect wk_clip(wk_rect area, wk_rect clip)
+{
+    wk_box largest = {0, 0, WK_MAX_SIZE, WK_MAX_SIZE};
+    return wk_rect_of(wk_place(area, 0, 0, wk_place(clip, 0, 0, largest)));
+}
+
 /* Sets up a job on the part of `to` within `clip` that a source at (x, y), if any, covers. */
 static bool plan(wk_job *job, const wk_surface *to, wk_rect clip, const wk_surface *source,
                  int32_t x, int32_t y, uint32_t value)

@@ -19,7 +19,7 @@ static bool unmasked(const wk_layer *layer, wk_box box)
     if (!look->mask)
         return true;
     const uint32_t inside = 0x01010101u * WK_INSIDE;
-    wk_rows rows = wk_rows_at(look->mask, box.left - look->area.x, box.top - look->area.y);
+    wk_rows rows = wk_sized_rows_at(look->mask, box.left - look->area.x, box.top - look->area.y, 1);
     int32_t width = box.right - box.left;
     if (width < 8)
         return false; /* For so few pixels, wk_stamp is as quick as this check. */
@@ -49,7 +49,7 @@ static void rewrite(wk_screen *screen, wk_box tile)
 
     for (const wk_layer *layer = base; layer; layer = layer->next) {
         wk_box box = wk_intersect(layer->input, tile);
-        wk_rect area = {box.left, box.top, box.right - box.left, box.bottom - box.top};
+        wk_rect area = wk_rect_of(box);
         uint16_t number = layer->number;
         const wk_look *look = &layer->look;
         if (layer == base || unmasked(layer, box))
@@ -74,11 +74,11 @@ uint32_t wk_hit(wk_screen *screen, int32_t x, int32_t y)
     if (x < 0 || y < 0 || x >= screen->bounds.right || y >= screen->bounds.bottom)
         return 0;
     refresh_tile_at(screen, x, y);
-    uint32_t number = WK_AT(uint16_t, wk_rows_at(&screen->index, x, y).first);
+    uint32_t number = WK_AT(uint16_t, wk_sized_rows_at(&screen->index, x, y, 2).first);
     const wk_look *look = &screen->layers[number].look;
     if (!look->stencil)
         return number << 16;
-    wk_rows element = wk_rows_at(look->stencil, x - look->area.x, y - look->area.y);
+    wk_rows element = wk_sized_rows_at(look->stencil, x - look->area.x, y - look->area.y, 2);
     return number << 16 | WK_AT(uint16_t, element.first);
 }
 

@@ -74,7 +74,7 @@ void wk_set_background(wk_screen *screen, uint32_t color)
     wk_damage_box(screen, screen->bounds);
 }
 
-static wk_layer *find(wk_screen *screen, uint16_t number)
+static wk_layer *find(const wk_screen *screen, uint16_t number)
 {
     bool in_use = number <= screen->highest_number && screen->layers[number].in_use;
     return in_use ? &screen->layers[number] : NULL;
@@ -107,7 +107,10 @@ static void locate(wk_screen *screen, wk_layer *layer)
     const wk_look *look = &layer->look;
     int32_t x = look->area.x;
     int32_t y = look->area.y;
-    layer->shown = layer->opaque = wk_place(look->area, 0, 0, screen->bounds);
+    layer->shown = wk_place(look->area, 0, 0, screen->bounds);
+    if (layer->hidden)
+        layer->shown.left = layer->shown.top = layer->shown.right = layer->shown.bottom = 0;
+    layer->opaque = layer->shown;
     layer->input = wk_place(look->input, x, y, layer->shown);
     if (look->transparency || (!look->picture && look->color < 0xFF000000))
         layer->opaque.right = 0;
@@ -178,6 +181,7 @@ uint16_t wk_add(wk_screen *screen, const wk_look *look)
         layer->number = screen->highest_number;
     }
     layer->in_use = true;
+    layer->hidden = false;
     link_above(layer, top_of_level(screen, look->level));
     set_look(screen, layer, look, look->level);
     return layer->number;
@@ -231,6 +235,32 @@ void wk_move(wk_screen *screen, uint16_t number, int32_t x, int32_t y)
     }
 }
 
+/* For a layer that changes places with those from `highest` down to just above `end`. Only the
+ * parts where it overlaps them change, but past a few of those, one large box is quicker. */
+static void damage_passed(wk_screen *screen, const wk_layer *layer, const wk_layer *highest,
+                          const wk_layer *end)
+{
+    int overlaps = 0;
+    for (const wk_layer *other = highest; other != end; other = other->below) {
+        if (!wk_overlaps(other->shown, layer->shown))
+            continue;
+        overlaps++;
+        if (overlaps > NEIGHBOURS) {
+            wk_damage_box(screen, layer->shown);
+            break;
+        }
+        wk_damage_box(screen, wk_intersect(other->shown, layer->shown));
+    }
+}
+
+static void restack(wk_screen *screen, wk_layer *layer, wk_layer *below)
+{
+    wk_mark_stale(screen, layer->input);
+    wk_forget_neighbourhood(screen);
+    unlink(layer);
+    link_above(layer, below);
+}
+
 void wk_raise(wk_screen *screen, uint16_t number)
 {
     wk_layer *layer = find(screen, number);
@@ -239,20 +269,52 @@ void wk_raise(wk_screen *screen, uint16_t number)
     wk_layer *top = top_of_level(screen, layer->look.level);
     if (top == layer)
         return;
+    damage_passed(screen, layer, top, layer);
+    restack(screen, layer, top);
+}
 
-    /* Only the parts that were covered change. Under many layers, one large box is quicker. */
-    int covers = 0;
-    for (wk_layer *cover = top; cover != layer && covers <= NEIGHBOURS; cover = cover->below) {
-        if (!wk_overlaps(cover->shown, layer->shown))
-            continue;
-        covers++;
-        bool many = covers > NEIGHBOURS;
-        wk_damage_box(screen, many ? layer->shown : wk_intersect(cover->shown, layer->shown));
-    }
-    wk_mark_stale(screen, layer->input);
-    wk_forget_neighbourhood(screen);
-    unlink(layer);
-    link_above(layer, top);
+void wk_lower(wk_screen *screen, uint16_t number)
+{
+    wk_layer *layer = find(screen, number);
+    if (!layer)
+        return;
+    wk_layer *below = screen->layers;
+    while (below->above->look.level < layer->look.level)
+        below = below->above;
+    if (below == layer->below)
+        return;
+    damage_passed(screen, layer, layer->below, below);
+    restack(screen, layer, below);
+}
+
+static void set_hidden(wk_screen *screen, uint16_t number, bool hidden)
+{
+    wk_layer *layer = find(screen, number);
+    if (!layer || layer->hidden == hidden)
+        return;
+    damage_whole(screen, layer);
+    layer->hidden = hidden;
+    locate(screen, layer);
+    damage_whole(screen, layer);
+}
+
+void wk_hide(wk_screen *screen, uint16_t number)
+{
+    set_hidden(screen, number, true);
+}
+
+void wk_show(wk_screen *screen, uint16_t number)
+{
+    set_hidden(screen, number, false);
+}
+
+wk_rect wk_where(const wk_screen *screen, uint16_t number)
+{
+    const wk_layer *layer = find(screen, number);
+    if (!layer)
+        return wk_rect_of((wk_box){0, 0, 0, 0});
+    const wk_rect *area = &layer->look.area;
+    return (wk_rect){area->x, area->y, area->width, area->height};
 }
 
 void wk_touch(wk_screen *screen, uint16_t number, wk_rect area)

@@ -5,7 +5,7 @@
 static wk_rows picture_rows(const wk_layer *layer, wk_box box)
 {
     const wk_look *look = &layer->look;
-    return wk_rows_at(look->picture, box.left - look->area.x, box.top - look->area.y);
+    return wk_sized_rows_at(look->picture, box.left - look->area.x, box.top - look->area.y, 4);
 }
 
 /* If there is a translucent layer, `box` must fit the scratch memory. */

@@ -25,11 +25,9 @@ void wk_stamp_rows(const wk_job *job)
 /* ---- Fills ---- */
 
 #if WK_LANES > 1
-typedef wk_vector block;
 #define REPEATED(word) wk_splat(word)
 #else
-typedef uintptr_t block;
-#define REPEATED(word) (block)((uint64_t)(word) << 32 | (word))
+#define REPEATED(word) (wk_block)((uint64_t)(word) << 32 | (word))
 #endif
 
 /* Fills rows that one or two stores of a type can cover: the edges that a drag uncovers. */
@@ -55,15 +53,15 @@ static void fill_pattern(wk_rows to, size_t size, int32_t height, uint32_t word)
         for (int32_t y = 0; y < height; y++) {
             uint8_t *at = to.first + y * to.pitch;
             uint8_t *end = at + size;
-            block many = REPEATED(word);
+            wk_block many = REPEATED(word);
             for (; end - at >= (ptrdiff_t)(4 * sizeof many); at += 4 * sizeof many) {
-                WK_AT(block, at) = many;
-                WK_AT(block, at + sizeof many) = many;
-                WK_AT(block, at + 2 * sizeof many) = many;
-                WK_AT(block, at + 3 * sizeof many) = many;
+                WK_AT(wk_block, at) = many;
+                WK_AT(wk_block, at + sizeof many) = many;
+                WK_AT(wk_block, at + 2 * sizeof many) = many;
+                WK_AT(wk_block, at + 3 * sizeof many) = many;
             }
             for (; end - at >= (ptrdiff_t)sizeof many; at += sizeof many)
-                WK_AT(block, at) = many;
+                WK_AT(wk_block, at) = many;
             for (; end - at > 16; at += 8)
                 WK_AT(uint64_t, at) = pattern;
             WK_AT(uint64_t, end - 16) = pattern;
@@ -75,7 +73,7 @@ static void fill_pattern(wk_rows to, size_t size, int32_t height, uint32_t word)
 /* Three blocks hold a whole number of 24-bit pixels, so they repeat along the row. */
 static void fill_24(wk_rows to, int32_t width, int32_t height, uint32_t pixel)
 {
-    enum { PIXELS = sizeof(block) };
+    enum { PIXELS = sizeof(wk_block) };
     if (width < PIXELS) {
         for (int32_t y = 0; y < height; y++)
             for (int32_t x = 0; x < width; x++)
@@ -85,15 +83,15 @@ static void fill_24(wk_rows to, int32_t width, int32_t height, uint32_t pixel)
     uint8_t run[3 * PIXELS];
     for (int x = 0; x < PIXELS; x++)
         wk_store_24(run + 3 * x, pixel);
-    block a = WK_AT(block, run);
-    block b = WK_AT(block, run + PIXELS);
-    block c = WK_AT(block, run + 2 * PIXELS);
+    wk_block a = WK_AT(wk_block, run);
+    wk_block b = WK_AT(wk_block, run + PIXELS);
+    wk_block c = WK_AT(wk_block, run + 2 * PIXELS);
     for (int32_t y = 0; y < height; y++)
         for (int32_t x = 0; x < width; x += PIXELS) {
             uint8_t *at = to.first + y * to.pitch + 3 * wk_min(x, width - PIXELS);
-            WK_AT(block, at) = a;
-            WK_AT(block, at + PIXELS) = b;
-            WK_AT(block, at + 2 * PIXELS) = c;
+            WK_AT(wk_block, at) = a;
+            WK_AT(wk_block, at + PIXELS) = b;
+            WK_AT(wk_block, at + 2 * PIXELS) = c;
         }
 }
 
@@ -117,30 +115,30 @@ void wk_fill_rows(wk_rows to, wk_format format, int32_t width, int32_t height, u
 
 WK_INLINE void move_row(uint8_t *to, const uint8_t *from, ptrdiff_t size, uint32_t keep)
 {
-    enum { STEP = sizeof(block) };
-    block kept = REPEATED(keep);
+    enum { STEP = sizeof(wk_block) };
+    wk_block kept = REPEATED(keep);
     if (size < STEP) {
         for (ptrdiff_t at = 0; at < size; at += 4)
             MOVE(uint32_t, at, keep);
         return;
     }
     /* The first and last blocks overlap the others, so that those can be aligned. */
-    MOVE(block, 0, kept);
+    MOVE(wk_block, 0, kept);
     ptrdiff_t at = STEP - ((uintptr_t)to & (STEP - 4));
     for (; at + 4 * STEP <= size; at += 4 * STEP) {
         /* Loads come first, so that the compiler may pair them. */
-        block a = WK_AT(block, from + at);
-        block b = WK_AT(block, from + at + STEP);
-        block c = WK_AT(block, from + at + 2 * STEP);
-        block d = WK_AT(block, from + at + 3 * STEP);
-        WK_AT(block, to + at) = a & kept;
-        WK_AT(block, to + at + STEP) = b & kept;
-        WK_AT(block, to + at + 2 * STEP) = c & kept;
-        WK_AT(block, to + at + 3 * STEP) = d & kept;
+        wk_block a = WK_AT(wk_block, from + at);
+        wk_block b = WK_AT(wk_block, from + at + STEP);
+        wk_block c = WK_AT(wk_block, from + at + 2 * STEP);
+        wk_block d = WK_AT(wk_block, from + at + 3 * STEP);
+        WK_AT(wk_block, to + at) = a & kept;
+        WK_AT(wk_block, to + at + STEP) = b & kept;
+        WK_AT(wk_block, to + at + 2 * STEP) = c & kept;
+        WK_AT(wk_block, to + at + 3 * STEP) = d & kept;
     }
     for (; at + STEP < size; at += STEP)
-        MOVE(block, at, kept);
-    MOVE(block, size - STEP, kept);
+        MOVE(wk_block, at, kept);
+    MOVE(wk_block, size - STEP, kept);
 }
 
 void wk_move_rows(const wk_job *given, uint32_t keep)

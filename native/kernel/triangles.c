@@ -67,25 +67,6 @@ typedef struct triangle {
 
 /* ---- Setting a triangle up ---- */
 
-/* A 64-bit `/` is a library call on some machines. */
-static uint64_t divide(uint64_t number, uint64_t by)
-{
-    uint64_t quotient = 0;
-    uint64_t bit = 1;
-    while (by <= number >> 1) {
-        by <<= 1;
-        bit <<= 1;
-    }
-    for (; bit; bit >>= 1) {
-        if (number >= by) {
-            number -= by;
-            quotient |= bit;
-        }
-        by >>= 1;
-    }
-    return quotient;
-}
-
 SPECIALISED edge edge_of(const wk_vertex *from, const wk_vertex *to, wk_box box)
 {
     int32_t across = to->y - from->y;
@@ -136,7 +117,7 @@ SPECIALISED void set_up(triangle *t, const wk_vertex *v, const uint32_t *colors,
     int fine = how & SMALL || area < SMALL_AREA ? 0 : 14; /* more bits for a large area's inverse */
     while (fine && fine < 31 && area >> fine > 3)
         fine++;
-    uint64_t unit = fine ? divide(1ull << (32 + fine), (uint64_t)area) : ~0u / (uint32_t)area;
+    uint64_t unit = fine ? wk_divide(1ull << (32 + fine), (uint64_t)area) : ~0u / (uint32_t)area;
     weight b = weight_of(&t->b, unit, fine);
     weight c = weight_of(&t->c, unit, fine);
 

@@ -15,6 +15,11 @@
 extern "C" {
 #endif
 
+/* The version of this header, which rises when calls are added, and that of the compiled code.
+ * The first header had no number, so `#if WK_VERSION >= 2` is false for it. */
+#define WK_VERSION 2
+uint32_t wk_version(void);
+
 #define WK_MAX_SIZE 16384 /* pixels along either side of a surface */
 #define WK_MAX_DAMAGE 64  /* rectangles between two frames; more are merged */
 #define WK_TILE 64        /* side of the squares in which the index buffer goes stale */
@@ -24,13 +29,30 @@ typedef struct wk_rect {
     int32_t x, y, width, height;
 } wk_rect;
 
+/* ---- Colours. A bare 0x7B6239 has an alpha of 0, so it would be added to what lies under it
+ * instead of covering it. Write WK_SOLID(0x7B6239). ---- */
+
+#define WK_SOLID(rgb) (0xFF000000u | (uint32_t)(rgb))
+#define WK_RGB(red, green, blue)                                                                   \
+    WK_SOLID(((uint32_t)(red) & 255) << 16 | ((uint32_t)(green) & 255) << 8 | ((blue) & 255))
+/* 0xRRGGBB at an opacity from 0 to 255, premultiplied: each channel is scaled by the opacity. */
+uint32_t wk_color(uint32_t rgb, uint8_t opacity);
+
 /* ---- Surfaces (pixels.c, draw.c). Points are in the space of the surface drawn on. ---- */
 
-/* A framebuffer's format is named by the order of its channels from the lowest bit up. */
+/* A framebuffer's format is named by the order of its channels from the lowest bit up. Linux's DRM
+ * and SDL start from the highest bit, so the usual names, on the right, read the other way. */
 typedef enum wk_format {
     WK_NO_FORMAT,
-    WK_ARGB, /* the format of every picture: one colour in a uint32_t */
-    WK_BGR32, WK_RGB32, WK_BGR24, WK_RGB24, WK_BGR16, WK_RGB16, WK_BGR15, WK_RGB15,
+    WK_ARGB,  /* ARGB8888, premultiplied: the format of every picture */
+    WK_BGR32, /* XRGB8888, or 0x00RRGGBB: nearly every PC. UEFI's PixelBlueGreenRedReserved */
+    WK_RGB32, /* XBGR8888. UEFI's PixelRedGreenBlueReserved */
+    WK_BGR24, /* DRM's RGB888: the bytes blue, green, red, as in VESA's 24-bit modes */
+    WK_RGB24, /* DRM's BGR888: the bytes red, green, blue */
+    WK_BGR16, /* RGB565: the usual 16-bit mode */
+    WK_RGB16, /* BGR565 */
+    WK_BGR15, /* XRGB1555, or RGB555 */
+    WK_RGB15, /* XBGR1555, or BGR555 */
     WK_MASK,  /* coverage in a uint8_t */
     WK_INDEX, /* a layer or element in a uint16_t */
     WK_DEPTH  /* nearness in a uint32_t */
@@ -48,6 +70,10 @@ wk_format wk_format_of(uint32_t bits_per_pixel, uint32_t red_shift, uint32_t gre
 
 /* Stores a colour, coverage, index or depth in a surface of any format. */
 void wk_fill(const wk_surface *to, wk_rect area, uint32_t value);
+
+/* The part of `area` within `clip`, less any that no surface can hold. This clips the calls that
+ * take only an area: wk_fill(to, wk_clip(area, clip), color). */
+wk_rect wk_clip(wk_rect area, wk_rect clip);
 
 /* The calls below put the corner of their source at (x, y) and write only within `clip`. A source
  * must not share memory with `to`. Given a surface of the wrong format, they do nothing. */
@@ -67,6 +93,24 @@ void wk_blend_mask(const wk_surface *to, wk_rect clip, const wk_surface *mask, i
                    uint32_t color);
 /* Cuts a picture to the shape of a WK_MASK. */
 void wk_trim(const wk_surface *to, wk_rect clip, const wk_surface *mask, int32_t x, int32_t y);
+
+/* ---- Scrolling (scroll.c), which no other file needs. ---- */
+
+/* Moves the pixels within `area` right by dx and down by dy. Those that leave it are lost, and the
+ * strip that is uncovered keeps its old pixels. Any format will do, but the surface is read, which
+ * is slow in video memory. */
+void wk_scroll(const wk_surface *surface, wk_rect area, int32_t dx, int32_t dy);
+
+/* ---- Stretching by nine slices (stretch.c), which no other file needs. ---- */
+
+/* Copies `source` so that it fills `area`. The rectangle `middle` of the source is stretched both
+ * ways, the slices beside it one way, and the corners not at all. In too small an area the corners
+ * are cut. Both surfaces are WK_ARGB, WK_INDEX or WK_MASK; an empty middle draws nothing. */
+void wk_stretch(const wk_surface *to, wk_rect clip, wk_rect area, const wk_surface *source,
+                wk_rect middle);
+/* The same for WK_ARGB, but blended. */
+void wk_blend_stretched(const wk_surface *to, wk_rect clip, wk_rect area, const wk_surface *picture,
+                        wk_rect middle);
 
 /* ---- The screen (layers.c, damage.c, compose.c, paint.c, index.c), in screen space. ---- */
 
@@ -105,7 +149,15 @@ void wk_remove(wk_screen *screen, uint16_t layer);
 /* Gives a layer a new look, at the level it has. False if the look is refused. */
 bool wk_change(wk_screen *screen, uint16_t layer, const wk_look *look);
 void wk_move(wk_screen *screen, uint16_t layer, int32_t x, int32_t y);
+/* To the top or the bottom of its level. */
 void wk_raise(wk_screen *screen, uint16_t layer);
+void wk_lower(wk_screen *screen, uint16_t layer);
+/* A hidden layer is neither seen nor hit. It keeps its number and its place in the stack, and may
+ * be moved and changed. */
+void wk_hide(wk_screen *screen, uint16_t layer);
+void wk_show(wk_screen *screen, uint16_t layer);
+/* A layer's area as it is now, no larger than its surfaces; all zero if it is not in use. */
+wk_rect wk_where(const wk_screen *screen, uint16_t layer);
 /* Reports that `area`, in layer space, of a layer's picture was drawn on. A stencil may be drawn
  * on at any time without a report; a changed input mask needs wk_change. */
 void wk_touch(wk_screen *screen, uint16_t layer, wk_rect area);

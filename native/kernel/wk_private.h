@@ -65,8 +65,7 @@ WK_INLINE wk_box wk_bounds(const wk_surface *surface)
 }
 
 /* The part of `within` that `area` covers once moved by (x, y); all zero if there is none. */
-static inline __attribute__((unused)) wk_box wk_place(wk_rect area, int32_t x, int32_t y,
-                                                      wk_box within)
+WK_INLINE wk_box wk_place_inline(wk_rect area, int32_t x, int32_t y, wk_box within)
 {
     int64_t left = (int64_t)area.x + x;
     int64_t top = (int64_t)area.y + y;
@@ -78,6 +77,21 @@ static inline __attribute__((unused)) wk_box wk_place(wk_rect area, int32_t x, i
         box.left = box.top = box.right = box.bottom = 0;
     return box;
 }
+
+/* Nearly every call needs wk_place, so a build for size has one copy of it, in numbers.c. */
+wk_box wk_place_shared(wk_rect area, int32_t x, int32_t y, wk_box within);
+#ifdef __OPTIMIZE_SIZE__
+#define wk_place wk_place_shared
+#else
+#define wk_place wk_place_inline
+#endif
+
+WK_INLINE wk_rect wk_rect_of(wk_box box)
+{
+    return (wk_rect){box.left, box.top, box.right - box.left, box.bottom - box.top};
+}
+
+uint64_t wk_divide(uint64_t number, uint64_t by);
 
 /* ---- Vectors of pixels. Without SIMD registers a vector is one pixel, on the same code. ---- */
 
@@ -91,6 +105,13 @@ typedef uint32_t wk_vector;
 #define WK_LANES 4
 #endif
 typedef uint32_t wk_vector __attribute__((vector_size(4 * WK_LANES)));
+#endif
+
+/* The most bytes that one load or store can move. */
+#if WK_LANES > 1
+typedef wk_vector wk_block;
+#else
+typedef uintptr_t wk_block;
 #endif
 
 /* The value of a type at any address, whatever else that memory is used as. */
@@ -171,10 +192,16 @@ typedef struct wk_rows {
     ptrdiff_t pitch; /* 0 repeats one row */
 } wk_rows;
 
+/* The rows from (x, y) on, of a surface whose pixels are known to have so many bytes. */
+WK_INLINE wk_rows wk_sized_rows_at(const wk_surface *surface, int32_t x, int32_t y, int32_t bytes)
+{
+    ptrdiff_t offset = (ptrdiff_t)y * surface->pitch + x * bytes;
+    return (wk_rows){(uint8_t *)surface->pixels + offset, surface->pitch};
+}
+
 WK_INLINE wk_rows wk_rows_at(const wk_surface *surface, int32_t x, int32_t y)
 {
-    ptrdiff_t offset = (ptrdiff_t)y * surface->pitch + x * wk_pixel_bytes(surface->format);
-    return (wk_rows){(uint8_t *)surface->pixels + offset, surface->pitch};
+    return wk_sized_rows_at(surface, x, y, wk_pixel_bytes(surface->format));
 }
 
 typedef struct wk_job {
@@ -237,7 +264,7 @@ typedef struct wk_layer {
     struct wk_layer *blend_next; /* while painting: the translucent layer to blend after this one */
     wk_look look;
     uint16_t number;
-    bool in_use;
+    bool in_use, hidden;
 } wk_layer;
 
 /* A part of the damage on its way down the stack: see compose.c. */

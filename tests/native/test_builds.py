@@ -94,7 +94,7 @@ def test_i386_code_is_under_32_kibibytes(build, kernel_objects):
     assert int(totals.split()[0]) < 32 * 1024
 
 
-@pytest.mark.parametrize("left_out", ["triangles", "ps2"])
+@pytest.mark.parametrize("left_out", ["triangles", "ps2", "scroll", "stretch"])
 def test_an_optional_file_stands_apart(left_out, kernel_objects, tmp_path):
     rest = [file for file in kernel_objects(USUAL[0]) if file.stem != left_out]
     assert len(rest) == len(kernel_sources()) - 1

@@ -54,6 +54,9 @@ class Screen:
 
         self.move: Callable[[int, int, int], None] = self._bind(lib.wk_move)
         self.raise_: Callable[[int], None] = self._bind(lib.wk_raise)
+        self.lower: Callable[[int], None] = self._bind(lib.wk_lower)
+        self.hide: Callable[[int], None] = self._bind(lib.wk_hide)
+        self.show: Callable[[int], None] = self._bind(lib.wk_show)
         self.touch: Callable[[int, Rect], None] = self._bind(lib.wk_touch)
         self.damage: Callable[[Rect], None] = self._bind(lib.wk_damage)
         self.set_background: Callable[[int], None] = self._bind(lib.wk_set_background)
@@ -78,6 +81,11 @@ class Screen:
     def remove(self, layer: int) -> None:
         lib.wk_remove(self._c, layer)
         self.looks.pop(layer, None)
+
+    def where(self, layer: int) -> Rect:
+        """A layer's area as it is now, hidden or not."""
+        area = lib.wk_where(self._c, layer)
+        return Rect(area.x, area.y, area.width, area.height)
 
     def list_damage(self) -> list[Rect]:
         """What the next frame will paint."""

@@ -96,6 +96,21 @@ class Surface:
     def trim(self, clip: Rect, mask: "Surface", x: int, y: int) -> None:
         lib.wk_trim(self.c, clip, mask.c, x, y)
 
+    def scroll(self, area: Rect, dx: int, dy: int) -> None:
+        lib.wk_scroll(self.c, area, dx, dy)
+
+    def stretch(self, clip: Rect, area: Rect, source: "Surface", middle: Rect) -> None:
+        lib.wk_stretch(self.c, clip, area, source.c, middle)
+
+    def blend_stretched(self, clip: Rect, area: Rect, picture: "Surface", middle: Rect) -> None:
+        lib.wk_blend_stretched(self.c, clip, area, picture.c, middle)
+
+
+def with_opacity(rgb: int, alpha: int) -> int:
+    """0xRRGGBB at an opacity from 0 to 255, as the kernel blends it."""
+    color: int = lib.wk_color(rgb, alpha)
+    return color
+
 
 def _check_size(width: int, height: int) -> None:
     if not (0 <= width <= MAX_SIZE and 0 <= height <= MAX_SIZE):

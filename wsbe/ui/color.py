@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.errors import InputError
-from wsbe.kernel.surface import Format, Surface
+from wsbe.kernel.surface import Format, Surface, with_opacity
 
 OPAQUE = 0xFF000000
 
@@ -29,8 +29,7 @@ def premultiplied(color: int, opacity: float = 1.0) -> int:
         raise InputError(f"colour {value:#x}: write 0xRRGGBB, and give any opacity apart")
     if opacity == 1:
         return OPAQUE | value
-    alpha = alpha_of(opacity)
-    return alpha << 24 | sum(round((value >> at & 0xFF) * alpha / 255) << at for at in (16, 8, 0))
+    return with_opacity(value, alpha_of(opacity))
 
 
 def as_picture(pixels: Pixels) -> Surface:

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, as_rect, whole
 from wsbe.kernel.surface import Format, Surface
@@ -112,6 +113,31 @@ class Painter:
             np.bitwise_or(source, np.uint32(OPAQUE), out=self.picture.array[area.slices])
         if self.stencil:
             self.stencil.fill(area, self.index)
+
+    def stretch(self, area: Area, pixels: Pixels, middle: Area, blend: bool = False) -> None:
+        """Draw an image at any size: its part `middle` stretches, and its corners do not."""
+        picture, area, middle = as_picture(pixels), as_rect(area), as_rect(middle)
+        if middle.empty or picture.bounds.intersect(middle) != middle:
+            _, _, width, height = picture.bounds
+            raise InputError(
+                f"middle {tuple(middle)}: must be a part of the {width}x{height} image"
+            )
+        visible = self._visible(area)
+        if visible.empty:
+            return
+        if not blend:
+            picture = Surface.wrap(picture.array | np.uint32(OPAQUE), Format.ARGB)
+        draw = self.picture.blend_stretched if blend else self.picture.stretch
+        draw(visible, area.moved(self.x, self.y), picture, middle)
+        self.claim(area)
+
+    def scroll(self, area: Area, dx: int, dy: int) -> None:
+        """Move what is drawn in an area right and down. The strip it uncovers is left as it was."""
+        visible, dx, dy = self._visible(as_rect(area)), whole(dx), whole(dy)
+        if abs(dx) < visible.width and abs(dy) < visible.height:
+            self.picture.scroll(visible, dx, dy)
+            if self.stencil:
+                self.stencil.scroll(visible, dx, dy)
 
     def text(
         self,

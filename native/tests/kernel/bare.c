@@ -29,12 +29,17 @@ static void system_call(long number, long a, const void *b, long c)
 static _Noreturn void finish(int status, const char *message)
 {
     long length = 0;
-    while (message[length]) length++;
+    while (message[length])
+        length++;
     system_call(WRITE, status ? 2 : 1, message, length);
-    for (;;) system_call(EXIT, status, NULL, 0);
+    for (;;)
+        system_call(EXIT, status, NULL, 0);
 }
 
-void fail(const char *check) { finish(1, check); }
+void fail(const char *check)
+{
+    finish(1, check);
+}
 
 static _Alignas(64) uint8_t arena[32 << 20];
 static size_t used;
@@ -48,18 +53,23 @@ uint8_t *allocate(size_t bytes, bool guard_the_end)
     return arena + used - (guard_the_end ? bytes : room);
 }
 
-void free_all(void) { used = 0; }
+void free_all(void)
+{
+    used = 0;
+}
 
 /* The trials copy structures, though the kernel does not. */
 void *memcpy(void *to, const void *from, size_t count)
 {
-    for (size_t i = 0; i < count; i++) ((volatile uint8_t *)to)[i] = ((const uint8_t *)from)[i];
+    for (size_t i = 0; i < count; i++)
+        ((volatile uint8_t *)to)[i] = ((const uint8_t *)from)[i];
     return to;
 }
 
 void *memset(void *to, int value, size_t count)
 {
-    for (size_t i = 0; i < count; i++) ((volatile uint8_t *)to)[i] = (uint8_t)value;
+    for (size_t i = 0; i < count; i++)
+        ((volatile uint8_t *)to)[i] = (uint8_t)value;
     return to;
 }
 
@@ -68,8 +78,10 @@ __attribute__((force_align_arg_pointer))
 #endif
 void _start(void)
 {
-    for (uint32_t seed = 0; seed < SEEDS; seed++) run_seed(seed);
+    for (uint32_t seed = 0; seed < SEEDS; seed++)
+        run_seed(seed);
     static char text[] = "00000000\n";
-    for (int i = 0; i < 8; i++) text[i] = "0123456789abcdef"[digest >> (28 - 4 * i) & 15];
+    for (int i = 0; i < 8; i++)
+        text[i] = "0123456789abcdef"[digest >> (28 - 4 * i) & 15];
     finish(0, text);
 }

@@ -17,7 +17,10 @@ static struct {
 static int count;
 
 /* Nothing here calls malloc, and on some hosts the search for leaks takes seconds. */
-const char *__asan_default_options(void) { return "detect_leaks=0"; }
+const char *__asan_default_options(void)
+{
+    return "detect_leaks=0";
+}
 
 uint8_t *allocate(size_t bytes, bool guard_the_end)
 {

@@ -12,11 +12,15 @@ static const struct {
     [WK_DEPTH] = {4, 0, 0, false},
 };
 
-int32_t pixel_bytes(wk_format format) { return formats[format].bytes; }
+int32_t pixel_bytes(wk_format format)
+{
+    return formats[format].bytes;
+}
 
 size_t surface_bytes(const wk_surface *surface)
 {
-    if (!surface->height) return 0;
+    if (!surface->height)
+        return 0;
     return (surface->height - 1) * surface->pitch + surface->width * pixel_bytes(surface->format);
 }
 
@@ -39,20 +43,23 @@ uint32_t get(const wk_surface *surface, int64_t x, int64_t y)
 {
     const uint8_t *bytes = address(surface, (int32_t)x, (int32_t)y);
     uint32_t stored = 0;
-    for (int i = pixel_bytes(surface->format); i-- > 0;) stored = stored << 8 | bytes[i];
+    for (int i = pixel_bytes(surface->format); i-- > 0;)
+        stored = stored << 8 | bytes[i];
     return stored;
 }
 
 void set(const wk_surface *surface, int32_t x, int32_t y, uint32_t stored)
 {
     uint8_t *bytes = address(surface, x, y);
-    for (int i = pixel_bytes(surface->format); i-- > 0;) bytes[i] = (uint8_t)(stored >> 8 * i);
+    for (int i = pixel_bytes(surface->format); i-- > 0;)
+        bytes[i] = (uint8_t)(stored >> 8 * i);
 }
 
 uint32_t stored_as(wk_format format, uint32_t value)
 {
     int outer = formats[format].outer_bits, middle = formats[format].green_bits;
-    if (!outer) return value;
+    if (!outer)
+        return value;
     uint32_t red = (value >> 16 & 255) >> (8 - outer), blue = (value & 255) >> (8 - outer);
     uint32_t green = (value >> 8 & 255) >> (8 - middle);
     bool red_first = formats[format].red_first;
@@ -67,13 +74,17 @@ uint32_t faded(uint32_t color, uint32_t opacity)
     return result;
 }
 
-uint32_t over(uint32_t top, uint32_t under) { return top + faded(under, 255 - (top >> 24)); }
+uint32_t over(uint32_t top, uint32_t under)
+{
+    return top + faded(under, 255 - (top >> 24));
+}
 
 wk_surface copy_of(const wk_surface *surface)
 {
     size_t count = surface_bytes(surface);
     uint8_t *bytes = allocate(count, true);
-    for (size_t i = 0; i < count; i++) bytes[i] = ((const uint8_t *)surface->pixels)[i];
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = ((const uint8_t *)surface->pixels)[i];
     return (wk_surface){bytes, surface->width, surface->height, surface->pitch, surface->format};
 }
 
@@ -81,7 +92,8 @@ bool same(const wk_surface *drawn, const wk_surface *expected)
 {
     const uint8_t *a = drawn->pixels, *b = expected->pixels;
     for (size_t i = surface_bytes(drawn); i-- > 0;) {
-        if (a[i] != b[i]) return false;
+        if (a[i] != b[i])
+            return false;
         note(a[i]);
     }
     return true;

@@ -28,6 +28,8 @@ void run_script(const uint8_t *script, size_t size);
 
 void try_formats(void);
 void try_drawing(void);
+void try_scrolling(void);
+void try_stretching(void);
 void try_triangles(void);
 void try_decoder(void);
 void try_screen(int32_t width, int32_t height, uint16_t max_layers, int steps);
@@ -43,6 +45,7 @@ int32_t any_coordinate(int32_t size);
 wk_rect any_rect(int32_t width, int32_t height);
 uint32_t any_color(void);
 wk_format any_color_format(void);
+wk_format any_format(void);
 uint8_t *any_bytes(size_t count);
 /* Of any pitch and alignment, full of noise, and with no byte to spare after the last pixel. */
 wk_surface any_surface(wk_format format, int32_t width, int32_t height);

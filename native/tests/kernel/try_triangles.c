@@ -9,7 +9,10 @@ static int64_t limited(int32_t value, int32_t low, int32_t high)
     return value < low ? low : value > high ? high : value;
 }
 
-static int64_t reach(int32_t value) { return limited(value, -WK_MAX_REACH, WK_MAX_REACH); }
+static int64_t reach(int32_t value)
+{
+    return limited(value, -WK_MAX_REACH, WK_MAX_REACH);
+}
 
 /* Positive if (x, y) is left of the edge, as seen on the screen. */
 static int64_t side(wk_vertex from, wk_vertex to, int64_t x, int64_t y)
@@ -22,7 +25,8 @@ static int64_t side(wk_vertex from, wk_vertex to, int64_t x, int64_t y)
 static bool keeps(wk_vertex from, wk_vertex to, int32_t x, int32_t y)
 {
     int64_t at = side(from, to, x, y);
-    if (!at) at = side(from, to, x + 1, y);
+    if (!at)
+        at = side(from, to, x + 1, y);
     return (at ? at : side(from, to, x, y + 1)) > 0;
 }
 
@@ -31,19 +35,22 @@ static bool covers(const wk_mesh *mesh, uint32_t triangle, int32_t x, int32_t y)
     wk_vertex v[3];
     for (int i = 0; i < 3; i++) {
         uint32_t corner = mesh->corners[3 * triangle + i];
-        if (corner >= mesh->vertex_count) return false;
+        if (corner >= mesh->vertex_count)
+            return false;
         v[i] = mesh->vertices[corner];
     }
     x = x * WK_SUBPIXELS + WK_SUBPIXELS / 2, y = y * WK_SUBPIXELS + WK_SUBPIXELS / 2;
     int kept = 0;
-    for (int i = 0; i < 3; i++) kept += keeps(v[i], v[(i + 1) % 3], x, y);
+    for (int i = 0; i < 3; i++)
+        kept += keeps(v[i], v[(i + 1) % 3], x, y);
     int64_t area = side(v[0], v[1], reach(v[2].x), reach(v[2].y));
     return area > 0 ? kept == 3 : area < 0 && mesh->two_sided && kept == 0;
 }
 
 static int32_t any_subpixel(int32_t size)
 {
-    if (one_in(3)) return between(-2, 2 * size + 2) * WK_SUBPIXELS / 2; /* Edges meet centres. */
+    if (one_in(3))
+        return between(-2, 2 * size + 2) * WK_SUBPIXELS / 2; /* Edges meet centres. */
     return any_coordinate(size * WK_SUBPIXELS);
 }
 
@@ -81,8 +88,10 @@ void try_triangles(void)
         int32_t spare = between(0, 2); /* The mesh must keep to the smallest of the three. */
         drawn[i] = any_surface(formats[i], width + spare, height + 2 - spare);
     }
-    EACH_PIXEL(&drawn[DEPTH], x, y) set(&drawn[DEPTH], x, y, noise() % (WK_NEAREST / 2));
-    for (int i = 0; i < TARGETS; i++) expected[i] = copy_of(&drawn[i]);
+    EACH_PIXEL(&drawn[DEPTH], x, y)
+        set(&drawn[DEPTH], x, y, noise() % (WK_NEAREST / 2));
+    for (int i = 0; i < TARGETS; i++)
+        expected[i] = copy_of(&drawn[i]);
 
     bool plain = one_in(2);
     wk_mesh mesh = any_mesh(width, height, plain);
@@ -94,10 +103,12 @@ void try_triangles(void)
         bool open = inside(clip, x, y) && inside(whole(&drawn[DEPTH]), x, y) &&
                     inside(whole(&drawn[STENCIL]), x, y);
         for (uint32_t t = 0; open && t < mesh.triangle_count; t++) {
-            if (!covers(&mesh, t, x, y)) continue;
+            if (!covers(&mesh, t, x, y))
+                continue;
             uint32_t nearness = (uint32_t)limited(mesh.vertices->nearness, 0, WK_NEAREST);
             if (!plain) {
-                for (int i = 0; i < TARGETS; i++) set(&expected[i], x, y, get(&drawn[i], x, y));
+                for (int i = 0; i < TARGETS; i++)
+                    set(&expected[i], x, y, get(&drawn[i], x, y));
             } else if (nearness >= get(&expected[DEPTH], x, y)) {
                 set(&expected[PICTURE], x, y, mesh.colors[t] | 0xFF000000);
                 set(&expected[DEPTH], x, y, nearness);
@@ -105,5 +116,6 @@ void try_triangles(void)
             }
         }
     }
-    for (int i = 0; i < TARGETS; i++) CHECK(same(&drawn[i], &expected[i]));
+    for (int i = 0; i < TARGETS; i++)
+        CHECK(same(&drawn[i], &expected[i]));
 }
