@@ -40,6 +40,11 @@ def copy_of(pointer: Any, size: int) -> NDArray[np.uint8]:
     return np.frombuffer(_ffi.buffer(pointer, size), np.uint8).copy()
 
 
+def fields_before(struct: Any, field: str) -> Any:
+    """A live view of the start of a struct. Slicing it gives the bytes."""
+    return _ffi.buffer(struct, _ffi.offsetof(_ffi.typeof(struct).item, field))
+
+
 def struct_in(memory: mmap, c_type: str) -> Any:
     """The C struct at the start of some memory, which it keeps alive."""
     return _ffi.from_buffer(f"{c_type} *", memory)

@@ -1,24 +1,23 @@
 """The kernel's PS/2 mouse decoder, and the one loop that cuts bytes into packets with it."""
 
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import NamedTuple
 
 from fakeos.clock import MILLISECOND
 from fakeos.errors import InputError
 from fakeos.report import Report
-from wsbe.kernel.binding import lib, new
+from wsbe.kernel.binding import fields_before, lib, new
 
 OVERFLOW: int = lib.WK_PS2_OVERFLOW
 HOT_PLUG: int = lib.WK_PS2_RECONNECT
 SILENCE_MS: int = lib.WK_PS2_SILENCE_MS
 PROTOCOLS = (0, 3, 4)
 """A mouse's ID is called its protocol here, because it says how to read a packet."""
+MOST_REMEMBERED = 20_000
 
 _scan = lib.wk_ps2_scan
-_report_fields = attrgetter(*Report._fields)
 _named = tuple.__new__
-"""Skips a named tuple's own constructor, which would add a fifth to the cost of a cursor move."""
+"""Skips a named tuple's own constructor, which would add a tenth to the cost of a cursor move."""
 
 
 def packet_size(protocol: int) -> int:
@@ -55,6 +54,8 @@ class Decoder:
         """The start of a packet whose end has not come."""
         self._state = new("wk_ps2 *")
         self._protocol: int | None = None
+        self._latest = fields_before(self._state, "skipped")
+        self._meanings: dict[bytes, tuple[int, int, Report | None, int]] = {}
 
     def cut(self, wire: bytes, protocol: int, time: int = 0, step: int = 0) -> Iterator[Packet]:
         """Hand out all the bytes, in runs. Each packet comes `step` later than the one before.
@@ -76,13 +77,26 @@ class Decoder:
                 return
             time += step
             run = data = wire[start:end]
-            skipped, flags, protocol = b"", state.flags, state.id
-            if flags & HOT_PLUG:
-                size, report = 2, None
-            else:
-                size, report = 4 if protocol else 3, _named(Report, _report_fields(state))
+            skipped, latest = b"", self._latest[:]
+            protocol, size, report, flags = self._meanings.get(latest) or self._read(latest)
             if self.unfinished or end - start != size:
                 seen, self.unfinished = self.unfinished + run, b""
                 skipped, data = seen[:-size], seen[-size:]
             yield _named(Packet, (time, run, protocol, skipped, data, report, flags))
             start = end
+
+    def _read(self, latest: bytes) -> tuple[int, int, Report | None, int]:
+        """The ID, size, report and flags of the latest packet.
+
+        Reading them from C takes a seventh of a cursor move, and a hand makes the same few packets
+        again and again. So they are remembered, by the bytes of those fields.
+        """
+        state, meanings = self._state, self._meanings
+        if len(meanings) >= MOST_REMEMBERED:
+            meanings.clear()
+        if state.flags & HOT_PLUG:
+            meanings[latest] = state.id, 2, None, state.flags
+        else:
+            report = Report(state.dx, state.dy, state.buttons, state.wheel, state.hwheel)
+            meanings[latest] = state.id, packet_size(state.id), report, state.flags
+        return meanings[latest]
