@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.clock import PACKET_INTERVAL
+from fakeos.errors import InputError
 from fakeos.formats.chunk import Chunk, Device
 from fakeos.formats.faults import FaultPlan, inject
 from wsbe.base.arguments import microseconds
@@ -176,13 +177,17 @@ class Player:
     def _place_pointer(self, x: int, y: int) -> None:
         """Put the pointer where a trace starts. Only some systems allow that."""
 
+    def _locate(self, place: Any) -> tuple[int, int]:
+        """A pixel that hits an element. Only some systems have those."""
+        raise InputError(f"{place!r}: a place is x and y; name a button with button=")
+
     def _plug_in(self) -> None:
         decoder = Decoder()  # Half a packet in a trace must not put this mouse out of step.
         self.devices = devices = Devices(
             lambda data: self._play(Chunk(Device.MOUSE, data, self.now, devices.mouse.id), decoder),
             lambda data: self._play(Chunk(Device.KEYBOARD, data, self.now), decoder),
         )
-        self.mouse = ScriptedMouse(devices.mouse, self._take_a_turn, self.system)
+        self.mouse = ScriptedMouse(devices.mouse, self._take_a_turn, self.system, self._locate)
         self.keyboard = ScriptedKeyboard(devices.keyboard, self._take_a_turn)
 
     def _rewind(self) -> None:

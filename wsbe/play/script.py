@@ -1,8 +1,11 @@
 """The mouse and keyboard as a script works them. The emulated devices send real bytes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
 
 from fakeos.errors import InputError
 from fakeos.keyboard import Keyboard
@@ -15,19 +18,33 @@ MAX_STEP = 127
 """The most that one of a script's packets moves along an axis."""
 
 
+Point = tuple[float, float]
+
+
 class ScriptedMouse:
-    """`Simulator.mouse`. A button is a `MouseButton`, or its name: "left", "right", "middle"."""
+    """`Simulator.mouse`. A button is a `MouseButton`, or its name: "left", "right", "middle".
 
-    def __init__(self, device: Mouse, let_time_pass: Callable[[], None], system: System) -> None:
-        self._device, self._let_time_pass, self._system = device, let_time_pass, system
+    A place is a point or, on the Desktop, an element. `locate` finds a pixel that hits one.
+    """
 
-    def move_to(self, x: int, y: int, steps: int = 1) -> None:
-        """Move in a straight line, in at least `steps` packets, to the nearest pixel on screen."""
+    def __init__(
+        self,
+        device: Mouse,
+        let_time_pass: Callable[[], None],
+        system: System,
+        locate: Callable[[Any], Point],
+    ) -> None:
+        self._device, self._let_time_pass = device, let_time_pass
+        self._system, self._locate = system, locate
+
+    def move_to(self, x: Any, y: float | None = None, steps: int = 1) -> None:
+        """Move to a place, or the nearest pixel on screen, in at least `steps` packets."""
         pointer = self._system.pointer
         if pointer is None:
             raise InputError("this system does not tell where its pointer is, so use move_by")
-        x, y = self._system.screen().mode.bounds.nearest(whole(x), whole(y))
-        self._travel(x - pointer[0], y - pointer[1], steps)
+        x, y = map(whole, self._point(x) if y is None else (x, y))
+        to_x, to_y = self._system.screen().mode.bounds.nearest(x, y)
+        self._travel(to_x - pointer[0], to_y - pointer[1], steps)
 
     def move_by(self, dx: int, dy: int, steps: int = 1) -> None:
         """Move right and down, in at least `steps` packets."""
@@ -45,34 +62,30 @@ class ScriptedMouse:
         self._report(buttons=self._device.buttons & ~_named(button))
 
     def click(
-        self, x: int | None = None, y: int | None = None, button: Button | str = Button.LEFT
+        self, x: Any = None, y: float | None = None, button: Button | str = Button.LEFT
     ) -> None:
-        """Press and release: at a point, or where the pointer is."""
-        if x is not None and y is not None:
+        """Press and release: at a place, or where the pointer is."""
+        button = _named(button)
+        if x is not None or y is not None:
             self.move_to(x, y)
-        elif (x, y) != (None, None):
-            raise InputError("click takes both x and y, or neither; name the button with button=")
         self.press(button)
         self.release(button)
 
     def double_click(
-        self, x: int | None = None, y: int | None = None, button: Button | str = Button.LEFT
+        self, x: Any = None, y: float | None = None, button: Button | str = Button.LEFT
     ) -> None:
         """Click twice."""
         self.click(x, y, button)
         self.click(button=button)
 
     def drag(
-        self,
-        start: tuple[int, int],
-        end: tuple[int, int],
-        button: Button | str = Button.LEFT,
-        steps: int = 1,
+        self, start: Any, end: Any, button: Button | str = Button.LEFT, steps: int = 1
     ) -> None:
-        """Press at one point, move in at least `steps` packets, and release at another."""
-        self.move_to(*start)
+        """Press at one place, move in at least `steps` packets, and release at another."""
+        start, end = self._point(start), self._point(end)
+        self.move_to(start)
         self.press(button)
-        self.move_to(*end, steps)
+        self.move_to(end, steps=steps)
         self.release(button)
 
     def scroll(self, notches: int = 0, sideways: int = 0) -> None:
@@ -81,6 +94,15 @@ class ScriptedMouse:
             self._report(wheel=1 if notches > 0 else -1)
         for _ in range(abs(sideways)):
             self._report(hwheel=1 if sideways > 0 else -1)
+
+    def _point(self, place: Any) -> Point:
+        if (
+            isinstance(place, Sequence | np.ndarray)
+            and not isinstance(place, str)
+            and len(place) == 2
+        ):
+            return place[0], place[1]
+        return self._locate(place)
 
     def _travel(self, dx: int, dy: int, steps: int) -> None:
         if dx or dy:

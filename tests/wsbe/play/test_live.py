@@ -220,3 +220,27 @@ def test_an_overlay_takes_its_key_once_and_leaves_the_rest(sim):
     run_live(sim, lambda: False, overlay=inspector, wait=lambda *_: presses)
     assert heard == ["a"]
     assert (inspector.draw(sim.screenshot()) != sim.screenshot()).any()
+
+
+@pytest.mark.parametrize(
+    ("options", "keys", "arrive"),
+    [
+        ([], "F1 shift+F2", ["shift", "f2"]),
+        (["--send-f-keys"], "F1 ctrl+alt+2 F3", ["f1", "ctrl", "alt", "f3"]),
+    ],
+)
+def test_function_keys_can_reach_an_application(run, tmp_path, options, keys, arrive):
+    (tmp_path / "scene.py").write_text(REPORTING_SCENE)
+    live = run("--scene", tmp_path / "scene.py", "--mode", "320x200x32", *options)
+    live.do(f"key {keys}")
+    lines = [line.split() for line in live.reports(2 * len(arrive))]
+    assert [words[1] for words in lines if words[0] == "KeyDown"] == arrive
+
+
+def test_a_recording_and_its_replay_say_that_clients_are_missing(run, tmp_path):
+    recording = tmp_path / "a.wsbe"
+    live = run("--scene", "empty", "--socket", tmp_path / "socket", "--record", recording)
+    live.process.terminate()
+    assert "clients are not recorded" in live.process.communicate(timeout=30)[1]
+    assert recording.read_text().startswith("wsbe-trace 2\n")
+    assert "clients are not recorded" in run_wsbe("replay", recording).stderr

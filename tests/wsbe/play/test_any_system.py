@@ -1,0 +1,109 @@
+"""Every output works for a system that the player knows nothing about."""
+
+import json
+import sys
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from fakeos.errors import InputError
+from fakeos.formats.chunk import Chunk, Device
+from tests.wsbe.play.made_up import ENTER, ESCAPE, LARGE, SMALL, MadeUp, picture
+from tests.wsbe.play.sessions import replay
+from tests.xvfb import eventually, xvfb  # noqa: F401
+from wsbe.inspector import Inspector
+from wsbe.play.outputs import Outputs
+from wsbe.play.player import Player
+from wsbe.traces import open_trace
+
+RIGHT = b"\x08\x03\x00"
+TRACE = [
+    Chunk(Device.MOUSE, RIGHT, 100_000),
+    Chunk(Device.KEYBOARD, ENTER, 200_000),
+    Chunk(Device.MOUSE, RIGHT, 300_000),
+    Chunk(Device.KEYBOARD, ENTER, 400_000),
+]
+FRAMES = [picture(SMALL, 6), picture(LARGE, 6), picture(LARGE, 12), picture(SMALL, 12)]
+
+
+def test_hashes_screenshot_and_json(tmp_path, capsys):
+    outputs = Outputs(tmp_path / "a.png", frame_hashes=tmp_path / "hashes", json=True)
+    assert replay(Player(MadeUp()), TRACE, outputs)
+    labels = ["", "key ", "", "key "]
+    expected = [f"{label}{zlib.crc32(f):08x}" for label, f in zip(labels, FRAMES, strict=True)]
+    assert outputs.frame_hashes.read_text().splitlines() == expected
+    assert np.array_equal(Image.open(outputs.screenshot), FRAMES[-1])
+    summary = json.loads(capsys.readouterr().out)
+    assert [summary[key] for key in ("packets", "frames", "pointer", "column")] == [2, 4, None, 12]
+    assert replay(Player(MadeUp()), TRACE, Outputs(expect=outputs.frame_hashes))
+
+
+def test_a_gif_has_room_for_every_mode(tmp_path):
+    replay(Player(MadeUp()), TRACE, Outputs(gif=tmp_path / "a.gif"))
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert gif.size == LARGE
+        shown = [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
+    distinct = list({frame.tobytes(): frame for frame in shown}.values())
+    for frame, expected in zip(distinct, [picture(SMALL, 0), *FRAMES], strict=True):
+        height, width, _ = expected.shape
+        assert np.array_equal(frame[:height, :width], expected)
+    assert not distinct[-1][SMALL[1] :].any()
+
+
+def test_only_gaps_too_short_to_settle_are_stretched():
+    player = Player(MadeUp())
+    for time, data in [(1, RIGHT), (2, RIGHT[:1]), (3, RIGHT[1:]), (100, RIGHT)]:
+        player.play(Chunk(Device.MOUSE, data, time * 1000))
+    assert player.system.heard == [
+        (1000, "08 03 00"), (21_000, "08"), (22_000, "03 00"), (119_000, "08 03 00"),
+    ]  # fmt: skip
+
+
+def test_a_script_moves_by_counts_and_starts_over():
+    player = Player(MadeUp())
+    player.mouse.move_by(5, 0)
+    assert np.array_equal(player.screenshot(), picture(SMALL, 10))
+    with pytest.raises(InputError, match="move_by"):
+        player.mouse.move_to(1, 1)
+    player.start_over()
+    assert (player.packets, player.now) == (0, 0)
+    assert np.array_equal(player.screenshot(), picture(SMALL, 0))
+
+
+def test_the_damage_and_packet_views_need_no_desktop(tmp_path):
+    for view in ("damage", "packets"):
+        player, outputs = Player(MadeUp()), Outputs(tmp_path / f"{view}.png")
+        replay(player, TRACE[:3], outputs, overlay=Inspector(player, [view]))
+        assert (np.asarray(Image.open(outputs.screenshot)) != FRAMES[2]).any()
+    with pytest.raises(InputError, match="one of damage, packets"):
+        Inspector(player, ["index"])
+
+
+def test_a_failure_is_reported_with_its_last_frame(tmp_path, capsys):
+    trace = [*TRACE[:2], Chunk(Device.KEYBOARD, ESCAPE, 300_000), *TRACE[2:]]
+    assert not replay(Player(MadeUp()), trace, Outputs(tmp_path / "a.png"))
+    assert "it fell over" in capsys.readouterr().err
+    assert np.array_equal(Image.open(tmp_path / "a.png"), FRAMES[1])
+
+
+def test_the_live_window_follows_the_mode_and_captures_the_mouse(xvfb, tmp_path):  # noqa: F811
+    def comes_to_show(expected):
+        eventually(lambda: np.array_equal(xvfb.screenshot(window), expected))
+
+    recording, hashes = tmp_path / "live.wsbe", tmp_path / "hashes"
+    process = xvfb.start(sys.executable, "-m", "tests.wsbe.play.made_up", recording, hashes)
+    window = xvfb.window("click to capture")
+    xvfb.xdotool("key", "Return")
+    comes_to_show(picture(LARGE, 0))
+    xvfb.xdotool("mousemove", 10, 10, "click", 1)
+    xvfb.window("Ctrl.Alt.G frees")
+    xvfb.xdotool("mousemove_relative", 20, 0)
+    comes_to_show(picture(LARGE, 40))
+    xvfb.xdotool("key", "ctrl+alt+g")
+    xvfb.window("click to capture")
+    process.terminate()
+    assert process.communicate(timeout=30) == ("", "")
+    with open_trace(recording) as trace:
+        assert replay(Player(MadeUp()), list(trace), Outputs(expect=hashes))
