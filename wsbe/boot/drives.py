@@ -1,0 +1,64 @@
+"""Makes disks and CDs finish their work at the same machine time on every run.
+
+QEMU reads a file in the host's time. But a drive that is throttled to a byte a second finishes
+nothing while the machine runs, and QEMU completes all requests when it pauses. So a machine with
+such a drive is paused regularly: often while the drive is in use, and less often otherwise.
+"""
+
+from pathlib import Path
+
+from fakeos.clock import MILLISECOND
+from fakeos.errors import InputError
+from wsbe.boot.qemu import Qemu
+
+SHORTEST_GAP, LONGEST_GAP = MILLISECOND // 2, 20 * MILLISECOND
+NEVER_THROTTLED = ("floppy", "pflash", "snapshots")
+"""QEMU reads floppies and firmware at once, which is repeatable already."""
+
+
+class Drives:
+    def __init__(self, qemu: Qemu, folder: Path) -> None:
+        """Every drive must keep what is written to it in `folder`."""
+        self._qemu = qemu
+        self._requests = 0
+        self.last_used = 0
+        self.next_pause = 0
+        """When the machine must next pause, or 0 if it has no drive that needs it."""
+        for drive in qemu.ask("query-block"):
+            if medium := drive.get("inserted"):
+                name = drive["device"]
+                if not (medium["ro"] or folder.name in medium["file"]):
+                    cure = "attach it by -drive, without snapshot=off"
+                    raise InputError(f"{medium['file']}: QEMU would write to this file; {cure}")
+                if name and not name.startswith(NEVER_THROTTLED):
+                    self._throttle(name, medium["image"]["virtual-size"])
+
+    def save(self) -> tuple[int, int]:
+        return self.last_used, self.next_pause
+
+    def restore(self, state: tuple[int, int]) -> None:
+        self.last_used, self.next_pause = state
+        self._requests = self._count_requests()
+
+    def note_pause(self, now: int) -> None:
+        if not self.next_pause:
+            return
+        if (requests := self._count_requests()) != self._requests:
+            self._requests, self.last_used = requests, now
+        gap = min(max((now - self.last_used) // 2, SHORTEST_GAP), LONGEST_GAP)
+        self.next_pause = now + gap
+
+    def was_flushed(self) -> bool:
+        """Whether the OS has had a drive flush its cache, which no throttle holds back."""
+        return any(d["stats"]["flush_operations"] for d in self._qemu.ask("query-blockstats"))
+
+    def _count_requests(self) -> int:
+        counts = [drive["stats"] for drive in self._qemu.ask("query-blockstats")]
+        return sum(count["rd_operations"] + count["wr_operations"] for count in counts)
+
+    def _throttle(self, name: str, size: int) -> None:
+        limits = dict.fromkeys(("bps_rd", "bps_wr", "iops", "iops_rd", "iops_wr"), 0)
+        self._qemu.ask("block_set_io_throttle", {"device": name, "bps": 1, **limits})
+        # The first request always passes at once, and uses up the allowance for a long time.
+        self._qemu.monitor(f'qemu-io {name} "read -q 0 {min(size, 1 << 20)}"')
+        self.next_pause = SHORTEST_GAP

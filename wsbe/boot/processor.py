@@ -1,0 +1,30 @@
+"""What the processor is doing, read from the monitor's `info registers`."""
+
+import re
+from typing import NamedTuple
+
+INTERRUPTS_ON = 0x200
+
+
+class Processor(NamedTuple):
+    address: int
+    """Of the next instruction, with the code segment's base added."""
+    halted: bool
+    interrupts_on: bool
+    registers: str
+    """The general ones, as text."""
+
+    @classmethod
+    def parse(cls, registers: str) -> "Processor":
+        pattern = r"[ER]IP=(\w+) [ER]FL=(\w+).*? HLT=(\d).*?\nCS =\w+ (\w+)"
+        match = re.search(pattern, registers, re.DOTALL)
+        assert match, registers
+        offset, flags, halted, base = (int(field, 16) for field in match.groups())
+        return cls(
+            base + offset, bool(halted), bool(flags & INTERRUPTS_ON), registers[: match.end(1)]
+        )
+
+    @property
+    def is_dead(self) -> bool:
+        """Whether it has halted for good, as kernels do when they panic."""
+        return self.halted and not self.interrupts_on

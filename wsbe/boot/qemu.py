@@ -1,0 +1,144 @@
+"""The QEMU process and the two ways to talk to it: QMP for the emulator, qtest for its buses."""
+
+import json
+import select
+import shutil
+import socket
+import subprocess
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+from fakeos.errors import InputError
+from wsbe.base.workspace import Workspace
+
+PROGRAMS = ("qemu-system-x86_64", "qemu-system-i386")
+INSTALL = "apt-get install qemu-system-x86"
+PATIENCE_S = 120
+"""How long QEMU may take over one command. Saving gigabytes of memory is the slowest."""
+
+
+class QemuGone(Exception):
+    """QEMU has ended or does not answer. The message is the last that it said."""
+
+
+class Refused(Exception):
+    """QEMU has refused a command."""
+
+
+def escaped(path: Path) -> str:
+    """A comma would end the value of one of QEMU's options, unless it is doubled."""
+    return str(path).replace(",", ",,")
+
+
+class _Lines:
+    """One end of a socket pair, which carries lines of text."""
+
+    def __init__(self, near: socket.socket) -> None:
+        self.socket = near
+        self._unread = b""
+
+    def read(self, count: int) -> list[bytes]:
+        while self._unread.count(b"\n") < count:
+            if not (data := self.socket.recv(1 << 16)):
+                raise ConnectionResetError
+            self._unread += data
+        *lines, self._unread = self._unread.split(b"\n", count)
+        return lines
+
+    def is_readable(self, seconds: float) -> bool:
+        return bool(self._unread or select.select([self.socket], [], [], seconds)[0])
+
+
+class Qemu:
+    """A paused QEMU, reached over inherited sockets, so it opens no port."""
+
+    def __init__(self, workspace: Workspace, arguments: Sequence[str], files: Sequence[int]):
+        program = next(filter(None, map(shutil.which, PROGRAMS)), None)
+        if not program:
+            raise InputError(f"{PROGRAMS[0]} is not installed: {INSTALL}")
+        self.is_64_bit = program.endswith("64")
+        self.events: list[dict[str, Any]] = []
+        """What QEMU has announced, for the caller to take."""
+        self._messages = workspace.folder / "messages"
+        (qmp, far_qmp), (qtest, far_qtest) = socket.socketpair(), socket.socketpair()
+        self._qmp, self._qtest = _Lines(qmp), _Lines(qtest)
+        command = [program, "-S", "-chardev", f"socket,id=qmp,fd={far_qmp.fileno()}"]
+        command += [
+            "-chardev",
+            f"socket,id=bus,fd={far_qtest.fileno()}",
+            "-mon",
+            "qmp,mode=control",
+        ]
+        command += ["-object", "qtest,id=bus,chardev=bus,log=none", *arguments]
+        with ExitStack() as cleanup:
+            with far_qmp, far_qtest, self._messages.open("wb") as messages:
+                inherited = [far_qmp.fileno(), far_qtest.fileno(), *files]
+                self.process = workspace.start(
+                    command, pass_fds=inherited, stdout=messages, stderr=messages
+                )
+            cleanup.callback(self.close)
+            for near in (qmp, qtest):
+                near.settimeout(PATIENCE_S)
+            version = self._next_message()["QMP"]["version"]["qemu"]
+            self.version = "{major}.{minor}.{micro}".format(**version)
+            self.ask("qmp_capabilities")
+            cleanup.pop_all()
+
+    def ask(self, command: str, arguments: dict[str, Any] | None = None) -> Any:
+        """Run a QMP command, and return its result."""
+        self._send(self._qmp, json.dumps({"execute": command, "arguments": arguments or {}}))
+        while "event" in (message := self._next_message()):
+            self.events.append(message)
+        if "error" in message:
+            raise Refused(message["error"]["desc"])
+        return message["return"]
+
+    def monitor(self, command: str) -> str:
+        """Run a command of the human monitor, and return what it prints."""
+        return str(self.ask("human-monitor-command", {"command-line": command}))
+
+    def next_event(self, seconds: float) -> dict[str, Any] | None:
+        """The next thing that QEMU announces, if that comes in time."""
+        if self.events:
+            return self.events.pop(0)
+        return self._next_message() if self._qmp.is_readable(seconds) else None
+
+    def bus(self, *accesses: str) -> list[int]:
+        """Access ports and memory, as in "outb 0x64 0xd3" or "inb 0x64". Return what was read."""
+        self._send(self._qtest, "\n".join(accesses) + "\n")
+        answers = self._read(self._qtest, len(accesses))
+        return [int(answer[3:], 16) for answer in answers if answer != b"OK"]
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self._qmp.socket.close()
+        self._qtest.socket.close()
+
+    def _next_message(self) -> dict[str, Any]:
+        message: dict[str, Any] = json.loads(self._read(self._qmp, 1)[0])
+        return message
+
+    def _send(self, channel: _Lines, text: str) -> None:
+        try:
+            channel.socket.sendall(text.encode())
+        except OSError:
+            raise self._gone() from None
+
+    def _read(self, channel: _Lines, count: int) -> list[bytes]:
+        try:
+            return channel.read(count)
+        except OSError:
+            raise self._gone() from None
+
+    def _gone(self) -> QemuGone:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(2)
+        if (status := self.process.returncode) is None:
+            return QemuGone("it does not answer")
+        said = self._messages.read_text(errors="replace").splitlines()
+        errors = [line.partition(": ")[2] for line in said if "qemu" in line.partition(": ")[0]]
+        errors = [line for line in errors if not line.startswith("warning")] or said
+        return QemuGone(errors[-1] if errors else f"it ended with status {status}")

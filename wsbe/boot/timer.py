@@ -1,0 +1,191 @@
+"""Runs the machine for an exact time.
+
+With `-icount`, QEMU's clock counts instructions, but it has no command to run until a time. So a
+spare timer of the HPET is set to write to the pvpanic device, which pauses the machine on the spot.
+An OS may take the HPET over and so disarm that timer. A watchdog then stops the machine a little
+later, though not at an exact instruction. Both devices are second functions of empty PCI slots,
+where firmware and most systems do not look.
+"""
+
+from dataclasses import dataclass, replace
+
+from fakeos.clock import MILLISECOND, SECOND
+from wsbe.boot.qemu import Qemu
+
+ARGUMENTS = (
+    *("-global", "hpet.msi=on", "-global", "hpet.timers=5"),
+    *("-device", "pvpanic-pci,addr=0x1e.1", "-device", "i6300esb,addr=0x1d.1"),
+    *("-action", "panic=pause,watchdog=pause,reboot=shutdown,shutdown=pause"),
+)
+LONGEST_RUN = SECOND
+"""The most that one stage of the watchdog can count."""
+
+HPET_CONFIG, HPET_COUNTER, HPET_ENABLED = 0xFED00010, 0xFED000F0, 1
+STOP_TIMER, BRAKE_TIMER = 0xFED00160, 0xFED00180
+SEND_A_MESSAGE = 0x4004
+TICKS = 100
+"""Of the HPET's counter, in a microsecond."""
+SPREAD = 61
+"""Stops are up to so many ticks late, or a short loop might always be met at the same place."""
+BRAKE_TICKS = 10
+"""A halted machine's clock leaps to the next timer, so a second one follows the first closely."""
+
+PCI_ADDRESS, PCI_DATA = 0xCF8, 0xCFC
+PANIC_PCI, PANIC = 0x8000F100, 0xFED08000
+WATCHDOG_PCI, WATCHDOG = 0x8000E900, 0xFED09000
+WATCHDOG_TICK_NS = 960
+UNLOCK = (f"writew {WATCHDOG + 12} 0x80", f"writew {WATCHDOG + 12} 0x86")
+
+MOST_TAKEOVERS = 8
+LONG_GRACE, SHORT_GRACE = SECOND // 2, MILLISECOND // 10
+"""How long after the HPET's timer the watchdog fires: at first, and once it is relied on."""
+HOST_PATIENCE_S = 5
+
+
+class MachineEnded(Exception):
+    """The machine has reset or turned itself off. The message is QEMU's reason."""
+
+
+@dataclass
+class TimerState:
+    now: int = 0
+    """Microseconds since power-on."""
+    origin: int = 0
+    """What the HPET's counter would have read at power-on."""
+    takeovers: int = 0
+    exact: bool = True
+    """Whether every stop so far would come at the same instruction in another run."""
+
+
+class Timer:
+    def __init__(self, qemu: Qemu) -> None:
+        self._qemu = qemu
+        self._state = TimerState()
+        self._set_up()
+
+    @property
+    def now(self) -> int:
+        return self._state.now
+
+    @property
+    def exact(self) -> bool:
+        return self._state.exact
+
+    def save(self) -> TimerState:
+        return replace(self._state)
+
+    def restore(self, state: TimerState) -> None:
+        self._state = replace(state)
+
+    def run(self, duration: int) -> None:
+        """Run for up to LONGEST_RUN. If the OS takes the HPET over, a second more may pass."""
+        state = self._state
+        if self._run_to(state.now + duration):
+            return
+        state.takeovers += 1
+        was_counting = self._set_up()
+        if was_counting and state.takeovers <= MOST_TAKEOVERS:
+            if self._run_to_a_known_time():
+                return
+            state.takeovers = MOST_TAKEOVERS + 1
+            self._set_up()
+        # The watchdog's stop has to do. It comes late by chance unless the processor is halted.
+        state.now += self._grace
+        state.exact &= "HLT=1" in self._qemu.monitor("info registers")
+        self._count_from_here()
+
+    def release(self) -> None:
+        """Let the machine run on without end, for a debugger. `reclaim` undoes that."""
+        self._qemu.bus(f"writel {STOP_TIMER} 0")
+        self._configure(f"outl {PCI_ADDRESS} {WATCHDOG_PCI + 0x68}", f"outb {PCI_DATA} 0")
+
+    def reclaim(self) -> None:
+        """Stop the machine wherever it is, and go on from there."""
+        self._qemu.ask("stop")
+        self._qemu.events.clear()
+        self._state.exact = False
+        self._set_up()
+        self._count_from_here()
+
+    @property
+    def _grace(self) -> int:
+        return LONG_GRACE if self._state.takeovers <= MOST_TAKEOVERS else SHORT_GRACE
+
+    def _run_to_a_known_time(self) -> bool:
+        """From the watchdog's late stop, run on to a count that every run will choose alike."""
+        state, second = self._state, SECOND * TICKS
+        (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
+        target = state.origin + state.now * TICKS + second
+        if not 0 < target - counter <= second:  # The OS has set the counter.
+            target = counter - counter % second + second
+        state.origin = target - second - state.now * TICKS
+        return self._run_to(state.now + SECOND)
+
+    def _run_to(self, time: int) -> bool:
+        """Return whether it was the HPET that stopped the machine."""
+        state = self._state
+        count = state.origin + time * TICKS + time % SPREAD
+        self._qemu.bus(
+            f"writeq {STOP_TIMER + 8} {count}",
+            f"writeq {BRAKE_TIMER + 8} {count + BRAKE_TICKS}",
+            *(*UNLOCK, f"writel {WATCHDOG} {(time - state.now) * 1000 // WATCHDOG_TICK_NS}"),
+            *(*UNLOCK, f"writel {WATCHDOG + 4} {self._grace * 1000 // WATCHDOG_TICK_NS}"),
+            *(*UNLOCK, f"writew {WATCHDOG + 12} 0x100"),
+        )
+        self._qemu.ask("cont")
+        is_exact = self._wait_for_the_stop()
+        state.now = time
+        if is_exact:
+            (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
+            if abs(counter - count) > TICKS:  # The OS has moved the counter past the timer.
+                self._count_from_here()
+        return is_exact
+
+    def _wait_for_the_stop(self) -> bool:
+        heard: dict[str, dict[str, str]] = {}
+        first_count = last_count = None
+        while "STOP" not in heard:
+            if event := self._qemu.next_event(HOST_PATIENCE_S):
+                heard[event["event"]] = event.get("data", {})
+                continue
+            # A run cannot hold more instructions than nanoseconds, nor stand still for this long.
+            count = self._qemu.ask("query-replay")["icount"]
+            first_count = count if first_count is None else first_count
+            if count == last_count or count - first_count > 2 * LONGEST_RUN * 1000:
+                self._state.exact = False
+                self._qemu.ask("stop")
+            last_count = count
+        if "SHUTDOWN" in heard:
+            raise MachineEnded(heard["SHUTDOWN"]["reason"])
+        return "GUEST_PANICKED" in heard
+
+    def _count_from_here(self) -> None:
+        (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
+        self._state.origin = counter - self._state.now * TICKS
+
+    def _set_up(self) -> bool:
+        """Map both devices and wire the timers to them. Return whether the HPET was counting."""
+        for device, address in ((PANIC_PCI, PANIC), (WATCHDOG_PCI, WATCHDOG)):
+            self._configure(
+                *(f"outl {PCI_ADDRESS} {device + 0x10}", f"outl {PCI_DATA} {address}"),
+                *(f"outl {PCI_ADDRESS} {device + 0x04}", f"outw {PCI_DATA} 2"),
+            )
+        # The watchdog is to count at its fast rate, raise no interrupt, and start.
+        self._configure(
+            *(f"outl {PCI_ADDRESS} {WATCHDOG_PCI + 0x60}", f"outw {PCI_DATA} 7"),
+            *(f"outl {PCI_ADDRESS} {WATCHDOG_PCI + 0x68}", f"outb {PCI_DATA} 2"),
+        )
+        for timer, message in ((STOP_TIMER, 1), (BRAKE_TIMER, 0)):
+            self._qemu.bus(
+                f"writeq {timer + 0x10} {PANIC << 32 | message}",
+                f"writel {timer} {SEND_A_MESSAGE}",
+                f"writeq {timer + 8} {1 << 52}",
+            )
+        (config,) = self._qemu.bus(f"readl {HPET_CONFIG}")
+        self._qemu.bus(f"writel {HPET_CONFIG} {config | HPET_ENABLED}")
+        return bool(config & HPET_ENABLED)
+
+    def _configure(self, *accesses: str) -> None:
+        """The OS may be halfway through a PCI access of its own, so its address is put back."""
+        (address,) = self._qemu.bus(f"inl {PCI_ADDRESS}")
+        self._qemu.bus(*accesses, f"outl {PCI_ADDRESS} {address}")

@@ -1,0 +1,165 @@
+"""`wsbe boot`: the user's own OS in QEMU."""
+
+import signal
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from fakeos.errors import InputError
+from fakeos.formats.chunk import Header
+from wsbe.base.arguments import microseconds
+from wsbe.base.output_files import appearing, is_standard_output, refuse_same
+from wsbe.base.terminal import warn
+from wsbe.boot import doubts, startup
+from wsbe.boot.machine import Machine
+from wsbe.boot.options import BootOptions, split_words
+from wsbe.boot.player import BootPlayer
+from wsbe.boot.system import BootedSystem
+from wsbe.cli import FAILED, booting, options
+from wsbe.cli.options import refuse
+from wsbe.cli.progress import reading
+from wsbe.inspector import Inspector
+from wsbe.play.outputs import Outputs
+from wsbe.play.session import Session
+from wsbe.traces import open_trace
+
+LONGEST_SETTLE_MS = 60_000
+
+app = typer.Typer()
+
+Settle = Annotated[
+    float | None,
+    Option(
+        metavar="MS",
+        min=0,
+        max=LONGEST_SETTLE_MS,
+        help="The least time that the OS gets to draw after an input. Measured unless given.",
+    ),
+]
+Serial = Annotated[
+    Path | None, Option(metavar="FILE", help="Save what the OS writes to the first serial port.")
+]
+
+
+@app.command(epilog="Example: wsbe boot myos.iso --replay drag.wsbe --expect drag.hashes")
+def boot(
+    image: booting.Image,
+    replay: options.Replay = None,
+    append: booting.Append = "",
+    qemu_args: booting.QemuArgs = None,
+    uefi: booting.Uefi = False,
+    before: booting.Before = None,
+    ready_after: booting.ReadyAfter = None,
+    ready_on: booting.ReadyOn = None,
+    symbols: booting.Symbols = None,
+    settle: Settle = None,
+    serial: Serial = None,
+    break_at: options.BreakAt = None,
+    scale: options.Scale = 1.0,
+    overlay: options.Overlays = None,
+    record: options.Record = None,
+    force: options.Force = False,
+    format: options.Format = None,
+    protocol: options.Protocol = None,
+    faults: options.Faults = None,
+    screenshot: options.Screenshot = None,
+    frame_hashes: options.FrameHashes = None,
+    expect: options.Expect = None,
+    ignore: options.Ignore = None,
+    gif: options.Gif = None,
+    json: options.Json = False,
+    show: options.Show = False,
+    paused: options.Paused = False,
+) -> None:
+    """Boot your own OS in QEMU, and work it in a window or from a trace."""
+    show = show or paused
+    outputs = Outputs(
+        screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
+    )
+    words = tuple(word for text in qemu_args or () for word in split_words(text))
+    machine_options = BootOptions(
+        image, append, words, uefi, before, ready_after, ready_on, symbols
+    )
+    inputs = [replay, *machine_options.files]
+    outputs.refuse_to_lose(*inputs)
+    _refuse_to_lose_to_serial(serial, outputs, inputs)
+    live = not replay and bool(show or record or gif or not (screenshot or json))
+    if not replay:
+        refuse("needs --replay", expect=expect, format=format, protocol=protocol, faults=faults)
+    if break_at:
+        refuse("cannot go with --break-at, as gdb upsets the timing", expect=expect)
+
+    # A polite kill, too, must remove the outputs that are half written.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    with ExitStack() as cleanup:
+        trace = None
+        if replay:
+            trace = cleanup.enter_context(open_trace(replay, format, protocol, follow=show))
+        header = outputs.settled(trace.header if trace else Header())
+        given = header.settle if settle is None else max(microseconds(settle / 1000), 1)
+        machine = cleanup.enter_context(Machine(machine_options))
+        if serial:
+            log = cleanup.enter_context(appearing(serial))
+            cleanup.callback(lambda: log.write(machine.serial))
+        with booting.showing_the_boot(machine) as progress:
+            system = startup.boot(machine, given, progress)
+        system.break_at = break_at
+        doubt = _check_before(system, outputs, header)
+        if trace:
+            cleanup.enter_context(reading(trace.source, bar=not break_at))
+        player = BootPlayer(system)
+        header = Header(settle=system.settle, ignore=header.ignore, qemu=machine.qemu.version)
+        session = Session(player, outputs, header, trace, faults, live, name=image.stem)
+        session.title = f"wsbe boot: {image.name}"
+        if overlay or live or show:
+            session.overlay = Inspector(player, overlay or (), takes_f_keys=not live)
+        passed = session.run()
+        if not system.failure:
+            _check_after(system, outputs, doubt)
+    raise typer.Exit(0 if passed else FAILED)
+
+
+def _refuse_to_lose_to_serial(
+    serial: Path | None, outputs: Outputs, inputs: list[str | Path | None]
+) -> None:
+    refuse_same([*outputs.files, serial], [*inputs, outputs.expect])
+    if is_standard_output(serial) and outputs.takes_standard_output:
+        raise InputError("only one output can go to standard output, and --serial is one")
+
+
+def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str | None:
+    """Warn of what would spoil the replay. Return why it cannot be repeated, if that is so."""
+    machine, doubt = system.machine, None
+    if system.failure:
+        return None
+    if not system.shows_moves and machine.controller.setup.reporting:
+        warn("no move of the mouse changed the screen; --ready-on or --ready-after spare the wait")
+    if header.qemu not in (None, machine.qemu.version):
+        warn(f"this is QEMU {machine.qemu.version}; frames may differ from those of {header.qemu}")
+    with system.watching():
+        if outputs.expect or outputs.frame_hashes or outputs.record:
+            doubt = doubts.try_repeating(system)
+            _tell_if_unrepeatable(doubt, outputs)
+        if outputs.frame_hashes and not doubt:
+            why = doubts.why_tied_to_this_build(system, header.ignore or ())
+            if why:
+                warn(f"{outputs.frame_hashes} may hold for this build only: {why}")
+    return doubt
+
+
+def _check_after(system: BootedSystem, outputs: Outputs, earlier_doubt: str | None) -> None:
+    for warning in doubts.input_warnings(system):
+        warn(warning)
+    if (outputs.expect or outputs.frame_hashes or outputs.record) and not earlier_doubt:
+        _tell_if_unrepeatable(doubts.why_unrepeatable(system), outputs)
+
+
+def _tell_if_unrepeatable(doubt: str | None, outputs: Outputs) -> None:
+    if doubt and outputs.expect:
+        raise InputError(f"--expect needs frames that are the same on every run, but {doubt}")
+    if doubt:
+        warn(f"frames may differ from run to run: {doubt}")

@@ -1,0 +1,62 @@
+"""What the commands that boot an image share: the machine's options, and a display of the boot."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fakeos.clock import SECOND
+from wsbe.base.terminal import printable
+from wsbe.boot.failure import last_lines
+from wsbe.boot.machine import Machine
+from wsbe.boot.readiness import Progress
+from wsbe.boot.startup import silent
+
+Image = Annotated[
+    Path,
+    Argument(metavar="IMAGE", help="A Multiboot ELF, an ISO, a disk, a floppy or a UEFI program."),
+]
+Append = Annotated[str, Option(metavar="TEXT", help="The command line of a kernel.")]
+QemuArgs = Annotated[
+    list[str] | None, Option(metavar="TEXT", help="More options for QEMU, such as '-m 512'.")
+]
+Uefi = Annotated[bool, Option("--uefi", help="Use UEFI, even if a BIOS could boot the image.")]
+Before = Annotated[
+    Path | None, Option(metavar="TRACE", help="First play these keys, to pass a menu or a login.")
+]
+ReadyAfter = Annotated[
+    float | None,
+    Option(
+        metavar="SECONDS", min=0, help="The OS is ready this long after power-on, by its clock."
+    ),
+]
+ReadyOn = Annotated[
+    str | None, Option(metavar="TEXT", help="The OS is ready once its serial port shows this.")
+]
+Symbols = Annotated[
+    Path | None, Option(metavar="ELF", help="The kernel in the image, to name where it crashed.")
+]
+
+
+@contextmanager
+def showing_the_boot(machine: Machine) -> Iterator[Progress]:
+    """On a terminal: the machine's time, what is awaited, and the serial port's last line."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    # Only a terminal pays for loading rich, which would add a tenth to a short replay.
+    from rich.console import Console
+    from rich.text import Text
+
+    def show(awaited: str) -> None:
+        line = f"{machine.options.image.name}: {machine.now / SECOND:.1f} s, waiting {awaited}"
+        text = Text(printable(line), no_wrap=True, overflow="ellipsis")
+        for serial in last_lines(machine.serial)[-1:]:
+            text.append(f"  {printable(serial)}", style="dim")
+        status.update(text)
+
+    with Console(stderr=True).status("booting") as status:
+        yield show
