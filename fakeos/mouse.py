@@ -1,11 +1,10 @@
 """A PS/2 mouse that speaks bytes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntFlag
 
 from fakeos.mouse_commands import ACK, ARGUMENTS, ERROR, KNOCKS, NAK, SELF_TEST_PASSED, Command
-from fakeos.mouse_encoder import encode, pack
+from fakeos.mouse_encoder import REACH, encode, pack
 from fakeos.port import Port
 
 DEFAULT_RESOLUTION = 2
@@ -41,8 +40,6 @@ class Mouse:
 
     def __init__(self) -> None:
         self.port = Port()
-        self.tap: Callable[[bytes], None] | None = None
-        """Called with each stream-mode packet, never a reply, just before it is sent."""
         self._held = 0
         self._unread = (0, 0, 0)
         """Motion and wheel that no packet has carried, for `READ_DATA`."""
@@ -74,8 +71,6 @@ class Mouse:
         packets = encode(dx, dy, buttons, wheel, hwheel, self.id, held)
         self._held = buttons
         for packet in packets:
-            if self.tap is not None:
-                self.tap(packet)
             self._last_sent = packet
             self.port.send(packet)
 
@@ -158,7 +153,7 @@ class Mouse:
         heard = (*self._knock, rate)
         if heard == KNOCKS[3]:
             self.id = 3
-        elif heard == KNOCKS[4] and self.id:
+        elif heard == KNOCKS[4]:
             self.id = 4
         unfinished = any(heard in (knock[:1], knock[:2]) for knock in KNOCKS.values())
         self._knock = heard if unfinished else ()
@@ -174,7 +169,8 @@ class Mouse:
     def _read_data(self) -> bytes:
         """One packet of the motion since the last; what does not fit waits for the next."""
         x, y, turns = self._unread
-        dx, dy, wheel = min(max(x, -256), 255), min(max(y, -255), 256), min(max(turns, -8), 7)
+        dx, dy = min(max(x, -REACH), REACH), min(max(y, -REACH), REACH)
+        wheel = min(max(turns, -8), 7)
         self._unread = (x - dx, y - dy, turns - wheel)
         return pack(dx, dy, self._held, wheel, self.id)
 

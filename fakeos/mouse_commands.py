@@ -36,4 +36,4 @@ ARGUMENTS = {
 """The commands that a second byte follows, with its valid values."""
 
 KNOCKS = {3: (200, 100, 80), 4: (200, 200, 80)}
-"""The sample rates that turn on each device ID. ID 4 needs ID 3 first."""
+"""The sample rates that turn on each device ID."""

@@ -1,5 +1,8 @@
 """The PS/2 mouse encoder: what the hand did, as packets."""
 
+from math import ceil
+from typing import NamedTuple
+
 from fakeos.errors import InputError
 
 MAX_COUNTS = 1_000_000
@@ -9,8 +12,17 @@ ALWAYS_SET, X_SIGN, Y_SIGN = 0x08, 0x10, 0x20
 MAIN_BUTTONS, SIDE_BUTTONS = 0x07, 0x18
 SIDEWAYS = 0x40
 """In ID 4's fourth byte: the low six bits are the sideways wheel, and buttons 4 and 5 stay."""
+REACH = 255
+"""The most counts along an axis in one packet. -256 would fit too, but Linux reads it as 0."""
 
-MAX_PRESS_MOTION, MAX_PRESS_NOTCHES = 127, 4
+
+class Step(NamedTuple):
+    """As much motion as fits in one packet."""
+
+    dx: int = 0
+    dy: int = 0
+    wheel: int = 0
+    hwheel: int = 0
 
 
 def encode(
@@ -22,25 +34,38 @@ def encode(
     first, in a straight line, then the wheels; the buttons change in the last packet. What a mouse
     of this `protocol` (device ID 0, 3 or 4) does not have is left out.
     """
-    if buttons == held and not (wheel or hwheel) and -256 < dx < 256 and -256 < dy < 256:
+    if not (wheel or hwheel) and -REACH <= dx <= REACH and -REACH <= dy <= REACH:
         return [pack(dx, dy, buttons, 0, protocol)]
+    return pack_steps(split(dx, dy, wheel, hwheel, protocol), held, buttons, protocol)
+
+
+def split(
+    dx: int, dy: int, wheel: int, hwheel: int, protocol: int, negative_reach: int = REACH
+) -> list[Step]:
+    """A report's motion in as few steps as will hold it. The wire counts left and down negative."""
     if max(abs(dx), abs(dy), abs(wheel), abs(hwheel)) > MAX_COUNTS:
         raise InputError(f"mouse: one report moves or scrolls by at most {MAX_COUNTS:,} counts")
-
-    count = max(1, _steps(dx, -256, 255), _steps(dy, -255, 256))
-    steps = [(x, y, 0, 0) for x, y in zip(_share(dx, count), _share(dy, count), strict=True)]
-    turns = [(turn, 0) for turn in _split(wheel if protocol else 0, 7 if protocol == 4 else 127)]
-    turns += [(0, turn) for turn in _split(hwheel if protocol == 4 else 0, 31)]
+    across = ceil(abs(dx) / (negative_reach if dx < 0 else REACH))
+    down = ceil(abs(dy) / (negative_reach if dy > 0 else REACH))
+    count = max(1, across, down)
+    steps = [Step(x, y) for x, y in zip(_share(dx, count), _share(dy, count), strict=True)]
+    turns = [(turn, 0) for turn in _parts(wheel if protocol else 0, 7 if protocol == 4 else 127)]
+    turns += [(0, turn) for turn in _parts(hwheel if protocol == 4 else 0, 31)]
     if turns:
-        steps[-1] = (*steps[-1][:2], *turns[0])
-        steps += [(0, 0, *turn) for turn in turns[1:]]
+        steps[-1] = Step(steps[-1].dx, steps[-1].dy, *turns[0])
+        steps += [Step(0, 0, *turn) for turn in turns[1:]]
+    return steps
 
-    if not _can_carry(*steps[-1], int(held), int(buttons)):
-        steps.append((0, 0, 0, 0))
+
+def pack_steps(steps: list[Step], held: int, buttons: int, protocol: int) -> list[bytes]:
+    """A packet for each step, with the buttons changing in the last."""
+    # The sideways wheel takes the bits of buttons 4 and 5, so those need one more packet.
+    if steps[-1].hwheel and (held ^ buttons) & SIDE_BUTTONS:
+        steps = [*steps, Step()]
     states = [held] * (len(steps) - 1) + [buttons]
     return [
-        pack(x, y, state, turn, protocol, sideways)
-        for (x, y, turn, sideways), state in zip(steps, states, strict=True)
+        pack(dx, dy, state, wheel, protocol, hwheel)
+        for (dx, dy, wheel, hwheel), state in zip(steps, states, strict=True)
     ]
 
 
@@ -62,32 +87,12 @@ def pack(dx: int, dy: int, buttons: int, wheel: int, protocol: int, hwheel: int 
     return bytes((first, dx & 0xFF, -dy & 0xFF, fourth))
 
 
-def _can_carry(dx: int, dy: int, wheel: int, hwheel: int, held: int, buttons: int) -> bool:
-    """Whether a packet that does this much may also change the buttons.
-
-    A press amid much else looks like a stream out of step, and the decoder would delay it.
-    """
-    changed = held ^ buttons
-    if hwheel and changed & SIDE_BUTTONS:
-        return False
-    if not changed & buttons:
-        return True
-    if changed.bit_count() > 1:
-        return not (dx or dy or wheel or hwheel)
-    return max(abs(dx), abs(dy)) <= MAX_PRESS_MOTION and abs(wheel) <= MAX_PRESS_NOTCHES
-
-
-def _steps(total: int, low: int, high: int) -> int:
-    """How many values from `low` to `high` it takes to add up to `total`."""
-    return -(-total // (high if total > 0 else low))
-
-
 def _share(total: int, count: int) -> list[int]:
     """`count` nearly equal parts."""
     return [total * (i + 1) // count - total * i // count for i in range(count)]
 
 
-def _split(total: int, most: int) -> list[int]:
+def _parts(total: int, most: int) -> list[int]:
     """Parts of ±`most`, then the rest."""
     sign = 1 if total > 0 else -1
     return [sign * min(left, most) for left in range(abs(total), 0, -most)]

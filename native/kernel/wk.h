@@ -227,10 +227,12 @@ typedef struct wk_ps2 {
     uint32_t skipped; /* bytes so far that were part of no packet */
 
     /* The decoder's own. */
-    uint8_t have;    /* bytes of the next packet so far */
-    uint8_t doubt;   /* packets for which it stays strict */
-    uint8_t waiting; /* presses that the next packet must confirm */
-    uint32_t rivals; /* the latest packet's other possible first bytes */
+    uint8_t have;        /* bytes of the next packet so far */
+    uint8_t recovering;  /* packets that are still to be checked, since a byte went astray */
+    uint8_t unconfirmed; /* presses that the next packet must repeat */
+    uint8_t trial;       /* packets that must still fit, before a new mouse's ID is believed */
+    uint8_t old_id;      /* the ID before the latest hot plug */
+    bool skipping;       /* whether bytes were skipped since the latest packet */
     uint32_t last_ms;
 } wk_ps2;
 

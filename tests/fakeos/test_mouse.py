@@ -15,7 +15,6 @@ SETUP = {0: "f4", 3: "f3 c8 f3 64 f3 50 f4", 4: "f3 c8 f3 64 f3 50 f3 c8 f3 c8 f
 # What the protocol answers, at each line where QEMU departs from it.
 PROTOCOL_ANSWERS = {
     "power-on-status": ["fa 00 02 64"],
-    "knock-id4-directly": ["fa 00"],
     "resolution-invalid": ["fe", "fc"],
     "rate-invalid": ["fe", "fc", "fa aa 00", "fa 00 02 64"],
     "wrap-then-reset": ["fa 00"],
@@ -94,12 +93,29 @@ def test_motion_is_qemus_but_split_less(protocol):
 
 @pytest.mark.parametrize(
     ("dx", "dy", "packet"),
-    [(255, 0, "08 ff 00"), (-256, 0, "18 00 00"), (0, -255, "08 00 ff"), (0, 256, "28 00 00")],
+    [(255, 0, "08 ff 00"), (-255, 0, "18 01 00"), (0, -255, "08 00 ff"), (0, 255, "28 00 01")],
 )
 def test_one_packet_carries_nine_bits(dx, dy, packet):
     mouse = streaming(0)
     mouse.report(dx, dy)
     assert drain(mouse).hex(" ") == packet
+
+
+@pytest.mark.parametrize("setup", ["f4", "f0"])
+@pytest.mark.parametrize("counts", [256, 511, 512])
+def test_linux_reads_every_count(setup, counts):
+    """It takes a count of 0 for 0, whatever the sign bit says."""
+    mouse = Mouse()
+    command(mouse, setup)
+    mouse.report(-counts, counts)
+    data = drain(mouse) or b"".join(bytes.fromhex(command(mouse, "eb"))[1:] for _ in range(3))
+    assert [sum(byte - 256 for byte in data[axis::3] if byte) for axis in (1, 2)] == [-counts] * 2
+
+
+def test_a_press_travels_with_its_motion():
+    mouse = streaming(0)
+    mouse.report(130, buttons=Button.LEFT | Button.RIGHT)
+    assert drain(mouse).hex(" ") == "0b 82 00"
 
 
 def test_a_long_queue_loses_no_click():
@@ -119,8 +135,7 @@ def test_a_report_survives_the_decoder(protocol, dx, dy, wheel, hwheel, before, 
     assert totals(packets) == [dx, dy, wheel if protocol else 0, hwheel if protocol == 4 else 0]
     assert {packet[4] for packet in earlier} == {before & known}
     assert last[4] == after & known
-    if after & ~before:
-        assert max(abs(last[0]), abs(last[1])) <= 127
+    assert all(max(abs(packet[0]), abs(packet[1])) <= 255 for packet in packets)
 
 
 def test_an_absurd_report_is_refused_and_changes_nothing():
@@ -149,11 +164,3 @@ def test_a_replugged_mouse_announces_itself_and_is_plain_and_silent():
     mouse.replug()
     mouse.report(5)
     assert command(mouse, "f2") == "aa 00 fa 00"
-
-
-def test_the_tap_hears_packets_but_no_replies():
-    mouse, heard = Mouse(), []
-    mouse.tap = heard.append
-    command(mouse, "ff f4 eb")
-    mouse.report(300)
-    assert heard == [b"\x08\x96\x00"] * 2

@@ -46,7 +46,7 @@ def test_canaries_catch_what_is_too_near_for_a_guard_page(wrong, pixel):
     summary = json.loads(result.stdout)
     assert (result.returncode, summary["packets"], summary["pointer"]) == (1, 3, [26, 22])
     assert summary["failure"]["pixel"] == pixel
-    assert len(Path("seen").read_text().split()) == 2
+    assert not Path("seen").exists()
     assert Path("kept.wsbe").read_text().count("mouse") == 3
     assert tuple(picture("faulty-last-frame.png")[22, 26]) == (255, 3, 0)
 

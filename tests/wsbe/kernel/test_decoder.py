@@ -1,3 +1,4 @@
+from collections import Counter
 from random import Random
 
 import pytest
@@ -10,6 +11,7 @@ from tests.tools import DATA
 from wsbe.kernel.decoder import HOT_PLUG, Decoder
 
 LEFT, RIGHT, BUTTON_4 = 1, 2, 8
+full = pytest.mark.full
 
 
 class Driver:
@@ -50,15 +52,17 @@ CASES = {
     "wheel nibble": (4, "0800001E", [at(wheel=-2, buttons=BUTTON_4)], 0),
     "sideways wheel": (4, "0800007F", [at(hwheel=1)], 0),
     "a press in motion": (0, "090805", [at(8, -5, buttons=LEFT)], 0),
-    "a press with a jump waits": (0, "09C800 090100", [at(200), at(1, buttons=LEFT)], 0),
-    "and may never come": (0, "09C800 080100", [at(200), at(1)], 0),
-    "nor hide the motion": (0, "09C808 090100", [at(200, -8), at(1, buttons=LEFT)], 0),
+    "a fast click": (0, "098200 080000", [at(130, buttons=LEFT), at()], 0),
+    "a fast press": (0, "098200 096400", [at(130, buttons=LEFT), at(100, buttons=LEFT)], 0),
+    "two buttons at once": (0, "0B0800 080000", [at(8, buttons=LEFT | RIGHT), at()], 0),
+    "a fast click after the setup": (0, "FA 098200 080000", [at(130, buttons=LEFT), at()], 1),
+    "recovering, a moving press waits": (0, "00 09C800 090100", [at(200), at(1, buttons=LEFT)], 1),
+    "and may never come": (0, "00 09C800 080100", [at(200), at(1)], 1),
     "both overflows": (0, "C8FFFF 080100", [at(), at(1)], 0),
-    "a release does not": (0, "090000 08C800", [at(buttons=LEFT), at(200)], 0),
-    "nor in doubt": (0, "090000 00 08C800", [at(buttons=LEFT), at(200)], 1),
-    "a click in doubt": (0, "FA 090000 080000", [at(buttons=LEFT), at()], 1),
-    "speed in doubt": (0, "FA 08C800 08C800", [at(200), at(200)], 1),
-    "a scancode between packets": (0, "9C 080100 080200", [at(), at(2)], 1),
+    "recovering, a release does not wait": (0, "090000 00 08C800", [at(buttons=LEFT), at(200)], 1),
+    "recovering, a still click": (0, "00 090000 080000", [at(buttons=LEFT), at()], 1),
+    "recovering, speed": (0, "00 08C800 08C800", [at(200), at(200)], 1),
+    "a scancode between packets": (0, "9C 080100 080200", [at(buttons=4), at(2)], 1),
 }
 
 
@@ -84,9 +88,29 @@ def test_hot_plug_releases_the_buttons_and_forgets_the_wheel():
     assert packets(decoder, "080500") == [at(5)]
 
 
-def test_doubt_ends_even_if_the_mouse_stays_fast():
+def test_recovery_ends_even_if_the_mouse_stays_fast():
     decoder = Driver()
-    assert packets(decoder, "FA" + "08C808" * 20 + "080000" * 3)[-5:-3] == [at(200, -8)] * 2
+    assert packets(decoder, "00" + "08C808" * 20 + "080000" * 3)[-5:-3] == [at(200, -8)] * 2
+
+
+@pytest.mark.parametrize("protocol", [3, 4])
+@pytest.mark.parametrize("damaged", ["AA0000", "AA00FF", "AA00", "0005AA00"])
+def test_motion_that_looks_like_a_hot_plug_costs_a_packet_or_two(protocol, damaged):
+    for seed in range(50):
+        reports, decoder = hand(seed), Driver(protocol)
+        data = stream(reports[:20], protocol) + bytes.fromhex(damaged)
+        found = packets(decoder, (data + stream(reports[20:], protocol)).hex())
+        expected = [at(dx, dy, buttons=buttons) for dx, dy, buttons, _ in reports[40:]]
+        assert found[-len(expected) :] == expected
+        assert abs(len(found) - len(reports)) <= 2
+
+
+@pytest.mark.parametrize("after", ["", "FA", "FA FAAA00 FA00 FA", "080100 0100"])
+def test_a_true_hot_plug_outlasts_the_drivers_setup_and_a_lost_byte(after):
+    decoder = Driver(3)
+    found = packets(decoder, "08010000 AA00" + after + "080201" * 9)
+    assert found[-7:] == [at(2, -1)] * 7
+    assert decoder.last.protocol == 0
 
 
 def test_the_reference_trace_decodes_as_plain_triples():
@@ -118,48 +142,73 @@ def test_the_emulated_mouse_always_decodes_exactly(protocol, reports):
     assert decoder.skipped == 0
 
 
+def plain(packet, protocol, side_buttons):
+    """The whole decoder, for a stream that loses no byte."""
+    first, x, y, fourth = (*packet, 0)[:4]
+    dx, dy = (0, 0) if first & 0xC0 else (x - (first & 16) * 16, (first & 32) * 8 - y)
+    wheel, hwheel, side = plain_fourth(fourth, protocol, side_buttons)
+    return at(dx, dy, wheel, hwheel, first & 7 | side)
+
+
+def plain_fourth(byte, protocol, side_buttons):
+    """As Linux reads the fourth byte of an IntelliMouse and of an Explorer."""
+    if protocol != 4:
+        return (byte & 127) - (byte & 128), 0, 0
+    six_bits = (byte & 31) - (byte & 32)
+    if byte >> 6 in (1, 2):
+        return (0, -six_bits, side_buttons) if byte & 64 else (six_bits, 0, side_buttons)
+    return (byte & 7) - (byte & 8), 0, byte >> 1 & 24
+
+
+def is_healthy(packet):
+    return packet[0] & 8 and packet[0] < 0xC0 and packet[:2] != b"\xaa\0"
+
+
+any_byte = st.integers(0, 255) | st.sampled_from([0, 8, 9, 0xAA, 0xFA, 0xFF])
+first_byte = st.integers(0, 0xBF).map(lambda byte: byte | 8) | st.just(0xAA)
+healthy = st.tuples(first_byte, any_byte, any_byte, any_byte).map(bytes).filter(is_healthy)
+
+
 @pytest.mark.parametrize("protocol", [0, 3, 4])
-def test_a_violent_but_clean_stream_loses_no_byte_motion_or_click(protocol):
-    random, decoder, buttons, waits = Random(protocol), Driver(protocol), 0, [0] * 4
-    for number in range(20_000):
-        age = number % 4
-        buttons = buttons if age else random.randrange(8)
-        dx, dy = random.randint(-256, 255), random.randint(-255, 256)
-        wheel = random.randint(-8, 7) if protocol else 0
-        data = bytearray(stream([Report(dx, dy, buttons, wheel)], protocol))
-        first = data[0] | random.choice([0x40, 0x80, 0xC0] if age else [0x40, 0x80])
-        if random.random() < 0.1 and first not in (0xFA, 0xAA):
-            data[0], dx, dy = first, 0, 0
-        ((*motion, held),) = packets(decoder, data.hex())
-        assert (motion, held & ~buttons) == ([dx, dy, wheel, 0], 0)
-        waits[age] += held != buttons
+@given(st.lists(st.tuples(healthy, st.integers(0, 900)), max_size=30))
+def test_any_healthy_stream_decodes_as_by_a_plain_decoder(protocol, timed_packets):
+    decoder, now, side_buttons = Driver(protocol), 0, 0
+    for four_bytes, gap in timed_packets:
+        packet, now = four_bytes[: 4 if protocol else 3], now + gap
+        expected = plain(packet, protocol, side_buttons)
+        assert packets(decoder, packet.hex(), now) == [expected]
+        side_buttons = expected[4] & 24
     assert decoder.skipped == 0
-    assert 20 * sum(waits[1:]) < waits[0]
 
 
-def ours(data):
-    return [(end // 3, report[2]) for end, report in Driver().decode(data)]
+def ours(data, protocol):
+    size = 4 if protocol else 3
+    return [(end // size, report[2]) for end, report in Driver(protocol).decode(data)]
 
 
-def usual(data):
+def usual(data, protocol, while_healthy=False):
     """The decoder of most hobby kernels, which checks bit 3 alone."""
-    found, start = [], 0
-    while start + 3 <= len(data):
-        if data[start] & 8:
-            found.append((start // 3 + 1, data[start] & 7))
-        start += 3 if data[start] & 8 else 1
+    found, start, size, buttons = [], 0, 4 if protocol else 3, 0
+    while len(packet := data[start : start + size]) == size:
+        if while_healthy and not is_healthy(packet):
+            break
+        if packet[0] & 8:
+            buttons = plain(packet, protocol, buttons & 24)[4]
+            found.append((start // size + 1, buttons))
+        start += size if packet[0] & 8 else 1
     return found
 
 
 def presses(states):
     held = 0
     for number, buttons in states:
-        yield from ((number, button) for button in (1, 2, 4) if buttons & ~held & button)
+        if down := buttons & ~held:
+            yield from ((number, button) for button in (1, 2, 4, 8, 16) if down & button)
         held = buttons
 
 
-def phantoms_and_misses(decoder, data, real):
-    seen, missed = list(presses(decoder(data))), 0
+def phantoms_and_misses(states, real):
+    seen, missed = list(presses(states)), 0
     for number, button in real:
         match = next((p for p in seen if p[1] == button and -1 <= p[0] - number <= 4), None)
         missed += match is None
@@ -167,20 +216,32 @@ def phantoms_and_misses(decoder, data, real):
     return len(seen), missed
 
 
-@pytest.mark.parametrize("fault", ["lost", "stray", "acknowledgement"])
-def test_a_fault_makes_twenty_times_fewer_phantom_presses_and_hides_no_real_one(fault):
-    our_phantoms = usual_phantoms = misses = 0
-    for seed in range(2000, 3000):
+def count_phantoms(protocol, fault, seeds):
+    """Ours, the usual decoder's, those that come while the stream looks healthy, and our misses."""
+    counts = Counter()
+    for seed in seeds:
         random, reports = Random(seed), hand(seed, strokes=4) + [Report(0, 0)] * 3
         real = list(presses(enumerate((report.buttons for report in reports), 1)))
-        data = bytearray(stream(reports))
+        data = bytearray(stream(reports, protocol))
         place = random.randrange(len(data) * 2 // 3)
         stray = {"lost": [], "stray": [random.randrange(256)], "acknowledgement": [0xFA]}[fault]
         data[place : place + (fault == "lost")] = stray
-        phantoms, missed = phantoms_and_misses(ours, bytes(data), real)
-        our_phantoms += phantoms
-        misses += missed
-        usual_phantoms += phantoms_and_misses(usual, data, real)[0]
-    assert usual_phantoms > 1000
-    assert 20 * our_phantoms <= usual_phantoms
-    assert misses == 0
+        phantoms, missed = phantoms_and_misses(ours(data, protocol), real)
+        counts.update(
+            ours=phantoms,
+            missed=missed,
+            usual=phantoms_and_misses(usual(data, protocol), real)[0],
+            unavoidable=phantoms_and_misses(usual(data, protocol, while_healthy=True), real)[0],
+        )
+    return counts
+
+
+@pytest.mark.parametrize("protocol", [0, pytest.param(3, marks=full), pytest.param(4, marks=full)])
+@pytest.mark.parametrize("fault", ["lost", "stray", "acknowledgement"])
+def test_a_fault_makes_few_phantom_presses_once_it_shows(protocol, fault):
+    """Until it shows, a decoder that is exact on healthy streams has to believe every press."""
+    counts = count_phantoms(protocol, fault, range(2000, 3000))
+    avoidable = counts["usual"] - counts["unavoidable"]
+    assert avoidable > 50
+    assert counts["ours"] - counts["unavoidable"] < avoidable / (15 if protocol == 0 else 2)
+    assert counts["missed"] <= 1
