@@ -14,6 +14,7 @@ from bench.results import Row, measure_all
 MODULES = (
     "compositor",
     "pixels",
+    "drawing",
     "no_simd",
     "scaling",
     "triangles",

@@ -12,12 +12,11 @@ from pathlib import Path
 
 from bench.harness import MissingTool
 from fakeos.framebuffer import Framebuffer
-from wsbe.kernel.binding import lib
+from wsbe.kernel.binding import copy_of, lib, new
 from wsbe.kernel.surface import Surface
 
 NATIVE = Path(__file__).parent.parent / "native"
 KERNEL = NATIVE / "kernel"
-PEERS = [NATIVE / "bench" / name for name in ("stage.c", "pixman_peer.c", "operations.c")]
 COMPILER = os.environ.get("CC", "cc")
 
 
@@ -56,20 +55,44 @@ def describe(memory: Surface | Framebuffer) -> CSurface:
     return CSurface(array.ctypes.data, array.shape[1], array.shape[0], array.strides[0], format)
 
 
-def pixman_flags() -> list[str]:
-    """What compiles and links against pixman."""
+def pointer_to(c_value: object) -> int:
+    """The address in a pointer of the kernel's binding, for ctypes."""
+    return int(copy_of(new("void **", c_value), ctypes.sizeof(c_void_p)).view("uintp")[0])
+
+
+def peer_flags(peer: str) -> list[str]:
+    """What compiles and links against pixman or cairo."""
+    module, debian = {
+        "pixman": ("pixman-1", "libpixman-1-dev"),
+        "cairo": ("cairo", "libcairo2-dev"),
+    }[peer]
     try:
-        asked = ["pkg-config", "--cflags", "--libs", "pixman-1"]
+        asked = ["pkg-config", "--cflags", "--libs", module]
         return shlex.split(subprocess.check_output(asked, text=True, stderr=subprocess.DEVNULL))
     except (OSError, subprocess.CalledProcessError):
         raise MissingTool(
-            "pixman is missing: apt-get install libpixman-1-dev pkg-config"
-            " (or dnf install pixman-devel, or brew install pixman pkg-config)"
+            f"{peer} is missing: apt-get install {debian} pkg-config"
+            f" (or dnf install {peer}-devel, or brew install {peer} pkg-config)"
         ) from None
 
 
 @cache
 def library(simd: bool = True) -> ctypes.CDLL:
+    """The kernel beside pixman."""
+    built = _build(["stage.c", "pixman_peer.c", "operations.c"], peer_flags("pixman"), simd)
+    built.stage_open.restype = built.prepare_pixman.restype = c_void_p
+    return built
+
+
+@cache
+def drawing_library() -> ctypes.CDLL:
+    """The kernel beside cairo."""
+    built = _build(["drawing.c"], peer_flags("cairo"), simd=True)
+    built.open_cairo.restype = c_void_p
+    return built
+
+
+def _build(sources: list[str], peer: list[str], simd: bool) -> ctypes.CDLL:
     """With the kernel built as the wheel builds it or, without SIMD, as an OS would."""
     if not simd:
         flags = ["-ffreestanding", "-DWK_NO_SIMD"]
@@ -78,14 +101,12 @@ def library(simd: bool = True) -> ctypes.CDLL:
     else:
         flags = ["-mavx2"] if lib.has_avx2() else []
     compile = [COMPILER, "-O2", "-g", "-fPIC", f"-I{KERNEL}"]
-    pixman = pixman_flags()
+    drivers = [NATIVE / "bench" / name for name in sources]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         kernel = [*compile, "-c", "-fvisibility=hidden", *flags, *KERNEL.glob("*.c")]
         subprocess.run(kernel, cwd=folder, check=True)
         objects = sorted(folder.glob("*.o"))
-        link = [*compile, "-shared", "-o", "peers.so", *PEERS, *objects, *pixman]
+        link = [*compile, "-shared", "-o", "peers.so", *drivers, *objects, *peer]
         subprocess.run(link, cwd=folder, check=True)
-        built = ctypes.CDLL(str(folder / "peers.so"))
-    built.stage_open.restype = built.prepare_pixman.restype = c_void_p
-    return built
+        return ctypes.CDLL(str(folder / "peers.so"))

@@ -4,8 +4,8 @@ import ctypes
 import random
 import weakref
 from collections.abc import Callable, Iterator
-from ctypes import POINTER, byref, c_int32, c_uint32, c_void_p
-from dataclasses import dataclass
+from ctypes import POINTER, byref, c_char_p, c_int32, c_uint32, c_void_p
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
@@ -13,17 +13,20 @@ from numpy.typing import NDArray
 
 from bench.compositor import NEAR_LIMIT
 from bench.harness import Comparison, Timer, busy
-from bench.native import CSurface, describe, library
+from bench.native import CSurface, describe, library, pointer_to
 from bench.scenes import MODES, SEED, USUAL_MODE
 from fakeos.framebuffer import Framebuffer
 from fakeos.host.sdl import sdl2
 from fakeos.video import Mode
 from wsbe.kernel.surface import Format, Surface
+from wsbe.kernel.text import Glyph, KernelFont
 from wsbe.ui import cursors
-from wsbe.ui.font import Line, font
+from wsbe.ui.font import font
 
 INK = 0xFF1D2433
 TEXT = "Pack my box with five dozen liquor jugs, then drag it 40 pixels to the left."
+PADDED = Mode.parse(USUAL_MODE, pitch=4 * (1024 + 16))
+"""With the padding of a window's own picture, on which small things are drawn."""
 SDL_ROUNDING = 3
 """SDL blends straight alpha, and divides by 256: its channels may be this far from exact."""
 
@@ -35,6 +38,10 @@ class Kind(IntEnum):
     GLYPHS = 3
 
 
+class CLine(ctypes.Structure):
+    _fields_ = (("x", c_int32), ("y", c_int32), ("text", c_char_p))
+
+
 class COperation(ctypes.Structure):
     _fields_ = (
         ("kind", c_int32),
@@ -44,6 +51,9 @@ class COperation(ctypes.Structure):
         ("places", c_void_p),
         ("source_count", c_int32),
         ("place_count", c_int32),
+        ("font", c_void_p),
+        ("lines", POINTER(CLine)),
+        ("line_count", c_int32),
     )
 
 
@@ -56,6 +66,9 @@ class Operation:
     sources: list[Surface]
     places: list[tuple[int, int, int]]
     """Which source goes where."""
+    font: KernelFont | None = None
+    lines: list[tuple[int, int, str]] = field(default_factory=list)
+    """The same glyphs as the kernel takes them: lines of text, each with its corner."""
 
 
 class Easel:
@@ -71,7 +84,10 @@ class Easel:
         sources = (CSurface * len(operation.sources))(*map(describe, operation.sources))
         counts = len(sources), len(self._places)
         to, places = ctypes.pointer(self._to), self._places.ctypes.data
-        self._c = byref(COperation(operation.kind, INK, to, sources, places, *counts))
+        lines = [(x, y, text.encode()) for x, y, text in operation.lines]
+        c_font = pointer_to(operation.font.c) if operation.font else None
+        text = c_font, (CLine * len(lines))(*lines), len(lines)
+        self._c = byref(COperation(operation.kind, INK, to, sources, places, *counts, *text))
 
     def kernel(self) -> Timer:
         return self._timer(lambda: self._library.by_kernel(self._c))
@@ -162,24 +178,30 @@ def _large_operations() -> Iterator[Operation]:
 
 
 def small_operations() -> Iterator[Operation]:
-    # With the padding of a window's own picture, on which such things are drawn.
-    mode, chance = Mode.parse(USUAL_MODE, pitch=4 * (1024 + 16)), random.Random(SEED)
-    for size in (14, 28):
-        # Lines that were all alike would teach the branch predictor too much.
-        texts = (" ".join(chance.choices(TEXT.split(), k=30))[: 1600 // size] for _ in range(18))
-        lines = [_inked(font(size).line(text)) for text in texts]
-        masks = list(dict.fromkeys(mask for line in lines for mask, _, _ in line))
-        places = [
-            (masks.index(mask), 10 + x, 40 * row + y)
-            for row, line in enumerate(lines, start=1)
-            for mask, x, y in line
-        ]
-        yield Operation(
-            "glyph", f"{size}-pixel text", Kind.GLYPHS, mode, [*map(_padded, masks)], places
-        )
+    yield from map(text_operation, (14, 28))
+    chance = random.Random(SEED)
     for case, picture in (("the cursor", cursors.ARROW.picture), ("32x32", _noise(32, 32))):
         places = [(0, 40 * x + chance.randrange(8), 40 * y) for y in range(8) for x in range(24)]
-        yield Operation("small blend", case, Kind.BLEND, mode, [picture], places)
+        yield Operation("small blend", case, Kind.BLEND, PADDED, [picture], places)
+
+
+def text_operation(size: int) -> Operation:
+    # Lines that were all alike would teach the branch predictor too much.
+    chance, face = random.Random(SEED), font(size)
+    texts = (" ".join(chance.choices(TEXT.split(), k=30))[: 1600 // size] for _ in range(18))
+    lines = [(10, 40 * row, text) for row, text in enumerate(texts)]
+    inked = sorted(set(TEXT) - {" "})
+    glyphs = {character: face.glyph(character) for character in inked}
+    places = [
+        (inked.index(character), left + x + glyphs[character].left, top + glyphs[character].top)
+        for left, top, text in lines
+        for character, x in zip(text, face.line(text).stops, strict=False)
+        if character != " "
+    ]
+    masks = [*map(_mask_of, glyphs.values())]
+    return Operation(
+        "glyph", f"{size}-pixel text", Kind.GLYPHS, PADDED, masks, places, face.baked, lines
+    )
 
 
 def _whole(work: str, kind: Kind, mode: Mode) -> Operation:
@@ -197,14 +219,9 @@ def _noise(width: int, height: int) -> Surface:
     return picture
 
 
-def _inked(line: Line) -> list[tuple[Surface, int, int]]:
-    return [glyph for glyph in line.masks(-1, line.width) if not glyph[0].bounds.empty]
-
-
-def _padded(mask: Surface) -> Surface:
-    """pixman takes only rows that are a multiple of four bytes apart."""
-    width = mask.bounds.width
-    return Surface.wrap(np.pad(mask.array, ((0, 0), (0, -width % 4)))[:, :width], Format.MASK)
+def _mask_of(glyph: Glyph) -> Surface:
+    rows = np.frombuffer(bytearray(glyph.coverage), np.uint8).reshape(glyph.height, -1)
+    return Surface.wrap(rows[:, : glyph.width], Format.MASK)
 
 
 def _for_sdl(source: Surface, kind: Kind) -> NDArray[np.uint32]:

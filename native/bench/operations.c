@@ -10,12 +10,20 @@ typedef struct place {
     int32_t source, x, y;
 } place;
 
+typedef struct line {
+    int32_t x, y;
+    const char *text;
+} line;
+
 typedef struct operation {
     kind kind;
     uint32_t color;
     const wk_surface *to, *sources; /* a fill takes only its size from the source */
     const place *places;
     int32_t source_count, place_count;
+    const wk_font *font; /* the same glyphs, as the kernel takes them */
+    const line *lines;
+    int32_t line_count;
 } operation;
 
 #define EACH_PLACE(at, op) \
@@ -24,10 +32,15 @@ typedef struct operation {
 void by_kernel(const operation *op)
 {
     wk_rect clip = {0, 0, op->to->width, op->to->height};
+    if (op->kind == GLYPHS) {
+        wk_pen pen = {.picture = op->to, .clip = clip};
+        for (const line *at = op->lines; at < op->lines + op->line_count; at++)
+            wk_text(&pen, op->font, at->x, at->y, at->text, WK_UNTIL_NUL, op->color);
+        return;
+    }
     EACH_PLACE(at, op) {
         const wk_surface *from = &op->sources[at->source];
-        if (op->kind == GLYPHS) wk_blend_mask(op->to, clip, from, at->x, at->y, op->color);
-        else if (op->kind == BLEND) wk_blend(op->to, clip, from, at->x, at->y);
+        if (op->kind == BLEND) wk_blend(op->to, clip, from, at->x, at->y);
         else if (op->kind == COPY) wk_copy(op->to, clip, from, at->x, at->y);
         else wk_fill(op->to, (wk_rect){at->x, at->y, from->width, from->height}, op->color);
     }

@@ -33,21 +33,21 @@ typedef struct cutting {
  * Of the two parts of each cut, the larger waits and the smaller becomes the current piece. Its
  * area therefore at least halves with each piece that waits, and as a screen has at most 2^28
  * pixels, no more than 28 can wait at once. */
-WK_INLINE bool cut_along(cutting *work, wk_box edges)
+WK_HOT bool cut_along(cutting *work, const wk_box *edges)
 {
     wk_piece *piece = &work->current;
-    while (wk_overlaps(piece->box, edges)) {
+    while (wk_overlaps(piece->box, *edges)) {
         wk_box first = piece->box;
         wk_box second = piece->box;
         /* Horizontal cuts come first, because long rows are quicker to paint. */
-        if (first.top < edges.top)
-            first.bottom = second.top = edges.top;
-        else if (first.bottom > edges.bottom)
-            first.bottom = second.top = edges.bottom;
-        else if (first.left < edges.left)
-            first.right = second.left = edges.left;
-        else if (first.right > edges.right)
-            first.right = second.left = edges.right;
+        if (first.top < edges->top)
+            first.bottom = second.top = edges->top;
+        else if (first.bottom > edges->bottom)
+            first.bottom = second.top = edges->bottom;
+        else if (first.left < edges->left)
+            first.right = second.left = edges->left;
+        else if (first.right > edges->right)
+            first.right = second.left = edges->right;
         else
             return true;
 
@@ -86,7 +86,7 @@ WK_INLINE bool painted_already(wk_screen *screen, cutting *work)
 {
     wk_piece *piece = &work->current;
     for (; piece->earlier > 0; piece->earlier--) {
-        if (cut_along(work, screen->damage[piece->earlier - 1]))
+        if (cut_along(work, &screen->damage[piece->earlier - 1]))
             return true;
     }
     return false;
@@ -99,9 +99,9 @@ WK_INLINE void descend(wk_screen *screen, cutting *work)
     for (;;) {
         wk_layer *layer = piece->layer;
         if (wk_overlaps(layer->shown, piece->box)) {
-            if (cut_along(work, layer->opaque))
+            if (cut_along(work, &layer->opaque))
                 return;
-            if (cut_along(work, layer->shown)) {
+            if (cut_along(work, &layer->shown)) {
                 /* The list can run through the layers themselves: the pieces that wait have not
                  * passed this layer yet, so none of their lists holds it. */
                 layer->blend_next = piece->translucent;

@@ -59,7 +59,7 @@ static void rewrite(wk_screen *screen, wk_box tile)
     }
 }
 
-WK_INLINE void refresh_tile_at(wk_screen *screen, int32_t x, int32_t y)
+WK_HOT void refresh_tile_at(wk_screen *screen, int32_t x, int32_t y)
 {
     uint8_t *stale = &screen->stale[y / WK_TILE * screen->tiles_across + x / WK_TILE];
     if (!*stale)

@@ -36,3 +36,12 @@ uint64_t wk_divide(uint64_t number, uint64_t by)
     return quotient;
 #endif
 }
+
+/* Newton's method: the mean of a guess and number / guess is a better guess. */
+uint32_t wk_root(uint64_t number, uint32_t at_most)
+{
+    uint32_t guess = at_most;
+    while ((uint64_t)guess * guess > number)
+        guess = (uint32_t)((guess + wk_divide(number, guess)) / 2);
+    return guess;
+}

@@ -1,16 +1,6 @@
 /* The inner loops that work colours out: blends, and conversion to a framebuffer's format. */
 #include "wk_vector.h"
 
-WK_INLINE wk_vector factor(uint32_t level)
-{
-    return alpha_factors(wk_splat(level << 24));
-}
-
-WK_INLINE wk_vector over(wk_vector top, wk_vector under)
-{
-    return top + scale(under, alpha_factors(~top));
-}
-
 uint32_t wk_fade(uint32_t color, uint32_t opacity)
 {
     return LANE_OF(scale(wk_splat(color), factor(opacity)), 0);
@@ -197,11 +187,18 @@ WK_INLINE void long_row(const wk_job *job, wk_mix mix, wk_format format)
     ptrdiff_t x = 0;
     ptrdiff_t last = job->width - WK_LANES;
     ptrdiff_t size = wk_pixel_bytes(format);
-    wk_vector end = mixed(job, mix, last, WK_LANES);
 #ifdef __OPTIMIZE_SIZE__
+    if (WK_LANES == 1) {
+        /* Single pixels fit any row, so a build for size needs only this loop. */
+        for (; x <= last; x++)
+            store(job->to.first + x * size, mixed(job, mix, x, 1), format);
+        return;
+    }
+    wk_vector end = mixed(job, mix, last, WK_LANES);
     for (; x < last; x += WK_LANES)
         store(job->to.first + x * size, mixed(job, mix, x, WK_LANES), format);
 #else
+    wk_vector end = mixed(job, mix, last, WK_LANES);
     for (; x + WK_LANES < last; x += 2 * WK_LANES) {
         wk_vector a = mixed(job, mix, x, WK_LANES);
         wk_vector b = mixed(job, mix, x + WK_LANES, WK_LANES);

@@ -43,7 +43,7 @@ static void map_axis(axis *map, int32_t size, int32_t source_size, int32_t start
 }
 
 /* The source pixel that lies under the centre of a pixel of the area. */
-static int32_t source_of(const axis *map, int32_t at)
+WK_HOT int32_t source_of(const axis *map, int32_t at)
 {
     if (at < map->middle_start)
         return at;
@@ -64,7 +64,7 @@ static int32_t repeats(const axis *map, int32_t at, int32_t limit)
     return count;
 }
 
-static void copy_pixels(uint8_t *to, const uint8_t *from, int32_t bytes)
+WK_HOT void copy_pixels(uint8_t *to, const uint8_t *from, int32_t bytes)
 {
     int32_t at = 0;
     for (; at + 4 <= bytes; at += 4)

@@ -31,11 +31,6 @@ enum {
     SMALL = 2,     /* the triangle is below SMALL_SIZE and SMALL_AREA */
     UNVECTORED = 4 /* the clip is narrower than a vector, so pixels go one at a time */
 };
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
-#define SPECIALISED WK_INLINE
-#else
-#define SPECIALISED static __attribute__((noinline))
-#endif
 
 typedef struct target {
     wk_rows picture, depth, stencil;
@@ -67,7 +62,7 @@ typedef struct triangle {
 
 /* ---- Setting a triangle up ---- */
 
-SPECIALISED edge edge_of(const wk_vertex *from, const wk_vertex *to, wk_box box)
+WK_HOT edge edge_of(const wk_vertex *from, const wk_vertex *to, wk_box box)
 {
     int32_t across = to->y - from->y;
     int32_t down = from->x - to->x;
@@ -77,20 +72,20 @@ SPECIALISED edge edge_of(const wk_vertex *from, const wk_vertex *to, wk_box box)
 }
 
 /* area * unit >> fine, in two steps so that no bit is lost off the top. */
-SPECIALISED uint64_t part_of(int64_t area, uint64_t unit, int fine)
+WK_HOT uint64_t part_of(int64_t area, uint64_t unit, int fine)
 {
     return (uint64_t)(area >> fine) * unit + (((uint64_t)area & ~(~0u << fine)) * unit >> fine);
 }
 
 /* The weight of the corner that faces an edge. `unit` is 2^(32 + fine) / the whole area. */
-SPECIALISED weight weight_of(const edge *e, uint64_t unit, int fine)
+WK_HOT weight weight_of(const edge *e, uint64_t unit, int fine)
 {
     return (weight){part_of(e->at, unit, fine), part_of(e->across * WK_SUBPIXELS, unit, fine),
                     part_of(e->down * WK_SUBPIXELS, unit, fine)};
 }
 
 /* The plane through the values that the three corners have. */
-SPECIALISED plane plane_of(int64_t a, int64_t b, int64_t c, const weight *of_b, const weight *of_c)
+WK_HOT plane plane_of(int64_t a, int64_t b, int64_t c, const weight *of_b, const weight *of_c)
 {
     uint64_t to_b = (uint64_t)(b - a);
     uint64_t to_c = (uint64_t)(c - a);
@@ -99,16 +94,14 @@ SPECIALISED plane plane_of(int64_t a, int64_t b, int64_t c, const weight *of_b, 
 }
 
 /* A channel's level is the top byte of its plane, which starts half a level up so as to round. */
-SPECIALISED plane channel_of(const uint32_t *colors, int shift, const weight *of_b,
-                             const weight *of_c)
+WK_HOT plane channel_of(const uint32_t *colors, int shift, const weight *of_b, const weight *of_c)
 {
 #define LEVEL(corner) ((colors[corner] >> shift << 24) + (1u << 23))
     return plane_of(LEVEL(0), LEVEL(1), LEVEL(2), of_b, of_c);
 }
 
 /* The box is not yet clipped, so that no clip changes a rounding. */
-SPECIALISED void set_up(triangle *t, const wk_vertex *v, const uint32_t *colors, int64_t area,
-                        int how)
+WK_HOT void set_up(triangle *t, const wk_vertex *v, const uint32_t *colors, int64_t area, int how)
 {
     t->a = edge_of(v + 1, v + 2, t->box);
     t->b = edge_of(v + 2, v, t->box);
@@ -131,7 +124,7 @@ SPECIALISED void set_up(triangle *t, const wk_vertex *v, const uint32_t *colors,
 /* ---- Filling it. x and y count pixels from the corner of its box. ---- */
 
 /* An edge's value at a pixel: negative outside it, and on it unless it is a top or left edge. */
-SPECIALISED int32_t side_of(const edge *e, int32_t x, int32_t y, int how)
+WK_HOT int32_t side_of(const edge *e, int32_t x, int32_t y, int how)
 {
     bool top_left = 2 * e->across + (e->down > 0) > 0;
     int64_t first = (e->at - !top_left) >> SUBPIXEL_BITS;
@@ -140,7 +133,7 @@ SPECIALISED int32_t side_of(const edge *e, int32_t x, int32_t y, int how)
 }
 
 /* Narrows the rows of the strip at (x, y) to those that an edge leaves it. False if none. */
-SPECIALISED bool trim(const edge *e, int32_t x, int32_t y, int32_t *first, int32_t *end)
+WK_HOT bool trim(const edge *e, int32_t x, int32_t y, int32_t *first, int32_t *end)
 {
     int32_t upper = side_of(e, x, y, 0) + wk_max(e->across, 0) * (LANES - 1);
     int32_t lower = upper + e->down * (STRIP_HEIGHT - 1);
@@ -158,7 +151,7 @@ SPECIALISED bool trim(const edge *e, int32_t x, int32_t y, int32_t *first, int32
 #define PUT(type, to, new, keep) WK_AT(type, to) = (WK_AT(type, to) & (keep)) | ((new) & ~(keep))
 
 /* `left` and `top` are on the target. False if the strip is wholly outside an edge. */
-SPECIALISED bool fill_strip(const target *to, const triangle *t, int32_t left, int32_t top, int how)
+WK_HOT bool fill_strip(const target *to, const triangle *t, int32_t left, int32_t top, int how)
 {
     int32_t x = left - t->box.left;
     int32_t y = top - t->box.top;
@@ -210,8 +203,8 @@ SPECIALISED bool fill_strip(const target *to, const triangle *t, int32_t left, i
     return true;
 }
 
-SPECIALISED void fill(const target *to, const wk_vertex *v, const uint32_t *colors, int64_t area,
-                      wk_box box, int how)
+WK_HOT void fill(const target *to, const wk_vertex *v, const uint32_t *colors, int64_t area,
+                 wk_box box, int how)
 {
     triangle t;
     t.box = box;
@@ -238,7 +231,7 @@ SPECIALISED void fill(const target *to, const wk_vertex *v, const uint32_t *colo
 
 #define TOO_FAR(at) ((uint32_t)(at) + WK_MAX_REACH >= 2u * WK_MAX_REACH)
 
-SPECIALISED wk_vertex within_reach(wk_vertex v)
+WK_HOT wk_vertex within_reach(wk_vertex v)
 {
     bool wild = TOO_FAR(v.x) | TOO_FAR(v.y) | ((uint32_t)v.nearness > WK_NEAREST);
     if (__builtin_expect(!wild, 1))
@@ -254,7 +247,7 @@ WK_INLINE int32_t pixel_from(int32_t at)
     return (at + HALF - 1) >> SUBPIXEL_BITS;
 }
 
-SPECIALISED void fill_all(const target *to, const wk_mesh *mesh, int how)
+WK_HOT void fill_all(const target *to, const wk_mesh *mesh, int how)
 {
     const wk_vertex *vertices = mesh->vertices;
     const uint32_t *all_corners = mesh->corners;

@@ -112,6 +112,103 @@ void wk_stretch(const wk_surface *to, wk_rect clip, wk_rect area, const wk_surfa
 void wk_blend_stretched(const wk_surface *to, wk_rect clip, wk_rect area, const wk_surface *picture,
                         wk_rect middle);
 
+/* ---- Pens (pen.c), which only text and shapes need. ---- */
+
+/* Where text and shapes are drawn. `picture` is one of these:
+ *   WK_ARGB        The colour is blended, and edges are smooth.
+ *   WK_MASK        The same for the colour's alpha alone: an outline for wk_trim, or for input.
+ *   a framebuffer  It is never read, so the colour must be opaque, and edges are not smoothed.
+ * A shape writes `index` into the WK_INDEX `stencil`, if any, where it covers half a pixel. */
+typedef struct wk_pen {
+    const wk_surface *picture;
+    wk_rect clip;
+    const wk_surface *stencil;
+    uint16_t index;
+} wk_pen;
+
+/* ---- Rounded shapes (rounded.c). ---- */
+
+/* The radius is cut to half the shorter side, and 0 gives a plain rectangle. */
+void wk_rounded_box(const wk_pen *pen, wk_rect area, int32_t radius, uint32_t color);
+/* The border of the same box, `thickness` pixels wide and just inside it. */
+void wk_ring(const wk_pen *pen, wk_rect area, int32_t radius, int32_t thickness, uint32_t color);
+/* Around the top left corner of the pixel (x, y). The radius is cut to 2^29. */
+void wk_circle(const wk_pen *pen, int32_t x, int32_t y, int32_t radius, uint32_t color);
+
+/* ---- Lines (lines.c) and polygons (polygons.c). ---- */
+
+#define WK_FINE 256 /* fine units to a pixel: the first pixel's centre is at (128, 128) */
+
+typedef struct wk_point {
+    int32_t x, y; /* in fine units */
+} wk_point;
+
+/* Memory to work in: 70 KiB, so keep it off the stack. It must start zeroed, as a static variable
+ * does. Any number of calls may then use it, one at a time. */
+typedef struct wk_workspace {
+    uint32_t words[17920];
+} wk_workspace;
+
+/* A line through some points, `width` fine units wide, with round joins and ends. Where it crosses
+ * itself, it is still blended only once. */
+void wk_line(const wk_pen *pen, const wk_point *points, uint32_t count, int32_t width,
+             uint32_t color, wk_workspace *workspace);
+/* Fills a polygon. If its outline crosses itself, a part that is enclosed twice is a hole. */
+void wk_polygon(const wk_pen *pen, const wk_point *points, uint32_t count, uint32_t color,
+                wk_workspace *workspace);
+
+/* ---- Text (text.c and psf.c, which go together). ---- */
+
+/* A glyph is the picture of a character. */
+typedef struct wk_glyph {
+    uint32_t code;          /* the character, in Unicode */
+    uint32_t offset;        /* of its first row in the font's `coverage` */
+    int32_t advance;        /* to the next character, in 64ths of a pixel */
+    int16_t left, top;      /* of its ink, from its place at the top of the line */
+    uint16_t width, height; /* of its ink */
+} wk_glyph;
+
+/* A glyph has a byte of coverage for each pixel, and zeros pad each row to this length. */
+#define WK_GLYPH_PITCH(width) (((width) + 3) / 4 * 4)
+
+/* What wk_load_psf has found in a file. */
+typedef struct wk_psf {
+    const uint8_t *bitmaps, *table;
+    size_t table_bytes;
+    uint32_t version, count, glyph_bytes;
+    wk_glyph cell;       /* the measures that all of its glyphs have */
+    uint16_t ascii[128]; /* their glyphs, so that the table need not be searched for them */
+} wk_psf;
+
+/* Either a baked font, which is constant tables of smooth glyphs, or a PSF. */
+typedef struct wk_font {
+    int32_t height;         /* of a line */
+    int32_t ascent;         /* from the top of the line to the baseline */
+    int32_t cap_height;     /* of the letter H */
+    const wk_glyph *glyphs; /* in the order of their codes */
+    uint32_t glyph_count;
+    const uint8_t *coverage;
+    wk_psf psf; /* all zero in a baked font */
+} wk_font;
+
+/* Makes a font of a PSF file, version 1 or 2 and not gzipped, which must stay in memory. False if
+ * it is not one, is cut short, or has over 65,535 glyphs or 1,024 pixels a side. */
+bool wk_load_psf(wk_font *font, const void *file, size_t size);
+bool wk_has_glyph(const wk_font *font, uint32_t code);
+
+/* Text is `length` bytes of UTF-8, or a C string if you pass this. A character that is malformed,
+ * or that the font lacks, is shown as U+FFFD or, failing that, as a question mark. */
+#define WK_UNTIL_NUL SIZE_MAX
+
+/* Draws one line with its top left corner at (x, y). It leaves the stencil alone, as the gaps in
+ * letters should take input too. */
+void wk_text(const wk_pen *pen, const wk_font *font, int32_t x, int32_t y, const char *text,
+             size_t length, uint32_t color);
+/* In pixels. `stops` is NULL, or gets the x of a caret before each character and after the last. */
+int32_t wk_text_width(const wk_font *font, const char *text, size_t length, int32_t *stops);
+/* How many bytes of the text fit in `width` pixels, in whole characters. */
+size_t wk_text_fit(const wk_font *font, const char *text, size_t length, int32_t width);
+
 /* ---- The screen (layers.c, damage.c, compose.c, paint.c, index.c), in screen space. ---- */
 
 typedef struct wk_screen wk_screen;

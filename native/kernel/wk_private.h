@@ -6,6 +6,21 @@
 
 #define WK_INLINE static inline __attribute__((always_inline, unused))
 
+/* A build for speed copies such a function into each caller, where constant arguments simplify it.
+ * A build for size has only one copy. */
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define WK_HOT WK_INLINE
+#else
+#define WK_HOT static __attribute__((noinline, unused))
+#endif
+
+/* Clang would unroll and vectorise some short loops, for no gain and at the cost of much stack. */
+#ifdef __clang__
+#define WK_PLAIN_LOOP _Pragma("clang loop vectorize(disable) unroll(disable)")
+#else
+#define WK_PLAIN_LOOP
+#endif
+
 /* ---- Boxes: rectangles by their edges, always cut to a surface, so that no sum overflows. ---- */
 
 typedef struct wk_box {
@@ -91,7 +106,14 @@ WK_INLINE wk_rect wk_rect_of(wk_box box)
     return (wk_rect){box.left, box.top, box.right - box.left, box.bottom - box.top};
 }
 
+WK_INLINE int64_t wk_abs(int64_t value)
+{
+    return value < 0 ? -value : value;
+}
+
 uint64_t wk_divide(uint64_t number, uint64_t by);
+/* The square root, rounded down. The nearer `at_most` is to it, the sooner it is found. */
+uint32_t wk_root(uint64_t number, uint32_t at_most);
 
 /* ---- Vectors of pixels. Without SIMD registers a vector is one pixel, on the same code. ---- */
 

@@ -109,4 +109,22 @@ WK_INLINE wk_vector scale(wk_vector pixels, wk_vector factors)
 }
 #endif
 
+/* ---- Blending ---- */
+
+WK_INLINE wk_vector factor(uint32_t level)
+{
+    return alpha_factors(wk_splat(level << 24));
+}
+
+WK_INLINE wk_vector over(wk_vector top, wk_vector under)
+{
+    return top + scale(under, alpha_factors(~top));
+}
+
+/* An opaque colour through a mask. Its alpha is then the coverage, which saves a step. */
+WK_INLINE wk_vector over_solid(wk_vector color, wk_vector factors, wk_vector under)
+{
+    return scale(color, factors) + scale(under, factors ^ factor(255));
+}
+
 #endif

@@ -4,7 +4,7 @@ import pytest
 
 from bench import scenes
 from bench.harness import MissingTool
-from bench.native import pixman_flags
+from bench.native import peer_flags
 from bench.pixels import Easel, Kind, small_operations
 from bench.stage import Layers, Stage, check_same_frames
 
@@ -12,7 +12,7 @@ from bench.stage import Layers, Stage, check_same_frames
 @pytest.fixture(autouse=True, scope="module")
 def _pixman():
     try:
-        pixman_flags()
+        peer_flags("pixman")
     except MissingTool as missing:
         pytest.skip(str(missing))
 

@@ -16,7 +16,7 @@ from tests.native.toolchains import (
     trial_sources,
 )
 
-SEEDS = 150
+SEEDS = 200
 
 # One build a target, which between them use both compilers and every level.
 USUAL = [
@@ -94,8 +94,11 @@ def test_i386_code_is_under_32_kibibytes(build, kernel_objects):
     assert int(totals.split()[0]) < 32 * 1024
 
 
-@pytest.mark.parametrize("left_out", ["triangles", "ps2", "scroll", "stretch"])
+OPTIONAL = ["triangles", "ps2", "scroll", "stretch", "rounded", "lines", "polygons", "text psf"]
+
+
+@pytest.mark.parametrize("left_out", [*OPTIONAL, " ".join([*OPTIONAL, "pen"])])
 def test_an_optional_file_stands_apart(left_out, kernel_objects, tmp_path):
-    rest = [file for file in kernel_objects(USUAL[0]) if file.stem != left_out]
-    assert len(rest) == len(kernel_sources()) - 1
+    rest = [file for file in kernel_objects(USUAL[0]) if file.stem not in left_out.split()]
+    assert len(rest) == len(kernel_sources()) - len(left_out.split())
     assert inspect("nm", "--undefined-only", link(rest, tmp_path / "wk.o", "--relocatable")) == ""

@@ -1,6 +1,5 @@
 """Arrays that the kernel draws on."""
 
-from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any
 
@@ -84,14 +83,6 @@ class Surface:
 
     def blend_mask(self, clip: Rect, mask: "Surface", x: int, y: int, color: int) -> None:
         lib.wk_blend_mask(self.c, clip, mask.c, x, y, color)
-
-    def blend_masks(
-        self, clip: Rect, masks: Iterable[tuple["Surface", int, int]], x: int, y: int, color: int
-    ) -> None:
-        """Blend many masks, each at its own offset from (x, y): a line of glyphs."""
-        blend_mask, target, c_clip = lib.wk_blend_mask, self.c, new("wk_rect *", clip)[0]
-        for mask, dx, dy in masks:
-            blend_mask(target, c_clip, mask.c, x + dx, y + dy, color)
 
     def trim(self, clip: Rect, mask: "Surface", x: int, y: int) -> None:
         lib.wk_trim(self.c, clip, mask.c, x, y)

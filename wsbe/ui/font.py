@@ -1,61 +1,80 @@
-"""Text as glyph masks: Pillow rasterises each once, and the kernel blits them."""
+"""Fonts. A face draws each character once; the kernel then measures and draws whole lines."""
 
+import os
 import unicodedata
-from bisect import bisect
-from functools import cache, lru_cache
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 
-import numpy as np
+import font_roboto
 
-from wsbe.kernel.surface import Format, Surface
-from wsbe.ui import theme
+from fakeos.errors import InputError
+from wsbe.kernel.pen import Pen
+from wsbe.kernel.text import Glyph, KernelFont, baked_font, baked_source, utf8
+from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, SmoothFace, read_font_file
 
-ELLIPSIS = "…"
+USUAL_SIZE = 14
+MAX_SIZE = 4096
 SHORT_LINE = 100
+"""Many lines of up to so many characters are remembered, but only two longer ones."""
+LATIN_1 = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
+
+Family = Callable[[float, bool], Face]
+"""Gives the face for a size, and for whether it is bold."""
 
 
-class Glyph(NamedTuple):
-    mask: Surface
-    left: int
-    top: int
-    """From the baseline."""
-    advance: float
+class Line:
+    """A line of text whose glyphs are all in its font."""
 
+    def __init__(self, font: "Font", text: str) -> None:
+        self._font, self._text = font, text
+        self.utf8 = utf8(text)
+        self.width = font.baked.width(self.utf8)
 
-class Line(NamedTuple):
-    """A line of text, laid out from the left end of its baseline."""
+    @cached_property
+    def stops(self) -> tuple[int, ...]:
+        """Where a caret stands before each character, and after the last."""
+        return self._font.baked.stops(self._text)
 
-    glyphs: tuple[Glyph, ...]
-    stops: tuple[int, ...]
-    """Where a caret stands before each character, and after the last."""
-
-    @property
-    def width(self) -> int:
-        return self.stops[-1]
-
-    def masks(self, left: int, right: int) -> list[tuple[Surface, int, int]]:
-        """The glyphs that start between two points along it, each with where it goes."""
-        span = slice(bisect(self.stops, left), bisect(self.stops, right))
-        placed = zip(self.glyphs[span], self.stops[span], strict=False)
-        return [(glyph.mask, x + glyph.left, glyph.top) for glyph, x in placed]
+    def draw(self, pen: Pen, x: int, baseline: int, color: int) -> None:
+        baked = self._font.baked
+        baked.draw(pen, x, baseline - baked.measures.ascent, self.utf8, color)
 
 
 class Font:
-    """Roboto at one size and weight. Get one from `font()`, which shares the glyphs."""
+    """A family at one size and weight. Get one from `font`, `fixed_font` or `load_font`."""
 
-    def __init__(self, size: int, bold: bool) -> None:
-        # Pillow takes long to load, and a scene without text never needs it.
-        import font_roboto
-        from PIL import ImageFont
+    baked: KernelFont
+    """The glyphs of all the lines so far."""
 
-        file = font_roboto.font_files["RobotoMedium" if bold else "Roboto"]
-        self._face = ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
-        self._glyphs: dict[str, Glyph] = {}
-        self.cap_height = -self._glyph("H").top
-        self.height = sum(self._face.getmetrics())
+    def __init__(self, family: Family, size: float, bold: bool) -> None:
+        if not 1 <= size <= MAX_SIZE:
+            raise InputError(f"font size {size!r}: must be from 1 to {MAX_SIZE} pixels")
+        self._family, self.size, self.bold = family, size, bold
+        self._variants = {(size, bold): self}
+        self._drawn: set[str] = set()
+        # Blanks keep the places of ASCII, where the kernel finds a glyph without a search.
+        self._glyphs = dict.fromkeys(range(128), Glyph())
         self._short_line = lru_cache(maxsize=1024)(self._lay_out)
         self._long_line = lru_cache(maxsize=2)(self._lay_out)
+
+    @cached_property
+    def height(self) -> int:
+        """Of a line, in pixels."""
+        return self._face.measures.height
+
+    @cached_property
+    def cap_height(self) -> int:
+        """Of a capital letter, in pixels."""
+        return self._face.measures.cap_height
+
+    def variant(self, size: float | None = None, bold: bool = False) -> "Font":
+        """The same family at another size or weight. A PSF looks the same at every size."""
+        key = self.size if size is None else size, bold
+        if key not in self._variants:
+            self._variants[key] = Font(self._family, *key)
+            self._variants[key]._variants = self._variants
+        return self._variants[key]
 
     def line(self, text: str) -> Line:
         """Lay a line of text out."""
@@ -67,26 +86,37 @@ class Font:
 
     def shortened(self, text: str, width: int) -> str:
         """The text, or as much as fits in `width` with an ellipsis."""
-        text = composed(text)
-        if self.width(text) <= width:
-            return text
-        room = width - self.width(ELLIPSIS)
-        fitting = max(0, bisect(self.line(text).stops, room) - 1)
-        return text[:fitting].rstrip() + ELLIPSIS if fitting else ""
+        line, ellipsis = self.line(text), self._face.ellipsis
+        if line.width <= width:
+            return composed(text)
+        room = int(width - self.width(ellipsis))
+        fitting = self.baked.fitting(line.utf8, room)
+        return fitting.rstrip() + ellipsis if fitting else ""
+
+    def glyph(self, character: str) -> Glyph:
+        """The picture of a character. One that cannot be printed is shown as a space."""
+        return self._face.glyph(character if character.isprintable() else " ")
+
+    def as_c(self, name: str, characters: str = "") -> str:
+        """C source for `const wk_font NAME`, with Latin-1, the ellipsis and `characters`."""
+        glyphs = self._glyphs_of({*LATIN_1, *self._face.ellipsis, *composed(characters)})
+        return baked_source(name, self._face.measures, glyphs)
+
+    @cached_property
+    def _face(self) -> Face:
+        return self._family(self.size, self.bold)
 
     def _lay_out(self, text: str) -> Line:
-        glyphs = tuple(map(self._glyph, composed(text)))
-        advances = accumulate((glyph.advance for glyph in glyphs), initial=0.0)
-        return Line(glyphs, tuple(map(round, advances)))
+        text = composed(text)
+        if not self._drawn or not self._drawn.issuperset(text):
+            missing = {" ", *text} - self._drawn
+            self._glyphs.update(self._glyphs_of(missing))
+            self.baked = baked_font(self._face.measures, self._glyphs)
+            self._drawn |= missing
+        return Line(self, text)
 
-    def _glyph(self, character: str) -> Glyph:
-        if character not in self._glyphs:
-            shown = character if character.isprintable() else " "
-            bitmap, (left, top) = self._face.getmask2(shown, mode="L", anchor="ls")
-            coverage = np.array(bytearray(bitmap), np.uint8).reshape(bitmap.size[::-1])
-            mask = Surface.wrap(coverage, Format.MASK)
-            self._glyphs[character] = Glyph(mask, left, top, self._face.getlength(shown))
-        return self._glyphs[character]
+    def _glyphs_of(self, characters: Iterable[str]) -> dict[int, Glyph]:
+        return {ord(each): self.glyph(each) for each in characters}
 
 
 def composed(text: str) -> str:
@@ -94,7 +124,47 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def font(size: float = USUAL_SIZE, bold: bool = False) -> Font:
+    """Roboto at a size in pixels."""
+    return _ROBOTO.variant(size, bold)
+
+
 @cache
-def font(size: int = theme.FONT_SIZE, bold: bool = False) -> Font:
-    """The theme's font at a size in pixels."""
-    return Font(size, bold)
+def fixed_font() -> Font:
+    """A monospace bitmap font of 8 by 13 pixels: Latin, Greek and Cyrillic."""
+    file = Path(__file__).parent / "fonts" / "fixed-8x13.psf.gz"
+    return Font(lambda size, bold: _face_in(file)(size), USUAL_SIZE, False)
+
+
+def load_font(
+    path: str | os.PathLike[str],
+    size: float = USUAL_SIZE,
+    bold: str | os.PathLike[str] | None = None,
+) -> Font:
+    """The font in a PSF, TrueType or OpenType file, which may be gzipped.
+
+    `size` is in pixels, and a PSF ignores it. `bold` is a second file, for titles.
+    """
+    regular = _face_in(Path(path))
+    heavy = regular if bold is None else _face_in(Path(bold))
+    loaded = Font(lambda size, bold: (heavy if bold else regular)(size), size, False)
+    # A bad file is reported now, and not when a window is first painted.
+    regular(size)
+    heavy(size)
+    return loaded
+
+
+def _face_in(path: Path) -> Callable[[float], Face]:
+    """Reads a file, and returns what gives its face at each size."""
+    file = read_font_file(path)
+    if file.startswith(PSF_MAGICS):
+        face = BitmapFace(str(path), file)
+        return lambda size: face
+    return cache(lambda size: SmoothFace(str(path), file, size))
+
+
+def _roboto(size: float, bold: bool) -> Face:
+    return _face_in(Path(font_roboto.font_files["RobotoMedium" if bold else "Roboto"]))(size)
+
+
+_ROBOTO = Font(_roboto, USUAL_SIZE, False)

@@ -1,8 +1,6 @@
 """Drawing that writes an element's colour and its index together."""
 
-import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -10,6 +8,7 @@ import numpy as np
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, as_rect, whole
+from wsbe.kernel.pen import LARGEST, draw_line, draw_polygon, draw_ring
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes, theme
 from wsbe.ui.color import OPAQUE, Pixels, as_picture, premultiplied
@@ -56,42 +55,35 @@ class Painter:
 
     def fill(self, area: Area, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle."""
-        self._fill(self._visible(as_rect(area)), premultiplied(color, opacity))
+        visible, value = self._visible(as_rect(area)), premultiplied(color, opacity)
+        if visible.width and visible.height:
+            (self.picture.fill if value >= OPAQUE else self.picture.blend_color)(visible, value)
+            if self.stencil:
+                self.stencil.fill(visible, self.index)
 
     def rounded(self, area: Area, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle with round corners."""
-        x, y, width, height = area = as_rect(area)
-        radius = max(0, min(whole(radius), width // 2, height // 2))
         value = premultiplied(color, opacity)
-        self._fill(self._visible(Rect(x, y + radius, width, height - 2 * radius)), value)
-        if radius:
-            for top in (y, y + height - radius):
-                self._fill(self._visible(Rect(x + radius, top, width - 2 * radius, radius)), value)
-            self._corners(area, _corner_masks(radius, radius), value)
+        draw_ring(self, as_rect(area).moved(self.x, self.y), whole(radius), LARGEST, value)
 
     def ring(self, area: Area, radius: int, thickness: int, color: int) -> None:
         """Draw the border of a rectangle with round corners, just inside it."""
-        x, y, width, height = area = as_rect(area)
-        radius = max(1, thickness, min(whole(radius), width // 2, height // 2))
-        for top in (y, y + height - thickness):
-            self.fill(Rect(x + radius, top, width - 2 * radius, thickness), color)
-        for left in (x, x + width - thickness):
-            self.fill(Rect(left, y + radius, thickness, height - 2 * radius), color)
-        self._corners(area, _corner_masks(radius, thickness), premultiplied(color))
+        area, thickness = as_rect(area).moved(self.x, self.y), whole(thickness)
+        draw_ring(self, area, max(whole(radius), thickness), thickness, premultiplied(color))
 
     def circle(self, x: float, y: float, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a circle around the top left corner of the pixel (x, y)."""
-        self.rounded((x - radius, y - radius, 2 * radius, 2 * radius), radius, color, opacity)
+        side = whole(2 * radius)
+        area = self.x + whole(x - radius), self.y + whole(y - radius), side, side
+        draw_ring(self, area, side, LARGEST, premultiplied(color, opacity))
 
     def line(self, points: Sequence[Point], color: int, width: float = 1.0) -> None:
         """Draw a smooth line with round ends through points. A pixel's middle is at + 0.5."""
-        area = self._around(points, width / 2)
-        self.shape(shapes.stroke(area, points, width), area.x, area.y, color)
+        draw_line(self, points, self.x, self.y, width, premultiplied(color))
 
     def polygon(self, points: Sequence[Point], color: int, opacity: float = 1.0) -> None:
         """Fill a smooth polygon."""
-        area = self._around(points, 0)
-        self.shape(shapes.polygon(area, points), area.x, area.y, color, opacity)
+        draw_polygon(self, points, self.x, self.y, premultiplied(color, opacity))
 
     def shape(
         self, coverage: Coverage | Surface, x: int, y: int, color: int, opacity: float = 1.0
@@ -99,7 +91,10 @@ class Painter:
         """Fill any shape: a 2D array of bool, or of uint8 coverage, with its corner at (x, y)."""
         if not isinstance(coverage, Surface):
             coverage = Surface.wrap(shapes.as_coverage(coverage), Format.MASK)
-        self._mask(coverage, self.x + whole(x), self.y + whole(y), premultiplied(color, opacity))
+        x, y = self.x + whole(x), self.y + whole(y)
+        self.picture.blend_mask(self.clip, coverage, x, y, premultiplied(color, opacity))
+        if self.stencil:
+            self.stencil.stamp(self.clip, coverage, x, y, self.index)
 
     def image(self, pixels: Pixels, x: int = 0, y: int = 0, blend: bool = False) -> None:
         """Draw a 2D array of 0xAARRGGBB: as if opaque, or blended by its premultiplied alpha."""
@@ -155,48 +150,10 @@ class Painter:
         slack = area.width - line.width
         left = area.x + {"left": 0, "center": slack // 2, "right": slack}[align]
         baseline = area.y + (area.height + face.cap_height) // 2
-        start, reach = self.x + left, 2 * face.height  # No glyph is as wide as that.
-        masks = line.masks(self.clip.x - start - reach, self.clip.right - start + reach)
-        self.picture.blend_masks(self.clip, masks, start, self.y + baseline, premultiplied(color))
+        line.draw(self, self.x + left, self.y + baseline, premultiplied(color))
         self.claim(Rect(left, area.y + (area.height - face.height) // 2, line.width, face.height))
 
     def _visible(self, area: Rect) -> Rect:
         """The part of an area that may be drawn, in the picture's space."""
         x, y, width, height = area
         return self.clip.intersect((x + self.x, y + self.y, width, height))
-
-    def _around(self, points: Sequence[Point], reach: float) -> Rect:
-        """The drawable pixels within `reach` of some points, in the element's space."""
-        xs, ys = zip(*points, strict=True)
-        left, top = math.floor(min(xs) - reach - 1), math.floor(min(ys) - reach - 1)
-        right, bottom = math.ceil(max(xs) + reach + 1), math.ceil(max(ys) + reach + 1)
-        return self._visible(Rect(left, top, right - left, bottom - top)).moved(-self.x, -self.y)
-
-    def _fill(self, visible: Rect, value: int) -> None:
-        if visible.width and visible.height:
-            (self.picture.fill if value >= OPAQUE else self.picture.blend_color)(visible, value)
-            if self.stencil:
-                self.stencil.fill(visible, self.index)
-
-    def _mask(self, mask: Surface, x: int, y: int, value: int) -> None:
-        self.picture.blend_mask(self.clip, mask, x, y, value)
-        if self.stencil:
-            self.stencil.stamp(self.clip, mask, x, y, self.index)
-
-    def _corners(self, area: Rect, masks: Sequence[Surface], value: int) -> None:
-        size = masks[0].bounds.width
-        left, top = self.x + area.x, self.y + area.y
-        right, bottom = left + area.width - size, top + area.height - size
-        places = ((left, top), (right, top), (left, bottom), (right, bottom))
-        for mask, (x, y) in zip(masks, places, strict=True):
-            self._mask(mask, x, y, value)
-
-
-@lru_cache(maxsize=64)
-def _corner_masks(radius: int, thickness: int) -> tuple[Surface, ...]:
-    """The four quarters of a ring, or of a disc if it is as thick as its radius."""
-    ring = shapes.disc(2 * radius)
-    if thickness < radius:
-        ring -= np.minimum(ring, np.pad(shapes.disc(2 * (radius - thickness)), thickness))
-    halves = (slice(None, radius), slice(radius, None))
-    return tuple(Surface.wrap(ring[rows, cols], Format.MASK) for rows in halves for cols in halves)

@@ -79,6 +79,22 @@ uint32_t over(uint32_t top, uint32_t under)
     return top + faded(under, 255 - (top >> 24));
 }
 
+bool inks(wk_format format, uint32_t color)
+{
+    return format == WK_ARGB || format == WK_MASK ||
+           (formats[format].green_bits && color >> 24 == 255);
+}
+
+void ink_pixel(const wk_surface *to, int32_t x, int32_t y, uint32_t color, uint32_t coverage)
+{
+    if (to->format == WK_ARGB)
+        set(to, x, y, over(faded(color, coverage), get(to, x, y)));
+    else if (to->format == WK_MASK)
+        set(to, x, y, over(faded(color, coverage), get(to, x, y) << 24) >> 24);
+    else if (coverage >= WK_INSIDE)
+        set(to, x, y, stored_as(to->format, color));
+}
+
 wk_surface copy_of(const wk_surface *surface)
 {
     size_t count = surface_bytes(surface);

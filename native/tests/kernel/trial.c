@@ -18,7 +18,7 @@ static void try_small_screen(int32_t widest, int32_t tallest)
 
 static void try_something_quick(void)
 {
-    switch (below(10)) {
+    switch (below(15)) {
     case 0:
         try_small_screen(140, 80);
         break; /* several tiles of the index */
@@ -40,6 +40,15 @@ static void try_something_quick(void)
         break;
     case 7:
         try_stretching();
+        break;
+    case 8:
+    case 9:
+    case 10:
+        try_shapes();
+        break;
+    case 11:
+    case 12:
+        try_text();
         break;
     default:
         for (int i = 0; i < 16; i++)

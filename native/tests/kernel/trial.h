@@ -30,6 +30,8 @@ void try_formats(void);
 void try_drawing(void);
 void try_scrolling(void);
 void try_stretching(void);
+void try_shapes(void);
+void try_text(void);
 void try_triangles(void);
 void try_decoder(void);
 void try_screen(int32_t width, int32_t height, uint16_t max_layers, int steps);
@@ -62,6 +64,9 @@ void set(const wk_surface *surface, int32_t x, int32_t y, uint32_t stored);
 uint32_t stored_as(wk_format format, uint32_t value);
 uint32_t faded(uint32_t color, uint32_t opacity);
 uint32_t over(uint32_t top, uint32_t under);
+/* Whether a pen draws in a colour on a format, and what it then does to one pixel. */
+bool inks(wk_format format, uint32_t color);
+void ink_pixel(const wk_surface *to, int32_t x, int32_t y, uint32_t color, uint32_t coverage);
 wk_surface copy_of(const wk_surface *surface);
 /* Compares the padding too, and adds the bytes to the digest. */
 bool same(const wk_surface *drawn, const wk_surface *expected);

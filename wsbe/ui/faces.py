@@ -1,0 +1,91 @@
+"""Faces: where the pictures of characters come from. Each is one font file at one size."""
+
+import gzip
+import io
+import zlib
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from fakeos.errors import InputError
+from wsbe.kernel.pen import PlainPen
+from wsbe.kernel.surface import Format, Surface
+from wsbe.kernel.text import Glyph, Measures, psf_font, utf8
+
+MAX_FILE_BYTES = 128 * 2**20
+GZIP_MAGIC = b"\x1f\x8b"
+PSF_MAGICS = (b"\x36\x04", b"\x72\xb5\x4a\x86")
+
+
+class Face(Protocol):
+    measures: Measures
+    ellipsis: str
+    """What ends a shortened line."""
+
+    def glyph(self, character: str) -> Glyph: ...
+
+
+class SmoothFace:
+    """A TrueType or OpenType font, which Pillow rasterises."""
+
+    ellipsis = "…"
+
+    def __init__(self, name: str, file: bytes, size: float) -> None:
+        # Pillow is imported here to save a tenth of the start-up of a scene without text.
+        from PIL import ImageFont
+
+        self._name = name
+        try:
+            basic = ImageFont.Layout.BASIC
+            self._font = ImageFont.truetype(io.BytesIO(file), size, layout_engine=basic)
+            _, (_, capital_top) = self._font.getmask2("H", mode="L", anchor="ls")
+        except OSError as error:
+            raise InputError(f"{name}: not a PSF, TrueType or OpenType font ({error})") from None
+        ascent, descent = self._font.getmetrics()
+        self.measures = Measures(ascent + descent, ascent, -capital_top)
+
+    def glyph(self, character: str) -> Glyph:
+        try:
+            bitmap, (left, top) = self._font.getmask2(character, mode="L", anchor="ls")
+            advance = round(64 * self._font.getlength(character))
+        except OSError as error:
+            raise InputError(
+                f"{self._name}: the glyph {character!r} is damaged ({error})"
+            ) from None
+        coverage = np.array(bytearray(bitmap), np.uint8).reshape(bitmap.size[::-1])
+        return Glyph.of(coverage, left, self.measures.ascent + top, advance)
+
+
+class BitmapFace:
+    """A PSF console font, which the kernel reads."""
+
+    def __init__(self, name: str, file: bytes) -> None:
+        font = psf_font(file)
+        if not font:
+            raise InputError(
+                f"{name}: the PSF is cut short, or has over 65,535 glyphs or 1,024 pixels a side"
+            )
+        self._font = font
+        self.measures = font.measures
+        self.ellipsis = "…" if font.has("…") else "..."
+
+    def glyph(self, character: str) -> Glyph:
+        text = utf8(character)
+        cell = Surface(self._font.width(text), self.measures.height, Format.MASK)
+        if character != " " or self._font.has(" "):
+            self._font.draw(PlainPen(cell), 0, 0, text, 0xFFFFFFFF)
+        return Glyph.of(cell.array, 0, 0, 64 * cell.bounds.width)
+
+
+def read_font_file(path: Path) -> bytes:
+    """The bytes of a file, unpacked if it is gzipped."""
+    try:
+        with path.open("rb") as file:
+            packed = file.peek(2).startswith(GZIP_MAGIC)
+            data = (gzip.GzipFile(fileobj=file) if packed else file).read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: a font may have up to {MAX_FILE_BYTES // 2**20} MiB")
+    return data
