@@ -8,9 +8,9 @@ import numpy as np
 from bench.harness import MissingTool
 from bench.stage import Layers
 from fakeos.framebuffer import Framebuffer
+from wsbe import theme
 from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Look
-from wsbe.ui import theme
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 try:

@@ -14,10 +14,10 @@ from bench.harness import Timer, busy
 from bench.native import CLook, CRect, describe, library
 from bench.scenes import wander
 from fakeos.framebuffer import Framebuffer
+from wsbe import theme
 from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Look
 from wsbe.kernel.surface import Surface
-from wsbe.ui import theme
 from wsbe.ui.color import premultiplied
 
 

@@ -3,12 +3,18 @@
 This is the whole public API, but for 3D, which is in `wsbe.three`.
 """
 
+import sys
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button as MouseButton
 from wsbe.desktop.desktop import Desktop
+from wsbe.desktop.policy import Policy
+from wsbe.desktop.roles import Role
+from wsbe.desktop.snap import Snap
 from wsbe.desktop.window import Window
 from wsbe.input.key_events import KeyDown, KeyEvent, KeyUp, Modifier
 from wsbe.input.mouse_events import (
@@ -22,53 +28,91 @@ from wsbe.input.mouse_events import (
     MouseUp,
     Wheel,
 )
+from wsbe.shell.floating import Floating
+from wsbe.shell.menu import MenuItems, open_menu
+from wsbe.shell.standard_frame import StandardFrame
 from wsbe.shell.taskbar import Taskbar
 from wsbe.simulator import Simulator
-from wsbe.ui import cursors, shapes, theme
+from wsbe.themes import load as load_theme
+from wsbe.ui import cursors, shapes
+from wsbe.ui.boxes import BoxKind, State
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.cursors import Cursor
 from wsbe.ui.element import Element
-from wsbe.ui.font import font
+from wsbe.ui.font import Font, fixed_font, font, load_font
+from wsbe.ui.frame import Border, Frame, FramePart, Part
+from wsbe.ui.grab import Grab
 from wsbe.ui.listener import Listener
 from wsbe.ui.painter import Painter
+from wsbe.ui.sliced_frame import SlicedFrame
+from wsbe.ui.theme import DEFAULT as theme
+from wsbe.ui.theme import HOW_TO_CHANGE, Theme
 from wsbe.ui.wallpaper import gradient
 from wsbe.widgets.button import Button
 from wsbe.widgets.checkbox import Checkbox
+from wsbe.widgets.console import Console
 from wsbe.widgets.label import Label
 from wsbe.widgets.layout import Column, Row, stretched
+from wsbe.widgets.list_view import ListView
 from wsbe.widgets.pressable import Pressable
+from wsbe.widgets.scrolling import Scrollable, ScrollView
 from wsbe.widgets.slider import Slider
 from wsbe.widgets.text_field import TextField
 
 if TYPE_CHECKING:
+    from wsbe.boot.failure import OSFailed as OSFailed
+    from wsbe.boot.player import BootedOS
     from wsbe.client import connect
-else:
 
-    def __getattr__(name: str) -> object:
-        """Only clients pay for loading the protocol."""
-        if name != "connect":
+_LOADED_ON_USE = {
+    "connect": "wsbe.client",
+    "BootedOS": "wsbe.boot.player",
+    "OSFailed": "wsbe.boot.failure",
+}
+"""Loading these at once would slow the start of every script that has no use for them."""
+
+
+class _Package(ModuleType):
+    def __getattr__(self, name: str) -> object:
+        if name not in _LOADED_ON_USE:
             raise AttributeError(f"module 'wsbe' has no attribute {name!r}")
-        from wsbe.client import connect
+        return getattr(import_module(_LOADED_ON_USE[name]), name)
 
-        return connect
+    def __setattr__(self, name: str, value: object) -> None:
+        if name == "theme":  # It would change no desktop, and say nothing.
+            raise AttributeError(f"wsbe.theme: {HOW_TO_CHANGE}")
+        super().__setattr__(name, value)
 
+
+sys.modules[__name__].__class__ = _Package
 
 __all__ = [
+    "BootedOS",
+    "Border",
+    "BoxKind",
     "Button",
     "Canvas",
     "Checkbox",
     "Click",
     "Column",
+    "Console",
     "Cursor",
     "Desktop",
     "DoubleClick",
     "Element",
+    "Floating",
+    "Font",
+    "Frame",
+    "FramePart",
+    "Grab",
     "InputError",
     "KeyDown",
     "KeyEvent",
     "KeyUp",
     "Label",
+    "ListView",
     "Listener",
+    "MenuItems",
     "Modifier",
     "MouseButton",
     "MouseDown",
@@ -78,19 +122,33 @@ __all__ = [
     "MouseOver",
     "MouseUp",
     "Painter",
+    "Part",
+    "Policy",
     "Pressable",
     "Rect",
+    "Role",
     "Row",
+    "ScrollView",
+    "Scrollable",
     "Simulator",
+    "SlicedFrame",
     "Slider",
+    "Snap",
+    "StandardFrame",
+    "State",
     "Taskbar",
     "TextField",
+    "Theme",
     "Wheel",
     "Window",
     "connect",
     "cursors",
+    "fixed_font",
     "font",
     "gradient",
+    "load_font",
+    "load_theme",
+    "open_menu",
     "shapes",
     "stretched",
     "theme",

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fakeos.clock import Clock
 from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
 from fakeos.video import DEFAULT_MODE, Mode
-from wsbe import scenes
+from wsbe import scenes, themes
 from wsbe.base.arguments import whole
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.system import DesktopSystem
 from wsbe.play.player import Player
 from wsbe.shell.floating import Floating
 from wsbe.shell.standard_frame import StandardFrame
+from wsbe.ui.listener import Listener
 
 if TYPE_CHECKING:
     from wsbe.server import Server
@@ -26,7 +27,8 @@ class Simulator(Player):
 
     `mode` is "WIDTHxHEIGHTxDEPTH" or a VBE number, `pitch` is in bytes, and `order` is that of a
     pixel's bytes in memory. `scene` is a built-in name, a Python file with `build(desktop)`, or
-    such a function. The pointer starts in the middle of the screen unless it is given.
+    such a function. The pointer starts in the middle of the screen unless it is given. `theme`
+    is a built-in name, a Python file that defines `theme`, or a `Theme`.
     """
 
     system: DesktopSystem
@@ -38,6 +40,7 @@ class Simulator(Player):
         pitch: int | None = None,
         order: str = "bgr",
         pointer: tuple[int, int] | None = None,
+        theme: themes.ThemeSource | None = None,
     ) -> None:
         video = Mode.parse(mode, pitch, order)
         x, y = video.bounds.center if pointer is None else map(whole, pointer)
@@ -45,7 +48,8 @@ class Simulator(Player):
             raise InputError(f"pointer ({x}, {y}): not on a screen of {video}")
 
         def start(framebuffer: Framebuffer, clock: Clock) -> Desktop:
-            desktop = Desktop(framebuffer, clock, (x, y), Floating, StandardFrame)
+            look = themes.load(themes.DEFAULT if theme is None else theme)
+            desktop = Desktop(framebuffer, clock, (x, y), look, Floating, StandardFrame)
             if scene is not None:
                 scenes.build(scene, desktop)
             return desktop
@@ -100,3 +104,11 @@ class Simulator(Player):
             self._server.close()
             self._server = None
         super().close()
+
+    def _place_pointer(self, x: int, y: int) -> None:
+        self.system.place_pointer(x, y)
+
+    def _locate(self, place: Any) -> tuple[int, int]:
+        if isinstance(place, Listener):
+            return self.desktop.point_on(place)
+        return super()._locate(place)

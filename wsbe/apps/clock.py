@@ -2,7 +2,7 @@
 
 import math
 
-from wsbe import Desktop, Element, Painter, Pressable, Window, shapes, theme
+from wsbe import Desktop, Element, Painter, Pressable, Window, shapes
 
 RADIUS = 80
 START = 10 * 3600 + 8 * 60 + 37
@@ -31,6 +31,7 @@ class Hands(Element):
         self.invalidate()
 
     def paint(self, painter: Painter) -> None:
+        theme = self.theme
         hands = [(43200, 38, 5, theme.TEXT), (3600, 56, 3, theme.TEXT), (60, 62, 1.5, theme.DANGER)]
         for period, length, width, color in hands:
             turns = self.seconds / period
@@ -42,15 +43,18 @@ class Close(Pressable):
     focusable = False
 
     def paint(self, painter: Painter) -> None:
+        theme = self.theme
         painter.circle(9, 9, 9, theme.DANGER if self.hovered else theme.TITLE_INACTIVE)
         for cross in ([(6, 6), (12, 12)], [(12, 6), (6, 12)]):
             painter.line(cross, theme.ON_ACCENT if self.hovered else theme.TEXT_MUTED, 1.3)
 
 
 def open_window(desktop: Desktop, x: int, y: int) -> Window:
-    size = 2 * RADIUS
+    size, theme = 2 * RADIUS, desktop.theme
     dial = shapes.disc(size)
-    window = desktop.create_window(x, y, size, size, title="Clock", shape=dial, shadow=True)
+    window = desktop.create_window(
+        x, y, size, size, title="Clock", shape=dial, shadow=theme.shadows
+    )
     face = window.content.draw()
     face.ring(window.bounds, RADIUS, 5, theme.TITLE_ACTIVE)
     for hour in range(12):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from wsbe import Click, Desktop, Listener, MouseButton, Painter, Rect, Window, font, theme
+from wsbe import Click, Desktop, Listener, MouseButton, Painter, Rect, Window
 from wsbe.three import (
     Button3D,
     Camera,
@@ -27,6 +27,8 @@ PAINTS = {
     "lilac": 0xB9A3FF,
     "pearl": 0xEEF1F6,
 }
+# The view is dark in every theme, so these are its own.
+BORDER, BRIGHT = 0x222B3D, 0xEEF1F6
 MUTED, AXIS_INKS = 0x8E9AB3, (0xFF8F98, 0x9BE27F, 0x85B6FF)
 HINT = "Click to select · Right-drag to orbit · Scroll to zoom"
 
@@ -92,10 +94,10 @@ class Editor(View3D):
 
     def paint(self, painter: Painter) -> None:
         super().paint(painter)
-        painter, small = painter.without_input(), font(12)
+        painter, small = painter.without_input(), self.theme.font(12)
         painter.text(Rect(0, self.height - 28, self.width, 24), HINT, MUTED, small, "center")
         if solid := self.gizmo.target:
-            painter.text(Rect(14, 10, 200, 24), solid.name, theme.PANEL_TEXT, font(16, bold=True))
+            painter.text(Rect(14, 10, 200, 24), solid.name, BRIGHT, self.theme.font(16, bold=True))
         if solid and self.width >= 700 and self.height >= 420:
             for row, (title, *values) in enumerate(readout(solid)):
                 cell = Rect(14, 36 + 18 * row, 56, 18)
@@ -114,6 +116,6 @@ def readout(node: Node) -> list[list[str]]:
 
 def open_window(desktop: Desktop, x: int, y: int, width: int = 560, height: int = 420) -> Window:
     """Open the editor."""
-    window = desktop.create_window(x, y, width, height, theme.TITLE_ACTIVE, title="3D Editor")
+    window = desktop.create_window(x, y, width, height, BORDER, title="3D Editor")
     window.add(Editor())
     return window

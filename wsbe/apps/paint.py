@@ -16,7 +16,6 @@ from wsbe import (
     Slider,
     Window,
     stretched,
-    theme,
 )
 
 INKS = {"black": 0x1D2433, "red": 0xE5484D, "amber": 0xF5A623, "green": 0x30A46C, "blue": 0x3572E8}
@@ -56,7 +55,7 @@ class Swatch(Pressable):
     def paint(self, painter: Painter) -> None:
         painter.circle(14, 14, 13 if self.hovered else 12, INKS[self.name])
         if self.paper.ink == INKS[self.name]:
-            painter.circle(14, 14, 4, theme.ON_ACCENT)
+            painter.circle(14, 14, 4, self.theme.ON_ACCENT)
 
 
 def open_window(desktop: Desktop, x: int, y: int) -> Window:

@@ -11,7 +11,6 @@ from wsbe import (
     TextField,
     Window,
     stretched,
-    theme,
 )
 
 
@@ -33,6 +32,10 @@ def open_window(desktop: Desktop, x: int, y: int) -> Window:
     name = TextField(on_change=greet, placeholder="Your name")
     shout = Checkbox("Shout", on_change=greet)
     opacity = Slider(1, 0.3, 1, fade, name="opacity")
+    keys = ["F1 index", "F2 damage", "F3 packets"]
+    hint = "  ·  ".join(keys)
+    if desktop.theme.font().width(hint) > window.content.width - 26:  # A wide font has less room.
+        hint = " · ".join(keys)
     buttons = [Button("Reset", reset), Button("Done", window.close, primary=True)]
     window.add(
         Column(
@@ -40,7 +43,7 @@ def open_window(desktop: Desktop, x: int, y: int) -> Window:
             name,
             shout,
             Row(Label("Opacity"), stretched(opacity)),
-            stretched(Label("F1 index  ·  F2 damage  ·  F3 packets", color=theme.TEXT_MUTED)),
+            stretched(Label(hint, color=desktop.theme.TEXT_MUTED)),
             Row(*map(stretched, buttons)),
             padding=12,
         )

@@ -3,7 +3,7 @@
 from wsbe.client.client import Client, connect
 from wsbe.client.link import Disconnected
 from wsbe.client.remote_window import Window
-from wsbe.protocol.messages import Action, Close, Event, Focus, Key, Mouse, Resize
+from wsbe.protocol.messages import Action, Close, Event, Focus, Key, Measures, Mouse, Resize
 
 __all__ = [
     "Action",
@@ -13,6 +13,7 @@ __all__ = [
     "Event",
     "Focus",
     "Key",
+    "Measures",
     "Mouse",
     "Resize",
     "Window",

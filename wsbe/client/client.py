@@ -14,7 +14,7 @@ from typing import Self
 from fakeos.errors import InputError
 from wsbe.client.link import Disconnected, Link
 from wsbe.client.remote_window import Window
-from wsbe.protocol.messages import VERSION, Create, Event, Hello, Resize
+from wsbe.protocol.messages import VERSION, Create, Event, Hello, Measure, Measures, Popup, Resize
 
 
 def connect(path: str | os.PathLike[str]) -> "Client":
@@ -55,6 +55,21 @@ class Client:
         """Open a window with `width` by `height` pixels inside. (x, y) is its frame's corner."""
         request = Create(next(self._numbers), x, y, width, height, bool(decorated), title)
         return Window(self._link, request, self._windows)
+
+    def create_popup(self, owner: Window, x: int, y: int, width: int, height: int) -> Window:
+        """Open a popup at a point of another window's pixels, or as near to it as fits the screen.
+
+        A press elsewhere takes it off the screen, and brings a `Close`.
+        """
+        if self._windows.get(owner.number) is not owner:
+            raise InputError(f"{owner!r} is no open window of this client")
+        request = Popup(next(self._numbers), owner.number, x, y, width, height)
+        return Window(self._link, request, self._windows)
+
+    def measures(self) -> Measures:
+        """How many pixels a frame takes on each side, and the size of the screen."""
+        self._link.request(Measure())
+        return self._link.measures
 
     def events(self, timeout: float | None = None) -> Iterator[Event]:
         """Yield `Mouse`, `Key`, `Focus`, `Resize` and `Close` events as they come.

@@ -14,7 +14,7 @@ from pathlib import Path
 from fakeos.errors import InputError
 from wsbe.client.same_process import LocalServer
 from wsbe.protocol.codec import ProtocolError, encode, take
-from wsbe.protocol.messages import Event, Goodbye, Message, Reply, Resize
+from wsbe.protocol.messages import Event, Goodbye, Measures, Message, Reply, Resize
 
 MAX_EVENTS_KEPT = 1 << 17
 READ_SIZE = 1 << 16
@@ -32,6 +32,8 @@ class Link:
         self.closed = False
         self.dropped_for = ""
         self.latest_sizes: dict[int, Resize] = {}
+        self.measures: Measures
+        """The answer to the latest `Measure`."""
         self._path = path
         self._socket = socket.socket(socket.AF_UNIX)
         try:
@@ -136,6 +138,8 @@ class Link:
             self._events.append(message)
             if isinstance(message, Resize):
                 self.latest_sizes[message.window] = message
+        elif isinstance(message, Measures):
+            self.measures = message
         elif isinstance(message, Goodbye):
             self.dropped_for = message.reason
         else:

@@ -13,32 +13,79 @@ from fakeos.errors import InputError
 from wsbe.base import memfd
 from wsbe.client.link import Disconnected, Link
 from wsbe.protocol.codec import encode
-from wsbe.protocol.messages import Attach, Create, Destroy, Move, Present
+from wsbe.protocol.messages import (
+    Attach,
+    Create,
+    CursorShape,
+    Destroy,
+    Move,
+    Popup,
+    Present,
+    SetAlpha,
+    SetCursor,
+    SetTitle,
+)
 from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, Buffer, check_size
 
 
 class Window:
     """Make one with `Client.create_window`."""
 
-    def __init__(self, link: Link, request: Create, open_windows: dict[int, "Window"]) -> None:
-        self.title = request.title
-        self._link, self._number, self._open_windows = link, request.window, open_windows
+    def __init__(
+        self, link: Link, request: Create | Popup, open_windows: dict[int, "Window"]
+    ) -> None:
+        self._title = request.title if isinstance(request, Create) else ""
+        self._cursor, self._alpha = "arrow", False
+        self._link, self.number, self._open_windows = link, request.window, open_windows
         self._has_stencil = False
         with _memory_for(request) as (self._buffer, descriptor):
-            open_windows[self._number] = self  # Its first event comes before the reply.
+            open_windows[self.number] = self  # Its first event comes before the reply.
             try:
                 link.request(request, descriptor)
             except BaseException:
-                del open_windows[self._number]
+                del open_windows[self.number]
                 raise
 
     def __repr__(self) -> str:
-        return f"<client window {self._number} {self.title!r}>"
+        return f"<client window {self.number} {self.title!r}>"
 
     @property
     def closed(self) -> bool:
         """Whether it, or its client, was closed."""
-        return self._number not in self._open_windows
+        return self.number not in self._open_windows
+
+    @property
+    def title(self) -> str:
+        """What its title bar and the taskbar call it."""
+        return self._title
+
+    @title.setter
+    def title(self, title: str) -> None:
+        self._link.request(SetTitle(self.number, title))
+        self._title = title
+
+    @property
+    def cursor(self) -> str:
+        """The name of the cursor over its pixels, such as "arrow", "text" or "none"."""
+        return self._cursor
+
+    @cursor.setter
+    def cursor(self, name: str) -> None:
+        if str(name).upper() not in CursorShape.__members__:
+            names = ", ".join(CursorShape.__members__).lower()
+            raise InputError(f"cursor {name!r}: must be one of {names}")
+        self._link.request(SetCursor(self.number, CursorShape[name.upper()]))
+        self._cursor = name.lower()
+
+    @property
+    def alpha(self) -> bool:
+        """Whether the top byte of each pixel counts, as premultiplied alpha. At first, no."""
+        return self._alpha
+
+    @alpha.setter
+    def alpha(self, alpha: bool) -> None:
+        self._link.request(SetAlpha(self.number, bool(alpha)))
+        self._alpha = bool(alpha)
 
     @property
     def width(self) -> int:
@@ -52,7 +99,7 @@ class Window:
 
     @property
     def pixels(self) -> NDArray[np.uint32]:
-        """(height, width) of 0xAARRGGBB, with AA ignored. The same array until a `Resize`."""
+        """(height, width) of 0xAARRGGBB, the same array until a `Resize`. See `alpha`."""
         return self._buffer.pixels
 
     @pixels.setter
@@ -79,21 +126,21 @@ class Window:
             x, y, width, height = (0, 0, self.width, self.height) if rect is None else rect
         except (TypeError, ValueError):
             raise InputError(f"present{area}: a rectangle is x, y, width and height") from None
-        self._link.request(Present(self._number, x, y, width, height, self._has_stencil))
+        self._link.request(Present(self.number, x, y, width, height, self._has_stencil))
 
     def move_to(self, x: int, y: int) -> None:
         """Put the top left corner of its frame at a point on the screen."""
-        self._link.request(Move(self._number, x, y))
+        self._link.request(Move(self.number, x, y))
 
     def close(self) -> None:
         """Take it off the desktop."""
-        if self._open_windows.pop(self._number, None):
+        if self._open_windows.pop(self.number, None):
             with suppress(Disconnected):
-                self._link.request(Destroy(self._number))
+                self._link.request(Destroy(self.number))
 
     def follow_resize(self, width: int, height: int) -> None:
         """Move to memory of a new size, keeping what fits. `Client.events` calls this."""
-        request, old = Attach(self._number, width, height), self._buffer
+        request, old = Attach(self.number, width, height), self._buffer
         both = np.s_[: min(height, self.height), : min(width, self.width)]
         with _memory_for(request) as (new, descriptor):
             new.pixels[both] = old.pixels[both]
@@ -104,7 +151,7 @@ class Window:
 
 
 @contextmanager
-def _memory_for(request: Create | Attach) -> Iterator[tuple[Buffer, int]]:
+def _memory_for(request: Create | Popup | Attach) -> Iterator[tuple[Buffer, int]]:
     """New shared memory of the size that a request names, and the descriptor to send with it."""
     encode(request)  # Refuses what is no integer, before it is taken for a size.
     width, height = int(request.width), int(request.height)

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from weakref import WeakValueDictionary
 
 _servers: "WeakValueDictionary[tuple[int, int, int], LocalServer]" = WeakValueDictionary()
@@ -11,8 +12,13 @@ _servers: "WeakValueDictionary[tuple[int, int, int], LocalServer]" = WeakValueDi
 class LocalServer:
     """A server in this process. It belongs to the thread that pumped it last."""
 
-    def __init__(self, socket_file: os.stat_result, serve: Callable[[], None]) -> None:
-        self.lock = threading.RLock()
+    def __init__(
+        self,
+        socket_file: os.stat_result,
+        serve: Callable[[], None],
+        lock: AbstractContextManager[object],
+    ) -> None:
+        self.lock = lock
         self._serve = serve
         self._owner = threading.current_thread()
         self._serving = False

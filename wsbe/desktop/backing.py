@@ -9,7 +9,8 @@ from wsbe.kernel.surface import Format, Surface
 from wsbe.ui.color import OPAQUE
 from wsbe.ui.painter import Painter
 
-MAX_DIRTY_AREAS = 16
+RECENT_AREAS = 16
+"""A new area is merged with one of the last so many, if it overlaps that."""
 GROWTH = 128
 """Spare pixels after a resize, so that the next steps of the same drag allocate nothing."""
 
@@ -35,7 +36,7 @@ class Backing:
             extra = GROWTH if have_width else 0
             self.picture = Surface(whole.width + extra, whole.height + extra)
             self.stencil = Surface(whole.width + extra, whole.height + extra, Format.INDEX)
-        self.dirty = [whole]
+        self.dirty, self._merge_at = [whole], RECENT_AREAS
 
     def invalidate(self, area: Rect) -> None:
         if self.before_change:
@@ -45,17 +46,18 @@ class Backing:
         area = area.moved(*self.frame[:2]).intersect(self.frame)
         if area.empty:
             return
-        for position, listed in enumerate(self.dirty):
+        for position in range(max(0, len(self.dirty) - RECENT_AREAS), len(self.dirty)):
+            listed = self.dirty[position]
             if not listed.intersect(area).empty:
                 self.dirty[position] = listed.union(area)
                 return
         self.dirty.append(area)
-        if len(self.dirty) > MAX_DIRTY_AREAS:
-            self.dirty = [reduce(Rect.union, self.dirty)]
+        if len(self.dirty) > self._merge_at:
+            self._merge_if_dense()
 
     def repaint(self, render: Callable[[Painter], None]) -> list[Rect]:
         """Have `render` paint what is out of date, cut that to the outline, and return it."""
-        dirty, self.dirty = self.dirty, []
+        dirty, self.dirty, self._merge_at = self.dirty, [], RECENT_AREAS
         _, opaque, coverage, shadow = self.outline
         for area in dirty:
             render(Painter(self.picture, self.stencil, area, self.frame.x, self.frame.y, 0))
@@ -65,6 +67,13 @@ class Backing:
                     if shadow:
                         self.picture.blend_mask(edge, shadow, 0, 0, OPAQUE)
         return dirty
+
+    def _merge_if_dense(self) -> None:
+        """Many areas become one only if they fill much of it, so little is painted needlessly."""
+        around = reduce(Rect.union, self.dirty)
+        if 3 * sum(area.width * area.height for area in self.dirty) >= around.width * around.height:
+            self.dirty = [around]
+        self._merge_at = max(RECENT_AREAS, 2 * len(self.dirty))
 
 
 def _around(area: Rect, hole: Rect) -> list[Rect]:

@@ -3,25 +3,34 @@
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
+
 from fakeos.clock import Clock
 from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from wsbe.base.arguments import as_rect, whole
+from wsbe.desktop.aim import aim_at
 from wsbe.desktop.input_manager import InputManager
 from wsbe.desktop.policy import Policy
-from wsbe.desktop.stack import Role, WindowStack
+from wsbe.desktop.roles import Role
+from wsbe.desktop.stack import WindowStack
 from wsbe.desktop.timers import Timers
 from wsbe.desktop.window import Window
+from wsbe.desktop.window_base import Silhouette
 from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Look, Screen
-from wsbe.ui import cursors, shapes, theme
+from wsbe.kernel.surface import Surface
+from wsbe.ui import cursors, shapes
 from wsbe.ui.color import Pixels, as_picture, premultiplied
 from wsbe.ui.cursors import Cursor
 from wsbe.ui.frame import Frame
 from wsbe.ui.guard import Guard
 from wsbe.ui.listener import Listener
+from wsbe.ui.theme import Theme
 
+LISTED = (Role.NORMAL, Role.MODAL)
+"""The roles that `Desktop.windows` lists, and that have a frame by default."""
 MAX_SETTLING_ROUNDS = 8
 """Hover handlers may change what is hovered, for ever. A frame goes ahead after this many."""
 
@@ -34,25 +43,68 @@ class Desktop:
         framebuffer: Framebuffer,
         clock: Clock,
         pointer: tuple[int, int],
+        theme: Theme,
         policy: Callable[["Desktop"], Policy],
-        frame: type[Frame],
+        standard_frame: Callable[[Theme], Frame],
     ) -> None:
         self.bounds = framebuffer.mode.bounds
         self.width, self.height = self.bounds[2:]
         self.guard = Guard()
         self.timers = Timers(clock)
         self.screen = Screen(framebuffer, theme.DESKTOP)
-        self.stack = WindowStack(self.screen, self.bounds, self.guard)
+        self.stack = WindowStack(self.screen, self.bounds, self.guard, theme)
         self._dispatcher = self.stack.dispatcher
         self._dispatcher.x, self._dispatcher.y = pointer
-        self._frame, self.frame_border = frame, frame.border
+        self.lock = self._dispatcher.lock
+        """Every call takes it. Hold it to make several calls with no frame between them."""
         self.input = InputManager(clock, self.bounds, self.stack)
         self.cursor: Cursor = cursors.ARROW
         """The cursor wherever an element has none of its own."""
-        self._cursor_shown: Cursor | None = None
+        self._standard_frame = standard_frame
+        self._cursor_asked: Cursor | None = None
+        self._hot_spot = (0, 0)
         self._cursor_layer = self.screen.add(Look(Rect(0, 0, 0, 0), level=Level.CURSOR))
         self._wallpaper_layer = 0
+        self._has_own_background = False
         self.stack.policy = policy(self)
+
+    @property
+    def policy(self) -> Policy:
+        """Decides what opening, pressing, a key and closing do. It may be replaced at any time."""
+        return self.stack.policy
+
+    @policy.setter
+    def policy(self, policy: Policy) -> None:
+        if not isinstance(policy, Policy) or policy.desktop is not self:
+            raise InputError(
+                f"{policy!r}: make a wsbe.Policy for this desktop, as in Mine(desktop)"
+            )
+        with self.lock:
+            self._dispatcher.end_grab(dropped=False)
+            self.stack.policy = policy
+            policy.arrange()
+
+    @property
+    def theme(self) -> Theme:
+        """Its look. Setting it gives every window a new frame, and lays its elements out again."""
+        return self._dispatcher.theme
+
+    @theme.setter
+    def theme(self, theme: Theme) -> None:
+        if not isinstance(theme, Theme):
+            raise InputError(f"{theme!r}: must be a wsbe.Theme, such as wsbe.load_theme gives")
+        with self.lock:
+            self._dispatcher.theme, self._cursor_asked = theme, None
+            if not self._has_own_background:
+                self.screen.set_background(premultiplied(theme.DESKTOP))
+            for window in list(self.stack.windows):
+                window.apply_theme(theme)
+                window.change_frame()
+
+    def make_frame(self, theme: Theme | None = None) -> Frame:
+        """A frame such as a new window gets. Its `border` tells how large that will be."""
+        theme = theme or self.theme
+        return (theme.frame or self._standard_frame)(theme)
 
     def create_window(
         self,
@@ -68,41 +120,58 @@ class Desktop:
         shadow: bool | None = None,
         opacity: float = 1.0,
         role: str = "normal",
+        owner: Window | None = None,
+        alpha: bool = False,
+        radius: int | None = None,
+        frame: Callable[[Theme], Frame] | None = None,
     ) -> Window:
-        """Open a window on top of the others. The rectangle is its outer frame.
+        """Open a window on top of the others of its role. The rectangle is its outer frame.
 
-        It is decorated unless it has a `shape`, a (height, width) array of bool or of uint8
-        coverage. It has a shadow if it is decorated. `color` is its background, as 0xRRGGBB.
+        A normal or modal window has a frame, the theme's or `frame`, unless it has a `shape`: a
+        (height, width) array of bool or of uint8 coverage. `color` is its background. A popup
+        closes with its `owner`. With `alpha`, the top byte of each of its `pixels` counts.
         """
         rect, kind = as_rect((x, y, width, height)), Role(role)
+        if decorated is None:
+            decorated = frame is not None or (shape is None and kind in LISTED)
         if shape is not None:
             shape = shapes.as_coverage(shape)
             if decorated or shape.shape != (rect.height, rect.width):
                 raise InputError(f"this shape needs an undecorated window of {shape.shape[::-1]}")
-        if decorated is None:
-            decorated = shape is None and kind is Role.NORMAL
-        floats = decorated or kind is Role.POPUP
+        if owner is not None and owner not in self.stack.windows:
+            raise InputError(f"owner {owner!r}: must be an open window of this desktop")
         return Window(
-            self.stack,
+            self,
             rect,
             str(title),
             color,
             role=kind,
-            frame=self._frame() if decorated else None,
-            shape=shape,
-            shadow=floats if shadow is None else shadow,
-            radius=self._frame.radius if floats else 0,
+            owner=owner,
+            make_frame=(frame or self.make_frame) if decorated else None,
+            silhouette=Silhouette(shape, shadow, None if radius is None else max(0, whole(radius))),
             opacity=opacity,
+            alpha=bool(alpha),
         )
 
     @property
     def windows(self) -> list[Window]:
-        """Bottom to top, minimised ones too; not the taskbar or its menu."""
-        return [window for window in self.stack.windows if window.role is Role.NORMAL]
+        """The normal windows and then the dialogs, from bottom to top, minimised ones too."""
+        with self.lock:
+            return [w for role in LISTED for w in self.stack.windows if w.role is role]
+
+    @property
+    def popups(self) -> list[Window]:
+        """The open popups, from bottom to top."""
+        return list(self.stack.shown[Role.POPUP])
+
+    @property
+    def modal(self) -> Window | None:
+        """The dialog that keeps input from all other windows, if one is open."""
+        return self.stack.top(Role.MODAL)
 
     @property
     def active_window(self) -> Window | None:
-        """The window that was last raised, unless the background was pressed since."""
+        """The window that has the keys, if any."""
         return self.stack.active
 
     @property
@@ -117,9 +186,16 @@ class Desktop:
 
     def element_at(self, x: int, y: int) -> Listener | None:
         """What takes input at a pixel: an element, a 3D node, the bare window, or None."""
-        self.settle()
         x, y = whole(x), whole(y)
-        return self.stack.pick(x, y) if 0 <= x < self.width and 0 <= y < self.height else None
+        with self.lock:
+            self.settle()
+            return self.stack.pick(x, y) if 0 <= x < self.width and 0 <= y < self.height else None
+
+    def point_on(self, element: Listener) -> tuple[int, int]:
+        """A pixel of the screen where the mouse hits an element, as near its middle as can be."""
+        with self.lock:
+            self.settle()
+            return aim_at(element, self.stack)
 
     def window_at(self, x: int, y: int) -> Window | None:
         """The window that takes input at a pixel, or None."""
@@ -131,47 +207,61 @@ class Desktop:
         return None if element is None else cast(Window, element.root)
 
     def deactivate(self) -> None:
-        """Take the keys from the active window."""
-        self.stack.activate(None)
+        """Take the keys from the active window, unless that is a modal dialog."""
+        with self.lock:
+            self.stack.activate(None)
 
     def set_background(self, color: int, wallpaper: Pixels | None = None) -> None:
-        """Set the colour behind all windows, and any 2D array of 0xRRGGBB that covers it."""
-        self.screen.set_background(premultiplied(color))
-        self.screen.remove(self._wallpaper_layer)
-        self._wallpaper_layer = 0
-        if wallpaper is not None:
-            picture = as_picture(wallpaper)
-            look = Look(picture.bounds, 0, picture, picture.bounds, level=Level.WALLPAPER)
-            self._wallpaper_layer = self.screen.add(look)
+        """Set the colour behind all windows, and any 2D array of 0xRRGGBB, which is copied."""
+        if wallpaper is not None and not isinstance(wallpaper, Surface):
+            wallpaper = as_picture(np.array(wallpaper))
+        with self.lock:
+            self.screen.set_background(premultiplied(color))
+            self.screen.remove(self._wallpaper_layer)
+            self._wallpaper_layer, self._has_own_background = 0, True
+            if wallpaper is not None:
+                look = Look(wallpaper.bounds, 0, wallpaper, wallpaper.bounds, level=Level.WALLPAPER)
+                self._wallpaper_layer = self.screen.add(look)
 
     def repaint(self) -> None:
         """Have the next frame drawn from scratch: every element, then every pixel."""
-        for window in self.stack.windows:
-            window.invalidate()
-        self.screen.damage(self.bounds)
+        with self.lock:
+            for window in self.stack.windows:
+                window.invalidate()
+            self.screen.damage(self.bounds)
+
+    # The rest is for the system that runs it, which holds the lock meanwhile.
 
     def settle(self) -> None:
         """Bring pictures, hover and the cursor up to date, and report what handlers raised."""
         stack, dispatcher = self.stack, self._dispatcher
-        if stack.changed:
-            self._follow_changes()
+        if stack.changed or stack.unpainted:
+            self.follow_changes(paint=True)
         under = dispatcher.hovered if dispatcher.captured is None else dispatcher.captured
         cursor = (under is not None and under.cursor) or self.cursor
         if dispatcher.grab:
             cursor = dispatcher.grab.cursor or cursor
-        if cursor is not self._cursor_shown:
-            picture, self._cursor_shown = cursor.picture, cursor
-            area = picture.bounds.moved(dispatcher.x, dispatcher.y)
-            self.screen.change(self._cursor_layer, Look(area, picture=picture))
-        hot_x, hot_y = cursor.hot_spot
+        if cursor is not self._cursor_asked:
+            self._show_cursor(cursor)
+        hot_x, hot_y = self._hot_spot
         self.screen.move(self._cursor_layer, dispatcher.x - hot_x, dispatcher.y - hot_y)
         if self.guard.errors:
             self.guard.report()
 
-    def _follow_changes(self) -> None:
+    def follow_changes(self, paint: bool) -> None:
+        """Bring the hover up to date. Without `paint`, only a window under the pointer is."""
+        stack = self.stack
         for _ in range(MAX_SETTLING_ROUNDS):
-            self.stack.changed = False
+            if paint:
+                stack.flush()
+            stack.changed = False
             self._dispatcher.refresh_hover()
-            if not self.stack.changed:
+            if not (stack.changed or (paint and stack.unpainted)):
                 return
-        self.stack.flush()
+        stack.flush()
+
+    def _show_cursor(self, asked: Cursor) -> None:
+        cursor = self.theme.cursors.get(asked, asked)
+        area = cursor.picture.bounds.moved(*self.input.pointer)
+        self.screen.change(self._cursor_layer, Look(area, picture=cursor.picture))
+        self._cursor_asked, self._hot_spot = asked, cursor.hot_spot

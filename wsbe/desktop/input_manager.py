@@ -8,6 +8,7 @@ from fakeos.clock import MILLISECOND, Clock
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from fakeos.report import Report
+from wsbe.desktop.roles import Role
 from wsbe.desktop.stack import WindowStack
 from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
 from wsbe.input.mouse_events import (
@@ -21,6 +22,7 @@ from wsbe.input.mouse_events import (
     MouseUp,
     Wheel,
 )
+from wsbe.ui.dispatcher import HOLDING_BUTTONS
 from wsbe.ui.grab import Grab
 from wsbe.ui.guard import Guard
 from wsbe.ui.listener import Listener
@@ -79,6 +81,8 @@ class InputManager:
         self._clock = clock
         self._bounds = bounds
         self._width, self._height = self._bounds[2:]
+        self._kept_keys: set[str] = set()
+        self._pointed_at: Listener | None = None
         self._presses: dict[Button, _Press] = {}
         self._first_click: _Press | None = None
 
@@ -120,6 +124,8 @@ class InputManager:
             if self.mouse_listeners.current:
                 self._announce(MouseMove)
             dispatcher.move()
+            if dispatcher.hovered is not self._pointed_at and not dispatcher.holding:
+                self._tell_pointed()
         if held != held_before:
             for button in EACH_BUTTON[held & ~held_before]:
                 self._press(button)
@@ -135,8 +141,16 @@ class InputManager:
         self._dispatcher.modifiers = event.modifiers
         (self.keys.add if isinstance(event, KeyDown) else self.keys.discard)(event.key)
         self.key_listeners.notify(event)
-        if not self._guard.call(self._stack.policy.key, event):
+        kept = self._guard.call(self._stack.policy.key, event)
+        if isinstance(event, KeyDown):
+            (self._kept_keys.add if kept else self._kept_keys.discard)(event.key)
+        if not kept and event.key not in self._kept_keys:
             self._dispatcher.key(event)
+
+    def _tell_pointed(self) -> None:
+        if not self._stack.shown[Role.POPUP]:
+            self._pointed_at = self._dispatcher.hovered
+            self._guard.call(self._stack.policy.pointed, self._pointed_at)
 
     def _press(self, button: Button) -> None:
         dispatcher = self._dispatcher
@@ -145,7 +159,10 @@ class InputManager:
         dispatcher.refresh_hover()
         policy, target = self._stack.policy, dispatcher.target()
         event = MouseDown(dispatcher.x, dispatcher.y, self.buttons, button)
+        popups = list(self._stack.shown[Role.POPUP])  # One that this press opens must stay.
         kept = bool(self._guard.call(policy.pressed, target, event))
+        if button in HOLDING_BUTTONS:
+            self._stack.dismiss(popups, target)
         if not dispatcher.press(button, kept) and target and target.dispatcher:
             self._guard.call(policy.ignored, target.root, event)
 

@@ -32,6 +32,7 @@ def of_shape(shape: Coverage, shadow: bool) -> Outline:
 
 
 def of_rectangle(width: int, height: int, radius: int, shadow: bool) -> Outline:
+    radius = min(radius, (min(width, height) + 1) // 2)
     opaque = Rect(0, 0, width, height).inset(0, radius)
     if not (radius or shadow):
         return Outline(0, opaque)
@@ -41,6 +42,14 @@ def of_rectangle(width: int, height: int, radius: int, shadow: bool) -> Outline:
     # Blurring is slow, so the masks of one small window are stretched along their middle.
     stretched = [_widen(_widen(mask, width - side).T, height - side).T for mask in template]
     return _outline(stretched, opaque)
+
+
+def with_opaque(outline: Outline, area: Rect) -> Outline:
+    """With an area of the window as its opaque part, if the window covers all of that."""
+    area = area.moved(outline.margin, outline.margin)
+    if area.empty or not outline.coverage or outline.coverage.array[area.slices].min() < 255:
+        return outline
+    return outline._replace(opaque=area)
 
 
 def _outline(masks: list[Coverage], opaque: Rect) -> Outline:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from wsbe.input.key_events import KeyEvent
+from wsbe.desktop.bindings import find_binding
+from wsbe.desktop.roles import Role
+from wsbe.input.key_events import KeyDown, KeyEvent
 from wsbe.input.mouse_events import Click, DoubleClick, MouseDown
 from wsbe.ui.listener import Listener
 
@@ -16,20 +19,33 @@ if TYPE_CHECKING:
 class Policy:
     """Decides what opening, pressing, a key and closing do. Events are in screen space.
 
-    This one only hands the keys to a new window. `target` is what lies under the pointer, or has
-    the mouse, and is None over the background.
+    This one does the least: it hands the keys on, and runs `bindings`. `target` is the element or
+    window under the pointer. It is None over the background and over what a dialog blocks.
     """
 
     def __init__(self, desktop: Desktop) -> None:
         self.desktop = desktop
+        self.bindings: dict[str, Callable[[], object]] = {}
+        """What to call for each shortcut, such as "ctrl+alt+t"."""
 
     def opened(self, window: Window) -> None:
-        """A window has come onto the screen for the first time, on top of its kind."""
-        window.activate()
+        """A new window is on the screen, above the others of its role, and still empty."""
+        if window.role not in (Role.PANEL, Role.DESKTOP):
+            window.activate()
 
-    def next_active(self) -> Window | None:
-        """The window that gets the keys once the active one is closed or minimised."""
-        return self.desktop.stack.top()
+    def closed(self, window: Window) -> None:
+        """A window is gone for good."""
+
+    def arrange(self) -> None:
+        """The normal windows on the screen, or the work area, have changed: the time to tile."""
+
+    def next_active(self, leaving: Window) -> Window | None:
+        """The window that gets the keys when the active one is closed or minimised."""
+        before = leaving.opened_from
+        return before if before and before.visible else self.desktop.stack.top()
+
+    def pointed(self, target: Listener | None) -> None:
+        """The pointer has moved onto something else, with no button held and no popup open."""
 
     def pressed(self, target: Listener | None, event: MouseDown) -> bool | None:
         """A button went down. Return True to keep the press, and its release, from all elements."""
@@ -41,4 +57,8 @@ class Policy:
         """The target is about to get a click or a double click."""
 
     def key(self, event: KeyEvent) -> bool | None:
-        """A key went down or came up. Return True to keep it from all elements."""
+        """A key went down or came up. Return True to keep a press, and its release, from all."""
+        action = find_binding(self.bindings, event) if isinstance(event, KeyDown) else None
+        if action:
+            action()
+        return action is not None

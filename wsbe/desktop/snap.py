@@ -12,10 +12,10 @@ class Snap(Enum):
     RIGHT = auto()
     MAXIMIZED = auto()
 
-    def rect(self, work_area: Rect, minimum: tuple[int, int]) -> Rect:
-        """The frame of a window snapped here."""
+    def rect(self, work_area: Rect, min_width: int) -> Rect:
+        """The frame of a window snapped here. It never leaves the work area."""
         half = work_area.width // 2
         share = {Snap.LEFT: half, Snap.RIGHT: work_area.width - half}.get(self, work_area.width)
-        width, height = max(share, minimum[0]), max(work_area.height, minimum[1])
+        width, height = min(max(share, min_width), work_area.width), work_area.height
         x = work_area.right - width if self is Snap.RIGHT else work_area.x
         return Rect(x, work_area.y, width, height)

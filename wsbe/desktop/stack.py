@@ -1,20 +1,20 @@
-"""Which windows there are, in what order, and which of them is active."""
+"""Which windows there are, in what order, and which of them may have input."""
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable
-from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.desktop.policy import Policy
-from wsbe.desktop.window_layer import Level
+from wsbe.desktop.roles import Role, work_area
 from wsbe.kernel.screen import Screen
-from wsbe.ui.color import premultiplied
 from wsbe.ui.dispatcher import Dispatcher
 from wsbe.ui.guard import Guard
 from wsbe.ui.listener import Listener
+from wsbe.ui.theme import Theme
 
 if TYPE_CHECKING:
     from wsbe.desktop.window import Window
@@ -22,109 +22,176 @@ if TYPE_CHECKING:
 MAX_WINDOWS = 50_000
 
 
-class Role(StrEnum):
-    """What a window is for, which decides what it lies above and whether it takes the keys."""
-
-    NORMAL = "normal"
-    PANEL = "panel"
-    POPUP = "popup"
-
-
-LEVELS = {Role.NORMAL: Level.WINDOW, Role.PANEL: Level.PANEL, Role.POPUP: Level.POPUP}
-
-
 class WindowStack:
-    """What windows share: the screen, the dispatcher, and the work that waits for a frame."""
+    """What windows share. It holds the rules of the roles, so that they hold under any policy."""
 
     policy: Policy
 
-    def __init__(self, screen: Screen, bounds: Rect, guard: Guard) -> None:
+    def __init__(self, screen: Screen, bounds: Rect, guard: Guard, theme: Theme) -> None:
         self.screen = screen
-        self.work_area = bounds
-        self.dispatcher = Dispatcher(self.pick, guard)
-        self.windows: dict[Window, None] = {}
-        """In the order in which they were last raised."""
+        self.work_area = self._bounds = bounds
+        self.dispatcher = Dispatcher(self.pick, guard, theme)
+        self.windows: OrderedDict[Window, None] = OrderedDict()
+        """All that are open. Those of one role are in order from bottom to top."""
+        self.shown: dict[Role, OrderedDict[Window, None]] = {role: OrderedDict() for role in Role}
+        """The ones that are on the screen, in the same order."""
         self.by_layer: dict[int, Window] = {}
         self.active: Window | None = None
         self.observers: list[Callable[[], None]] = []
         """Called when a window comes, goes, is activated or is renamed."""
         self.changed = False
         """Whether something else may lie under the pointer now."""
-        self._dirty: dict[Window, None] = {}
+        self.unpainted: dict[Window, None] = {}
+        self._guard = guard
+        self._panels: list[Window] = []
         self._owners = self.dispatcher.indexes.owners
 
     def pick(self, x: int, y: int) -> Listener | None:
         """The one hit test: the index buffer names a window, and its stencil an element."""
-        if self._dirty:
-            self.flush()
         hit = self.screen.hit(x, y)
+        if self.unpainted and (window := self.by_layer.get(hit >> 16)) in self.unpainted:
+            del self.unpainted[window]
+            window.flush()
+            hit = self.screen.hit(x, y)
         element = self._owners[hit & 0xFFFF]
         return self.by_layer.get(hit >> 16) if element is None else element
 
     def repaint_later(self, window: Window) -> None:
-        self._dirty[window] = None
+        self.unpainted[window] = None
         self.changed = True
 
     def flush(self) -> None:
-        dirty, self._dirty = self._dirty, {}
-        for window in dirty:
+        windows, self.unpainted = self.unpainted, {}
+        for window in windows:
             window.flush()
+
+    def top(self, role: Role = Role.NORMAL) -> Window | None:
+        """The highest window of a role on the screen."""
+        return next(reversed(self.shown[role]), None)
+
+    def is_blocked(self, window: Listener | None) -> bool:
+        """Whether a modal dialog keeps input from a window, or from the background."""
+        modal = self.top(Role.MODAL)
+        for popup in reversed(self.shown[Role.POPUP]):
+            if window is popup:
+                window = popup.owner or popup.opened_from
+        return modal is not None and window is not modal
 
     def open(self, window: Window) -> None:
         if len(self.windows) >= MAX_WINDOWS:
             raise InputError(f"a desktop holds at most {MAX_WINDOWS:,} windows")
         self.dispatcher.attach(window)
-        self.raise_(window, activate=False)
-        self.dispatcher.guard.call(self.policy.opened, window)
-
-    def raise_(self, window: Window, activate: bool = True) -> None:
-        layer = window.layer
-        if layer.number:
-            self.screen.raise_(layer.number)
-        else:
-            layer.number = self.screen.add(layer.look(window.rect, premultiplied(window.color)))
-            self.by_layer[layer.number] = window
-        self.windows.pop(window, None)
         self.windows[window] = None
-        self.changed = True
-        if activate:
-            window.activate()
+        if window.role is Role.PANEL:
+            self._panels.append(window)
+        self._show(window)
+        self._guard.call(self.policy.opened, window)
+        self._set_changed(window)
 
-    def restyle(self, window: Window) -> None:
-        if number := window.layer.number:
-            self.screen.change(number, window.layer.look(window.rect, premultiplied(window.color)))
+    def raise_(self, window: Window) -> None:
+        was_hidden = not window.visible
+        if was_hidden:
+            self._show(window)
+        self.restack(window, to_top=True)
+        if window.role is not Role.PANEL:
+            self.activate(window)
+        if was_hidden:
+            self._set_changed(window)
+
+    def restack(self, window: Window, to_top: bool) -> None:
+        """Put a window above or below the others of its role, and change nothing else."""
+        self.windows.move_to_end(window, last=to_top)
+        if window.visible:
+            self.shown[window.role].move_to_end(window, last=to_top)
+            (self.screen.raise_ if to_top else self.screen.lower)(window.layer.number)
             self.changed = True
+            if window.role is Role.MODAL:
+                self._follow_modals()
 
     def activate(self, window: Window | None) -> None:
+        if self.dispatcher.is_blocked and self.is_blocked(window):
+            keeps_keys = self.active and self.active.visible and not self.is_blocked(self.active)
+            window = self.active if keeps_keys else self.top(Role.MODAL)
         previous, self.active = self.active, window
-        if window is not previous:
-            self.dispatcher.focus.enter(window)
-            for affected in filter(None, (previous, window)):
+        if window is previous:
+            return
+        self.dispatcher.focus.enter(window)
+        for affected in (previous, window):
+            while affected is not None:  # A window looks active while a popup of its own is.
                 affected.notify()
-            if previous and previous.role is Role.POPUP:
-                previous.close()
-            self.notify()
+                affected = affected.owner
+        if window is None or window.role is not Role.POPUP:
+            for popup in reversed(list(self.shown[Role.POPUP])):
+                popup.close()
+        self.notify()
+
+    def dismiss(self, popups: list[Window], pressed: Listener | None) -> None:
+        """Close popups from the top down, as far as the one that a press belongs to."""
+        pressed_in = list(pressed.lineage()) if pressed else []
+        for popup in reversed(popups):
+            if popup in pressed_in or popup.anchor in pressed_in:
+                return
+            popup.close()
 
     def hide(self, window: Window) -> None:
-        self.screen.remove(window.layer.number)
-        self.by_layer.pop(window.layer.number, None)
-        window.layer.number, self.changed = 0, True
+        if not window.visible:
+            return
+        del self.by_layer[window.layer.number], self.shown[window.role][window]
+        window.layer.hide()
+        self.changed = True
         self.dispatcher.cancel_capture(window)
+        for popup in [popup for popup in self.shown[Role.POPUP] if popup.owner is window]:
+            popup.close()
+        if window.role is Role.MODAL:
+            self._follow_modals()
         if window is self.active:
-            self.activate(self.dispatcher.guard.call(self.policy.next_active))
-        self.notify()
+            heir = self._guard.call(self.policy.next_active, window)
+            self.activate(heir if heir and heir.visible else None)
+        if not window.closed:
+            self._set_changed(window)
 
     def close(self, window: Window) -> None:
         del self.windows[window]
         self.hide(window)
         self.dispatcher.detach(window)
+        if window.role is Role.PANEL:
+            self._panels.remove(window)
+        self._guard.call(self.policy.closed, window)
+        self._set_changed(window)
 
-    def top(self) -> Window | None:
-        """The highest ordinary window on the screen."""
-        return next(
-            (w for w in reversed(self.windows) if w.visible and w.role is Role.NORMAL), None
-        )
+    def follow_panels(self) -> None:
+        """Work the work area out again, and fit the windows to it."""
+        area = work_area(self._bounds, [panel.rect for panel in self._panels if panel.visible])
+        if area != self.work_area:
+            self.work_area = area
+            for window in [window for window in self.windows if window.snapped]:
+                window.snap(window.snapped)
+            self._guard.call(self.policy.arrange)
 
     def notify(self) -> None:
         for observer in self.observers:
             observer()
+
+    def _show(self, window: Window) -> None:
+        window.layer.show(window.rect, window.color)
+        self.by_layer[window.layer.number] = window
+        self.shown[window.role][window] = None
+        self.changed = True
+        if window.role in (Role.POPUP, Role.MODAL):
+            window.opened_from = self.active
+        if window.role is Role.MODAL:
+            self._follow_modals()
+
+    def _follow_modals(self) -> None:
+        modal = self.top(Role.MODAL)
+        self.dispatcher.set_barrier(self.is_blocked if modal else None)
+        if modal:
+            self.activate(self.active)  # This passes the keys on, if that window is now blocked.
+
+    def _set_changed(self, window: Window) -> None:
+        """A window has come onto the screen or left it."""
+        if window.role is Role.PANEL:
+            self.follow_panels()
+        elif window.role is Role.NORMAL:
+            self._guard.call(self.policy.arrange)
+        self.notify()

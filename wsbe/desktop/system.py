@@ -10,10 +10,14 @@ from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from fakeos.report import Report
 from fakeos.video import Mode
+from wsbe.desktop import leftovers
 from wsbe.desktop.desktop import Desktop
 from wsbe.input.key_events import KeyEvent
 from wsbe.input.keyboard_driver import KeyboardDriver
 from wsbe.kernel.decoder import HOT_PLUG, Packet
+
+BYTES_A_PIXEL = 6
+"""A colour and an index, on the screen and in a window."""
 
 
 class DesktopSystem:
@@ -21,6 +25,7 @@ class DesktopSystem:
 
     settle = 0
     failure = None
+    _started = False
     _damage: Damage | None
 
     def __init__(self, mode: Mode, start: Callable[[Framebuffer, Clock], Desktop]) -> None:
@@ -36,11 +41,12 @@ class DesktopSystem:
         return None if self._timers.due == math.inf else int(self._timers.due)
 
     def take_mouse(self, packet: Packet) -> None:
-        if report := packet.report:
-            self.desktop.input.handle_report(report)
-        elif packet.flags & HOT_PLUG:
-            self.desktop.input.handle_report(Report(), by_hand=False)
-        self.screen()
+        with self._lock:
+            if report := packet.report:
+                self.desktop.input.handle_report(report)
+            elif packet.flags & HOT_PLUG:
+                self.desktop.input.handle_report(Report(), by_hand=False)
+            self._compose()
 
     def place_pointer(self, x: int, y: int) -> None:
         """Put the pointer somewhere without a move event. The hover follows at the next frame."""
@@ -53,18 +59,13 @@ class DesktopSystem:
 
     def run_until(self, time: int) -> None:
         while self._timers.due <= time:
-            if action := self._timers.take_next():
-                self.desktop.guard.call(action)
-                self.desktop.settle()
+            self._fire_timer()
         if time > self._clock.now:
             self._clock.now = time
 
     def screen(self) -> Framebuffer:
-        desktop = self.desktop
-        desktop.settle()
-        if self._damage:
-            self._damage.add(desktop.screen.list_damage())
-        self.pixels_written += desktop.screen.compose()
+        with self._lock:
+            self._compose()
         return self.framebuffer
 
     def take_damage(self) -> list[Rect]:
@@ -79,18 +80,44 @@ class DesktopSystem:
         return {"pixels_written": self.pixels_written, "windows": windows}
 
     def restart(self) -> None:
+        """If the new desktop cannot be made, the old one stays."""
         framebuffer, clock = Framebuffer(self._mode), Clock()
         self.desktop = self._start(framebuffer, clock)
         self.framebuffer, self._clock, self._timers = framebuffer, clock, self.desktop.timers
+        self._lock = self.desktop.lock
         self._keyboard_driver = KeyboardDriver(self._handle_key)
         self._damage = None
         self.pixels_written = 0
         self.screen()
         self.pixels_written = 0  # The first full paint does not count.
+        if self._started:
+            self.close()  # This counts the old desktop's memory, which is about as much.
+        self._started = True
 
     def close(self) -> None:
-        pass
+        backings = [window.layer.backing for window in self.desktop.stack.windows]
+        pixels = self._mode.width * self._mode.height
+        pixels += sum(backing.picture.array.size for backing in backings if backing)
+        leftovers.note(BYTES_A_PIXEL * pixels)
+
+    def _compose(self) -> None:
+        desktop = self.desktop
+        desktop.settle()
+        if self._damage:
+            self._damage.add(desktop.screen.list_damage())
+        self.pixels_written += desktop.screen.compose()
+
+    def _fire_timer(self) -> None:
+        """The hover follows each timer, but painting waits until someone looks at the screen."""
+        desktop = self.desktop
+        with self._lock:
+            if action := self._timers.take_next():
+                desktop.guard.call(action)
+                if desktop.stack.changed:
+                    desktop.follow_changes(paint=False)
+                desktop.guard.report()
 
     def _handle_key(self, event: KeyEvent) -> None:
-        self.desktop.input.handle_key(event)
-        self.screen()
+        with self._lock:
+            self.desktop.input.handle_key(event)
+            self._compose()

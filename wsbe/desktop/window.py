@@ -1,64 +1,59 @@
-"""A window: one layer on the screen, and the root of a tree of elements."""
+"""A window as scripts and policies see it: where it is, what it is for, and its state."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from fakeos.video import MAX_SIZE
-from wsbe.base.arguments import Area, as_rect, whole
-from wsbe.desktop import outline
-from wsbe.desktop.backing import Backing
+from wsbe.base.arguments import Area, as_rect
+from wsbe.desktop.roles import LEVELS, Role
 from wsbe.desktop.snap import Snap
-from wsbe.desktop.stack import LEVELS, Role, WindowStack
-from wsbe.desktop.window_layer import COORDINATE_LIMIT, WindowLayer
-from wsbe.ui import theme
+from wsbe.desktop.window_base import Content, Silhouette, WindowBase, checked, coordinate
+from wsbe.desktop.window_layer import WindowLayer
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.color import alpha_of
 from wsbe.ui.element import Element
-from wsbe.ui.frame import Border, Frame
-from wsbe.ui.listener import Child
-from wsbe.ui.painter import Painter
-from wsbe.ui.shapes import Coverage
+from wsbe.ui.frame import Frame
+from wsbe.ui.listener import Child, Listener
+from wsbe.ui.theme import Theme
 
-MIN_TITLE_WIDTH = 40
+if TYPE_CHECKING:
+    from wsbe.desktop.desktop import Desktop
 
-
-class Content(Canvas):
-    """The inside of a window. In the stencil it is 0, the window itself."""
-
-    needs_index = False
+PLAIN = Silhouette()
 
 
-class Window(Element):
+class Window(WindowBase):
     """Make one with `Desktop.create_window`. Its own space starts at its outer top left corner."""
-
-    needs_index = False
 
     def __init__(
         self,
-        stack: WindowStack,
+        desktop: Desktop,
         rect: Rect,
         title: str = "",
         color: int | None = None,
         *,
         role: Role = Role.NORMAL,
-        frame: Frame | None = None,
-        shape: Coverage | None = None,
-        shadow: bool = False,
-        radius: int = 0,
+        owner: Window | None = None,
+        make_frame: Callable[[Theme], Frame] | None = None,
+        silhouette: Silhouette = PLAIN,
         opacity: float = 1.0,
+        alpha: bool = False,
     ) -> None:
-        solid = color is not None and not (frame or radius or shadow) and shape is None
-        super().__init__(_checked(rect, solid), title or "Window")
-        self.role, self.frame, self.decorated = role, frame, frame is not None
-        self.border = frame.border if frame else Border()
-        self.min_size = (1, 1)
-        """The smallest size that dragging an edge gives, if its rows and columns need no more."""
+        shaped = silhouette.shape is not None or silhouette.radius or silhouette.shadow
+        solid = color is not None and not (make_frame or shaped or alpha)
+        layer = WindowLayer(desktop.screen, LEVELS[role], 255 - alpha_of(opacity))
+        super().__init__(checked(rect, solid), layer, Content(color=color, alpha=alpha), silhouette)
+        self.desktop, self.role, self.owner = desktop, role, owner
+        self.opened_from: Window | None = None
+        """For a popup or a dialog: the window that had the keys, and will get them back."""
+        self.anchor: Listener | None = None
+        """For a popup: an element, such as its button, on which a press does not close it."""
         self.snapped: Snap | None = None
         self.loose_rect = self._rect
         """While it is snapped: where `restore` puts it."""
@@ -66,17 +61,19 @@ class Window(Element):
         """What the close button does."""
         self.observers: list[Callable[[], None]] = []
         """Called when it gains or loses the keys, or is renamed or resized."""
-        self.layer = WindowLayer(stack.screen, LEVELS[role], 255 - alpha_of(opacity))
-        self._stack, self._title = stack, title
-        self._shape, self._shadow, self._radius = shape, shadow, radius
-        self._content = Content(color=theme.WINDOW if color is None else color)
-        self._unarranged: dict[Element, None] = {}
-        if not solid:
-            self._give_pixels()
-        if frame:
-            self.min_size = (frame.buttons_width + MIN_TITLE_WIDTH, 2 * frame.border.top)
-            self.observers.append(super().add(frame).state_changed)
-        stack.open(self)
+        self._stack, self._lock = desktop.stack, desktop.lock
+        self._title, self.name = title, title or "Window"
+        self._make_frame = make_frame
+        self._min_size: tuple[int, int] | None = None
+        with self._lock:
+            self._theme = desktop.theme
+            if not solid:
+                Element.add(self, self._content)
+                self._put_frame_on()
+                self._fit_pixels(bare=False)
+            self._stack.open(self)
+            if self.frame and self.dispatcher:
+                self.frame.announce_attachment()
 
     @property
     def x(self) -> int:
@@ -105,10 +102,11 @@ class Window(Element):
 
     @title.setter
     def title(self, title: str) -> None:
-        self._title = str(title)
-        self.name = self._title or "Window"
-        self.notify()
-        self._stack.notify()
+        with self._lock:
+            self._title = str(title)
+            self.name = self._title or "Window"
+            self.notify()
+            self._stack.notify()
 
     @property
     def color(self) -> int:
@@ -119,7 +117,7 @@ class Window(Element):
     def color(self, color: int) -> None:
         self._content.clear(color)
         self.invalidate()
-        self._stack.restyle(self)
+        self._update_layer()
 
     @property
     def opacity(self) -> float:
@@ -129,20 +127,53 @@ class Window(Element):
     @opacity.setter
     def opacity(self, opacity: float) -> None:
         self.layer.transparency = 255 - alpha_of(opacity)
-        if self.layer.ignores_alpha:
+        if self.holds_client:
             self.invalidate()
-        self._stack.restyle(self)
+        self._update_layer()
+
+    @property
+    def alpha(self) -> bool:
+        """Whether the top byte of each of its `pixels` counts, as premultiplied alpha."""
+        return self._content.alpha
+
+    @alpha.setter
+    def alpha(self, alpha: bool) -> None:
+        self.content.alpha = bool(alpha)
+        self.reshape()
+
+    @property
+    def min_size(self) -> tuple[int, int]:
+        """The smallest size that dragging an edge gives, if its rows and columns need no more."""
+        return self._min_size or (self.frame.min_size if self.frame else (1, 1))
+
+    @min_size.setter
+    def min_size(self, size: tuple[int, int]) -> None:
+        self._min_size = as_rect((0, 0, *size))[2:]
 
     @property
     def content(self) -> Canvas:
         """Its inside: the parent of what is added to it."""
-        self._give_pixels()
+        with self._lock:
+            if self._content.parent is None:  # Until now it was one flat colour.
+                checked(self._rect, solid=False)
+                Element.add(self, self._content)
+                self.reshape()
         return self._content
 
     @property
     def pixels(self) -> NDArray[np.uint32]:
         """The pixels of its inside, behind any elements. See `Canvas.pixels`."""
         return self.content.pixels
+
+    @property
+    def decorated(self) -> bool:
+        """Whether it has a frame."""
+        return self.frame is not None
+
+    @property
+    def resizable(self) -> bool:
+        """False if it was given a shape."""
+        return self._silhouette.shape is None
 
     @property
     def visible(self) -> bool:
@@ -160,6 +191,14 @@ class Window(Element):
         return self._stack.active is self
 
     @property
+    def looks_active(self) -> bool:
+        """Whether the focus is in this window, or in a popup that it owns."""
+        window = self._stack.active
+        while window is not None and window is not self and window.role is Role.POPUP:
+            window = window.owner
+        return window is self
+
+    @property
     def maximized(self) -> bool:
         """Whether it fills the work area."""
         return self.snapped is Snap.MAXIMIZED
@@ -170,19 +209,22 @@ class Window(Element):
 
     def move_to(self, x: int, y: int) -> None:
         """Put its top left corner anywhere, on the screen or off it. It keeps the size it has."""
-        x, y = _coordinate(x), _coordinate(y)
-        if self.snapped:
-            self.snapped = None
-            self.reshape()
-        self.slide(x, y)
-        self._stack.changed = True
+        x, y = coordinate(x), coordinate(y)
+        with self._lock:
+            if self.snapped:
+                self._set_rect(self._rect, snapped=None)
+            self.slide(x, y)
+            self._stack.changed = True
+            if self.role is Role.PANEL:
+                self._stack.follow_panels()
 
     def resize(self, width: int, height: int) -> None:
         """Set the size of its frame."""
-        self.place(as_rect((self.x, self.y, width, height)))
+        self.place((self.x, self.y, width, height))
 
-    def place(self, rect: Rect) -> None:
+    def place(self, rect: Area) -> None:
         """Move and resize it at once. It is then no longer snapped."""
+        rect = as_rect(rect)
         if self.snapped:
             self.snap(None)
         if rect[2:] == self._rect[2:]:
@@ -195,7 +237,7 @@ class Window(Element):
         if not self.snapped:
             self.loose_rect = self._rect
         work_area = self._stack.work_area
-        rect = where.rect(work_area, self.smallest_size()) if where else self.loose_rect
+        rect = where.rect(work_area, self.smallest_size()[0]) if where else self.loose_rect
         self._set_rect(rect, where)
 
     def maximize(self) -> None:
@@ -213,32 +255,44 @@ class Window(Element):
         self.raise_()
 
     def smallest_size(self) -> tuple[int, int]:
-        """`min_size`, or what its rows and columns need if that is more."""
-        (width, height), (across, down) = self.min_size, self.border.size
-        for element in self._content.elements:
-            if element.fills_parent:
-                needed = element.natural_size()
-                width, height = max(width, needed[0] + across), max(height, needed[1] + down)
-        return width, height
+        """`min_size`, or what its rows and columns need. What does not fit now does not count."""
+        _, _, width, height = self.loose_rect if self.snapped else self._rect
+        (across, down), least = self.border.size, self.min_size
+        needs = [each.natural_size() for each in self._content.elements if each.fills_parent]
+        widths = [needed + across for needed, _ in needs if needed + across <= width]
+        heights = [needed + down for _, needed in needs if needed + down <= height]
+        return max([min(least[0], width), *widths]), max([min(least[1], height), *heights])
 
     def raise_(self) -> None:
         """Bring it to the top, back from the taskbar if need be, and make it the active one."""
-        if not self.closed:
-            self._stack.raise_(self)
+        with self._lock:
+            if not self.closed:
+                self._stack.raise_(self)
+
+    def lower(self) -> None:
+        """Put it behind the other windows of its role. The keys stay where they are."""
+        with self._lock:
+            if not self.closed:
+                self._stack.restack(self, to_top=False)
 
     def activate(self) -> None:
-        """Give it the keys, without raising it. A panel takes none."""
-        if self.visible and self.role is not Role.PANEL:
-            self._stack.activate(self)
+        """Give it the keys without raising it, if it is on the screen."""
+        with self._lock:
+            if self.visible:
+                self._stack.activate(self)
 
     def minimize(self) -> None:
         """Take it off the screen until it is raised."""
-        self._stack.hide(self)
+        with self._lock:
+            self._stack.hide(self)
 
     def close(self) -> None:
-        """Take it off the desktop for good."""
-        if not self.closed:
-            self._stack.close(self)
+        """Take it off the desktop for good, and free its picture."""
+        with self._lock:
+            if not self.closed:
+                self._stack.close(self)
+                self.opened_from = None
+                self._free_pixels()
 
     def remove(self) -> None:
         """The same as `close`."""
@@ -246,11 +300,12 @@ class Window(Element):
 
     def invalidate(self, area: Area | None = None) -> None:
         """Ask for it, or an area of it, to be painted again."""
-        if backing := self.layer.backing:
-            backing.invalidate(self.bounds if area is None else as_rect(area))
-            self._stack.repaint_later(self)
+        with self._lock:
+            if backing := self.layer.backing:
+                backing.invalidate(self.bounds if area is None else as_rect(area))
+                self._stack.repaint_later(self)
 
-    # The rest is for the stack, the policy and elements.
+    # The rest is for the stack, grabs and elements.
 
     def slide(self, x: int, y: int) -> None:
         """Move along with the pointer, so that no hit test is needed afterwards."""
@@ -259,88 +314,52 @@ class Window(Element):
         self.layer.move(x, y)
 
     def notify(self) -> None:
-        """Call the observers."""
+        """Tell the frame and the observers that its state has changed."""
+        if self.frame and self.dispatcher:
+            self.desktop.guard.call(self.frame.state_changed)
         for observer in self.observers:
-            observer()
-
-    def arrange(self) -> None:
-        """Put the frame over the whole window, and the content inside its border."""
-        (_, _, width, height), (across, down) = self._rect, self.border.size
-        inside = max(0, width - across), max(0, height - down)
-        self._content.place(Rect(self.border.left, self.border.top, *inside))
-        if self.frame:
-            self.frame.place(Rect(0, 0, width, height))
-            self.frame.children_changed()  # Its parts also depend on whether it is maximised.
+            self.desktop.guard.call(observer)
 
     def arrange_later(self, element: Element) -> None:
         """Note that an element's children must be placed before the next repaint."""
-        self._unarranged[element] = None
-        self._stack.repaint_later(self)
-
-    def flush(self) -> None:
-        """Do the layout and the painting that were put off."""
-        while self._unarranged:
-            element, _ = self._unarranged.popitem()
-            self._stack.dispatcher.guard.call(element.catch_up)
-        backing = self.layer.backing
-        for area in backing.repaint(self._render_at_origin) if backing else ():
-            self._stack.screen.touch(self.layer.number, area)
-
-    def stencil(self) -> NDArray[np.uint16] | None:
-        """The index of the element at each of its pixels; None for a window of one colour."""
-        backing = self.layer.backing
-        return backing.stencil.array[backing.frame.slices] if backing else None
+        with self._lock:
+            self._unarranged[element] = None
+            self._stack.repaint_later(self)
 
     def reshape(self) -> None:
-        """Fit its pixels and its layer to its size and outline."""
-        if self.layer.backing:
-            self.layer.backing.reshape(self.width, self.height, self._outline())
-            self.children_changed()
-        self._stack.restyle(self)
+        """Work its outline out again, as after a resize."""
+        with self._lock:
+            if self._content.parent and not self.closed:
+                self._fit_pixels(bare=self.snapped is not None)
+            self._update_layer()
+
+    def change_frame(self) -> None:
+        """Take a new frame from the desktop's theme."""
+        if self.frame:
+            self.frame.remove()
+            self._put_frame_on()
+        self.reshape()
         self.notify()
 
+    def _put_frame_on(self) -> None:
+        if self._make_frame:
+            frame = self._make_frame(self.theme)
+            if not isinstance(frame, Frame):
+                raise InputError(f"{frame!r}: a window's frame must be a wsbe.Frame")
+            self.frame, self.border = frame, frame.border
+            Element.add(self, frame)
+
     def _set_rect(self, rect: Rect, snapped: Snap | None) -> None:
-        if self._shape is not None and rect[2:] != self._rect[2:]:
+        if not self.resizable and rect[2:] != self._rect[2:]:
             raise InputError(f"{self!r} has a shape, and so a fixed size")
-        self._rect, self.snapped = _checked(rect, solid=not self.layer.backing), snapped
-        self.reshape()
+        with self._lock:
+            self._rect, self.snapped = checked(rect, solid=not self.layer.backing), snapped
+            self.reshape()
+            self.notify()
+            if self.role is Role.PANEL:
+                self._stack.follow_panels()
 
-    def _render_at_origin(self, painter: Painter) -> None:
-        painter.x, painter.y = painter.x - self.x, painter.y - self.y
-        self.render(painter)
-
-    def _give_pixels(self) -> None:
-        """Give it a picture of its own, if it is still one flat colour."""
-        if self._content.parent is None:
-            _, _, width, height = _checked(self._rect, solid=False)
-            self.layer.backing = Backing(width, height, self._outline())
-            super().add(self._content)
-            self._stack.restyle(self)
-
-    def _outline(self) -> outline.Outline:
-        if self._shape is not None:
-            return outline.of_shape(self._shape, self._shadow)
-        if self.snapped:
-            return outline.of_rectangle(self.width, self.height, radius=0, shadow=False)
-        usual = outline.of_rectangle(self.width, self.height, self._radius, self._shadow)
-        if self.layer.ignores_alpha and self.frame:
-            inside = self.bounds.inset(min(self.border)).moved(usual.margin, usual.margin)
-            return usual._replace(opaque=inside)
-        return usual
-
-
-def _coordinate(value: int) -> int:
-    if type(value) is not int:
-        value = whole(value)
-    if not -COORDINATE_LIMIT <= value < COORDINATE_LIMIT:
-        raise InputError(f"coordinate {value}: must fit in 32 bits")
-    return value
-
-
-def _checked(rect: Rect, solid: bool) -> Rect:
-    x, y, width, height = map(_coordinate, rect)
-    if min(width, height) < 1:
-        raise InputError(f"a window of {width}x{height}: each side must be at least 1 pixel")
-    if max(width, height) > MAX_SIZE and not solid:
-        raise InputError(f"a window of {width}x{height}: with pixels, a side is at most {MAX_SIZE}")
-    return Rect(x, y, width, height)
+    def _update_layer(self) -> None:
+        with self._lock:
+            self.layer.update(self._rect, self.color)
+            self._stack.changed = True

@@ -1,10 +1,12 @@
 """A window's layer on the kernel's screen: one flat colour, or a picture with a stencil."""
 
+from dataclasses import dataclass
 from enum import IntEnum
 
 from fakeos.geometry import Rect
 from wsbe.desktop.backing import Backing
 from wsbe.kernel.screen import Look, Screen
+from wsbe.ui.color import premultiplied
 
 COORDINATE_LIMIT = 1 << 31
 
@@ -13,34 +15,48 @@ class Level(IntEnum):
     """Whatever is raised, each of these stays above the ones before it."""
 
     WALLPAPER = 0
-    WINDOW = 1
-    PANEL = 2
-    POPUP = 3
-    CURSOR = 4
+    DESKTOP = 1
+    WINDOW = 2
+    PANEL = 3
+    MODAL = 4
+    POPUP = 5
+    CURSOR = 6
 
 
+@dataclass(eq=False)
 class WindowLayer:
     """Rectangles are the window's frame, in screen space. A shadow makes the layer larger."""
 
-    def __init__(self, screen: Screen, level: Level, transparency: int) -> None:
-        self.screen, self.level, self.transparency = screen, level, transparency
+    screen: Screen
+    level: Level
+    transparency: int
+    number: int = 0
+    """The kernel's number for it, or 0 while it is off the screen."""
+    backing: Backing | None = None
+
+    def show(self, rect: Rect, color: int) -> None:
+        self.number = self.screen.add(self._look(rect, color))
+
+    def hide(self) -> None:
+        self.screen.remove(self.number)
         self.number = 0
-        """The kernel's number for it, or 0 while it is off the screen."""
-        self.backing: Backing | None = None
-        self.ignores_alpha = False
-        """Whether a client copies straight into the picture, with any value in the top bytes."""
+
+    def update(self, rect: Rect, color: int) -> None:
+        if self.number:
+            self.screen.change(self.number, self._look(rect, color))
 
     def move(self, x: int, y: int) -> None:
         if self.backing:
-            x, y = self._corner(x, y)
+            x, y = _corner(x, y, self.backing)
         self.screen.move(self.number, x, y)
 
-    def look(self, rect: Rect, color: int) -> Look:
+    def _look(self, rect: Rect, color: int) -> Look:
         look = Look(rect, transparency=self.transparency, level=self.level)
         if not (backing := self.backing):
-            return look._replace(color=color, input=Rect(0, 0, rect.width, rect.height))
+            whole = Rect(0, 0, rect.width, rect.height)
+            return look._replace(color=premultiplied(color), input=whole)
         return look._replace(
-            area=Rect(*self._corner(rect.x, rect.y), *backing.whole[2:]),
+            area=Rect(*_corner(rect.x, rect.y, backing), *backing.whole[2:]),
             picture=backing.picture,
             opaque=backing.outline.opaque,
             input=backing.frame,
@@ -48,6 +64,7 @@ class WindowLayer:
             stencil=backing.stencil,
         )
 
-    def _corner(self, x: int, y: int) -> tuple[int, int]:
-        margin = self.backing.outline.margin if self.backing else 0
-        return max(x - margin, -COORDINATE_LIMIT), max(y - margin, -COORDINATE_LIMIT)
+
+def _corner(x: int, y: int, backing: Backing) -> tuple[int, int]:
+    margin = backing.outline.margin
+    return max(x - margin, -COORDINATE_LIMIT), max(y - margin, -COORDINATE_LIMIT)

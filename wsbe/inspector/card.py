@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from fakeos.geometry import Rect
 from wsbe.kernel.surface import Surface
-from wsbe.ui import theme
 from wsbe.ui.font import font
 from wsbe.ui.painter import Painter
+from wsbe.ui.theme import DEFAULT
 
 PADDING = 8
 LINE = 18
@@ -30,10 +30,10 @@ def draw_card(
     height = min(len(rows) * LINE + PADDING, screen_height)
     card = Surface(width, height)
     painter = Painter(card, None, card.bounds, PADDING, PADDING // 2, 0)
-    card.fill(card.bounds, theme.PANEL)
+    card.fill(card.bounds, DEFAULT.PANEL)
     for line, row in enumerate(rows):
         for column, text in enumerate(row):
             cell = Rect(sum(columns[:column]), line * LINE, sum(columns[column:]), LINE)
-            painter.text(cell, text, theme.PANEL_TEXT, font(SIZE))
+            painter.text(cell, text, DEFAULT.PANEL_TEXT, font(SIZE))
     area = card.bounds.moved(min(x, screen_width - width), min(y, screen_height - height))
     picture[area.slices] = card.array[..., None].view(np.uint8)[..., 2::-1]

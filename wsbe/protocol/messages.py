@@ -81,6 +81,72 @@ class Goodbye:
     reason: str
 
 
+class CursorShape(IntEnum):
+    """The cursors that a client may ask for. They look as the desktop's theme has them."""
+
+    ARROW = 0
+    TEXT = 1
+    MOVE = 2
+    RESIZE_ACROSS = 3
+    RESIZE_DOWN = 4
+    RESIZE_FALLING = 5
+    RESIZE_RISING = 6
+    NONE = 7
+
+
+@dataclass(frozen=True, slots=True)
+class SetTitle:
+    """Rename a window."""
+
+    window: int
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetCursor:
+    """Choose the cursor that shows over a window's pixels."""
+
+    window: int
+    shape: CursorShape
+
+
+@dataclass(frozen=True, slots=True)
+class SetAlpha:
+    """Say whether the top byte of a window's pixels counts, as premultiplied alpha."""
+
+    window: int
+    alpha: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Popup:
+    """Open a popup at a point of the pixels of another window. Its shared memory comes along."""
+
+    window: int
+    owner: int
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """Ask for `Measures`, which come just before the reply."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measures:
+    """How many pixels a frame takes on each side, and the size of the screen."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+    screen_width: int
+    screen_height: int
+
+
 class Action(IntEnum):
     """What the mouse did."""
 
@@ -150,12 +216,16 @@ class Resize(Event):
 
 @dataclass(frozen=True, slots=True)
 class Close(Event):
-    """The user asks for the window to be closed."""
+    """The user asks for the window to be closed; or it is a popup, and has left the screen."""
 
 
-Message = Hello | Create | Attach | Present | Move | Destroy | Reply | Goodbye | Event
+Message = (
+    Hello | Create | Attach | Present | Move | Destroy | Reply | Goodbye | Event
+    | SetTitle | SetCursor | SetAlpha | Popup | Measure | Measures
+)  # fmt: skip
 
 TYPES: dict[int, type[Message]] = {
     1: Hello, 2: Create, 3: Attach, 4: Present, 5: Move, 6: Destroy, 7: Reply, 8: Goodbye,
     9: Mouse, 10: Key, 11: Focus, 12: Resize, 13: Close,
+    14: SetTitle, 15: SetCursor, 16: SetAlpha, 17: Popup, 18: Measure, 19: Measures,
 }  # fmt: skip

@@ -1,4 +1,4 @@
-"""The default scene: one window of each application."""
+"""The default scene: five applications, and a launcher that has two more."""
 
 from wsbe import Desktop
 from wsbe.scenes.shell import APPLICATIONS, add_shell, spread
@@ -13,7 +13,7 @@ PLACES = {
 
 
 def build(desktop: Desktop) -> None:
-    add_shell(desktop)
+    add_shell(desktop, APPLICATIONS)
     for name, place in PLACES.items():
         window = APPLICATIONS[name](desktop, 0, 0)
         if name == "3D Editor":

@@ -7,9 +7,9 @@ from, is brought up to date only when a repaint is asked for.
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.desktop.desktop import Desktop
+from wsbe.desktop.window import Window
 from wsbe.kernel.surface import Format, Surface
-from wsbe.protocol.messages import Close, Create, Focus, Present, Resize
+from wsbe.protocol.messages import Close, Focus, Present, Resize
 from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, MAX_SIDE, Buffer
 from wsbe.server.view import View
 
@@ -17,20 +17,12 @@ from wsbe.server.view import View
 class ClientWindow:
     """The frame is the Desktop's, so it works even when the client does not."""
 
-    def __init__(
-        self, desktop: Desktop, request: Create, view: View, buffer: Buffer, most_pixels: int
-    ) -> None:
-        self._view, self._most_pixels = view, most_pixels
-        self._told_size, self._told_active = (request.width, request.height), False
+    def __init__(self, window: Window, view: View, buffer: Buffer, most_pixels: int) -> None:
+        self.window, self.view, self._most_pixels = window, view, most_pixels
         self._inside: Surface | None = None
         """The view's part of the window's picture, while presents go straight there."""
         self.attach(buffer)
-        across, down = desktop.frame_border.size if request.decorated else (0, 0)
-        rect = request.x, request.y, request.width + across, request.height + down
-        title = "".join(c if c.isprintable() else " " for c in request.title)
-        self.window = window = desktop.create_window(
-            *rect, title=title, decorated=request.decorated
-        )
+        self._told_size, self._told_active = self._source.bounds[2:], False
         try:
             window.add(view).focus()
         except InputError:
@@ -38,18 +30,19 @@ class ClientWindow:
             raise
         window.on_close_request = lambda: view.post(Close(view.number))
         window.observers.append(self._tell_client)
-        window.layer.ignores_alpha = True
+        window.holds_client = True
         window.reshape()
+        self._tell_client()
 
     def memory(self, attaching: int = 0) -> int:
         """The bytes that count against its client: by its buffer, its size or its last frame."""
         width, height = self._told_size
         pixels = attaching or self._buffer.pixels.size
-        return BYTES_PER_PIXEL * max(pixels, width * height, self._view.stencil.size)
+        return BYTES_PER_PIXEL * max(pixels, width * height, self.view.stencil.size)
 
     def new_pixels(self) -> int:
         """How many pixels the next present must find room for."""
-        return 0 if self._view.frame.bounds == self._source.bounds else self._buffer.pixels.size
+        return 0 if self.view.frame.bounds == self._source.bounds else self._buffer.pixels.size
 
     def attach(self, buffer: Buffer) -> None:
         """Take the next presents from this memory."""
@@ -57,7 +50,7 @@ class ClientWindow:
 
     def present(self, request: Present) -> int:
         """Show an area of the shared memory, and return the number of pixels copied."""
-        view, source, layer = self._view, self._source, self.window.layer
+        view, source, layer = self.view, self._source, self.window.layer
         area = Rect(request.x, request.y, request.width, request.height)
         if area != source.bounds and (area := area.intersect(source.bounds)).empty:
             return 0
@@ -76,18 +69,20 @@ class ClientWindow:
 
     def destroy(self) -> None:
         """Close it and free its memory now, without waiting for the garbage collector."""
-        self._view.post = lambda _: None
+        self.view.post = lambda _: None
+        self._inside = None
         self.window.close()
-        self._view.forget()
-        self._inside = self.window.layer.backing = None
+        self.view.forget()
         del self._buffer, self._source
 
     def _borrow_picture(self) -> Surface | None:
         """Let presents go straight to the window's picture, if it shows just their pixels."""
-        view, window, backing = self._view, self.window, self.window.layer.backing
+        view, window, backing = self.view, self.window, self.window.layer.backing
         alone = window.content.children == [view] and not view.children and window.opacity == 1
-        if backing and alone and view.frame.bounds == view.rect and not backing.dirty:
-            area = window.content.rect.moved(*backing.frame[:2])
+        if not (backing and alone and view.frame.bounds == view.rect) or backing.dirty:
+            return None
+        area = window.content.rect.moved(*backing.frame[:2])
+        if area.intersect(backing.outline.opaque) == area:  # Elsewhere, top bytes would count.
             self._corner, backing.before_change = area[:2], self._save_presents
             self._inside = Surface.wrap(backing.picture.array[area.slices], Format.ARGB)
         return self._inside
@@ -95,11 +90,11 @@ class ClientWindow:
     def _save_presents(self) -> None:
         """Keep what a repaint is about to paint over."""
         if self._inside:
-            self._view.frame.copy(self._inside.bounds, self._inside, 0, 0)
+            self.view.frame.copy(self._inside.bounds, self._inside, 0, 0)
             self._inside = None
 
     def _tell_client(self) -> None:
-        window, view = self.window, self._view
+        window, view = self.window, self.view
         if window.active != self._told_active:
             self._told_active = window.active
             view.post(Focus(view.number, window.active))

@@ -34,7 +34,7 @@ class Server:
         """The queue for a turn."""
         self._sessions: dict[int, Session] = {}
         self._usage = Usage()
-        self._local = LocalServer(self._file.status, self._serve)
+        self._local = LocalServer(self._file.status, self._serve, desktop.lock)
 
     @property
     def clients(self) -> int:

@@ -12,10 +12,15 @@ from wsbe.protocol.messages import (
     Destroy,
     Goodbye,
     Hello,
+    Measure,
     Message,
     Move,
+    Popup,
     Present,
     Reply,
+    SetAlpha,
+    SetCursor,
+    SetTitle,
 )
 from wsbe.server import limits
 from wsbe.server.connection import DONE, Connection
@@ -86,7 +91,9 @@ class Session:
             self._patience = None
 
     def _may_do(self, message: Message) -> bool:
-        if self._allocating >= limits.WORK_A_CLIENT and isinstance(message, Create | Attach):
+        if self._allocating >= limits.WORK_A_CLIENT and isinstance(
+            message, Create | Popup | Attach
+        ):
             return False
         return self._other_work < limits.WORK_A_CLIENT
 
@@ -109,7 +116,7 @@ class Session:
                 window = table.window(message.window)
                 self._allocating += limits.WORK_A_NEW_PIXEL * window.new_pixels()
                 self._other_work += window.present(message)
-            case Create() | Attach():
+            case Create() | Popup() | Attach():
                 self._allocating += limits.WORK_A_WINDOW
                 descriptor = self.connection.next_descriptor()
                 try:
@@ -117,6 +124,10 @@ class Session:
                 finally:
                     os.close(descriptor)
                 self._allocating += limits.WORK_A_NEW_PIXEL * message.width * message.height
+            case SetTitle() | SetCursor() | SetAlpha():
+                self._other_work += table.set(message)
+            case Measure():
+                self.connection.post(table.measures())
             case Move():
                 table.move(message)
             case Destroy():

@@ -10,6 +10,7 @@ from wsbe.input.key_events import KeyDown, KeyEvent
 from wsbe.input.mouse_events import ButtonEvent, MouseEvent, Wheel
 from wsbe.kernel.surface import Surface
 from wsbe.protocol.messages import Action, Close, Event, Key, Mouse
+from wsbe.ui.canvas import blend_pixels
 from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
 
@@ -41,7 +42,10 @@ class View(Element):
 
     def paint(self, painter: Painter) -> None:
         painter.claim(self.bounds)
-        painter.without_input().image(self.frame)
+        if self.window and self.window.alpha:
+            blend_pixels(painter.without_input(), self.frame)
+        else:
+            painter.without_input().image(self.frame)
 
     def paint_focus(self, painter: Painter) -> None:
         """The client draws its own."""

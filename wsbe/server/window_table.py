@@ -5,12 +5,24 @@ from dataclasses import dataclass
 
 from fakeos.errors import InputError
 from wsbe.desktop.desktop import Desktop
-from wsbe.protocol.messages import Attach, Create, Event, Move
+from wsbe.desktop.window import Window
+from wsbe.protocol.messages import (
+    Attach,
+    Create,
+    Event,
+    Measures,
+    Move,
+    Popup,
+    SetAlpha,
+    SetCursor,
+    SetTitle,
+)
 from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, check_size
 from wsbe.server import limits
 from wsbe.server.client_window import ClientWindow
 from wsbe.server.memory import map_sealed
 from wsbe.server.view import View
+from wsbe.ui import cursors
 
 
 @dataclass
@@ -35,7 +47,7 @@ class WindowTable:
             raise InputError(f"this client has no window {number}")
         return self.windows[number]
 
-    def allocate(self, request: Create | Attach, descriptor: int) -> None:
+    def allocate(self, request: Create | Popup | Attach, descriptor: int) -> None:
         """Give a new or an open window the memory behind a descriptor."""
         width, height = request.width, request.height
         check_size(width, height)
@@ -49,13 +61,32 @@ class WindowTable:
             self._check_new_window(request)
             self._check_memory(width * height * BYTES_PER_PIXEL)
             buffer, view = map_sealed(descriptor, width, height), View(request.window, self._post)
-            self.windows[request.window] = ClientWindow(self._desktop, request, view, buffer, most)
+            self.windows[request.window] = ClientWindow(self._open(request), view, buffer, most)
             self._usage.windows += 1
         self._count_memory()
 
     def move(self, request: Move) -> None:
         _check_place(request)
         self.window(request.window).window.move_to(request.x, request.y)
+
+    def set(self, request: SetTitle | SetCursor | SetAlpha) -> int:
+        """Change something about a window, and return how many pixels that will repaint."""
+        client = self.window(request.window)
+        window = client.window
+        match request:
+            case SetTitle():
+                window.title = _printable(request.title)
+                return window.width * window.border.top
+            case SetCursor():
+                client.view.cursor = getattr(cursors, request.shape.name)
+            case SetAlpha() if request.alpha != window.alpha:
+                window.alpha = request.alpha
+                return window.width * window.height
+        return 0
+
+    def measures(self) -> Measures:
+        desktop = self._desktop
+        return Measures(*desktop.make_frame().border, desktop.width, desktop.height)
 
     def destroy(self, *numbers: int) -> None:
         for number in numbers:
@@ -64,7 +95,23 @@ class WindowTable:
             self._usage.windows -= 1
         self._count_memory()
 
-    def _check_new_window(self, request: Create) -> None:
+    def _open(self, request: Create | Popup) -> Window:
+        desktop, width, height = self._desktop, request.width, request.height
+        if isinstance(request, Create):
+            across, down = desktop.make_frame().border.size if request.decorated else (0, 0)
+            rect, title = (request.x, request.y, width + across, height + down), request.title
+            return desktop.create_window(
+                *rect, title=_printable(title), decorated=request.decorated
+            )
+        owner = self.window(request.owner)
+        if not owner.window.visible:
+            raise InputError(f"window {request.owner} is not on the screen, so it has no popups")
+        left, top = owner.view.origin
+        x = max(0, min(left + request.x, desktop.width - width))
+        y = max(0, min(top + request.y, desktop.height - height))
+        return desktop.create_window(x, y, width, height, role="popup", owner=owner.window)
+
+    def _check_new_window(self, request: Create | Popup) -> None:
         _check_place(request)
         if request.window in self.windows:
             raise InputError(f"this client has a window {request.window} already")
@@ -87,6 +134,10 @@ class WindowTable:
         self._usage.memory += self._memory - before
 
 
-def _check_place(request: Create | Move) -> None:
+def _printable(title: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in title)
+
+
+def _check_place(request: Create | Popup | Move) -> None:
     if max(abs(request.x), abs(request.y)) > limits.COORDINATE:
         raise InputError(f"({request.x}, {request.y}): must lie within ±{limits.COORDINATE:,}")

@@ -1,11 +1,13 @@
 """The default policy: windows overlap, and the mouse raises, drags, resizes and snaps them."""
 
+from functools import partial
+
 from fakeos.mouse import Button
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.policy import Policy
-from wsbe.desktop.stack import Role
+from wsbe.desktop.roles import Role
 from wsbe.desktop.window import Window
-from wsbe.input.key_events import KeyEvent
+from wsbe.input.key_events import KeyEvent, Modifier
 from wsbe.input.mouse_events import Click, DoubleClick, MouseDown
 from wsbe.shell.grabs import Move, Resize, Slide
 from wsbe.shell.switcher import Switcher
@@ -19,7 +21,11 @@ class Floating(Policy):
 
     def __init__(self, desktop: Desktop) -> None:
         super().__init__(desktop)
-        self._switcher = Switcher(desktop)
+        self._switcher = switcher = Switcher(desktop)
+        # Ctrl does as well as Alt, because the host's own window manager often keeps Alt+Tab.
+        for held in ("alt", "ctrl", "ctrl+alt"):
+            self.bindings[f"{held}+tab"] = partial(switcher.step, 1)
+            self.bindings[f"{held}+shift+tab"] = partial(switcher.step, -1)
 
     def pressed(self, target: Listener | None, event: MouseDown) -> bool:
         """Raise the window, and start a drag if the press is on its title or an edge."""
@@ -27,21 +33,24 @@ class Floating(Policy):
         window = desktop.window_of(target)
         # A further button in the middle of a drag changes nothing about who is on top.
         if event.button in HOLDING_BUTTONS and not desktop.input.holding:
-            if window:
-                window.raise_()
-            else:
+            if window is None:
                 desktop.deactivate()
+            elif window.role is Role.POPUP or (window.role is Role.PANEL and _wants_keys(target)):
+                window.activate()
+            else:
+                window.raise_()
         if window and isinstance(target, FramePart) and event.button is Button.LEFT:
             if target.part is Part.TITLE:
-                desktop.input.start_grab(Move(desktop, window))
+                self.start_move(window)
             elif target.part in EDGE_CURSORS:
-                desktop.input.start_grab(Resize(desktop, window, target.part))
+                self.start_resize(window, target.part)
         # The press goes on, so that the one click both raises a window and works its button.
         return False
 
     def ignored(self, window: Window, event: MouseDown) -> None:
         """A window with no title bar is carried by any spot that has no other use."""
-        if window.role is Role.NORMAL and not window.frame and event.button in HOLDING_BUTTONS:
+        movable = window.role in (Role.NORMAL, Role.MODAL)
+        if movable and not window.frame and event.button in HOLDING_BUTTONS:
             self.desktop.input.start_grab(Slide(self.desktop, window))
 
     def clicked(self, target: Listener, event: Click | DoubleClick) -> None:
@@ -49,13 +58,31 @@ class Floating(Policy):
         window = self.desktop.window_of(target)
         if window and isinstance(target, FramePart) and event.button is Button.LEFT:
             match event, target.part:
-                case (Click(), Part.MAXIMIZE) | (DoubleClick(), Part.TITLE):
+                case (Click(), Part.MAXIMIZE) | (DoubleClick(), Part.TITLE) if (
+                    window.role is Role.NORMAL
+                ):
                     window.toggle_maximized()
                 case Click(), Part.MINIMIZE:
                     window.minimize()
                 case Click(), Part.CLOSE:
                     window.on_close_request()
 
-    def key(self, event: KeyEvent) -> bool:
-        """Alt+Tab switches windows."""
-        return self._switcher.handle_key(event)
+    def key(self, event: KeyEvent) -> bool | None:
+        """Run the bindings. A round of Alt+Tab lasts for as long as the modifier is held."""
+        if not event.modifiers & (Modifier.ALT | Modifier.CTRL):
+            self._switcher.end_round()
+        return super().key(event)
+
+    def start_move(self, window: Window) -> None:
+        """Have a window follow the pointer until the button is let go, and snap at the edges."""
+        self.desktop.input.start_grab(Move(self.desktop, window))
+
+    def start_resize(self, window: Window, edges: Part) -> None:
+        """Have one edge of a window, or two, follow the pointer until the button is let go."""
+        if window.resizable:
+            self.desktop.input.start_grab(Resize(self.desktop, window, edges))
+
+
+def _wants_keys(target: Listener | None) -> bool:
+    """A panel leaves the keys where they are, unless the press is on the likes of a text field."""
+    return target is not None and any(e.focusable and e.focus_on_press for e in target.lineage())

@@ -27,7 +27,7 @@ def reach_of(frame: Frame, work_area: Rect) -> Reach:
         max_left=work_area.right - REACHABLE_TITLE,
         min_right=work_area.x + frame.buttons_width + REACHABLE_TITLE,
         min_top=work_area.y,
-        max_top=work_area.bottom - frame.border.top,
+        max_top=work_area.bottom - (frame.border.top or REACHABLE_TITLE),
     )
 
 

@@ -5,12 +5,13 @@ Each step is worked out from where the window and the pointer were at the press,
 
 from fakeos.mouse import Button
 from wsbe.desktop.desktop import Desktop
+from wsbe.desktop.roles import Role
 from wsbe.desktop.snap import Snap
 from wsbe.desktop.window import Window
 from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Look
 from wsbe.shell import geometry
-from wsbe.ui import cursors, theme
+from wsbe.ui import cursors
 from wsbe.ui.color import premultiplied
 from wsbe.ui.frame import Frame, Part
 from wsbe.ui.grab import Grab
@@ -25,14 +26,19 @@ class WindowGrab(Grab):
     def __init__(self, desktop: Desktop, window: Window) -> None:
         self.desktop, self.window, self.start = desktop, window, window.rect
         self.x, self.y = desktop.input.pointer
-        self.frame = window.frame or Frame()
+        self.buttons = (
+            Button.LEFT if Button.LEFT in desktop.input.buttons else desktop.input.buttons
+        )
+        self.frame = window.frame or Frame(desktop.theme)
         self.reach = geometry.reach_of(self.frame, desktop.work_area)
 
 
 class Slide(WindowGrab):
     """Carries a window by any button, and past any edge of the screen."""
 
-    buttons = Button.LEFT | Button.RIGHT | Button.MIDDLE
+    def __init__(self, desktop: Desktop, window: Window) -> None:
+        super().__init__(desktop, window)
+        self.buttons = Button.LEFT | Button.RIGHT | Button.MIDDLE
 
     def move(self, x: int, y: int) -> None:
         left, top, _, _ = self.start
@@ -44,10 +50,10 @@ class Resize(WindowGrab):
 
     def __init__(self, desktop: Desktop, window: Window, edges: Part) -> None:
         super().__init__(desktop, window)
-        self.edges = edges
+        self.edges, self.minimum = edges, window.smallest_size()
 
     def move(self, x: int, y: int) -> None:
-        dx, dy, minimum = x - self.x, y - self.y, self.window.smallest_size()
+        dx, dy, minimum = x - self.x, y - self.y, self.minimum
         self.window.place(geometry.resized(self.start, dx, dy, self.edges, minimum, self.reach))
 
 
@@ -67,7 +73,8 @@ class Move(WindowGrab):
         rect = geometry.moved(self.start, dx, dy, self.reach)
         window.place(rect)
         self.cursor = None if rect == self.start else cursors.MOVE
-        if (target := geometry.snap_at(x, y, self.desktop.work_area)) is not self._target:
+        target = geometry.snap_at(x, y, self.desktop.work_area)
+        if target is not self._target and window.role is Role.NORMAL and window.resizable:
             self._preview(target)
 
     def end(self, dropped: bool) -> None:
@@ -82,7 +89,7 @@ class Move(WindowGrab):
         screen.remove(self._preview_layer)
         self._target, self._preview_layer = target, 0
         if target:
-            area = target.rect(self.desktop.work_area, self.window.smallest_size())
-            tint = premultiplied(theme.ON_ACCENT, 0.25)
+            area = target.rect(self.desktop.work_area, self.window.smallest_size()[0])
+            tint = premultiplied(self.desktop.theme.ON_ACCENT, 0.25)
             self._preview_layer = screen.add(Look(area, tint, level=Level.WINDOW))
             screen.raise_(self.window.layer.number)

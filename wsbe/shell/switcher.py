@@ -2,35 +2,31 @@
 
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.window import Window
-from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
-
-SWITCHING = Modifier.ALT | Modifier.CTRL
-"""Ctrl does as well as Alt, because the host's own window manager often keeps Alt+Tab."""
 
 
 class Switcher:
-    """While the modifier is held, each Tab goes one window further back in the order of use."""
+    """Each step shows the next window in the order of use. Only the last one stays raised."""
 
     def __init__(self, desktop: Desktop) -> None:
         self._desktop = desktop
+        self.end_round()
+
+    def end_round(self) -> None:
         self._round: list[Window] = []
+        """From top to bottom, as they lay when the round began."""
         self._was_minimized: Window | None = None
 
-    def handle_key(self, event: KeyEvent) -> bool:
-        if not event.modifiers & SWITCHING:
-            self._round, self._was_minimized = [], None
-            return False
-        if event.key == "tab" and isinstance(event, KeyDown):
-            self._step(-1 if Modifier.SHIFT in event.modifiers else 1)
-        return event.key == "tab"
-
-    def _step(self, direction: int) -> None:
-        active = self._desktop.active_window
-        self._round = [w for w in self._round or self._desktop.windows[::-1] if not w.closed]
-        if self._round:
-            at = self._round.index(active) + direction if active in self._round else 0
-            window = self._round[at % len(self._round)]
-            if self._was_minimized:
-                self._was_minimized.minimize()
-            self._was_minimized = None if window.visible else window
-            window.raise_()
+    def step(self, direction: int) -> None:
+        desktop, active = self._desktop, self._desktop.active_window
+        self._round = [w for w in self._round or desktop.windows[::-1] if not w.closed]
+        if desktop.modal or not self._round:
+            return
+        place = self._round.index(active) if active in self._round else None
+        window = self._round[0 if place is None else (place + direction) % len(self._round)]
+        # The window that the last step showed goes back under those that were above it.
+        for above in reversed(self._round[: place or 0]):
+            desktop.stack.restack(above, to_top=True)
+        passed, self._was_minimized = self._was_minimized, None if window.visible else window
+        window.raise_()
+        if passed and passed is not window:
+            passed.minimize()

@@ -10,7 +10,7 @@ from wsbe.input.mouse_events import Click, MouseDown, MouseEvent, MouseMove, Mou
 from wsbe.three.mesh import Mesh
 from wsbe.three.node import Node
 from wsbe.three.vectors import Matrix, Vector
-from wsbe.ui import theme
+from wsbe.ui.theme import DEFAULT
 from wsbe.widgets.pressable import press_by_key
 
 HIGHLIGHT = 0.4
@@ -49,7 +49,7 @@ class Button3D(Control3D):
         self,
         mesh: Mesh,
         action: Callable[[], object] | None = None,
-        color: int = theme.ACCENT,
+        color: int = DEFAULT.ACCENT,
         **placement: Any,
     ) -> None:
         super().__init__(mesh, color, **placement)

@@ -7,7 +7,7 @@ from wsbe.three.drawing import Layer
 from wsbe.three.mesh import Mesh
 from wsbe.three.node import Node
 from wsbe.three.vectors import Matrix, Y, affine
-from wsbe.ui import theme
+from wsbe.ui.theme import DEFAULT
 
 MAX_RADIUS = 200
 TILE_CONTRAST = 0.88
@@ -18,7 +18,7 @@ class Floor(Node):
     """Tiles one unit wide at y = 0, that fade into the background at `radius`. It hides nothing."""
 
     def __init__(
-        self, radius: int = 10, color: int = 0x46536E, background: int = theme.PANEL
+        self, radius: int = 10, color: int = 0x46536E, background: int = DEFAULT.PANEL
     ) -> None:
         if not 1 <= radius <= MAX_RADIUS:
             raise InputError(f"a floor's radius {radius!r}: must be from 1 to {MAX_RADIUS}")

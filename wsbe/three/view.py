@@ -16,11 +16,11 @@ from wsbe.three.light import Light
 from wsbe.three.node import Node
 from wsbe.three.smoothing import smooth_edges
 from wsbe.three.vectors import IDENTITY, Vector
-from wsbe.ui import theme
 from wsbe.ui.attribute import Redrawn, instance_of, rgb
 from wsbe.ui.color import OPAQUE
 from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
+from wsbe.ui.theme import DEFAULT
 
 DEGREES_A_PIXEL = 0.4
 ZOOM_A_NOTCH = 1.12
@@ -50,7 +50,7 @@ class View3D(Element):
         camera: Camera | None = None,
         *,
         light: Light | None = None,
-        background: int = theme.PANEL,
+        background: int = DEFAULT.PANEL,
         smooth: bool = False,
         rect: Area | None = None,
         name: str = "",
@@ -102,6 +102,10 @@ class View3D(Element):
         if painter.stencil:
             shown = painter.clip.moved(-whole.x, -whole.y)
             painter.stencil.array[painter.clip.slices] = stencil.array[shown.slices]
+
+    def detached(self) -> None:
+        """Free its buffers, which the next paint makes again."""
+        self._surfaces.clear()
 
     def on_mouse_down(self, event: MouseDown) -> None:
         """Note where an orbit or a pan starts."""

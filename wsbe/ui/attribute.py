@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from types import UnionType
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from fakeos.errors import InputError
 from wsbe.ui.color import OPAQUE, premultiplied
@@ -42,7 +42,19 @@ class Caption(Redrawn[str]):
         if str(value) != owner.__dict__.get(self._name):
             super().__set__(owner, value)
             if owner.parent:
-                owner.parent.children_changed()
+                owner.parent.child_resized(owner)
+
+
+class ThemeColor(Redrawn[int]):
+    """A colour that is one of the theme's until it is set, and again once it is set to None."""
+
+    def __init__(self, default: str) -> None:
+        super().__init__(lambda color: color and rgb(color))
+        self._default = default
+
+    def __get__(self, owner: Listener | None, kind: type) -> int:
+        color: int | None = vars(owner).get(self._name) if owner else 0
+        return getattr(cast(Listener, owner).theme, self._default) if color is None else color
 
 
 def rgb(color: int) -> int:

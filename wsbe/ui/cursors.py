@@ -27,7 +27,7 @@ class Cursor:
     @cached_property
     def picture(self) -> Surface:
         """What `draw` returned."""
-        return as_picture(self.draw())
+        return as_picture(np.array(self.draw()))
 
 
 def _outlined(points: Sequence[Point]) -> Cursor:
@@ -60,6 +60,7 @@ _SERIF = [(-0.5, -6.5), (-3.5, -6.5), (-3.5, -7.5), (3.5, -7.5), (3.5, -6.5), (0
 ARROW = _outlined(
     [(-0.5, -0.5), (10, 10.5), (5.5, 10.5), (8, 16), (6, 17), (3.5, 11.5), (-0.5, 15)]
 )
+NONE = Cursor(lambda: np.zeros((1, 1), np.uint32))
 TEXT = _outlined(_turned(_SERIF, 0, 180))
 MOVE = _outlined(_turned(_MOVE_ARM, 0, 90, 180, 270))
 RESIZE_ACROSS = _outlined(_turned(_ARROWHEAD, 0, 180))

@@ -1,5 +1,6 @@
 """Sends each event to whichever listener's index lies under the pointer."""
 
+import threading
 from collections.abc import Callable
 
 from fakeos.mouse import Button
@@ -22,6 +23,7 @@ from wsbe.ui.grab import Grab
 from wsbe.ui.guard import Guard
 from wsbe.ui.indexes import Indexes
 from wsbe.ui.listener import Listener
+from wsbe.ui.theme import Theme
 
 HOLDING_BUTTONS = frozenset(Button(MAIN_BUTTONS))
 """A press of one of these makes the listener under the pointer keep the mouse."""
@@ -30,7 +32,14 @@ HOLDING_BUTTONS = frozenset(Button(MAIN_BUTTONS))
 class Dispatcher:
     """Hover, capture and focus. `pick` says what is at a point."""
 
-    def __init__(self, pick: Callable[[int, int], Listener | None], guard: Guard) -> None:
+    def __init__(
+        self, pick: Callable[[int, int], Listener | None], guard: Guard, theme: Theme
+    ) -> None:
+        self.theme = theme
+        self.lock = threading.RLock()
+        """Held by whoever changes or paints the desktop, so that several threads may use it."""
+        self.is_blocked: Callable[[Listener], bool] | None = None
+        """While a modal dialog is open: says whether it keeps input from a window."""
         self.indexes = Indexes()
         self.focus = Focus()
         self.hovered: Listener | None = None
@@ -53,20 +62,34 @@ class Dispatcher:
         self.indexes.lend([listener for listener in listeners if listener.needs_index])
         for listener in listeners:
             listener.dispatcher = self
+        top.apply_theme(self.theme)
 
     def detach(self, top: Listener) -> None:
         if self.hovered and top in self.hovered.lineage():
             self._hover_paused += 1  # It can still be picked, but must not be hovered again.
             self._hover(None)
             self._hover_paused -= 1
-        self.cancel_capture(top)
+        self.withdraw(top)
         leaving = [listener for listener in top.walk() if listener.dispatcher]
-        self.focus.forget(top.root, set(leaving))
         for listener in leaving:
             self.indexes.take_back(listener)
             listener.dispatcher = None
         for listener in leaving:
             self.guard.call(listener.detached)
+
+    def withdraw(self, top: Listener) -> None:
+        """Take the mouse and the keys from a tree."""
+        self.cancel_capture(top)
+        self.focus.forget(top.root, set(top.walk()))
+        if self._last_clicked and top in self._last_clicked.lineage():
+            self._last_clicked = None
+
+    def set_barrier(self, is_blocked: Callable[[Listener], bool] | None) -> None:
+        """Keep input from some windows from now on, even in the middle of a drag."""
+        self.is_blocked = is_blocked
+        for holder in (self.captured, self.grab.window if self.grab else None):
+            if holder and is_blocked and is_blocked(holder.root):
+                self.cancel_capture(holder)
 
     def cancel_capture(self, top: Listener) -> None:
         """Take the mouse from a tree. Nothing else gets the rest of its drag."""
@@ -83,6 +106,8 @@ class Dispatcher:
     def refresh_hover(self) -> None:
         """Look under the pointer again. While the mouse is held, only its holder can be hovered."""
         under = self._pick(self.x, self.y)
+        if under is not None and (self.is_blocked or not under.usable):
+            under = self._receiver(under)
         if self.holding and under is not self.captured:
             under = None
         if under is not self.hovered and not self._hover_paused:
@@ -127,8 +152,9 @@ class Dispatcher:
         if click and clicked is not None and clicked is self.hovered:
             double, self._last_clicked = double and clicked is self._last_clicked, clicked
             for kind in (Click, DoubleClick) if double else (Click,):
-                before_click(clicked, kind, button)
-                self._send(clicked, kind, (button,))
+                if self._receiver(clicked) is clicked:  # The last handler may have disabled it.
+                    before_click(clicked, kind, button)
+                    self._send(clicked, kind, (button,))
 
     def let_go(self) -> None:
         """End the capture, once a packet's buttons have been sent, if none is held any more."""
@@ -138,6 +164,7 @@ class Dispatcher:
                 self.refresh_hover()
 
     def wheel(self, notches: int, sideways: int) -> None:
+        self.refresh_hover()
         self._send(self.target(), Wheel, (notches, sideways))
 
     def key(self, event: KeyEvent) -> None:
@@ -146,6 +173,8 @@ class Dispatcher:
         if down and tab and not (focused and focused.takes_tab):
             self.focus.step(backward=bool(event.modifiers))
             return
+        if focused is None:
+            self.refresh_hover()
         receiver = focused or self.hovered
         for listener in receiver.lineage() if receiver else ():
             handler = getattr(listener, "on_key_down" if down else "on_key_up", None)
@@ -155,6 +184,12 @@ class Dispatcher:
     def target(self) -> Listener | None:
         """The listener that the buttons and the wheel go to."""
         return self.captured if self.holding else self.hovered
+
+    def _receiver(self, listener: Listener) -> Listener | None:
+        """Input for a disabled listener goes to what is around it, and none goes past a dialog."""
+        if self.is_blocked and self.is_blocked(listener.root):
+            return None
+        return next((each for each in listener.lineage() if each.usable), None)
 
     def _hover(self, listener: Listener | None) -> None:
         left, self.hovered = self.hovered, None
@@ -168,6 +203,8 @@ class Dispatcher:
         self, listener: Listener | None, kind: type[MouseEvent], details: tuple[int, ...] = ()
     ) -> bool:
         """Offer an event up the tree. It is made only for a taker, in that taker's own space."""
+        if self.is_blocked and listener and kind is not MouseOut and self.is_blocked(listener.root):
+            return True
         while listener is not None and listener.dispatcher:
             handler = getattr(listener, kind.handler, None)
             if handler:

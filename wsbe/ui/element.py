@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, as_rect
-from wsbe.ui import theme
+from wsbe.ui.boxes import State
 from wsbe.ui.listener import Child, Listener
 from wsbe.ui.painter import Painter
 
@@ -23,13 +23,20 @@ class Root(Protocol):
 
     title: str
     color: int
+    alpha: bool
 
     @property
     def active(self) -> bool: ...
     @property
+    def looks_active(self) -> bool: ...
+    @property
+    def role(self) -> str: ...
+    @property
     def maximized(self) -> bool: ...
     def arrange_later(self, element: Element) -> None: ...
     def flush(self) -> None: ...
+    def reshape(self) -> None: ...
+    def close(self) -> None: ...
 
 
 class Element(Listener):
@@ -56,7 +63,7 @@ class Element(Listener):
 
     def paint_focus(self, painter: Painter) -> None:
         """Show that Tab has stopped here."""
-        painter.ring(self.bounds, theme.CONTROL_RADIUS, 2, theme.ACCENT)
+        painter.ring(self.bounds, self.theme.CONTROL_RADIUS, 2, self.theme.ACCENT)
 
     def natural_size(self) -> tuple[int, int]:
         """The size that what it shows needs."""
@@ -85,7 +92,8 @@ class Element(Listener):
         self.fills_parent = False
         self.place(as_rect(rect))
         self._asked_size = self._rect.width, self._rect.height
-        self.size_changed()
+        if self.parent:
+            self.parent.children_changed()
 
     @property
     def width(self) -> int:
@@ -122,6 +130,16 @@ class Element(Listener):
         return self.parent.window if isinstance(self.parent, Element) else None
 
     @property
+    def look(self) -> State:
+        """Its state, as `theme.box` wants it."""
+        if not self.usable:
+            return State.DISABLED
+        state = State.FOCUSED if self.focused else State.NORMAL
+        if self.hovered:
+            state |= State.HOVERED | State.PRESSED if self.pressed else State.HOVERED
+        return state
+
+    @property
     def elements(self) -> list[Element]:
         """The children that are drawn in 2D."""
         return [child for child in self._children if isinstance(child, Element)]
@@ -155,7 +173,12 @@ class Element(Listener):
     def size_changed(self) -> None:
         """Tell the rows and columns around it that `natural_size` has changed."""
         if self.parent:
-            self.parent.children_changed()
+            self.parent.child_resized(self)
+
+    def theme_changed(self) -> None:
+        """Have it laid out again, since its font and measures may differ."""
+        if self._children:
+            self.children_changed()
 
     def children_changed(self) -> None:
         """Have the children placed again before they are next drawn or asked about."""
@@ -170,7 +193,7 @@ class Element(Listener):
         if not (clip.width and clip.height and self.dispatcher):
             return
         index = parent.index if in_control and not self.has_handlers else self.index
-        painter = Painter(parent.picture, parent.stencil, clip, x, y, index)
+        painter = Painter(parent.picture, parent.stencil, clip, x, y, index, self._theme)
         guard, focus = self.dispatcher.guard, self.dispatcher.focus
         guard.call(self.paint, painter)
         for child in self._children_in(clip.moved(-x, -y)) if self._children else ():

@@ -32,12 +32,19 @@ class Focus:
 
     def step(self, backward: bool) -> None:
         """Go to the active window's next focusable listener, and round from the last."""
-        stops = [each for each in self._window.walk() if each.focusable] if self._window else []
+        stops = (
+            [each for each in self._window.walk() if each.focusable and each.usable]
+            if self._window
+            else []
+        )
         if backward:
             stops.reverse()
         if stops:
             after = stops.index(self.listener) + 1 if self.listener in stops else 0
-            self.give(stops[after % len(stops)], visible=True)
+            stop = stops[after % len(stops)]
+            self.give(stop, visible=True)
+            for outer in stop.lineage():
+                outer.reveal(stop)
 
     def forget(self, window: Listener, leaving: set[Listener]) -> None:
         if self._last.get(window) in leaving:

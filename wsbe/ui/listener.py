@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, TypeVar
 
 from fakeos.errors import InputError
+from wsbe.ui.theme import DEFAULT, Theme
 
 if TYPE_CHECKING:
     from wsbe.ui.cursors import Cursor
@@ -37,6 +39,10 @@ class Listener:
     """False for a window and its background, which are 0 in the stencil."""
     cursor: Cursor | None = None
     """The cursor to show over it, if not the desktop's own."""
+    usable = True
+    """Whether it and all the listeners around it are enabled."""
+    _enabled = True
+    _theme = DEFAULT
 
     def __init__(self, name: str = "") -> None:
         self.name = name or type(self).__name__
@@ -70,6 +76,25 @@ class Listener:
         return (0, 0) if self.parent is None else self.parent.origin
 
     @property
+    def theme(self) -> Theme:
+        """Its desktop's theme; the default one until it is on a desktop."""
+        return self._theme
+
+    @property
+    def enabled(self) -> bool:
+        """Set it to False, and neither it nor what is in it takes input or the focus."""
+        return self._enabled
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        with self._locked():
+            self._enabled = bool(enabled)
+            self._inherit()
+            if self.dispatcher and not self.usable:
+                self.dispatcher.withdraw(self)
+            self.invalidate()
+
+    @property
     def has_handlers(self) -> bool:
         """Whether it takes any event itself."""
         return any(hasattr(self, handler) for handler in HANDLERS)
@@ -96,30 +121,33 @@ class Listener:
             raise InputError(f"{child!r} is in a tree already: remove it first")
         if len(ancestors) + child._height() > MAX_NESTING:
             raise InputError(f"{child!r}: elements nest at most {MAX_NESTING} deep")
-        if self.dispatcher:
-            self.dispatcher.attach(child)
-        child.parent = self
-        self._children[child] = None
-        self.children_changed()
-        if self.dispatcher:
-            child.invalidate()
-            for listener in list(child.walk()):
-                listener.attached()
+        with self._locked():
+            if self.dispatcher:
+                self.dispatcher.attach(child)
+            child.parent = self
+            self._children[child] = None
+            child._inherit()
+            self.children_changed()
+            if self.dispatcher:
+                child.invalidate()
+                child.announce_attachment()
         return child
 
     def remove(self) -> None:
         """Take it, with its children, out of its parent. It may be added again."""
-        if self.dispatcher:
-            self.dispatcher.detach(self)
-        if self.parent:
-            self.invalidate()  # The repaint erases its index before any hit test can read it.
-            parent, self.parent = self.parent, None
-            del parent._children[self]
-            parent.children_changed()
+        with self._locked():
+            if self.dispatcher:
+                self.dispatcher.detach(self)
+            if self.parent:
+                self.invalidate()  # The repaint erases its index before any hit test can read it.
+                parent, self.parent = self.parent, None
+                del parent._children[self]
+                self._inherit()
+                parent.children_changed()
 
     def focus(self) -> None:
         """Take the keys."""
-        if self.dispatcher:
+        if self.dispatcher and self.usable:
             self.dispatcher.focus.give(self)
 
     def invalidate(self) -> None:
@@ -155,6 +183,40 @@ class Listener:
 
     def children_changed(self) -> None:
         """Called after a child is added or removed."""
+
+    def child_resized(self, child: Listener) -> None:
+        """Called when a child wants another size."""
+        self.children_changed()
+
+    def theme_changed(self) -> None:
+        """Called when it gets another `theme`: the place to drop what was measured with the old."""
+
+    def reveal(self, inner: Listener) -> None:
+        """Called when Tab stops on a listener within it: the place to scroll that into view."""
+
+    def announce_attachment(self) -> None:
+        """Call `attached` throughout its tree."""
+        for listener in list(self.walk()):
+            listener.attached()
+
+    def apply_theme(self, theme: Theme) -> None:
+        """Give its whole tree a theme. The desktop calls this."""
+        changed = [listener for listener in self.walk() if listener._theme is not theme]
+        for listener in changed:
+            listener._theme = theme
+        for listener in changed:
+            listener.theme_changed()
+
+    def _inherit(self) -> None:
+        """Work `usable` out again, for it and as far down as that changes anything."""
+        usable = self._enabled and (self.parent is None or self.parent.usable)
+        if usable != self.usable:
+            self.usable = usable
+            for child in self._children:
+                child._inherit()
+
+    def _locked(self) -> AbstractContextManager[object]:
+        return self.dispatcher.lock if self.dispatcher else nullcontext()
 
     def _height(self) -> int:
         return 1 + max((child._height() for child in self._children), default=0)

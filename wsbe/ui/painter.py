@@ -10,10 +10,11 @@ from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, as_rect, whole
 from wsbe.kernel.pen import LARGEST, draw_line, draw_polygon, draw_ring
 from wsbe.kernel.surface import Format, Surface
-from wsbe.ui import shapes, theme
+from wsbe.ui import shapes
 from wsbe.ui.color import OPAQUE, Pixels, as_picture, premultiplied
-from wsbe.ui.font import Font, font
+from wsbe.ui.font import Font
 from wsbe.ui.shapes import Coverage, Point
+from wsbe.ui.theme import DEFAULT, Theme
 
 Align = Literal["left", "center", "right"]
 
@@ -26,10 +27,17 @@ class Painter:
     only `clip` may be written.
     """
 
-    __slots__ = ("clip", "index", "picture", "stencil", "x", "y")
+    __slots__ = ("clip", "index", "picture", "stencil", "theme", "x", "y")
 
     def __init__(
-        self, picture: Surface, stencil: Surface | None, clip: Rect, x: int, y: int, index: int
+        self,
+        picture: Surface,
+        stencil: Surface | None,
+        clip: Rect,
+        x: int,
+        y: int,
+        index: int,
+        theme: Theme = DEFAULT,
     ) -> None:
         self.picture = picture
         self.stencil = stencil
@@ -37,16 +45,23 @@ class Painter:
         self.x = x
         self.y = y
         self.index = index
+        self.theme = theme
 
     def within(self, area: Area) -> "Painter":
         """The same painter, kept inside an area."""
         return Painter(
-            self.picture, self.stencil, self._visible(as_rect(area)), self.x, self.y, self.index
+            self.picture,
+            self.stencil,
+            self._visible(as_rect(area)),
+            self.x,
+            self.y,
+            self.index,
+            self.theme,
         )
 
     def without_input(self) -> "Painter":
         """The same painter, for what is seen but never hit."""
-        return Painter(self.picture, None, self.clip, self.x, self.y, self.index)
+        return Painter(self.picture, None, self.clip, self.x, self.y, self.index, self.theme)
 
     def claim(self, area: Area) -> None:
         """Take input in an area without drawing on it."""
@@ -138,12 +153,13 @@ class Painter:
         self,
         area: Area,
         text: str,
-        color: int = theme.TEXT,
+        color: int | None = None,
         face: Font | None = None,
         align: Align = "left",
     ) -> None:
         """Write a line halfway up an area, shortened if it is too long. Its box takes input."""
-        face, area = face or font(), as_rect(area)
+        face, area = face or self.theme.font(), as_rect(area)
+        color = self.theme.TEXT if color is None else color
         line = face.line(text)
         if line.width > area.width:
             line = face.line(face.shortened(text, area.width))

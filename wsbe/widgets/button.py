@@ -3,14 +3,10 @@
 from collections.abc import Callable
 
 from wsbe.base.arguments import Area
-from wsbe.ui import theme
 from wsbe.ui.attribute import Caption
-from wsbe.ui.font import font
 from wsbe.ui.painter import Painter
 from wsbe.widgets.pressable import Pressable
 
-PLAIN = (theme.CONTROL, theme.CONTROL_HOVER, theme.CONTROL_PRESSED)
-PRIMARY = (theme.ACCENT, theme.ACCENT_HOVER, theme.ACCENT_PRESSED)
 PADDING = 12
 
 
@@ -25,30 +21,26 @@ class Button(Pressable):
         action: Callable[[], object] | None = None,
         *,
         primary: bool = False,
-        size: int = theme.FONT_SIZE,
+        size: int | None = None,
         rect: Area | None = None,
         name: str = "",
     ) -> None:
         super().__init__(action, rect, name or text)
-        self._primary, self._font = primary, font(size)
+        self._primary, self._size = primary, size
         self.text = text
 
     def natural_size(self) -> tuple[int, int]:
         """That of its text, with some room."""
-        return self._font.width(self.text) + 2 * PADDING, theme.CONTROL_HEIGHT
+        return self.theme.font(self._size).width(self.text) + 2 * PADDING, self.theme.CONTROL_HEIGHT
 
     def paint(self, painter: Painter) -> None:
         """Draw it at rest, hovered or pressed."""
-        bounds = self.bounds
-        shade = (1 + self.pressed) if self.hovered else 0
-        painter.rounded(bounds, theme.CONTROL_RADIUS, (PRIMARY if self._primary else PLAIN)[shade])
-        decoration = painter.without_input()
-        if not self._primary:
-            decoration.ring(bounds, theme.CONTROL_RADIUS, 1, theme.BORDER)
-        ink = theme.ON_ACCENT if self._primary else theme.TEXT
-        decoration.text(bounds.inset(4, 0), self.text, ink, self._font, "center")
+        theme, bounds = self.theme, self.bounds
+        ink = theme.box(painter, bounds, "primary" if self._primary else "button", self.look)
+        font = theme.font(self._size)
+        painter.without_input().text(bounds.inset(4, 0), self.text, ink, font, "center")
 
     def paint_focus(self, painter: Painter) -> None:
         """Draw a ring that shows on either fill."""
-        ink = theme.TEXT if self._primary else theme.ACCENT
-        painter.ring(self.bounds, theme.CONTROL_RADIUS, 2, ink)
+        ink = self.theme.TEXT if self._primary else self.theme.ACCENT
+        painter.ring(self.bounds, self.theme.CONTROL_RADIUS, 2, ink)

@@ -6,15 +6,15 @@ from functools import cache
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area
 from wsbe.kernel.surface import Format, Surface
-from wsbe.ui import shapes, theme
+from wsbe.ui import shapes
 from wsbe.ui.attribute import Caption, Redrawn
-from wsbe.ui.font import font
+from wsbe.ui.boxes import State
 from wsbe.ui.painter import Painter
 from wsbe.widgets.pressable import Pressable
 
 BOX = 18
 MARGIN = 3
-TEXT_START = MARGIN + BOX + theme.GAP
+TEXT_START = MARGIN + BOX + 8
 
 
 class Checkbox(Pressable):
@@ -44,7 +44,7 @@ class Checkbox(Pressable):
 
     def natural_size(self) -> tuple[int, int]:
         """That of its box and text."""
-        return TEXT_START + font().width(self.text) + 2 * MARGIN, BOX + 2 * MARGIN
+        return TEXT_START + self.theme.font().width(self.text) + 2 * MARGIN, BOX + 2 * MARGIN
 
     def paint(self, painter: Painter) -> None:
         """Draw the box, any tick, and the text."""
@@ -52,13 +52,12 @@ class Checkbox(Pressable):
         painter.claim(Rect(0, 0, self.natural_size()[0], height))
         painter = painter.without_input()
         box = Rect(MARGIN, (height - BOX) // 2, BOX, BOX)
+        state = self.look | State.SELECTED if self.checked else self.look
+        ink = self.theme.box(painter, box, "check", state)
         if self.checked:
-            painter.rounded(box, 4, theme.ACCENT_HOVER if self.hovered else theme.ACCENT)
-            painter.shape(_tick(), box.x, box.y, theme.ON_ACCENT)
-        else:
-            painter.rounded(box, 4, theme.CONTROL)
-            painter.ring(box, 4, 1, theme.ACCENT if self.hovered else theme.BORDER)
-        painter.text(Rect(TEXT_START, 0, width - TEXT_START, height), self.text)
+            painter.shape(_tick(), box.x, box.y, ink)
+        ink = self.theme.TEXT if self.usable else self.theme.TEXT_MUTED
+        painter.text(Rect(TEXT_START, 0, width - TEXT_START, height), self.text, ink)
 
 
 @cache

@@ -4,10 +4,8 @@ from typing import get_args
 
 from fakeos.errors import InputError
 from wsbe.base.arguments import Area
-from wsbe.ui import theme
-from wsbe.ui.attribute import Caption, Redrawn, rgb
+from wsbe.ui.attribute import Caption, ThemeColor
 from wsbe.ui.element import Element
-from wsbe.ui.font import font
 from wsbe.ui.painter import Align, Painter
 
 
@@ -15,15 +13,15 @@ class Label(Element):
     """Shows `text`, shortened with an ellipsis if there is no room for it."""
 
     text = Caption()
-    color = Redrawn(rgb)
+    color = ThemeColor("TEXT")
 
     def __init__(
         self,
         text: str = "",
         *,
-        size: int = theme.FONT_SIZE,
+        size: int | None = None,
         bold: bool = False,
-        color: int = theme.TEXT,
+        color: int | None = None,
         align: Align = "left",
         rect: Area | None = None,
         name: str = "",
@@ -31,12 +29,16 @@ class Label(Element):
         if align not in get_args(Align):
             raise InputError(f"align {align!r}: must be left, center or right")
         super().__init__(rect, name or str(text))
-        self.text, self._font, self.color, self._align = text, font(size, bold), color, align
+        self.text, self.color = text, color
+        self._size, self._bold, self._align = size, bold, align
 
     def natural_size(self) -> tuple[int, int]:
         """That of its text; but one that stretches makes do with the width that it gets."""
-        return 0 if self.stretch else self._font.width(self.text) + 2, self._font.height
+        font = self.theme.font(self._size, self._bold)
+        return 0 if self.stretch else font.width(self.text) + 2, font.height
 
     def paint(self, painter: Painter) -> None:
         """Draw the text, a pixel in from the sides, which some glyphs overhang."""
-        painter.text(self.bounds.inset(1, 0), self.text, self.color, self._font, self._align)
+        ink = self.color if self.usable else self.theme.TEXT_MUTED
+        font = self.theme.font(self._size, self._bold)
+        painter.text(self.bounds.inset(1, 0), self.text, ink, font, self._align)

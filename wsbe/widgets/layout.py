@@ -1,12 +1,13 @@
 """Rows and columns."""
 
+from collections import Counter
 from typing import TypeVar
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, whole
-from wsbe.ui import theme
 from wsbe.ui.element import Element
+from wsbe.ui.listener import Listener
 
 AnElement = TypeVar("AnElement", bound=Element)
 
@@ -16,7 +17,8 @@ def stretched(element: AnElement, share: float = 1) -> AnElement:
     if not share >= 0:
         raise InputError(f"{element!r}: its share of the room cannot be {share}")
     element.stretch = share
-    element.size_changed()
+    if element.parent:
+        element.parent.children_changed()
     return element
 
 
@@ -32,32 +34,59 @@ class Box(Element):
     def __init__(
         self,
         *children: Element,
-        gap: int = theme.GAP,
+        gap: int | None = None,
         padding: int = 0,
         rect: Area | None = None,
         name: str = "",
     ) -> None:
         super().__init__(rect, name)
-        self._gap, self._padding = whole(gap), whole(padding)
-        self._natural_size: tuple[int, int] | None = None
+        self._asked_gap, self._padding = None if gap is None else whole(gap), whole(padding)
+        self._sizes: dict[Listener, tuple[int, int]] | None = None
+        """What each child wants, once that has been asked."""
+        self._length = 0
+        self._thicknesses: Counter[int] = Counter()
         for child in children:
             self.add(child)
 
     def natural_size(self) -> tuple[int, int]:
         """Just enough for its children."""
-        if self._natural_size is None:
-            sizes = [child.wanted_size() for child in self.elements] or [(0, 0)]
-            length = sum(size[self._along] for size in sizes) + self._gap * (len(sizes) - 1)
-            thickness = max(size[1 - self._along] for size in sizes)
-            width, height = (thickness, length) if self._along else (length, thickness)
-            self._natural_size = width + 2 * self._padding, height + 2 * self._padding
-        return self._natural_size
+        gaps = max(0, len(self._wanted()) - 1)
+        length, thickness = self._length + self._gap * gaps, max(self._thicknesses, default=0)
+        width, height = (thickness, length) if self._along else (length, thickness)
+        return width + 2 * self._padding, height + 2 * self._padding
 
     def children_changed(self) -> None:
         """Have itself, and the boxes around it, laid out again."""
-        self._natural_size = None
+        self._sizes = None
         super().children_changed()
         self.size_changed()
+
+    def child_resized(self, child: Listener) -> None:
+        """A child that keeps its length, as a column's label does, moves none of the others."""
+        sizes, across = self._sizes, 1 - self._along
+        if sizes is None or child not in sizes or not isinstance(child, Element):
+            self.children_changed()
+            return
+        old, new = sizes[child], child.wanted_size()
+        if old[self._along] != new[self._along]:
+            self.children_changed()
+        elif old != new:
+            sizes[child] = new
+            self._thicknesses += Counter({new[across]: 1, old[across]: -1})
+            self.size_changed()
+
+    @property
+    def _gap(self) -> int:
+        return self.theme.GAP if self._asked_gap is None else self._asked_gap
+
+    def _wanted(self) -> dict[Listener, tuple[int, int]]:
+        sizes = self._sizes
+        if sizes is None:
+            sizes = {child: child.wanted_size() for child in self.elements}
+            self._length = sum(size[self._along] for size in sizes.values())
+            self._thicknesses = Counter(size[1 - self._along] for size in sizes.values())
+            self._sizes = sizes
+        return sizes
 
     def arrange(self) -> None:
         """Place the children one after another."""
@@ -72,7 +101,8 @@ class Box(Element):
             at += length + self._gap
 
     def _lengths(self, children: list[Element], room: int) -> list[int]:
-        lengths = {child: child.wanted_size()[self._along] for child in children}
+        self._sizes = None  # A custom child may have changed its size without saying so.
+        lengths = {child: self._wanted()[child][self._along] for child in children}
         sharing = [child for child in children if child.stretch]
         room -= sum(length for child, length in lengths.items() if not child.stretch)
         shares = sum(child.stretch for child in sharing)

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from wsbe.input.key_events import KeyDown, Modifier
+from wsbe.ui.dispatcher import Dispatcher
 from wsbe.ui.font import composed
 
 MAX_LENGTH = 10_000
@@ -13,6 +15,14 @@ _WORD = re.compile(r"\w+")
 @dataclass
 class Clipboard:
     text: str = ""
+
+
+_clipboards: WeakKeyDictionary[Dispatcher, Clipboard] = WeakKeyDictionary()
+
+
+def clipboard_of(dispatcher: Dispatcher) -> Clipboard:
+    """Each desktop has its own, and never uses the host's, so that a replay pastes the same."""
+    return _clipboards.setdefault(dispatcher, Clipboard())
 
 
 @dataclass

@@ -8,8 +8,8 @@ from fakeos.mouse import Button
 from wsbe.base.arguments import Area
 from wsbe.input.key_events import KeyDown
 from wsbe.input.mouse_events import MouseEvent, Wheel
-from wsbe.ui import theme
 from wsbe.ui.attribute import Redrawn
+from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
 
@@ -64,10 +64,10 @@ class Slider(Element):
         painter = painter.without_input()
         length, middle = bounds.width - 2 * END, bounds.height // 2
         filled = round(length * (self.value - self.minimum) / (self.maximum - self.minimum or 1))
-        painter.rounded(Rect(END - 2, middle - 2, length + 4, 4), 2, theme.BORDER)
-        painter.rounded(Rect(END - 2, middle - 2, filled + 4, 4), 2, theme.ACCENT)
-        painter.circle(END + filled, middle, KNOB, theme.ACCENT)
-        painter.circle(END + filled, middle, KNOB - (4 if self.hovered else 2), theme.CONTROL)
+        box, state = self.theme.box, self.look
+        box(painter, Rect(END - 2, middle - 2, length + 4, 4), "track", state)
+        box(painter, Rect(END - 2, middle - 2, filled + 4, 4), "track", state | State.SELECTED)
+        box(painter, Rect(END + filled - KNOB, middle - KNOB, 2 * KNOB, 2 * KNOB), "knob", state)
 
     def on_mouse_down(self, event: MouseEvent) -> None:
         """Put the knob under the pointer, while the left button holds it."""

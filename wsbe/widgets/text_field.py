@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Callable
-from weakref import WeakKeyDictionary
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
@@ -10,17 +9,13 @@ from fakeos.mouse import Button
 from wsbe.base.arguments import Area
 from wsbe.input.key_events import KeyDown, Modifier
 from wsbe.input.mouse_events import DoubleClick, MouseDown, MouseMove
-from wsbe.ui import cursors, theme
-from wsbe.ui.dispatcher import Dispatcher
+from wsbe.ui import cursors
+from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
-from wsbe.ui.font import font
 from wsbe.ui.painter import Painter
-from wsbe.widgets.line_editor import MAX_LENGTH, Clipboard, LineEditor
+from wsbe.widgets.line_editor import MAX_LENGTH, LineEditor, clipboard_of
 
 PADDING = 8
-
-_clipboards: WeakKeyDictionary[Dispatcher, Clipboard] = WeakKeyDictionary()
-"""One a desktop, and never the host's, so that a replay pastes the same."""
 
 
 class TextField(Element):
@@ -73,24 +68,23 @@ class TextField(Element):
 
     def natural_size(self) -> tuple[int, int]:
         """The least that is still of use, whatever it holds."""
-        return 80, theme.CONTROL_HEIGHT
+        return 80, self.theme.CONTROL_HEIGHT
 
     def paint(self, painter: Painter) -> None:
         """Draw the box, the selection, the text and the caret."""
-        bounds, stops, focused = self.bounds, font().line(self.text).stops, self.focused
-        painter.rounded(bounds, theme.CONTROL_RADIUS, theme.CONTROL)
-        painter = painter.without_input()
-        border = theme.ACCENT if focused else theme.BORDER
-        painter.ring(bounds, theme.CONTROL_RADIUS, 1 + focused, border)
-        painter = painter.within(bounds.inset(PADDING - 1, 2))
-        left, top = self._text_start(), (bounds.height - font().height) // 2
+        bounds, stops, focused = self.bounds, self.theme.font().line(self.text).stops, self.focused
+        ink = self.theme.box(painter, bounds, "field", self.look & ~(State.HOVERED | State.PRESSED))
+        painter = painter.without_input().within(bounds.inset(PADDING - 1, 2))
+        left, top = self._text_start(), (bounds.height - self.theme.font().height) // 2
         if not self.text:
-            painter.text(bounds.inset(PADDING, 0), self._placeholder, theme.TEXT_MUTED)
+            painter.text(bounds.inset(PADDING, 0), self._placeholder, self.theme.TEXT_MUTED)
         if focused:
             start, end = stops[self._editor.selection.start], stops[self._editor.selection.stop]
-            painter.fill(Rect(left + start, top, end - start, font().height), theme.SELECTION)
-            painter.fill(Rect(left + stops[self.caret], top, 1, font().height), theme.TEXT)
-        painter.text(Rect(left, 0, stops[-1], bounds.height), self.text)
+            painter.fill(
+                Rect(left + start, top, end - start, self.theme.font().height), self.theme.SELECTION
+            )
+            painter.fill(Rect(left + stops[self.caret], top, 1, self.theme.font().height), ink)
+        painter.text(Rect(left, 0, stops[-1], bounds.height), self.text, ink)
 
     def paint_focus(self, painter: Painter) -> None:
         """Nothing more: its border always shows the focus."""
@@ -121,7 +115,7 @@ class TextField(Element):
             self.on_submit(before)
             return True
         assert self.dispatcher
-        if not self._editor.handle_key(event, _clipboards.setdefault(self.dispatcher, Clipboard())):
+        if not self._editor.handle_key(event, clipboard_of(self.dispatcher)):
             return False
         self.focus()
         self._follow_caret()
@@ -130,15 +124,15 @@ class TextField(Element):
         return True
 
     def _text_start(self) -> int:
-        hidden = max(0, font().width(self.text) - (self.width - 2 * PADDING))
+        hidden = max(0, self.theme.font().width(self.text) - (self.width - 2 * PADDING))
         return PADDING - min(self._scrolled, hidden)
 
     def _position_at(self, x: int) -> int:
-        stops, x = font().line(self.text).stops, x - self._text_start()
+        stops, x = self.theme.font().line(self.text).stops, x - self._text_start()
         after = min(bisect(stops, x), len(stops) - 1)
         return min((max(after - 1, 0), after), key=lambda position: abs(stops[position] - x))
 
     def _follow_caret(self) -> None:
-        x, room = font().line(self.text).stops[self.caret], self.width - 2 * PADDING
+        x, room = self.theme.font().line(self.text).stops[self.caret], self.width - 2 * PADDING
         self._scrolled = min(max(PADDING - self._text_start(), x - room), x)
         self.invalidate()

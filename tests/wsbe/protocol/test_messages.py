@@ -9,13 +9,14 @@ from tests import wire
 from tests.tools import ROOT
 from wsbe import InputError, Modifier, MouseButton
 from wsbe.protocol.codec import MAX_MESSAGE, ProtocolError, encode, take
-from wsbe.protocol.messages import TYPES, Action, Create
+from wsbe.protocol.messages import TYPES, Action, Create, CursorShape
 
 NUMBERS = st.integers(-(2**31), 2**31 - 1)
 VALUES = {
     bool: st.booleans(),
     str: st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=40),
     Action: st.sampled_from(Action),
+    CursorShape: st.sampled_from(CursorShape),
     MouseButton: st.integers(0, 31).map(MouseButton),
     Modifier: st.integers(0, 15).map(Modifier),
 }

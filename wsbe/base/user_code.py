@@ -1,0 +1,33 @@
+"""Runs a user's Python file, such as a scene or a theme."""
+
+import runpy
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from fakeos.errors import InputError
+
+
+@contextmanager
+def running(path: Path, name: str) -> Iterator[dict[str, Any]]:
+    """Give what the file defines. An exception, there or in the block, names its line."""
+    folder = str(path.resolve().parent)
+    if folder not in sys.path:
+        sys.path.insert(0, folder)  # As `python scene.py` does, for its imports.
+    try:
+        yield runpy.run_path(str(path), run_name=name)
+    except Exception as error:
+        cause = error.msg if isinstance(error, SyntaxError) else error
+        raise InputError(f"{_place(error, path)}: {type(error).__name__}: {cause}") from error
+
+
+def _place(error: Exception, path: Path) -> str:
+    """The last line of the file that an exception passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+    if isinstance(error, SyntaxError) and error.filename == str(path) and error.lineno:
+        lines.append(error.lineno)
+    return f"{path}:{lines[-1]}" if lines else str(path)
