@@ -38,7 +38,12 @@ class Settings:
 class Mouse:
     """A five-button wheel mouse. It starts as a plain one, ID 0, and silent until enabled."""
 
-    def __init__(self) -> None:
+    def __init__(self, counted_at: int | None = None, is_scaled: bool = False) -> None:
+        """Reports that come from a recording may have a resolution or 2:1 scaling in them already.
+
+        If the host asks for that same setting, it is not applied a second time.
+        """
+        self._counted_at, self._is_scaled = counted_at, is_scaled
         self.port = Port()
         self._held = 0
         self._unread = (0, 0, 0)
@@ -60,13 +65,13 @@ class Mouse:
         """
         settings, held = self._settings, self._held
         buttons = held if buttons is None else int(buttons)
-        if settings.resolution != DEFAULT_RESOLUTION:
+        if settings.resolution not in (DEFAULT_RESOLUTION, self._counted_at):
             dx, dy = self._count(dx, dy)
         if settings.remote or self._wrapping or not settings.reporting:
             x, y, turns = self._unread
             self._unread, self._held = (x + dx, y + dy, turns + wheel), buttons
             return
-        if settings.scaled:
+        if settings.scaled and not self._is_scaled:
             dx, dy = _scale(dx), _scale(dy)
         packets = encode(dx, dy, buttons, wheel, hwheel, self.id, held)
         self._held = buttons

@@ -1,4 +1,4 @@
-/* The whole porting interface: a framebuffer, a PS/2 mouse and a keyboard.
+/* The whole porting interface: a framebuffer, a clock, a PS/2 mouse and a keyboard.
  *
  * A program starts at `int main(void)`, with the video mode set. It has one thread, and none of its
  * code runs in an interrupt handler. Input is queued in order until the program asks for it.
@@ -35,16 +35,25 @@ void *fake_os_getVideoMode(fake_os_mode *mode);
  * and a tight pitch. */
 uint32_t *fake_os_getActiveVesaBuffer(uint16_t *width, uint16_t *height);
 
+/* ---- Time. Under `wsbe guest` it is the machine's own, so a replay always sees the same. ---- */
+
+/* Milliseconds since the machine started. The count wraps round after 49 days. */
+uint32_t fake_os_getMilliseconds(void);
+
+/* Returns when that many milliseconds have passed. Input is queued meanwhile. */
+void fake_os_sleep(uint32_t milliseconds);
+
 /* ---- The mouse as a pointer. The first of these calls starts the system's mouse driver. ----
  *
  * Every packet makes one update, even if it changes nothing. The pointer starts at (width / 2,
  * height / 2), moves one pixel a count and stays on the screen. `buttons` are those held after the
- * motion: 1 left, 2 right, 4 middle. */
+ * motion: 1 left, 2 right, 4 middle. A mouse that is plugged in while a button is held also makes
+ * an update, which releases it. */
 
 /* Returns at once. The callback replaces any earlier one; NULL removes it. It runs once an update,
- * never within itself, inside fake_os_waitForMouseUpdate or after main has returned 0. In the
- * second case it runs on another stack, so that main's local variables stay as they were.
- * `wsbe guest` also runs it while main idles; a port need not. */
+ * and never within itself. If main calls fake_os_waitForMouseUpdate, it runs there. Otherwise it
+ * runs while main is in fake_os_sleep or fake_os_readScancode, and after main has returned 0. Then
+ * it runs on another stack, so that main's local variables stay as they were. */
 void fake_os_installMouseCallback(void (*callback)(uint16_t x, uint16_t y, uint8_t buttons));
 
 /* Waits for the next update, runs the callback on it if there is one, and returns it. */

@@ -1,13 +1,26 @@
 /* Sets the process up, runs the guest's main, and then its callback. */
 #define _GNU_SOURCE
 #include <alloca.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "hosted.h"
+
+pid_t main_thread;
+
+/* Starts the program again with its memory at the same addresses in every run, so that a stray
+ * pointer always does the same. Some containers forbid that, and then it just goes on. */
+static void fix_addresses(void)
+{
+    int persona = personality(0xFFFFFFFF);
+    if (persona & ADDR_NO_RANDOMIZE || personality(persona | ADDR_NO_RANDOMIZE) < 0) return;
+    execl(program_invocation_name, program_invocation_name, (char *)NULL);
+}
 
 /* A library's constructor runs before any of the guest's. */
 __attribute__((constructor)) static void power_on(void)
@@ -18,6 +31,8 @@ __attribute__((constructor)) static void power_on(void)
         fputs("This program runs only under `wsbe guest`.\n", stderr);
         _exit(EXIT_FAILURE);
     }
+    fix_addresses();
+    main_thread = getpid();
     map_memory(memory);
     connect_input(socket);
     catch_faults();

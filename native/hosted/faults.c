@@ -15,17 +15,14 @@ static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, S
 
 static uintptr_t load_address, guest_end;
 
-#if defined __x86_64__
-/* qemu-x86_64 enters a handler with a stack that is not aligned as the ABI says. */
-__attribute__((force_align_arg_pointer)) static void on_fatal_signal(int, siginfo_t *, void *);
-
+#if defined IS_A_PC
 static bool was_write(const mcontext_t *cpu) { return cpu->gregs[REG_ERR] & 2; }
 
 static void undo_wild_call(mcontext_t *cpu, uintptr_t address)
 {
-    if ((uintptr_t)cpu->gregs[REG_RIP] != address) return;
-    cpu->gregs[REG_RIP] = *(greg_t *)cpu->gregs[REG_RSP] - 1;
-    cpu->gregs[REG_RSP] += sizeof(greg_t);
+    if ((uintptr_t)cpu->gregs[REG_PC] != address) return;
+    cpu->gregs[REG_PC] = *(greg_t *)cpu->gregs[REG_SP] - 1;
+    cpu->gregs[REG_SP] += sizeof(greg_t);
 }
 #elif defined __aarch64__
 /* Linux lists records after the registers. One holds the syndrome, whose bit 6 is "write". */
@@ -56,7 +53,7 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *frame, void *count
     return *count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-static void on_fatal_signal(int number, siginfo_t *info, void *context)
+SIGNAL_HANDLER on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     if (emulate_halt(info, context)) return;
     signal(number, SIG_DFL);
@@ -66,7 +63,8 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
         status->fault = was_write(cpu) ? STRAY_WRITE : STRAY_READ;
         status->detail = offset;
     } else {
-        status->fault = CRASH;
+        uint32_t access = hardware_access(info, context);
+        status->fault = access ? access : CRASH;
         status->detail = (int64_t)(uintptr_t)info->si_addr;
     }
     /* No stack can be walked from an address with no code, so start at the call that went there. */

@@ -12,8 +12,8 @@
 
 #include "hosted.h"
 
-/* As far as a 32-bit index of 32-bit pixels can reach. It takes addresses, and no memory. */
-#define WIDEST_GUARD ((size_t)1 << (sizeof(void *) == 8 ? 34 : 28))
+/* Twice as far as a 32-bit index of 32-bit pixels can reach. It takes addresses, and no memory. */
+#define WIDEST_GUARD ((size_t)1 << (sizeof(void *) == 8 ? 35 : 28))
 
 volatile status_page *status;
 
@@ -72,11 +72,23 @@ void check_canaries(void)
     check_slack(pixels_end, pages_end);
 }
 
+uint64_t picture_checksum(void)
+{
+    /* Four sums side by side are quicker than one. Whole pages hold a multiple of four words. */
+    enum { LANES = 4 };
+    const uint64_t odd = 0x9E3779B97F4A7C15;
+    uint64_t sums[LANES] = {0};
+    for (const uint64_t *word = (void *)pages; word < (uint64_t *)pages_end; word += LANES)
+        for (int i = 0; i < LANES; i++) sums[i] = (sums[i] ^ sums[i] >> 32 ^ word[i]) * odd;
+    return sums[0] + 3 * sums[1] + 5 * sums[2] + 7 * sums[3];
+}
+
 bool is_in_guard(const void *address, int64_t *offset)
 {
     const uint8_t *byte = address;
     *offset = byte - pixels;
-    return pages - guard <= byte && byte < pages_end + guard;
+    /* An access to the outer half of a guard has more likely strayed from whatever lies beyond. */
+    return pages - guard / 2 <= byte && byte < pages_end + guard / 2;
 }
 
 void *fake_os_getVideoMode(fake_os_mode *mode)

@@ -124,7 +124,7 @@ def guest(
                 chunks = list(with_faults(trace, faults) if trace and faults else trace or ())
                 outcomes = compare_modes(builder.latest(), header, chunks, settings)
                 return report(outcomes, screenshot or Path(f"{name}-modes.png"), outputs)
-            system = Guest(builder.latest, header.video(), settings, header.pointer)
+            system = Guest(builder.latest, header.video(), settings, header)
             player = cleanup.enter_context(Player(system))
             session = Session(player, outputs, header, trace, faults, live, name=name)
             session.title = f"wsbe guest: {name}"
@@ -132,6 +132,8 @@ def guest(
                 session.overlay = Inspector(player, overlay or (), takes_f_keys=not live)
             if watcher and live:
                 session.reloader = Reloader(player, watcher, builder.build)
+            if not (trace or live):
+                system.run_to_first_picture()
             passed = session.run()
             system.warn_of_unused_input()
             return passed

@@ -13,6 +13,7 @@ from fakeos.video import Mode
 from wsbe.base.terminal import warn
 from wsbe.guest.build import Program
 from wsbe.guest.messages import PACKET, USES_POINTER, Status
+from wsbe.guest.toolchain import USE_BOOT
 from wsbe.kernel.binding import lib
 from wsbe.play.system import SystemFailure
 
@@ -34,9 +35,10 @@ class GuestFailed(SystemFailure):
     """From 1; 0 before the first."""
     pointer: tuple[int, int]
     on_packet: bool
-    """False if the guest was busy with what came after it: a key, or a hot plug."""
+    """False if the guest was busy with what came after it: a key, a hot plug or a sleep's end."""
     pixel: tuple[int, int] | None
     stack: list[Frame]
+    advice: str | None = None
 
     def __str__(self) -> str:
         if not self.packet:
@@ -48,6 +50,8 @@ class GuestFailed(SystemFailure):
         warn(f"the guest {self}")
         for file, line, function in self.stack:
             warn(f"  {file}:{line}: in {function}")
+        if self.advice:
+            warn(self.advice)
 
     def summary(self) -> dict[str, Any]:
         stack = [frame._asdict() for frame in self.stack]
@@ -58,7 +62,7 @@ def explain(
     program: Program, mode: Mode, status: Status, exit_code: int, hung_for: float | None
 ) -> GuestFailed:
     """Read what a dead guest left in its status page."""
-    pixel = None
+    pixel = advice = None
     if hung_for is not None:
         cause = f"hung: it ran for {hung_for:g} s (--timeout) without waiting for input"
         if status.mouse_use == USES_POINTER and not status.turns:
@@ -69,6 +73,10 @@ def explain(
         verb = "read" if status.fault == lib.STRAY_READ else "wrote"
         side = "before" if y < 0 else "past"
         cause = f"{verb} pixel {pixel}{_or_sideways(pixel, mode)}, {side} the framebuffer"
+    elif status.fault == lib.PORT_IO:
+        cause, advice = "used an I/O port (in or out), and a guest has none", USE_BOOT
+    elif status.fault == lib.PRIVILEGED:
+        cause, advice = "ran an instruction that only a kernel may, such as cli", USE_BOOT
     elif status.fault == lib.MAIN_RETURNED:
         cause = f"returned {status.detail} from main"
     elif exit_code > 0:
@@ -77,7 +85,8 @@ def explain(
         cause = _crash(-exit_code, status)
     stack = _stack(program, list(takewhile(bool, status.frames)))
     event = status.latest
-    return GuestFailed(cause, event.packet, (event.x, event.y), event.kind == PACKET, pixel, stack)
+    pointer, on_packet = (event.x, event.y), event.kind == PACKET
+    return GuestFailed(cause, event.packet, pointer, on_packet, pixel, stack, advice)
 
 
 def _or_sideways(pixel: tuple[int, int], mode: Mode) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,7 +12,7 @@ from fakeos.errors import InputError
 from wsbe.base.native_sources import KERNEL, NATIVE
 from wsbe.base.output_files import replacing
 from wsbe.base.workspace import Workspace
-from wsbe.guest.toolchain import Command, Toolchain, run_all
+from wsbe.guest.toolchain import USE_BOOT, Command, Toolchain, run_all
 
 HOSTED = NATIVE / "hosted"
 START = HOSTED / "start.c"
@@ -48,8 +49,14 @@ def kernel(toolchain: Toolchain, workspace: Workspace) -> Path:
 
 
 def _run(workspace: Workspace, commands: Sequence[Command]) -> None:
-    if not all(run_all(workspace, commands)):
-        raise InputError(f"{commands[0][0]} cannot build the runtime; CC must target this host")
+    for result in run_all(workspace, commands):
+        if not result.succeeded:
+            reason = re.search(r"error: (.*)", os.fsdecode(result.output))
+            cause = f" ({reason[1]})" if reason else ""
+            raise InputError(
+                f"{commands[0][0]} cannot build a program for this host{cause}. "
+                f"If it is a cross compiler, {USE_BOOT}"
+            )
 
 
 def _cached(

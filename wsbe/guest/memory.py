@@ -8,6 +8,7 @@ import numpy as np
 from fakeos.framebuffer import Framebuffer
 from fakeos.video import Mode
 from wsbe.base import memfd
+from wsbe.guest.build import Program
 from wsbe.guest.messages import PACKET, Status
 from wsbe.kernel.binding import struct_in
 
@@ -33,14 +34,15 @@ class SharedMemory:
         self.status: Status = struct_in(self._map, "status_page")
         self.framebuffer = Framebuffer(mode, np.frombuffer(self._map, np.uint8, size, start))
 
-    def clear(self, pointer: tuple[int, int], main_is_void: bool) -> None:
+    def clear(self, pointer: tuple[int, int], program: Program) -> None:
         """Make it as a guest finds it at power-on."""
         mode = self.framebuffer.mode
         self.framebuffer.memory.fill(0)
         self._map[: mmap.PAGESIZE] = bytes(mmap.PAGESIZE)
         status = self.status
         status.mode = mode.width, mode.height, mode.pitch, mode.depth, *mode.channels
-        status.slack, status.main_is_void = self._slack, main_is_void
+        status.slack = self._slack
+        status.main_is_void, status.reads_input = program.main_is_void, program.reads_input
         status.latest = {"x": pointer[0], "y": pointer[1], "kind": PACKET}
 
     def close(self) -> None:

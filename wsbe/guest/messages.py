@@ -10,10 +10,12 @@ Status: TypeAlias = Any
 MOUSE_BYTE: int = lib.MOUSE_BYTE
 SCANCODE: int = lib.SCANCODE
 BREAK: int = lib.BREAK
+TIME: int = lib.TIME
 PACKET: int = lib.PACKET
 KEY: int = lib.KEY
 HOT_PLUG: int = lib.HOT_PLUG
 ANSWERED: int = lib.ANSWERED
+HURRY: int = lib.HURRY
 WANT_INPUT: int = lib.WANT_INPUT
 USES_POINTER: int = lib.USES_POINTER
 USES_BYTES: int = lib.USES_BYTES
@@ -22,5 +24,10 @@ EVENT = packer("event")
 BATCH_BYTES: int = lib.BATCH * EVENT.size
 
 
-def byte_events(kind: int, data: bytes) -> bytes:
-    return b"".join(EVENT.pack(0, 0, 0, kind, byte) for byte in data)
+def event(kind: int, time: int = 0, packet: int = 0, value: int = 0) -> bytes:
+    """Any event that needs no pointer. A time of 0 leaves the clock as it is."""
+    return EVENT.pack(time, packet, 0, 0, kind, value, 0)
+
+
+def byte_events(kind: int, data: bytes, time: int = 0) -> bytes:
+    return b"".join(event(kind, time, value=byte) for byte in data)

@@ -89,7 +89,7 @@ def compare_modes(
     modes, reference = every_mode(header.video()), array("I")
 
     def play(mode: Mode) -> Outcome:
-        guest = Guest(lambda: program, mode, settings, header.pointer)
+        guest = Guest(lambda: program, mode, settings, header)
         with Player(guest) as player:
             judge = _Judge(player, mode, reference, is_reference=mode is modes[0])
             player.on_frame.append(judge.look)

@@ -18,10 +18,10 @@ from wsbe.guest.messages import (
     ANSWERED,
     BATCH_BYTES,
     BREAK,
-    EVENT,
     MOUSE_BYTE,
     WANT_INPUT,
     byte_events,
+    event,
 )
 
 DEFAULT_TIMEOUT_S = 5.0
@@ -31,9 +31,11 @@ TIME_TO_DIE_S = 2
 LAUNCH = ("/bin/sh", "-c", 'ulimit -S -s 65536 2>/dev/null; exec "$0"')
 
 # A finding must end in SIGABRT, which the runtime reports. Guests never free what main allocated,
-# and main's variables are meant to outlive it.
+# and main's variables are meant to outlive it. The allocator must not read the guest's clock, and
+# several files may define one variable.
 SANITIZER_OPTIONS = {
-    "ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0:detect_stack_use_after_return=0",
+    "ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0:detect_stack_use_after_return=0"
+    ":allocator_release_to_os_interval_ms=-1:detect_odr_violation=0",
     "UBSAN_OPTIONS": "abort_on_error=1",
 }
 
@@ -87,10 +89,10 @@ class Process:
             self._send_batch()
         self._wait()
 
-    def hold_for_debugger(self, packet: int) -> None:
+    def hold_for_debugger(self, packet: int, now: int) -> None:
         self.settle()
         self._timeout = 0
-        self.send(EVENT.pack(packet, 0, 0, BREAK, 0))
+        self.send(event(BREAK, now, packet))
         self.settle()
 
     def close(self) -> None:
@@ -139,7 +141,7 @@ class Process:
             self._busy = False
         else:
             answer = byte_events(MOUSE_BYTE, self._command_mouse(value))
-            self._transmit(answer + EVENT.pack(0, 0, 0, ANSWERED, 0))
+            self._transmit(answer + event(ANSWERED))
 
     def _end(self, hung_for: float | None) -> None:
         self.running = self._busy = False

@@ -1,5 +1,6 @@
 """The mouse that a guest's own driver talks to."""
 
+from fakeos.formats.chunk import Header
 from fakeos.mouse import Mouse
 from fakeos.mouse_commands import Command
 from fakeos.mouse_encoder import encode
@@ -14,10 +15,10 @@ MOST_NOISE = 4096
 class RawMouse:
     """Repeats what another mouse sent, in whatever way the guest has set this one up."""
 
-    def __init__(self) -> None:
+    def __init__(self, header: Header) -> None:
         self.packets_lost = 0
         """Those that came while reporting was off."""
-        self._device = Mouse()
+        self._device = Mouse(header.resolution, is_scaled=header.scaling == 2)
         self._held = b""
 
     def command(self, byte: int) -> bytes:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from fakeos.clock import PACKET_INTERVAL, SECOND
 from fakeos.damage import Changes
+from fakeos.formats.chunk import Header
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from fakeos.mouse_encoder import MAIN_BUTTONS
@@ -13,10 +15,13 @@ from wsbe.guest import messages
 from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.memory import SharedMemory
-from wsbe.guest.messages import EVENT, HOT_PLUG, KEY, PACKET, USES_POINTER, byte_events
+from wsbe.guest.messages import EVENT, HOT_PLUG, KEY, PACKET, USES_POINTER, byte_events, event
 from wsbe.guest.process import Process, Settings
 from wsbe.guest.raw_mouse import RawMouse
 from wsbe.kernel.decoder import Packet
+
+LONGEST_START = 10 * SECOND
+"""How long a run with no input waits for a first picture."""
 
 
 class Guest:
@@ -27,9 +32,9 @@ class Guest:
     """
 
     settle = 0
-    next_wake = None
     pointer: tuple[int, int]
     _packets: int
+    _now: int
     _mouse: RawMouse
     _process: Process
 
@@ -38,10 +43,10 @@ class Guest:
         latest: Callable[[], Program],
         mode: Mode,
         settings: Settings,
-        pointer: tuple[int, int] | None = None,
+        header: Header = Header(),  # noqa: B008 (it is a tuple, so it cannot change)
     ) -> None:
         self._latest, self._settings, self._bounds = latest, settings, mode.bounds
-        self._first_pointer = pointer or mode.bounds.center
+        self._header = header
         self._memory = SharedMemory(mode)
         self._status = self._memory.status
         self._changes: Changes | None = None
@@ -51,29 +56,44 @@ class Guest:
     def failure(self) -> GuestFailed | None:
         return self._process.failure
 
+    @property
+    def next_wake(self) -> int | None:
+        self._catch_up()
+        return (self._status.wake_at or None) if self._process.running else None
+
     def take_mouse(self, packet: Packet) -> None:
+        self._make_ready()
         if report := packet.report:
             x, y = self.pointer
             self.pointer = self._bounds.nearest(x + report.dx, y + report.dy)
             self._packets += 1
             if self._packets == self._settings.break_at:
-                self._process.hold_for_debugger(self._packets)
+                self._process.hold_for_debugger(self._packets, self._now)
         if self._status.mouse_use != USES_POINTER:
-            self._process.send(byte_events(messages.MOUSE_BYTE, self._mouse.repeat(packet)))
+            data = self._mouse.repeat(packet)
+            self._process.send(byte_events(messages.MOUSE_BYTE, data, self._now))
         if report:
             self._let_run(PACKET, report.buttons & MAIN_BUTTONS)
         elif packet.data:
             self._let_run(HOT_PLUG)
 
     def take_key(self, scancodes: bytes) -> None:
-        self._process.send(byte_events(messages.SCANCODE, scancodes))
+        self._make_ready()
+        self._process.send(byte_events(messages.SCANCODE, scancodes, self._now))
         self._let_run(KEY)
 
     def run_until(self, time: int) -> None:
-        """A guest runs only when input arrives."""
+        self._now = max(self._now, time)
+
+    def run_to_first_picture(self) -> None:
+        """Let a guest that sleeps before it draws go on until it has drawn."""
+        while (wake := self.next_wake or LONGEST_START) < LONGEST_START:
+            if self._memory.framebuffer.memory.any():
+                return
+            self.run_until(max(wake, self._now + PACKET_INTERVAL))
 
     def screen(self) -> Framebuffer:
-        self._process.settle()
+        self._catch_up()
         return self._memory.framebuffer
 
     def take_damage(self) -> list[Rect]:
@@ -106,14 +126,30 @@ class Guest:
 
     def _boot(self) -> None:
         program = self._latest()
-        self.pointer, self._packets = self._first_pointer, 0
-        self._memory.clear(self.pointer, program.main_is_void)
-        self._mouse = RawMouse()
+        self.pointer = self._header.pointer or self._bounds.center
+        self._packets = self._now = 0
+        self._memory.clear(self.pointer, program)
+        self._mouse = RawMouse(self._header)
         self._process = Process(program, self._memory, self._settings, self._mouse.command)
         self._process.settle()
 
+    def _catch_up(self) -> None:
+        """Return when the guest has taken all its input, and slept until now."""
+        self._process.settle()
+        if 0 < self._status.wake_at <= self._now:
+            self._process.send(event(messages.TIME, self._now))
+            self._process.settle()
+
+    def _make_ready(self) -> None:
+        """A guest may set its mouse up between two sleeps, which decides what it gets next."""
+        if self._status.mouse_use != USES_POINTER:
+            self._catch_up()
+            if self._status.can_hurry:
+                self._process.send(event(messages.HURRY, self._now))
+                self._process.settle()
+
     def _let_run(self, kind: int, buttons: int = 0) -> None:
-        self._process.send(EVENT.pack(self._packets, *self.pointer, kind, buttons))
+        self._process.send(EVENT.pack(self._now, self._packets, *self.pointer, kind, buttons, 0))
         # Only a guest that can no longer send the mouse commands may be left to fall behind.
         if self._status.mouse_use != USES_POINTER:
             self._process.settle()

@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from fakeos.errors import InputError
 from wsbe.base.native_sources import KERNEL, NATIVE
 from wsbe.base.workspace import Workspace
 
 Command = Sequence[str | Path]
+
+USE_BOOT = "`wsbe boot` runs such code: build it into your kernel, and boot that"
 
 INCLUDES = (f"-I{NATIVE / 'example'}", f"-I{KERNEL}")
 SANITIZE = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer")
@@ -22,8 +25,16 @@ DEFAULTS = ("-O0", "-g", "-fsigned-char", "-fvisibility=hidden")
 # Only warnings when the tutorial was written, and errors since gcc 14 and clang 16.
 LENIENT = tuple(
     f"-Wno-error={warning}"
-    for warning in ("implicit-function-declaration", "incompatible-pointer-types", "int-conversion")
+    for warning in (
+        "implicit-function-declaration",
+        "implicit-int",
+        "incompatible-pointer-types",
+        "int-conversion",
+        "return-type",
+    )
 )
+OLD_C = ("-std=gnu17", "-fpermissive")
+"""For a file that fails without them. In C23 `f()` takes no arguments, and `bool` is a keyword."""
 FOR_THE_LINKER = ("-l", "-L", "-Wl,", "-fuse-ld=")
 FOR_THE_TARGET = ("-m32", "--target=", "--sysroot=")
 # The guest may do without libc, but the process that it runs in cannot.
@@ -61,11 +72,16 @@ class Toolchain:
     @property
     def for_guest(self) -> list[str]:
         own = [flag for flag in self.cflags if not flag.startswith(FOR_THE_LINKER)]
-        # AddressSanitizer cannot watch a common variable, which old code needs to link.
-        checks = SANITIZE if self.sanitize else ("-fcommon",)
+        # AddressSanitizer cannot watch a common variable, so the builder merges those by itself.
+        checks = (*SANITIZE, "-fno-common") if self.sanitize else ("-fcommon",)
         lenient = () if "-Werror" in own else LENIENT
-        colors = ["-fdiagnostics-color"] * sys.stderr.isatty()
+        colors = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
         return [*self.cc, *DEFAULTS, *checks, *lenient, *colors, *own, *INCLUDES]
+
+    @property
+    def has_chosen_a_dialect(self) -> bool:
+        flags = (*self.cc, *self.cflags)
+        return any(flag in ("-Werror", "-ansi") or flag.startswith("-std=") for flag in flags)
 
     def to_link(self, inputs: Sequence[Path], output: Path) -> Command:
         """At a fixed address, as a kernel is: its code may be built with -fno-pic."""
@@ -73,15 +89,19 @@ class Toolchain:
         return [*self.cc, *inputs, *flags, "-Wl,--wrap=main", "-lm", "-o", output]
 
 
-def run_all(workspace: Workspace, commands: Sequence[Command]) -> list[bool]:
-    """Run commands side by side, pass on what they print in order, and say which succeeded."""
-    results = []
+class Result(NamedTuple):
+    succeeded: bool
+    output: bytes
+
+    def show(self) -> None:
+        sys.stderr.buffer.write(self.output)
+        sys.stderr.flush()
+
+
+def run_all(workspace: Workspace, commands: Sequence[Command]) -> list[Result]:
+    """Run commands side by side."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for succeeded, output in pool.map(workspace.run, commands):
-            sys.stderr.buffer.write(output)
-            sys.stderr.flush()
-            results.append(succeeded)
-    return results
+        return [Result(*result) for result in pool.map(workspace.run, commands)]
 
 
 def _split(what: str, text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from fakeos.errors import InputError
 from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE
 from wsbe.base.output_files import replacing
 
+EXAMPLE = "example"
 GUIDE = "PORTING.md"
 MANIFEST = ".wsbe-export"
 """What was exported, as `sha256sum` lists it. It tells an old version from the user's change."""
@@ -28,35 +30,49 @@ class Export(NamedTuple):
     """Exported earlier, never changed, and no longer part of the kernel or the example."""
 
 
-def export(folder: str | os.PathLike[str]) -> Export:
+def export(folder: str | os.PathLike[str], example: bool | None = None) -> Export:
     """Write the kernel, its licence and guide, and the example; or bring them up to date.
 
     A file that the user has changed is kept. If this version has changed it too, the result would
     be a mix of two kernels: InputError is raised, and nothing is written.
+
+    The example stays out once it has been left out or deleted, unless `example` is True.
     """
     root = Path(folder)
-    contents = {name: source.read_bytes() for name, source in _sources().items()}
+    old = _read_manifest(root / MANIFEST)
+    if example is None:
+        example = not old or (any(map(_is_example, old)) and os.path.lexists(root / EXAMPLE))
+    sources = {name: path for name, path in _sources().items() if example or not _is_example(name)}
+    contents = {name: source.read_bytes() for name, source in sources.items()}
     new = {name: sha256(data).hexdigest() for name, data in contents.items()}
     _refuse_non_folders(root, new)
-    old = _read_manifest(root / MANIFEST)
     found = {name: _digest(root / name) for name in new | old if os.path.lexists(root / name)}
 
     kept = [name for name in found if found[name] not in (old.get(name), new.get(name))]
-    if clashes := [name for name in kept if old.get(name) != new.get(name)]:
+    still_exported = [name for name in kept if example or not _is_example(name)]
+    if clashes := [name for name in still_exported if old.get(name) != new.get(name)]:
         raise InputError(
             f"{root}: nothing was written, so as not to lose your own {', '.join(clashes)}; "
             "export to an empty folder and merge"
         )
 
     written = [name for name in new if name not in kept and found.get(name) != new[name]]
-    removed = [name for name in found if name not in new]
+    removed = [name for name in found if name not in new and name not in kept]
     for name in written:
         _write(root / name, contents[name])
     for name in removed:
         (root / name).unlink()
+    if not example:
+        for emptied in (root / EXAMPLE / "x86", root / EXAMPLE):
+            with suppress(OSError):  # It is gone already, or holds something of the user's.
+                emptied.rmdir()
     if old != new:
         _write(root / MANIFEST, "".join(f"{new[name]}  {name}\n" for name in new).encode())
     return Export(written, kept, removed)
+
+
+def _is_example(name: str) -> bool:
+    return name.startswith(f"{EXAMPLE}/")
 
 
 def _sources() -> dict[str, Path]:

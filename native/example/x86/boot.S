@@ -28,13 +28,18 @@ _start:
     push %eax
     call after_main
 
-    .globl irq_entry
-irq_entry:
+.macro interrupt_entry name, handler
+    .globl \name
+\name:
     pusha
     cld
-    call on_irq
+    call \handler
     popa
     iret
+.endm
+
+    interrupt_entry timer_entry, on_timer
+    interrupt_entry irq_entry, on_irq
 
     .data
     .balign 8

@@ -13,6 +13,7 @@ enum { QUEUE_BYTES = 4096 };
 typedef volatile struct queue {
     uint32_t written, read;
     uint8_t bytes[QUEUE_BYTES];
+    uint32_t times[QUEUE_BYTES]; /* a slow program must not look like a silent mouse */
 } queue;
 
 static queue mouse, keyboard;
@@ -24,21 +25,41 @@ void on_controller_irq(void)
     uint8_t byte = in8(DATA);
     /* Keys arrive in the middle of mouse packets, so ask who sent each byte. */
     queue *to = status & FROM_MOUSE ? &mouse : &keyboard;
-    if (to->written - to->read < QUEUE_BYTES) to->bytes[to->written++ % QUEUE_BYTES] = byte;
+    if (to->written - to->read == QUEUE_BYTES) return;
+    to->bytes[to->written % QUEUE_BYTES] = byte;
+    to->times[to->written % QUEUE_BYTES] = fake_os_getMilliseconds();
+    to->written++;
 }
 
-static int take(queue *from, bool wait)
+/* The handler changes only `written`, and this only `read`, so interrupts can stay on. */
+static int take(queue *from, uint32_t *time)
 {
-    __asm__ volatile("cli");
-    /* `sti` takes effect one instruction late, so no byte slips in between the test and `hlt`. */
-    while (wait && from->read == from->written) __asm__ volatile("sti; hlt; cli");
-    int byte = from->read == from->written ? -1 : from->bytes[from->read++ % QUEUE_BYTES];
-    __asm__ volatile("sti");
+    if (from->read == from->written) return -1;
+    uint8_t byte = from->bytes[from->read % QUEUE_BYTES];
+    *time = from->times[from->read % QUEUE_BYTES];
+    from->read++;
     return byte;
 }
 
-int fake_os_readMouseByte(bool wait) { return take(&mouse, wait); }
-int fake_os_readScancode(bool wait) { return take(&keyboard, wait); }
+int take_mouse_byte(uint32_t *time) { return take(&mouse, time); }
+
+int fake_os_readMouseByte(bool wait)
+{
+    uint32_t time;
+    while (wait && mouse.read == mouse.written) wait_for_interrupt();
+    return take(&mouse, &time);
+}
+
+int fake_os_readScancode(bool wait)
+{
+    uint32_t time;
+    run_due_callbacks();
+    while (wait && keyboard.read == keyboard.written) {
+        wait_for_interrupt();
+        run_due_callbacks();
+    }
+    return take(&keyboard, &time);
+}
 
 static bool await_status(uint8_t bit, bool set)
 {
@@ -52,7 +73,11 @@ static void send(uint16_t port, uint8_t byte)
     if (await_status(BUSY, false)) out8(port, byte);
 }
 
-void fake_os_writeMouseByte(uint8_t byte) { send(COMMAND, TO_MOUSE), send(DATA, byte); }
+void fake_os_writeMouseByte(uint8_t byte)
+{
+    send(COMMAND, TO_MOUSE);
+    send(DATA, byte);
+}
 
 void start_controller(void)
 {
@@ -65,6 +90,7 @@ void start_controller(void)
     while (await_status(HAS_BYTE, true) && in8(DATA) != SELF_TEST_PASSED) continue;
     if (await_status(HAS_BYTE, true)) in8(DATA); /* its ID */
 
-    send(COMMAND, SET_OPTIONS), send(DATA, BOTH_IRQS | SYSTEM_FLAG | TRANSLATE_TO_SET_1);
+    send(COMMAND, SET_OPTIONS);
+    send(DATA, BOTH_IRQS | SYSTEM_FLAG | TRANSLATE_TO_SET_1);
     send(COMMAND, KEYBOARD_ON);
 }

@@ -17,7 +17,17 @@ typedef struct boot_info {
 void start_video(const boot_info *info);
 void start_controller(void);
 void start_interrupts(void);
+void start_timer(void);
 void on_controller_irq(void);
+void on_timer_irq(void);
+
+/* Like fake_os_readMouseByte(false), and also gives the time at which the byte arrived. */
+int take_mouse_byte(uint32_t *time);
+/* Runs the program's callback on the packets that have come, unless main waits for them itself. */
+void run_due_callbacks(void);
+
+/* A byte that comes just before this is seen at the timer's next interrupt. */
+static inline void wait_for_interrupt(void) { __asm__ volatile("hlt" : : : "memory"); }
 
 void print(const char *text); /* on the first serial port */
 void print_hex(uint8_t byte);

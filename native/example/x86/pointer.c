@@ -6,7 +6,7 @@
 enum { START_REPORTING = 0xF4, ACKNOWLEDGE = 0xFA };
 
 static wk_ps2 mouse;
-static bool started, awaiting_acknowledge, packet_to_log;
+static bool started, awaiting_acknowledge, packet_to_log, in_callback, main_takes_updates;
 static uint16_t width, height, pointer_x, pointer_y;
 static void (*on_update)(uint16_t x, uint16_t y, uint8_t buttons);
 
@@ -19,7 +19,8 @@ static void start_reporting(void)
 static void start(void)
 {
     fake_os_getActiveVesaBuffer(&width, &height);
-    pointer_x = width / 2, pointer_y = height / 2;
+    pointer_x = width / 2;
+    pointer_y = height / 2;
     wk_ps2_init(&mouse, 0);
     start_reporting();
     started = true;
@@ -27,26 +28,59 @@ static void start(void)
 
 static void log_packet(void)
 {
-    for (int i = 0; i < 3; i++) print_hex(mouse.bytes[i]), print(i < 2 ? " " : "\n");
+    if (!packet_to_log) return;
+    packet_to_log = false;
+    for (int i = 0; i < 3; i++) {
+        print_hex(mouse.bytes[i]);
+        print(i < 2 ? " " : "\n");
+    }
 }
 
-static void read_packet(void)
+/* Decodes the bytes that have come, up to the end of a packet. False if they hold no whole one. */
+static bool read_packet(void)
 {
-    for (;;) {
-        uint8_t byte = (uint8_t)fake_os_readMouseByte(true);
+    uint32_t time;
+    int byte;
+    while ((byte = take_mouse_byte(&time)) >= 0) {
         if (awaiting_acknowledge && byte == ACKNOWLEDGE) {
             awaiting_acknowledge = false;
             print("# mouse ready\n");
-        } else if (wk_ps2_push(&mouse, byte, 0)) {
-            if (!(mouse.flags & WK_PS2_RECONNECT)) return;
-            start_reporting();
+        } else if (wk_ps2_push(&mouse, (uint8_t)byte, time)) {
+            return true;
         }
     }
+    return false;
 }
 
 static uint16_t within(int32_t value, uint16_t size)
 {
     return (uint16_t)(value < 0 ? 0 : value >= size ? size - 1 : value);
+}
+
+/* Moves the pointer by the next packet and runs the callback. False if no packet has come. */
+static bool update(void)
+{
+    log_packet();
+    for (;;) {
+        uint8_t held = mouse.buttons;
+        if (!read_packet()) return false;
+        if (!(mouse.flags & WK_PS2_RECONNECT)) {
+            packet_to_log = true;
+            break;
+        }
+        /* A new mouse is silent and holds no button, so a drag must end here. */
+        print("AA 00\n");
+        start_reporting();
+        if (held) break;
+    }
+    pointer_x = within(pointer_x + mouse.dx, width);
+    pointer_y = within(pointer_y + mouse.dy, height);
+    if (on_update && !in_callback) {
+        in_callback = true;
+        on_update(pointer_x, pointer_y, mouse.buttons);
+        in_callback = false;
+    }
+    return true;
 }
 
 void fake_os_installMouseCallback(void (*callback)(uint16_t x, uint16_t y, uint8_t buttons))
@@ -57,17 +91,15 @@ void fake_os_installMouseCallback(void (*callback)(uint16_t x, uint16_t y, uint8
 
 void fake_os_waitForMouseUpdate(uint16_t *x, uint16_t *y, uint8_t *buttons)
 {
-    static bool in_callback;
     if (!started) start();
-    if (packet_to_log) log_packet();
-    read_packet();
-    packet_to_log = true;
-
-    *x = pointer_x = within(pointer_x + mouse.dx, width);
-    *y = pointer_y = within(pointer_y + mouse.dy, height);
+    if (!in_callback) main_takes_updates = true;
+    while (!update()) wait_for_interrupt();
+    *x = pointer_x;
+    *y = pointer_y;
     *buttons = mouse.buttons;
-    if (!on_update || in_callback) return;
-    in_callback = true;
-    on_update(*x, *y, *buttons);
-    in_callback = false;
+}
+
+void run_due_callbacks(void)
+{
+    while (on_update && !in_callback && !main_takes_updates && update()) continue;
 }

@@ -27,18 +27,22 @@ void print_number(uint32_t number, const char *after)
 
 void halt(const char *reason)
 {
-    print("# halted: "), print(reason), print("\n");
+    print("# halted: ");
+    print(reason);
+    print("\n");
     for (;;) __asm__ volatile("cli; hlt");
 }
 
 void start_machine(const boot_info *info)
 {
     out8(LINE_CONTROL, SET_DIVISOR);
-    out8(COM1, 1), out8(DIVISOR_HIGH, 0); /* 115200 baud */
+    out8(COM1, 1); /* 115200 baud */
+    out8(DIVISOR_HIGH, 0);
     out8(LINE_CONTROL, EIGHT_BITS);
 
     start_video(info);
     start_controller();
+    start_timer();
     start_interrupts();
 }
 

@@ -9,6 +9,7 @@ import pytest
 from tests.tools import ROOT, assert_refused, need, run_wsbe
 from tests.wsbe.guest.guests import DESKTOP, UPDATES, dots, picture, run_guest, trace
 
+EARLIER = b"\x89PNG\r\n\x1a\nearlier"
 OLD_HEADER = """#include <inttypes.h>
 uint32_t *fake_os_getActiveVesaBuffer(uint16_t *, uint16_t *);
 int in_every_file;
@@ -60,11 +61,11 @@ def test_a_missing_compiler_is_named(monkeypatch):
 )
 def test_the_compilers_errors_come_through_and_nothing_is_lost(code, words):
     Path("gui.c").write_text(code)
-    Path("it.png").write_text("earlier")
+    Path("it.png").write_bytes(EARLIER)
     result = run_wsbe("guest", "gui.c", "--screenshot", "it.png")
     assert result.returncode == 2
     assert words in result.stderr and "Traceback" not in result.stderr
-    assert Path("it.png").read_text() == "earlier"
+    assert Path("it.png").read_bytes() == EARLIER
 
 
 @pytest.mark.full
@@ -99,3 +100,37 @@ def test_cplusplus_gets_its_library():
     )
     assert run_wsbe("guest", "gui.cpp", "--screenshot", "it.png").returncode == 0
     assert tuple(picture("it.png")[0, 0]) == (1, 2, 3)
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_a_variable_that_two_files_define_links_and_is_still_watched(cc, monkeypatch):
+    need(cc, package=cc)
+    monkeypatch.setenv("CC", cc)
+    shared = "int shared[4], step;\n"
+    Path("a.c").write_text(shared + "int f(void); int main() { shared[1] = 7; return f(); }")
+    Path("b.c").write_text(
+        shared
+        + "int step = 3; int f(void) { int *p = shared; return p[1] == 7 ? p[step + 1] : 9; }"
+    )
+    result = run_wsbe("guest", "a.c", "b.c", "--sanitize", "--screenshot", "it.png")
+    assert result.returncode == 1 and "global-buffer-overflow" in result.stderr
+
+
+NEW_COMPILER = """
+case "$*" in *gui.c*)
+    case "$*" in *-std=gnu17*) ;; *) echo "gui.c: error: too many arguments"; exit 1; esac
+esac
+exec gcc -Werror=implicit-int -Werror=return-type "$@"
+"""
+"""As strict as gcc 15, on a host that may have none."""
+
+
+def test_old_c_builds_on_a_strict_compiler(monkeypatch):
+    Path("cc.sh").write_text(NEW_COMPILER)
+    monkeypatch.setenv("CC", "sh cc.sh")
+    Path("gui.c").write_text(
+        "static count; int f(); void g(void) { return 1; } int h(void) { return; }\n"
+        "main() { return f(count); } int f(int n) { return n; }"
+    )
+    result = run_wsbe("guest", "gui.c", "--screenshot", "it.png")
+    assert result.returncode == 0 and "error" not in result.stderr, result.stderr

@@ -1,6 +1,7 @@
 """Each kind of bug ends in exit 1, a report, and the last frame."""
 
 import json
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -84,3 +85,14 @@ def test_sanitizers_let_mains_variables_outlive_it():
     result = run_guest("callback.c", "--replay", trace(), "--sanitize", "--screenshot", "it.png")
     assert (result.returncode, result.stderr) == (0, "")
     assert np.array_equal(picture("it.png"), dots(UPDATES))
+
+
+@pytest.mark.parametrize("index", ["750 * 746", "750 * 20000"])
+def test_an_overrun_of_the_heap_is_not_blamed_on_the_framebuffer(index):
+    Path("gui.c").write_text(
+        f"#include <stdlib.h>\nint main() {{ int *p = malloc(750 * 450 * 4); p[{index}] = 1; }}"
+    )
+    reports = {run_wsbe("guest", "gui.c", "--screenshot", "it.png").stderr for _ in range(4)}
+    assert not any("framebuffer" in report for report in reports)
+    may_fix_addresses = subprocess.run(["setarch", "-R", "true"]).returncode == 0
+    assert len(reports) == 1 or not may_fix_addresses

@@ -1,19 +1,19 @@
 """Each style of program, and the outputs that `wsbe guest` shares with `wsbe replay`."""
 
 import json
-import platform
 import shlex
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.tools import DATA, assert_refused, need, need_file, run_wsbe
+from tests.tools import DATA, assert_refused, run_wsbe
 from tests.wsbe.guest.guests import (
     DESKTOP,
     GUESTS,
     PACKETS,
     UPDATES,
+    build_for_a_pc,
     dots,
     hashes,
     picture,
@@ -22,16 +22,6 @@ from tests.wsbe.guest.guests import (
 )
 
 REFERENCE = DATA / "reference"
-PC_COMPILER = r"""
-x86_64-linux-gnu-gcc "$@" || exit
-case "$*" in *--wrap=main*)
-    for program; do :; done
-    mv "$program" "$program.elf"
-    printf '#!/bin/sh\nexec qemu-x86_64 -L /usr/x86_64-linux-gnu "$0.elf"\n' >"$program"
-    chmod +x "$program"
-esac
-"""
-"""For a host that is no PC: what it links is a script that runs the guest under QEMU."""
 
 
 def test_desktop_c_draws_the_tutorials_frames():
@@ -79,17 +69,13 @@ def test_every_style_gets_a_frame_a_packet(source, cflags):
     assert Path("seen").read_text().split() == hashes(UPDATES)
 
 
+@pytest.mark.parametrize("bits", [64, 32])
 @pytest.mark.parametrize(
     "idle", ["", '__asm__("pause")', '__asm__ volatile("sti; hlt" ::: "memory")']
 )
-def test_a_pc_kernel_may_halt_or_spin(idle, monkeypatch):
-    if platform.machine() != "x86_64":
-        need("x86_64-linux-gnu-gcc", package="gcc-x86-64-linux-gnu")
-        need_file("/usr/x86_64-linux-gnu/include/stdio.h", package="libc6-dev-amd64-cross")
-        need("qemu-x86_64", package="qemu-user")
-        Path("cc.sh").write_text(PC_COMPILER)
-        monkeypatch.setenv("CC", "sh cc.sh")
-    cflags = shlex.quote(f"-DIDLE={idle}") + " -DMAIN_DRAWS" * ("hlt" in idle)
+def test_a_pc_kernel_may_halt_or_spin(idle, bits, monkeypatch):
+    build_for_a_pc(monkeypatch, bits)
+    cflags = shlex.quote(f"-DIDLE={idle}") + (" -DMAIN_DRAWS" if "hlt" in idle else "")
     result = run_guest("idles.c", "--replay", trace(), "--frame-hashes", "-", cflags=cflags)
     assert (result.stdout.split(), result.stderr) == (hashes(UPDATES), "")
 

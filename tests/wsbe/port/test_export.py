@@ -4,6 +4,7 @@ from hashlib import sha256
 import pytest
 
 from fakeos.errors import InputError
+from tests.tools import run_wsbe
 from wsbe import port
 from wsbe.base.native_sources import KERNEL
 
@@ -90,3 +91,22 @@ def test_the_manifest_reaches_nothing_outside_the_folder(exported, tmp_path):
             print(f"{sha256(b'mine').hexdigest()}  {name}", file=manifest)
     assert port.export(exported).removed == []
     assert outside.exists()
+
+
+@pytest.mark.parametrize("how", ["deleted", "removed", "never written"])
+def test_the_example_can_be_left_out_for_good(how, tmp_path):
+    port.export(tmp_path, example=how != "never written")
+    if how == "deleted":
+        shutil.rmtree(tmp_path / "example")
+    if how == "removed":
+        assert run_wsbe("port", "export", tmp_path, "--no-example").returncode == 0
+    for _ in range(2):
+        assert port.export(tmp_path) == ([], [], [])
+        assert not (tmp_path / "example").exists()
+    assert "example/desktop.c" in port.export(tmp_path, example=True).written
+
+
+def test_leaving_the_example_out_keeps_what_the_user_changed_in_it(exported):
+    (exported / "example" / "desktop.c").write_text("mine")
+    assert port.export(exported, example=False).kept == ["example/desktop.c"]
+    assert contents(exported / "example") == {"desktop.c": b"mine"}
