@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 
 import wsbe
+from fakeos.formats.chunk import Device
 from fakeos.geometry import Rect
 from fakeos.mouse_encoder import encode
 from fakeos.video import Mode
+from wsbe.kernel.decoder import Decoder
 from wsbe.traces import open_trace
-from wsbe.traces.cutting import Packets
 
 SEED = int(os.environ.get("WSBE_BENCH_SEED", "2027"))
 """The kernel is tuned on seeds below 100, and reported on this one."""
@@ -97,10 +98,11 @@ def recordings() -> Iterator[tuple[str, list[bytes]]]:
     if shared := os.environ.get("WSBE_SHARED"):
         paths += [Path(shared) / "traces" / name for name in SHARED_TRACES]
     for path in paths:
-        packets, held = [], 0
+        packets, held, decoder = [], 0, Decoder()
         with open_trace(path) as trace:
-            for found in Packets(trace.entries):
-                if report := found.packet.report:
+            chunks = [chunk for chunk in trace if chunk.device is Device.MOUSE]
+            for packet in (p for c in chunks for p in decoder.cut(c.data, c.protocol)):
+                if report := packet.report:
                     packets += encode(report.dx, report.dy, report.buttons, 0, 0, 0, held)
                     held = report.buttons
         yield path.name, packets + (encode(0, 0, 0, 0, 0, 0, held) if held else [])

@@ -160,7 +160,8 @@ class InputManager:
         policy, target = self._stack.policy, dispatcher.target()
         event = MouseDown(dispatcher.x, dispatcher.y, self.buttons, button)
         popups = list(self._stack.shown[Role.POPUP])  # One that this press opens must stay.
-        kept = bool(self._guard.call(policy.pressed, target, event))
+        blocked = target is None and dispatcher.is_blocked is not None
+        kept = blocked or bool(self._guard.call(policy.pressed, target, event))
         if button in HOLDING_BUTTONS:
             self._stack.dismiss(popups, target)
         if not dispatcher.press(button, kept) and target and target.dispatcher:

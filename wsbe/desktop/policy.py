@@ -20,7 +20,8 @@ class Policy:
     """Decides what opening, pressing, a key and closing do. Events are in screen space.
 
     This one does the least: it hands the keys on, and runs `bindings`. `target` is the element or
-    window under the pointer. It is None over the background and over what a dialog blocks.
+    window under the pointer. It is None over the background. While a modal dialog is open, presses
+    outside it do not come here, and the bindings rest.
     """
 
     def __init__(self, desktop: Desktop) -> None:
@@ -58,7 +59,9 @@ class Policy:
 
     def key(self, event: KeyEvent) -> bool | None:
         """A key went down or came up. Return True to keep a press, and its release, from all."""
-        action = find_binding(self.bindings, event) if isinstance(event, KeyDown) else None
+        if self.desktop.modal or not isinstance(event, KeyDown):
+            return False
+        action = find_binding(self.bindings, event)
         if action:
             action()
         return action is not None

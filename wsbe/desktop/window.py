@@ -234,6 +234,8 @@ class Window(WindowBase):
 
     def snap(self, where: Snap | None) -> None:
         """Fill a part of the work area; or with None, go back to the frame it had before."""
+        if where and self.role is Role.PANEL:
+            raise InputError(f"{self!r} is a panel, and so lies outside the work area")
         if not self.snapped:
             self.loose_rect = self._rect
         work_area = self._stack.work_area

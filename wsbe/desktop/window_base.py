@@ -83,7 +83,8 @@ class WindowBase(Element):
         dispatcher = self.dispatcher
         while dispatcher and self._unarranged:
             element, _ = self._unarranged.popitem()
-            dispatcher.guard.call(element.catch_up)
+            if element.dispatcher:  # It may have been removed since it asked.
+                dispatcher.guard.call(element.catch_up)
         backing = self.layer.backing
         for area in backing.repaint(self._render_at_origin) if backing else ():
             self.layer.screen.touch(self.layer.number, area)

@@ -19,7 +19,7 @@ class Tiling(Floating):
         self.split = 0.55
         for held in ("alt", "ctrl"):
             self.bindings |= {
-                f"{held}+enter": lambda: desktop.modal or APPLICATIONS["Console"](desktop, 0, 0),
+                f"{held}+enter": lambda: APPLICATIONS["Console"](desktop, 0, 0),
                 f"{held}+q": lambda: (w := desktop.active_window) and w.on_close_request(),
                 f"{held}+m": self.promote,
                 f"{held}+h": lambda: self.move_split(-0.05),
@@ -64,9 +64,8 @@ class Tiling(Floating):
         self.arrange()
 
     def move_split(self, step: float) -> None:
-        if not self.desktop.modal:
-            self.split = min(max(self.split + step, 0.2), 0.8)
-            self.arrange()
+        self.split = min(max(self.split + step, 0.2), 0.8)
+        self.arrange()
 
 
 def build(desktop: Desktop) -> None:

@@ -19,7 +19,7 @@ class Switcher:
     def step(self, direction: int) -> None:
         desktop, active = self._desktop, self._desktop.active_window
         self._round = [w for w in self._round or desktop.windows[::-1] if not w.closed]
-        if desktop.modal or not self._round:
+        if not self._round:
             return
         place = self._round.index(active) if active in self._round else None
         window = self._round[0 if place is None else (place + direction) % len(self._round)]

@@ -42,7 +42,7 @@ def box(painter: Painter, area: Rect, kind: BoxKind, state: State) -> int:
         case "track":
             bevel(painter, area, SUNKEN)
         case "knob":
-            bevel(painter, area.inset(3, 0), RAISED)
+            bevel(painter, area.inset(3, 0), [(SHADE, SHADE)] if disabled else RAISED)
         case "thumb" | "panel" | "menu":
             bevel(painter, area, RAISED)
         case "gutter":

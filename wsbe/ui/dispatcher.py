@@ -38,7 +38,7 @@ class Dispatcher:
         self.theme = theme
         self.lock = threading.RLock()
         """Held by whoever changes or paints the desktop, so that several threads may use it."""
-        self.is_blocked: Callable[[Listener], bool] | None = None
+        self.is_blocked: Callable[[Listener | None], bool] | None = None
         """While a modal dialog is open: says whether it keeps input from a window."""
         self.indexes = Indexes()
         self.focus = Focus()
@@ -84,12 +84,13 @@ class Dispatcher:
         if self._last_clicked and top in self._last_clicked.lineage():
             self._last_clicked = None
 
-    def set_barrier(self, is_blocked: Callable[[Listener], bool] | None) -> None:
+    def set_barrier(self, is_blocked: Callable[[Listener | None], bool] | None) -> None:
         """Keep input from some windows from now on, even in the middle of a drag."""
         self.is_blocked = is_blocked
-        for holder in (self.captured, self.grab.window if self.grab else None):
-            if holder and is_blocked and is_blocked(holder.root):
-                self.cancel_capture(holder)
+        if is_blocked and self.captured and is_blocked(self.captured.root):
+            self.captured = None
+        if is_blocked and self.grab and is_blocked(self.grab.window):
+            self.end_grab(dropped=False)
 
     def cancel_capture(self, top: Listener) -> None:
         """Take the mouse from a tree. Nothing else gets the rest of its drag."""

@@ -8,8 +8,8 @@ from wsbe.ui.listener import Listener
 class Grab:
     """Follows the pointer until `buttons` are let go. A desktop has one at most."""
 
-    window: Listener
-    """The grab is cancelled if this leaves the screen."""
+    window: Listener | None = None
+    """What it drags, if anything. It is cancelled if that leaves the screen."""
     buttons = Button.LEFT
     cursor: Cursor | None = None
     """The cursor to show meanwhile."""

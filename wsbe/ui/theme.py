@@ -89,12 +89,13 @@ class Theme(_Fields):
             like = difflib.get_close_matches(name.upper(), known, n=1)
             raise InputError(f"a theme has no {name}" + (f": is it {like[0]}?" if like else ""))
         super().__init__(**_with_font_size(values))
-        object.__setattr__(self, "cursors", MappingProxyType(dict(self.cursors)))
         for name, value in values.items():
             try:
                 _check(name, value)
             except InputError as error:
                 raise InputError(f"the theme's {name}: {error}") from None
+        object.__setattr__(self, "cursors", MappingProxyType(dict(self.cursors)))
+        self.font()  # A size that no font can have is refused now, not at the first text.
 
     def __setattr__(self, name: str, value: object) -> None:
         raise dataclasses.FrozenInstanceError(f"{name}: {HOW_TO_CHANGE}")
@@ -121,8 +122,17 @@ def _check(name: str, value: Any) -> None:
         raise InputError(f"must be a whole number of pixels up to {MAX_MEASURE}, not {value!r}")
     elif name in ("typeface", "console_font") and not isinstance(value, Font):
         raise InputError(f"must be a font, such as wsbe.load_font(path), not {value!r}")
+    elif name == "cursors" and not _maps_cursors(value):
+        raise InputError("must be a dict such as {wsbe.cursors.ARROW: wsbe.Cursor(...)}")
     elif name in ("frame", "box") and not (callable(value) or (name, value) == ("frame", None)):
         raise InputError(f"must be a class or a function, not {value!r}")
+
+
+def _maps_cursors(value: Any) -> bool:
+    """The class `Cursor` draws with a theme, so it cannot be imported here."""
+    return isinstance(value, Mapping) and all(
+        hasattr(c, "hot_spot") for c in [*value, *value.values()]
+    )
 
 
 DEFAULT = Theme()

@@ -45,6 +45,7 @@ class ListView(Scrollable):
     def items(self, items: Iterable[object]) -> None:
         self._items = tuple(items)
         self._selected: int | None = None
+        self._row_to_show: int | None = None
         self.extent_changed()
 
     @property
@@ -57,9 +58,8 @@ class ListView(Scrollable):
         if index is not None and index not in range(len(self._items)):
             raise InputError(f"{self!r} has {len(self._items):,} rows, and no row {index!r}")
         self._selected = index
-        self.invalidate()
-        if index is not None and not self.viewport.empty:
-            self.show(Rect(0, index * self.line_height(), 0, self.line_height()))
+        self._row_to_show = index
+        self.extent_changed()
 
     def line_height(self) -> int:
         """That of a row."""
@@ -68,6 +68,13 @@ class ListView(Scrollable):
     def extent(self, width: int) -> tuple[int, int]:
         """A row that is too long is shortened, so it never scrolls sideways."""
         return 0, len(self._items) * self.line_height()
+
+    def arrange(self) -> None:
+        """Scroll to a newly selected row, now that the size is known."""
+        super().arrange()
+        if self._row_to_show is not None and not self.viewport.empty:
+            step, row, self._row_to_show = self.line_height(), self._row_to_show, None
+            self.show(Rect(0, row * step, 0, step))
 
     def paint(self, painter: Painter) -> None:
         """Draw the border, and the rows that the repaint meets."""

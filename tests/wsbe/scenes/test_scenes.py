@@ -1,45 +1,12 @@
 import random
 
+import numpy as np
 import pytest
 
 import wsbe
 from tests.probes import assert_equals_repaint, pixels_touched
+from tests.random_use import act
 from wsbe.scenes import BUILT_IN
-
-KEYS = "tab tab enter space escape backspace delete left right up down home end a c v x 1 0 / = ."
-MODIFIERS = ["shift", "ctrl", "alt", "ralt"]
-
-
-def aim(sim, rng):
-    """A point on some element, as blind luck would seldom find the small ones."""
-    windows = [window for window in sim.desktop.stack.windows if window.visible]
-    if windows and rng.random() < 0.8:
-        window = rng.choice([*windows, *windows[-1:] * len(windows)])
-        elements = [each for each in window.walk() if isinstance(each, wsbe.Element)]
-        x, y, width, height = rng.choice(elements).screen_rect
-        return x + rng.randint(0, width), y + rng.randint(0, height)
-    return rng.randint(-40, sim.desktop.width + 40), rng.randint(-40, sim.desktop.height + 40)
-
-
-def act(sim, rng):
-    mouse, keyboard = sim.mouse, sim.keyboard
-    button = rng.choice(["left"] * 6 + ["right", "middle", "back"])
-    actions = [
-        lambda: mouse.move_to(*aim(sim, rng)),
-        lambda: mouse.move_by(rng.randint(-9, 9), rng.randint(-9, 9)),
-        lambda: mouse.click(*aim(sim, rng), button),
-        lambda: mouse.double_click(),
-        lambda: mouse.drag(aim(sim, rng), aim(sim, rng), button, rng.randint(1, 4)),
-        lambda: (mouse.press if rng.random() < 0.2 else mouse.release)(button),
-        lambda: [mouse.release(each) for each in ("left", "right", "middle")],
-        lambda: mouse.scroll(rng.randint(-2, 2), rng.randint(-1, 1)),
-        lambda: keyboard.tap(rng.choice(KEYS.split())),
-        lambda: keyboard.tap(rng.choice(MODIFIERS), rng.choice(KEYS.split())),
-        lambda: sim.wait(rng.random()),
-    ]
-    if rng.random() < 0.01:
-        sim.feed(rng.randbytes(7) + b"\xaa\x00" * 2)
-    rng.choice(actions)()
 
 
 @pytest.mark.parametrize("scene", BUILT_IN)
@@ -95,3 +62,58 @@ def test_a_bad_scene_file_names_the_line(tmp_path, source, message):
     (tmp_path / "scene.py").write_text(source)
     with pytest.raises(wsbe.InputError, match=message):
         wsbe.Simulator(scene=tmp_path / "scene.py")
+
+
+@pytest.mark.parametrize("scene", BUILT_IN)
+def test_every_scene_works_in_the_classic_theme(scene):
+    sim, rng = wsbe.Simulator("640x480x32", scene, theme="classic"), random.Random(scene)
+    for done in range(200):
+        act(sim, rng)
+        if done % 10 == 0:
+            assert_equals_repaint(sim)
+
+
+def test_the_launchers_entries_lie_where_released_recordings_expect_them():
+    sim = wsbe.Simulator(scene="desktop")
+    sim.mouse.click(30, 748)
+    names = [sim.desktop.element_at(90, y).name for y in range(582, 722, 30)]
+    assert names == ["Calculator", "Paint", "Clock", "3D Editor", "Widgets"]
+    sim.keyboard.tap("down")
+    assert sim.desktop.focused.name == "Calculator"
+
+
+def test_the_console_has_a_menu_that_opens_the_dialog():
+    sim = wsbe.Simulator(scene="desktop")
+    desktop = sim.desktop
+    sim.mouse.click(30, 748)
+    sim.mouse.click(desktop.popups[0].find("Console"))
+    console = desktop.focused
+    sim.keyboard.type("echo hi\n")
+    assert console.text.endswith("> echo hi\nhi\n")
+    sim.mouse.click(console, button="right")
+    sim.mouse.click(desktop.popups[0].find("Switch to…"))
+    sim.mouse.click(desktop.modal.find("Switch"))  # It is disabled until a window is picked.
+    for key in ("down", "down", "enter"):
+        sim.keyboard.tap(key)
+    assert (desktop.modal, desktop.active_window.title) == (None, "Calculator")
+
+
+def test_tiles_share_the_work_area_and_the_focus_follows_the_mouse():
+    sim = wsbe.Simulator(scene="tiling")
+    desktop = sim.desktop
+    sim.keyboard.tap("alt", "enter")
+    desktop.windows[1].minimize()
+    shown = [window for window in desktop.windows if window.visible]
+    covered = np.zeros((728, 1024), int)
+    for window in shown:
+        covered[window.rect.inset(-4).slices] += 1
+    assert (len(shown), np.unique(covered[4:-4, 4:-4]).tolist()) == (3, [1])
+    order = desktop.windows
+    for window in shown:
+        sim.mouse.move_to(*window.rect.center)
+        assert (desktop.active_window, desktop.windows) == (window, order)
+    rect = window.rect
+    sim.mouse.drag(window.find("title bar"), (rect.x + 50, rect.y + 99))
+    assert window.rect == rect
+    sim.keyboard.tap("alt", "m")
+    assert window.origin == (8, 8)
