@@ -17,6 +17,7 @@ MODULES = (
     "drawing",
     "no_simd",
     "scaling",
+    "crowds",
     "triangles",
     "python_api",
     "desktop",
