@@ -67,6 +67,12 @@ static void set_ramp(ramp *r, const wk_box *box, const wk_point *from, int32_t x
     r->down = (int64_t)y * WK_FINE;
 }
 
+/* How many steps fit in some room, up to a limit. */
+static int32_t steps_in(int64_t room, int64_t step, int32_t limit)
+{
+    return step * limit <= room ? limit : (int32_t)wk_divide((uint64_t)room, (uint64_t)step);
+}
+
 /* Covers the pixels of `box` whose `along` is from 0 to `length`. Neither ramp falls rightward. */
 static void cover_rectangle(const stroke *s, const wk_box *box, const ramp *along,
                             const ramp *across, int64_t length)
@@ -78,6 +84,7 @@ static void cover_rectangle(const stroke *s, const wk_box *box, const ramp *alon
     int64_t strip = stubby ? length : 2 * reach;
     int64_t entry = guide->at + (stubby ? 0 : reach); /* how far inside it the pixel `left` is */
 
+    bool wide = strip > 8 * guide->right && s->peak == 255;
     memory *work = s->work;
     int32_t peak = s->peak;
     int32_t width = box->right - box->left;
@@ -99,13 +106,24 @@ static void cover_rectangle(const stroke *s, const wk_box *box, const ramp *alon
         int64_t aside = across->at + y * across->down + left * across_right;
         uint8_t *row = work->mask[tile_y + y] + tile_x;
         int32_t x = left;
-        for (int64_t inside = entry; x < width && inside <= strip; inside += guide_right) {
+        for (int64_t inside = entry; x < width && inside <= strip;) {
             int64_t level = (reach - wk_abs(aside)) >> 30;
             level = level < peak ? level : peak;
             level = (uint64_t)forward <= (uint64_t)length ? level : 0;
             row[x] = (uint8_t)(level > row[x] ? level : row[x]);
+            if (wide && level == 255) {
+                /* The solid middle of a wide line is filled in one go. */
+                int32_t more = steps_in(length - forward, along_right, width - x - 1);
+                more = steps_in(reach - (255ll << 30) - aside, across_right, more);
+                wk_fill_rows((wk_rows){row + x, 0}, WK_MASK, more + 1, 1, 255);
+                forward += more * along_right;
+                aside += more * across_right;
+                inside += more * guide_right;
+                x += more;
+            }
             forward += along_right;
             aside += across_right;
+            inside += guide_right;
             x++;
         }
         if (x > left)

@@ -15,134 +15,197 @@
  * from top to bottom adds them up. The sums count 2^15 to a whole pixel and wrap at 16 bits, so a
  * part that is enclosed twice comes out as 0: this is the even-odd rule. */
 #include "wk_pen.h"
-#include "wk_vector.h"
 
 #define TILE_HEIGHT 64
 
-typedef struct __attribute__((may_alias)) cell {
-    uint16_t area, cover;
-} cell;
+/* The sweep takes a whole row of a block at a time or, without SIMD, one pixel. */
+#if WK_LANES > 1
+typedef uint16_t sums __attribute__((vector_size(2 * WK_BLOCK)));
+typedef uint8_t levels __attribute__((vector_size(WK_BLOCK)));
+#define NARROW(sizes) __builtin_convertvector(sizes, levels)
+#else
+typedef uint16_t sums;
+typedef uint8_t levels;
+#define NARROW(sizes) (levels)(sizes)
+#endif
+
+/* The pixels in one row of a block. */
+typedef struct __attribute__((may_alias)) cells {
+    uint16_t area[WK_BLOCK], cover[WK_BLOCK];
+} cells;
 
 typedef struct __attribute__((may_alias)) memory {
-    cell cells[TILE_HEIGHT][WK_TILE_PITCH];
+    cells rows[TILE_HEIGHT][WK_TILE_PITCH / WK_BLOCK];
     uint32_t marks[TILE_HEIGHT / WK_BLOCK];
-    uint32_t shade[WK_TILE_WIDTH];         /* in each column, the covers of all the rows above */
+    uint16_t shade[WK_TILE_WIDTH];         /* in each column, the covers of all the rows above */
     uint8_t mask[WK_BLOCK][WK_TILE_WIDTH]; /* never zeroed: it lies past all that lines.c uses */
 } memory;
 _Static_assert(sizeof(memory) <= sizeof(wk_workspace), "a tile fits the workspace");
 
 typedef struct filling {
-    wk_ink ink; /* its clip is the tile being drawn */
     memory *work;
+    wk_box tile;
     bool topmost; /* no tile above this one has passed its shade on */
 } filling;
 
-/* The part of an edge that lies in one column. Lengths are in fine units. */
+/* An edge, from left to right. Lengths are in fine units, and as two points may lie further apart
+ * than an int32_t can say, differences are unsigned. */
+typedef struct edge {
+    wk_point from, to;
+    int32_t sign;       /* 1 if it really runs rightward, and -1 if leftward */
+    uint64_t rise, run; /* its height / its width, and the reverse, times 2^30 */
+} edge;
+
+/* The part of an edge that lies in one column of the tile. */
 typedef struct piece {
     int32_t top, bottom, width;
-    int32_t sign;
-    uint64_t run; /* how far the edge goes sideways for each step down, times 2^30 */
+    uint32_t column;
 } piece;
 
+/* Every height is worked out from the edge's own end, so that no clip can change a rounding. */
+WK_INLINE int32_t y_at(const edge *e, int32_t x)
+{
+    uint32_t change = (uint32_t)(((uint32_t)x - (uint32_t)e->from.x) * e->rise >> 30);
+    return (int32_t)((uint32_t)e->from.y + (e->from.y < e->to.y ? change : -change));
+}
+
+/* The column in which a sloping edge comes nearest to the height y. */
+WK_HOT int32_t column_at(const edge *e, int32_t y)
+{
+    y = wk_clamp(y, wk_min(e->from.y, e->to.y), wk_max(e->from.y, e->to.y));
+    uint32_t change = (uint32_t)wk_abs((int64_t)y - e->from.y);
+    return (int32_t)((uint32_t)e->from.x + (uint32_t)(change * e->run >> 30)) >> 8;
+}
+
 /* How much of a piece's width lies above the height y. */
-WK_INLINE int32_t width_above(const piece *p, int32_t y)
+WK_HOT int32_t width_above(const edge *e, const piece *p, int32_t y)
 {
     if (y <= p->top)
         return 0;
     if (y > p->bottom)
         return p->width;
     uint32_t down = (uint32_t)y - (uint32_t)p->top;
-    return wk_clamp((int64_t)(down * p->run >> 30), 0, p->width);
+    return wk_clamp((int64_t)(down * e->run >> 30), 0, p->width);
 }
 
-WK_INLINE void add_piece(const filling *f, const wk_box *tile, const piece *p, uint32_t column)
+/* The shaded part of a pixel is a trapezoid. `sides` is the sum of its two upright sides. */
+WK_HOT void add_to_pixel(memory *work, uint32_t row, uint32_t column, int32_t width, int32_t sides)
 {
-    memory *work = f->work;
-    int32_t first = wk_max(p->top >> 8, tile->top);
-    int32_t last = wk_min(p->bottom >> 8, tile->bottom - 1);
-    int32_t done = width_above(p, tile->top * WK_FINE);
-    if (f->topmost)
-        work->shade[column] += (uint32_t)(p->sign * done * 128);
-    for (int32_t y = first; y <= last; y++) {
-        int32_t ceiling = y * WK_FINE;
-        int32_t floor = ceiling + WK_FINE;
-        int32_t width = width_above(p, floor) - done;
+    cells *at = &work->rows[row][column / WK_BLOCK];
+    at->area[column % WK_BLOCK] += (uint16_t)(width * sides / 4);
+    at->cover[column % WK_BLOCK] += (uint16_t)(width * 128);
+    work->marks[row / WK_BLOCK] |= 1u << column / WK_BLOCK;
+}
+
+WK_INLINE void add_piece(const filling *f, const edge *e, const piece *p)
+{
+    const wk_box *tile = &f->tile;
+    int32_t first = p->top >> 8;
+    int32_t last = p->bottom >> 8;
+    int32_t done = 0; /* of its width */
+    int32_t top = p->top;
+    if (first < tile->top) {
+        first = tile->top;
+        top = first * WK_FINE;
+        done = width_above(e, p, top);
+        if (f->topmost)
+            f->work->shade[p->column] += (uint16_t)(e->sign * done * 128);
+    }
+    for (; first < wk_min(last, tile->bottom); first++) {
+        int32_t floor = (first + 1) * WK_FINE;
+        int32_t width = width_above(e, p, floor) - done;
+        add_to_pixel(f->work, (uint32_t)(first - tile->top), p->column, e->sign * width,
+                     floor - top);
         done += width;
-        /* The shaded part is a trapezoid, and these are its two upright sides together. */
-        int32_t sides = 2 * floor - wk_max(p->top, ceiling) - wk_min(p->bottom, floor);
-        uint32_t row = (uint32_t)(y - tile->top);
-        work->cells[row][column].area += (uint16_t)(p->sign * (width * sides >> 2));
-        work->cells[row][column].cover += (uint16_t)(p->sign * width * 128);
-        work->marks[row / WK_BLOCK] |= 1u << column / WK_BLOCK;
+        top = floor;
+    }
+    /* In its last row, the piece ends above the pixel's floor. */
+    if (first == last && last < tile->bottom) {
+        int32_t sides = 2 * (last + 1) * WK_FINE - top - p->bottom;
+        add_to_pixel(f->work, (uint32_t)(last - tile->top), p->column, e->sign * (p->width - done),
+                     sides);
     }
 }
 
-/* The y of an edge at some x. `rise` is the size of its slope, times 2^30. Two points may lie
- * further apart than an int32_t can say, so differences are unsigned. */
-WK_INLINE int32_t height_at(const wk_point *from, const wk_point *to, uint64_t rise, int32_t x)
+/* Cuts the part of an edge that matters to the tile into columns. */
+WK_INLINE void add_edge(const filling *f, const wk_point *a, const wk_point *b)
 {
-    uint32_t change = (uint32_t)(((uint32_t)x - (uint32_t)from->x) * rise >> 30);
-    return (int32_t)((uint32_t)from->y + (from->y < to->y ? change : -change));
-}
-
-/* Cuts an edge into columns. Every height is worked out from the edge's own end, never from the
- * tile's, so that no clip can change a rounding. */
-WK_INLINE void add_edge(const filling *f, const wk_box *tile, const wk_point *a, const wk_point *b)
-{
-    piece p;
-    p.sign = a->x <= b->x ? 1 : -1;
-    wk_point from = p.sign > 0 ? *a : *b;
-    wk_point to = p.sign > 0 ? *b : *a;
-    int32_t first = wk_max(from.x >> 8, tile->left);
-    int32_t last = wk_min(to.x >> 8, tile->right - 1);
-    int32_t highest = wk_min(from.y, to.y);
-    int32_t lowest = wk_max(from.y, to.y);
+    const wk_box *tile = &f->tile;
+    int32_t highest = wk_min(a->y, b->y);
+    int32_t lowest = wk_max(a->y, b->y);
+    int32_t first = wk_max(wk_min(a->x, b->x) >> 8, tile->left);
+    int32_t last = wk_min(wk_max(a->x, b->x) >> 8, tile->right - 1);
     if (first > last || highest >> 8 >= tile->bottom || (lowest >> 8 < tile->top && !f->topmost))
         return;
 
-    uint32_t dx = (uint32_t)to.x - (uint32_t)from.x;
-    uint32_t dy = (uint32_t)lowest - (uint32_t)highest;
-    uint64_t rise = dx ? wk_divide((uint64_t)dy << 30, dx) : 0;
-    p.run = dy ? wk_divide((uint64_t)dx << 30, dy) : 0;
+    edge e;
+    e.sign = a->x <= b->x ? 1 : -1;
+    e.from = e.sign > 0 ? *a : *b;
+    e.to = e.sign > 0 ? *b : *a;
+    uint32_t width = (uint32_t)e.to.x - (uint32_t)e.from.x;
+    uint32_t height = (uint32_t)lowest - (uint32_t)highest;
+    e.rise = width ? wk_divide((uint64_t)height << 30, width) : 0;
+    e.run = height ? wk_divide((uint64_t)width << 30, height) : 0;
+    if (height) {
+        /* Leave out the columns in which it passes above or below, with a margin for rounding. */
+        int32_t upper = column_at(&e, f->topmost ? highest : tile->top * WK_FINE - 16);
+        int32_t lower = column_at(&e, tile->bottom * WK_FINE + 16);
+        first = wk_max(first, wk_min(upper, lower) - 1);
+        last = wk_min(last, wk_max(upper, lower) + 1);
+    }
+    if (first > last)
+        return;
 
-    int32_t x = wk_max(from.x, first * WK_FINE);
-    int32_t y = dx && x == to.x ? to.y : height_at(&from, &to, rise, x);
+    int32_t x = wk_max(e.from.x, first * WK_FINE);
+    int32_t y = width && x == e.to.x ? e.to.y : y_at(&e, x);
     for (int32_t column = first; column <= last; column++) {
-        int32_t next_x = wk_min(to.x, (column + 1) * WK_FINE);
-        int32_t next_y = next_x == to.x ? to.y : height_at(&from, &to, rise, next_x);
-        p.top = wk_min(y, next_y);
-        p.bottom = wk_max(y, next_y);
-        p.width = next_x - x;
-        add_piece(f, tile, &p, (uint32_t)(column - tile->left));
+        int32_t next_x = wk_min(e.to.x, (column + 1) * WK_FINE);
+        int32_t next_y = next_x == e.to.x ? e.to.y : y_at(&e, next_x);
+        piece p = {wk_min(y, next_y), wk_max(y, next_y), next_x - x,
+                   (uint32_t)(column - tile->left)};
+        add_piece(f, &e, &p);
         x = next_x;
         y = next_y;
     }
 }
 
-/* Adds up some columns of a row of blocks into the mask, and zeroes their cells. */
-static void sweep(memory *work, int32_t top, int32_t height, int32_t left, int32_t right)
+/* Not inlined, so that its loops have the registers to themselves. */
+__attribute__((noinline)) static void add_edges(memory *work, const wk_box *tile, bool topmost,
+                                                const wk_point *points, uint32_t count)
 {
-    for (int32_t x = left; x < right; x += WK_LANES) {
-        wk_vector shade = WK_AT(wk_vector, &work->shade[x]);
-        for (int32_t y = 0; y < height; y++) {
-            wk_vector cells = WK_AT(wk_vector, &work->cells[top + y][x]);
-            WK_AT(wk_vector, &work->cells[top + y][x]) = wk_splat(0);
-            /* The low half of a lane is `area`. The sum's size counts, and not its sign. */
-            wk_vector sum = shade + cells;
-            wk_vector negative = 0 - (sum >> 15 & 1);
-            wk_vector size = ((sum ^ negative) - negative) & 0xFFFF;
-            wk_vector level = (size * 255 + (1 << 14)) >> 15;
-            WK_AT(coverages, &work->mask[y][x]) = CONVERT(CONVERT(level, narrow), coverages);
-            shade += cells >> 16;
-        }
-        WK_AT(wk_vector, &work->shade[x]) = shade;
+    filling f = {work, {tile->left, tile->top, tile->right, tile->bottom}, topmost};
+    const wk_point *previous = &points[count - 1];
+    for (uint32_t i = 0; i < count; i++) {
+        add_edge(&f, previous, &points[i]);
+        previous = &points[i];
     }
 }
 
-static void ink_tile(const filling *f)
+/* Adds up some columns of a row of blocks into the mask, and zeroes their cells. */
+static void sweep(memory *work, int32_t top, int32_t height, uint32_t left, uint32_t right)
 {
-    const wk_box *tile = &f->ink.clip;
-    memory *work = f->work;
+    for (uint32_t x = left; x < right; x += sizeof(levels)) {
+        sums shade = WK_AT(sums, &work->shade[x]);
+        for (int32_t y = 0; y < height; y++) {
+            cells *at = &work->rows[top + y][x / WK_BLOCK];
+            uint32_t lane = WK_LANES > 1 ? 0 : x % WK_BLOCK;
+            sums sum = shade + WK_AT(sums, &at->area[lane]);
+            shade += WK_AT(sums, &at->cover[lane]);
+            WK_AT(sums, &at->area[lane]) = (sums){0};
+            WK_AT(sums, &at->cover[lane]) = (sums){0};
+            /* The sum's size counts, and not its sign. A whole pixel would come to 256. */
+            sums negative = 0 - (sum >> 15);
+            sums size = (sum ^ negative) - negative;
+            WK_AT(levels, &work->mask[y][x]) = NARROW((size - (size >> 15)) >> 7);
+        }
+        WK_AT(sums, &work->shade[x]) = shade;
+    }
+}
+
+/* The tile is the clip of `ink`. */
+static void ink_tile(memory *work, const wk_ink *ink)
+{
+    const wk_box *tile = &ink->clip;
     int32_t width = tile->right - tile->left;
     for (int32_t y = 0; y < tile->bottom - tile->top; y += WK_BLOCK) {
         uint32_t marks = work->marks[y / WK_BLOCK];
@@ -152,46 +215,35 @@ static void ink_tile(const filling *f)
             end = wk_run_end(marks, x, width);
             wk_box run = {tile->left + x, tile->top + y, tile->left + end, tile->top + y + height};
             if (marks >> x / WK_BLOCK & 1) {
-                sweep(work, y, height, x, end);
-                wk_ink_box(&f->ink, &run, (uint8_t *)work->mask + x, WK_TILE_WIDTH);
+                sweep(work, y, height, (uint32_t)x, (uint32_t)end);
+                wk_ink_box(ink, &run, (uint8_t *)work->mask + x, WK_TILE_WIDTH);
             } else if (work->shade[x] & 0x8000) {
                 /* No edge passes here, so all of the run is inside if its first pixel is. */
-                wk_ink_box(&f->ink, &run, NULL, 0);
+                wk_ink_box(ink, &run, NULL, 0);
             }
         }
-    }
-}
-
-static void add_edges(const filling *f, const wk_point *points, uint32_t count)
-{
-    wk_box tile = {f->ink.clip.left, f->ink.clip.top, f->ink.clip.right, f->ink.clip.bottom};
-    const wk_point *previous = &points[count - 1];
-    for (uint32_t i = 0; i < count; i++) {
-        add_edge(f, &tile, previous, &points[i]);
-        previous = &points[i];
     }
 }
 
 void wk_polygon(const wk_pen *pen, const wk_point *points, uint32_t count, uint32_t color,
                 wk_workspace *workspace)
 {
-    filling f;
-    if (count < 3 || !wk_dip(&f.ink, pen, color))
+    wk_ink ink;
+    if (count < 3 || !wk_dip(&ink, pen, color))
         return;
-    f.work = (memory *)workspace;
+    memory *work = (memory *)workspace;
 
     wk_box all;
-    wk_box_around(&all, &f.ink, points, count, 0);
+    wk_box_around(&all, &ink, points, count, 0);
     for (int32_t x = all.left; x < all.right; x += WK_TILE_WIDTH) {
         int32_t right = wk_min(x + WK_TILE_WIDTH, all.right);
         for (int32_t y = all.top; y < all.bottom; y += TILE_HEIGHT) {
-            f.ink.clip = (wk_box){x, y, right, wk_min(y + TILE_HEIGHT, all.bottom)};
-            f.topmost = y == all.top;
-            add_edges(&f, points, count);
-            ink_tile(&f);
+            ink.clip = (wk_box){x, y, right, wk_min(y + TILE_HEIGHT, all.bottom)};
+            add_edges(work, &ink.clip, y == all.top, points, count);
+            ink_tile(work, &ink);
         }
         /* The workspace is left zeroed, for the next column of tiles and the next call. */
-        wk_rows shade = {(uint8_t *)f.work->shade, 0};
-        wk_fill_rows(shade, WK_DEPTH, right - x, 1, 0);
+        wk_rows shade = {(uint8_t *)work->shade, 0};
+        wk_fill_rows(shade, WK_INDEX, right - x, 1, 0);
     }
 }
