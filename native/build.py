@@ -12,6 +12,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 KERNEL = Path(__file__).parent / "kernel"
 EXAMPLE = Path(__file__).parent / "example"
+PYTHON = Path(__file__).parent / "python"
 HOSTED = Path(__file__).parent / "hosted"
 PACKAGE = Path(__file__).parent.parent / "wsbe" / "kernel"
 
@@ -33,6 +34,7 @@ KEEP_THE_GIL = """
 """
 SOURCE = f"""
 #include "wk.h"
+#include "paths.h"
 #include "messages.h"
 {KEEP_THE_GIL}
 static bool has_avx2(void) {{ return {HAS_AVX2}; }}
@@ -53,13 +55,14 @@ def structs(header: Path) -> str:
 
 def build(name: str, flags: list[str]) -> Path:
     ffi = FFI()
-    ffi.cdef(declarations(KERNEL / "wk.h") + "bool has_avx2(void);")
+    ffi.cdef(declarations(KERNEL / "wk.h") + declarations(PYTHON / "paths.h"))
+    ffi.cdef("bool has_avx2(void);")
     ffi.cdef(structs(EXAMPLE / "fake_os.h") + declarations(HOSTED / "messages.h"))
     ffi.set_source(
         f"wsbe.kernel.{name}",
         SOURCE,
-        sources=sorted(str(source) for source in KERNEL.glob("*.c")),
-        include_dirs=[str(KERNEL), str(EXAMPLE), str(HOSTED)],
+        sources=sorted(str(source) for source in [*KERNEL.glob("*.c"), PYTHON / "paths.c"]),
+        include_dirs=[str(KERNEL), str(PYTHON), str(EXAMPLE), str(HOSTED)],
         extra_compile_args=["-O2", "-g0", "-fno-wrapv", "-fvisibility=hidden", *flags],
     )
     with tempfile.TemporaryDirectory() as scratch:

@@ -11,23 +11,13 @@ enum { LAYERS = 2, BUTTON = 1 }; /* BUTTON is our name for it in the stencil */
 static const wk_rect body = {BLUR, BLUR - DROP, WIDTH, HEIGHT};
 static const wk_rect button = {FULL_WIDTH / 2 - RADIUS, FULL_HEIGHT / 2 - RADIUS + 6, DISC, DISC};
 
-static uint8_t memory[WK_SCREEN_BYTES(3840, 2160, LAYERS)], coverage[DISC][DISC];
+static uint8_t memory[WK_SCREEN_BYTES(3840, 2160, LAYERS)];
 static uint32_t colors[FULL_HEIGHT][FULL_WIDTH];
 static uint16_t elements[FULL_HEIGHT][FULL_WIDTH];
 static const wk_surface picture = {colors, FULL_WIDTH, FULL_HEIGHT, sizeof *colors, WK_ARGB};
 static const wk_surface stencil = {elements, FULL_WIDTH, FULL_HEIGHT, sizeof *elements, WK_INDEX};
-static const wk_surface disc = {coverage, DISC, DISC, sizeof *coverage, WK_MASK};
-
-/* Just inside a circle, r*r - d*d is about 2*r times the distance to its edge. */
-static void shape_disc(void)
-{
-    for (int y = 0; y < DISC; y++)
-        for (int x = 0; x < DISC; x++) {
-            int dx = 2 * x + 1 - DISC, dy = 2 * y + 1 - DISC; /* in half pixels */
-            int level = WK_INSIDE + 64 * (DISC * DISC - dx * dx - dy * dy) / DISC;
-            coverage[y][x] = (uint8_t)(level < 0 ? 0 : level > 255 ? 255 : level);
-        }
-}
+/* What this pen covers becomes the button for input. */
+static const wk_pen button_pen = {&picture, {0, 0, FULL_WIDTH, FULL_HEIGHT}, &stencil, BUTTON};
 
 static void draw_window(void)
 {
@@ -37,13 +27,13 @@ static void draw_window(void)
     wk_fill(&picture, body, 0xFFF0F0F0);
     wk_fill(&picture, (wk_rect){body.x, body.y, WIDTH, TITLE_HEIGHT}, 0xFF203050);
     font_draw(&picture, body.x + 8, body.y + 6, "Press the round button", 0xFFFFFFFF);
-    wk_stamp(&stencil, button, &disc, button.x, button.y, BUTTON);
 }
 
 static void draw_button(bool lit)
 {
     wk_fill(&picture, button, 0xFFF0F0F0);
-    wk_blend_mask(&picture, button, &disc, button.x, button.y, lit ? 0xFF1E9E50 : 0xFFC1083F);
+    wk_circle(&button_pen, button.x + RADIUS, button.y + RADIUS, RADIUS,
+              lit ? 0xFF1E9E50 : 0xFFC1083F);
     int32_t left = button.x + RADIUS - (lit ? 2 : 3) * FONT_ADVANCE / 2;
     font_draw(&picture, left, button.y + RADIUS - FONT_HEIGHT / 2, lit ? "On" : "Off", 0xFFFFFFFF);
 }
@@ -52,14 +42,14 @@ int main(void)
 {
     fake_os_mode mode;
     wk_surface framebuffer = {.pixels = fake_os_getVideoMode(&mode)};
-    framebuffer.width = mode.width, framebuffer.height = mode.height;
+    framebuffer.width = mode.width;
+    framebuffer.height = mode.height;
     framebuffer.pitch = (int32_t)mode.pitch;
     framebuffer.format = wk_format_of(mode.depth, mode.red.shift, mode.green.bits);
     wk_screen *screen = wk_screen_init(memory, sizeof memory, &framebuffer, LAYERS, 0xFF3399FF);
     if (!screen) return 1;
 
     bool lit = false;
-    shape_disc();
     draw_window();
     draw_button(lit);
     uint16_t x = mode.width / 2, y = mode.height / 2;
@@ -74,7 +64,8 @@ int main(void)
         fake_os_waitForMouseUpdate(&x, &y, &buttons);
         wk_move(screen, cursor, x, y);
         if ((buttons & ~held & WK_LEFT) && WK_HIT_ELEMENT(wk_hit(screen, x, y)) == BUTTON) {
-            draw_button(lit = !lit);
+            lit = !lit;
+            draw_button(lit);
             wk_touch(screen, window, button);
         }
     }

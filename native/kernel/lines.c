@@ -165,6 +165,7 @@ static void cover_disc(const stroke *s, const wk_point *centre)
         return;
     int32_t reach = s->reach;
     int32_t peak = s->peak;
+    int64_t solid = (int64_t)(reach - peak) * (reach - peak);
     int32_t left = box.left - s->ink.clip.left;
     int32_t right = box.right - s->ink.clip.left;
     for (int32_t y = box.top; y < box.bottom; y++) {
@@ -176,8 +177,10 @@ static void cover_disc(const stroke *s, const wk_point *centre)
             int64_t square = (int64_t)dx * dx + (int64_t)dy * dy;
             int32_t nearer = row[x] < peak ? reach - row[x] - 1 : 0;
             if (square < (int64_t)nearer * nearer) {
-                int32_t distance = (int32_t)wk_root((uint64_t)square, (uint32_t)nearer);
-                row[x] = (uint8_t)wk_min(reach - distance, peak);
+                row[x] = (uint8_t)peak;
+                if (square > solid)
+                    row[x] =
+                        (uint8_t)(reach - (int32_t)wk_root((uint64_t)square, (uint32_t)nearer));
             }
             dx += WK_FINE;
         }

@@ -146,7 +146,7 @@ WK_INLINE void add_edge(const filling *f, const wk_point *a, const wk_point *b)
     uint32_t height = (uint32_t)lowest - (uint32_t)highest;
     e.rise = width ? wk_divide((uint64_t)height << 30, width) : 0;
     e.run = height ? wk_divide((uint64_t)width << 30, height) : 0;
-    if (height) {
+    if (height && (highest >> 8 < tile->top || lowest >> 8 >= tile->bottom)) {
         /* Leave out the columns in which it passes above or below, with a margin for rounding. */
         int32_t upper = column_at(&e, f->topmost ? highest : tile->top * WK_FINE - 16);
         int32_t lower = column_at(&e, tile->bottom * WK_FINE + 16);

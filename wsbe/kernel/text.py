@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from wsbe.kernel.binding import NULL, keeping, lib, new
-from wsbe.kernel.pen import Pen, pen_to_c
+from wsbe.kernel.pen import Pen
 
 _FAR = 2**31 - 1
 
@@ -75,8 +75,8 @@ class KernelFont:
 
     def draw(self, pen: Pen, x: int, y: int, text: bytes, color: int) -> None:
         """Draw a line with its top left corner at (x, y)."""
-        if abs(x) <= _FAR and abs(y) <= _FAR:
-            lib.wk_text(pen_to_c(pen), self.c, x, y, text, len(text), color)
+        if -_FAR <= x <= _FAR and -_FAR <= y <= _FAR:
+            lib.wk_text(pen.c, self.c, x, y, text, len(text), color)
 
 
 def utf8(text: str) -> bytes:

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from fakeos.errors import InputError
-from wsbe.kernel.pen import PlainPen
+from wsbe.kernel.pen import Pen
 from wsbe.kernel.surface import Format, Surface
 from wsbe.kernel.text import Glyph, Measures, psf_font, utf8
 
@@ -74,7 +74,7 @@ class BitmapFace:
         text = utf8(character)
         cell = Surface(self._font.width(text), self.measures.height, Format.MASK)
         if character != " " or self._font.has(" "):
-            self._font.draw(PlainPen(cell), 0, 0, text, 0xFFFFFFFF)
+            self._font.draw(Pen(cell), 0, 0, text, 0xFFFFFFFF)
         return Glyph.of(cell.array, 0, 0, 64 * cell.bounds.width)
 
 

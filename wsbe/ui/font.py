@@ -15,7 +15,7 @@ from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, SmoothFace, read_font_fi
 
 USUAL_SIZE = 14
 MAX_SIZE = 4096
-SHORT_LINE = 100
+SHORT_LINE = 250
 """Many lines of up to so many characters are remembered, but only two longer ones."""
 LATIN_1 = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
 

@@ -8,7 +8,7 @@ import numpy as np
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, as_rect, whole
-from wsbe.kernel.pen import LARGEST, draw_line, draw_polygon, draw_ring
+from wsbe.kernel.pen import LARGEST, Pen
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes
 from wsbe.ui.color import OPAQUE, Pixels, as_picture, premultiplied
@@ -27,7 +27,7 @@ class Painter:
     only `clip` may be written.
     """
 
-    __slots__ = ("clip", "index", "picture", "stencil", "theme", "x", "y")
+    __slots__ = ("_made_pen", "clip", "index", "picture", "stencil", "theme", "x", "y")
 
     def __init__(
         self,
@@ -46,6 +46,7 @@ class Painter:
         self.y = y
         self.index = index
         self.theme = theme
+        self._made_pen: Pen | None = None
 
     def within(self, area: Area) -> "Painter":
         """The same painter, kept inside an area."""
@@ -79,26 +80,26 @@ class Painter:
     def rounded(self, area: Area, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle with round corners."""
         value = premultiplied(color, opacity)
-        draw_ring(self, as_rect(area).moved(self.x, self.y), whole(radius), LARGEST, value)
+        self._pen().ring(as_rect(area).moved(self.x, self.y), whole(radius), LARGEST, value)
 
     def ring(self, area: Area, radius: int, thickness: int, color: int) -> None:
         """Draw the border of a rectangle with round corners, just inside it."""
         area, thickness = as_rect(area).moved(self.x, self.y), whole(thickness)
-        draw_ring(self, area, max(whole(radius), thickness), thickness, premultiplied(color))
+        self._pen().ring(area, max(whole(radius), thickness), thickness, premultiplied(color))
 
     def circle(self, x: float, y: float, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a circle around the top left corner of the pixel (x, y)."""
         side = whole(2 * radius)
         area = self.x + whole(x - radius), self.y + whole(y - radius), side, side
-        draw_ring(self, area, side, LARGEST, premultiplied(color, opacity))
+        self._pen().ring(area, side, LARGEST, premultiplied(color, opacity))
 
     def line(self, points: Sequence[Point], color: int, width: float = 1.0) -> None:
         """Draw a smooth line with round ends through points. A pixel's middle is at + 0.5."""
-        draw_line(self, points, self.x, self.y, width, premultiplied(color))
+        self._pen().line(points, self.x, self.y, width, premultiplied(color))
 
     def polygon(self, points: Sequence[Point], color: int, opacity: float = 1.0) -> None:
         """Fill a smooth polygon."""
-        draw_polygon(self, points, self.x, self.y, premultiplied(color, opacity))
+        self._pen().polygon(points, self.x, self.y, premultiplied(color, opacity))
 
     def shape(
         self, coverage: Coverage | Surface, x: int, y: int, color: int, opacity: float = 1.0
@@ -166,8 +167,16 @@ class Painter:
         slack = area.width - line.width
         left = area.x + {"left": 0, "center": slack // 2, "right": slack}[align]
         baseline = area.y + (area.height + face.cap_height) // 2
-        line.draw(self, self.x + left, self.y + baseline, premultiplied(color))
-        self.claim(Rect(left, area.y + (area.height - face.height) // 2, line.width, face.height))
+        line.draw(self._pen(), self.x + left, self.y + baseline, premultiplied(color))
+        if self.stencil:
+            top = area.y + (area.height - face.height) // 2
+            self.claim(Rect(left, top, line.width, face.height))
+
+    def _pen(self) -> Pen:
+        """Made when it is first needed, as many painters only fill or pass on to children."""
+        if not self._made_pen:
+            self._made_pen = Pen(self.picture, self.clip, self.stencil, self.index)
+        return self._made_pen
 
     def _visible(self, area: Rect) -> Rect:
         """The part of an area that may be drawn, in the picture's space."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import whole
-from wsbe.kernel import pen
+from wsbe.kernel.pen import LARGEST, Pen
 from wsbe.kernel.pen import Point as Point
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui.color import OPAQUE
@@ -21,8 +21,8 @@ def rounded_rect(width: int, height: int, radius: float) -> Coverage:
     """A rectangle with round corners; a disc, if the radius is half of both sides."""
     mask = _blank(width, height)
     # The kernel cuts too large a radius to half a side, even if that is not a whole number.
-    radius = pen.LARGEST if 2 * radius >= min(width, height) else whole(radius)
-    pen.draw_ring(mask, mask.clip, radius, pen.LARGEST, OPAQUE)
+    radius = LARGEST if 2 * radius >= min(width, height) else whole(radius)
+    mask.ring(mask.picture.bounds, radius, LARGEST, OPAQUE)
     return _coverage(mask)
 
 
@@ -34,7 +34,7 @@ def disc(diameter: int) -> Coverage:
 def stroke(area: Rect, points: Sequence[Point], width: float) -> Coverage:
     """The part within `area` of a line with round ends through some points."""
     mask = _blank(area.width, area.height)
-    pen.draw_line(mask, points, -whole(area.x), -whole(area.y), width, OPAQUE)
+    mask.line(points, -whole(area.x), -whole(area.y), width, OPAQUE)
     return _coverage(mask)
 
 
@@ -42,10 +42,10 @@ def polygon(area: Rect, points: Sequence[Point], grow: float = 0) -> Coverage:
     """The part within `area` of a filled polygon, made larger by `grow` pixels all round."""
     mask, x, y = _blank(area.width, area.height), -whole(area.x), -whole(area.y)
     outline = [*points, *points[:1]]
-    pen.draw_polygon(mask, points, x, y, OPAQUE)
+    mask.polygon(points, x, y, OPAQUE)
     if grow < 0:
         return np.minimum(_coverage(mask), ~stroke(area, outline, -2 * grow))
-    pen.draw_line(mask, outline, x, y, 2 * grow, OPAQUE)
+    mask.line(outline, x, y, 2 * grow, OPAQUE)
     return _coverage(mask)
 
 
@@ -57,9 +57,9 @@ def as_coverage(shape: Any) -> Coverage:
     return np.array(array * np.uint8(255) if array.dtype == np.bool_ else array, order="C")
 
 
-def _blank(width: int, height: int) -> pen.PlainPen:
-    return pen.PlainPen(Surface(max(0, whole(width)), max(0, whole(height)), Format.MASK))
+def _blank(width: int, height: int) -> Pen:
+    return Pen(Surface(max(0, whole(width)), max(0, whole(height)), Format.MASK))
 
 
-def _coverage(mask: pen.PlainPen) -> Coverage:
+def _coverage(mask: Pen) -> Coverage:
     return np.ascontiguousarray(mask.picture.array)

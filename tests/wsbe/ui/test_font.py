@@ -13,7 +13,7 @@ from tests.native.toolchains import STRICT, kernel_sources, run
 from tests.tools import need, need_file
 from wsbe import InputError, Painter, Rect
 from wsbe.base.native_sources import KERNEL
-from wsbe.kernel.pen import PlainPen
+from wsbe.kernel.pen import Pen
 from wsbe.kernel.surface import Format, Surface
 from wsbe.kernel.text import psf_font
 from wsbe.ui.font import fixed_font, font, load_font
@@ -72,7 +72,7 @@ def test_every_console_font_of_debian_loads_and_draws_its_characters():
         text = "".join(sorted(bitmaps)[::16])
         expected = np.hstack([bitmaps[each] for each in text]) * 255
         mask = Surface(expected.shape[1], expected.shape[0], Format.MASK)
-        psf_font(data).draw(PlainPen(mask), 0, 0, text.encode(), 0xFFFFFFFF)
+        psf_font(data).draw(Pen(mask), 0, 0, text.encode(), 0xFFFFFFFF)
         assert np.array_equal(mask.array, expected), path
         assert load_font(path).width("Hello") == 5 * bitmaps["H"].shape[1], path
 

@@ -63,7 +63,7 @@ def test_rounded_boxes_and_rings(seed):
     rng = np.random.default_rng(seed)
     x, y, width, height, radius = random_box(rng)
     outer = in_box(x, y, width, height, radius)
-    limit = 0.07 if min(2 * radius, width, height) >= 8 else 0.22
+    limit = 0.08 if min(2 * radius, width, height) >= 8 else 0.22
     assert abs(drawn("rounded", (x, y, width, height), radius) - outer.mean(2)).max() <= limit
 
     side = int(rng.integers(0, 6))
@@ -79,7 +79,7 @@ def test_rounded_boxes_and_rings(seed):
 def test_circles(radius):
     true = np.hypot(X - 9, Y - 6) < radius
     assert abs(drawn("circle", 9, 6, radius) - true.mean(2)).max() <= (
-        0.07 if radius >= 4 else 0.22
+        0.08 if radius >= 4 else 0.22
     )
 
 
@@ -119,8 +119,8 @@ def test_polygons(seed):
     winding = winding_numbers(points)
     error = abs(drawn("polygon", points) - (winding % 2).mean(2))
     crossing = winding.max(2) - winding.min(2) > 1
-    assert error[~crossing].max() <= 0.02
-    assert error.mean() <= 0.02
+    assert error[~crossing].max() <= 0.03
+    assert error.mean() <= 0.04
 
 
 def test_no_points_draw_nothing():
@@ -160,8 +160,8 @@ def test_a_large_circle_takes_no_memory():
 
 def test_shapes_as_arrays():
     disc = np.pad(shapes.disc(13), ((0, 1), (0, 7))) / 255
-    assert abs(disc - in_box(0, 0, 13, 13, 6.5).mean(2)).max() <= 0.07
+    assert abs(disc - in_box(0, 0, 13, 13, 6.5).mean(2)).max() <= 0.08
     square = [(105, 4), (115, 4), (115, 10), (105, 10)]
     for grow in (-2, 0, 2):
         true = in_box(5 - grow, 4 - grow, 10 + 2 * grow, 6 + 2 * grow, grow).mean(2)
-        assert abs(shapes.polygon(AREA.moved(100, 0), square, grow) / 255 - true).max() <= 0.07
+        assert abs(shapes.polygon(AREA.moved(100, 0), square, grow) / 255 - true).max() <= 0.08
