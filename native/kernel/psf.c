@@ -111,6 +111,9 @@ bool wk_load_psf(wk_font *font, const void *file, size_t size)
         psf->count > MAX_GLYPHS || psf->glyph_bytes < row_bytes(width) * height || end > size)
         return false;
 
+    if (has_table && size - end < psf->count)
+        return false; /* It has no room for each glyph's end mark. */
+
     psf->bitmaps = bytes + header;
     psf->cell.width = (uint16_t)width;
     psf->cell.height = (uint16_t)height;

@@ -111,10 +111,11 @@ def test_a_users_truetype_font_has_sizes_and_a_bold_face():
         (b"", "not a PSF, TrueType"),
         (b"STARTFONT", "not a PSF, TrueType"),
         (psf_2(count=4000), "cut short"),
+        (psf_2(table=b""), "cut short"),
         (gzip.compress(psf_2())[:-12], "ended before"),
         (Path(font_roboto.Roboto).read_bytes()[:300], "not a PSF, TrueType"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_file_is_named_with_the_cause(data, cause, tmp_path):
     if data is not None:
