@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from fakeos.errors import InputError
 from fakeos.formats.recognition import FORMATS
+from wsbe import scenes, themes
 
 # The machine, and what is on it.
 
@@ -14,7 +15,15 @@ Scene = Annotated[
     str | None,
     Option(
         metavar="NAME|FILE.py",
-        help="desktop (default), tutorial, gizmo, stress, empty, or a file with build(desktop).",
+        help=f"One of {', '.join(scenes.BUILT_IN)}, or a file with build(desktop). "
+        f"By default, {scenes.DEFAULT}.",
+    ),
+]
+Theme = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|FILE.py",
+        help=f"One of {', '.join(themes.BUILT_IN)}, or a file that defines theme.",
     ),
 ]
 VideoMode = Annotated[

@@ -3,9 +3,9 @@
 import typer
 
 from fakeos.errors import InputError
-from wsbe import scenes
+from wsbe import scenes, themes
 from wsbe.cli import FAILED, options
-from wsbe.cli.desktop import simulator_for
+from wsbe.cli.desktop import simulator_for, with_design
 from wsbe.cli.progress import reading
 from wsbe.inspector import Inspector
 from wsbe.play.outputs import Outputs
@@ -19,6 +19,7 @@ app = typer.Typer()
 def command(
     path: options.TracePath,
     scene: options.Scene = None,
+    theme: options.Theme = None,
     mode: options.VideoMode = None,
     pitch: options.Pitch = None,
     order: options.Order = None,
@@ -43,10 +44,13 @@ def command(
     outputs = Outputs(
         screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
     )
-    outputs.refuse_to_lose(path, scene)
+    outputs.refuse_to_lose(path, scene, theme)
     with open_trace(path, format, protocol, follow=show) as trace, reading(trace.source):
-        header = trace.header._replace(scene=scene or _built_in_scene(trace))
-        header = header.overruled(mode, pitch, order)
+        if not scene:
+            _refuse_a_path(trace, "scene", trace.header.scene, scenes.BUILT_IN)
+        if not theme:
+            _refuse_a_path(trace, "theme", trace.header.theme, themes.BUILT_IN)
+        header = with_design(trace.header, scene, theme).overruled(mode, pitch, order)
         sim = simulator_for(header)
         inspector = Inspector(sim, overlay or ()) if overlay or show else None
         session = Session(sim, outputs, header, trace, faults, overlay=inspector)
@@ -56,12 +60,10 @@ def command(
         raise typer.Exit(FAILED)
 
 
-def _built_in_scene(trace: Trace) -> str:
+def _refuse_a_path(trace: Trace, setting: str, name: str | None, built_in: tuple[str, ...]) -> None:
     """A trace may come from anyone, so it never gets a Python file run."""
-    scene = trace.header.scene or scenes.DEFAULT
-    if scene.lower() not in scenes.BUILT_IN:
+    if name and name.lower() not in built_in:
         raise InputError(
-            f"{trace.source.name}: recorded in the scene {scene!r}, which is not built in; "
-            "to run a file that you trust, name it with --scene"
+            f"{trace.source.name}: recorded in the {setting} {name!r}, which is not built in; "
+            f"to run a file that you trust, name it with --{setting}"
         )
-    return scene

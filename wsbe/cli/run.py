@@ -5,13 +5,17 @@ from typing import Annotated
 
 import typer
 
+from fakeos.errors import InputError
 from fakeos.formats.chunk import Header
-from wsbe import scenes
+from wsbe.base.user_modules import UserModules
 from wsbe.cli import options
-from wsbe.cli.desktop import simulator_for
+from wsbe.cli.desktop import simulator_for, with_design
+from wsbe.cli.options import refuse
 from wsbe.inspector import Inspector
 from wsbe.play.outputs import Outputs
 from wsbe.play.session import Session
+from wsbe.play.watch import Reloader, Watcher
+from wsbe.simulator import Simulator
 
 app = typer.Typer()
 
@@ -29,6 +33,8 @@ SendFKeys = Annotated[
 @app.command(epilog="Example: wsbe run --scene gizmo --mode 800x600x16 --record bug.wsbe")
 def run(
     scene: options.Scene = None,
+    theme: options.Theme = None,
+    watch: options.Watch = False,
     mode: options.VideoMode = None,
     pitch: options.Pitch = None,
     order: options.Order = None,
@@ -44,14 +50,33 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Open the desktop in a window. F1, F2 and F3 show the index buffer, damage and packets."""
-    scene = scene or scenes.DEFAULT
     outputs = Outputs(screenshot, gif, frame_hashes, None, record, force, json, scale=scale)
-    outputs.refuse_to_lose(scene)
-    header = Header(scene=scene, clients=True if socket else None).overruled(mode, pitch, order)
-    with simulator_for(header) as sim:
-        sim.desktop.guard.keep_going = True
+    outputs.refuse_to_lose(scene, theme)
+    header = with_design(Header(clients=True if socket else None), scene, theme)
+    header = header.overruled(mode, pitch, order)
+    if watch:
+        refuse("cannot go with --watch", socket=socket, gif=gif, frame_hashes=frame_hashes)
+    sim, reloader = _watched(header) if watch else (simulator_for(header, keep_going=True), None)
+    with sim:
         session = Session(sim, outputs, header._replace(pointer=sim.pointer), live=True)
         session.overlay = Inspector(sim, overlay or (), takes_f_keys=not send_f_keys)
-        session.title = f"wsbe: {Path(scene).name}"
+        session.title = f"wsbe: {Path(str(header.scene)).name}"
         session.watch = [sim.serve(socket).fileno()] if socket else []
+        session.reloader = reloader
         session.run()
+
+
+def _watched(header: Header) -> tuple[Simulator, Reloader]:
+    """A simulator that is built again when its scene, theme or a module of theirs is saved."""
+    files = [Path(name) for name in (header.scene, header.theme) if name and Path(name).is_file()]
+    if not files:
+        raise InputError("--watch needs a file to watch: name one with --scene or --theme")
+    modules = UserModules(files)
+    watcher = Watcher(modules.files)
+
+    def build() -> Simulator:
+        modules.forget()
+        return simulator_for(header, keep_going=True)
+
+    sim = watcher.wait(build)
+    return sim, Reloader(sim, watcher, modules.forget)

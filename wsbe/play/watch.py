@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.errors import InputError
@@ -13,6 +14,8 @@ from wsbe.play.player import Player
 from wsbe.play.system import SystemFailure
 
 LOOK_EVERY = 100 * MILLISECOND
+
+Built = TypeVar("Built")
 
 
 class Watcher:
@@ -25,24 +28,24 @@ class Watcher:
         self._files = files
         self._stamps: dict[Path, object] = {}
 
-    def poll(self, build: Callable[[], object]) -> bool:
-        """Build if a file has changed since the last build, and return whether that worked."""
+    def poll(self, build: Callable[[], Built]) -> Built | None:
+        """Build if a file has changed since the last build. None if none has, or if that fails."""
         stamps = self._look()
         if stamps == self._stamps:
-            return False
+            return None
         try:
-            build()
+            return build()
         except (InputError, FileNotFoundError) as error:
             warn(f"{error}; waiting for a save")
-            return False
+            return None
         finally:
             # The stamps from before the build win, so that a save during it is not missed.
             self._stamps = {path: stamps.get(path, new) for path, new in self._look().items()}
-        return True
 
-    def wait(self, build: Callable[[], object]) -> None:
-        while not self.poll(build):
+    def wait(self, build: Callable[[], Built]) -> Built:
+        while (built := self.poll(build)) is None:
             time.sleep(LOOK_EVERY / SECOND)
+        return built
 
     def _look(self) -> dict[Path, object]:
         return {path: _stamp(path) for path in self._files()}
@@ -59,12 +62,13 @@ class Reloader:
         player.on_failure = self._report
 
     def poll(self) -> bool:
-        return self._watcher.poll(self._reload)
+        return self._watcher.poll(self._reload) is not None
 
-    def _reload(self) -> None:
+    def _reload(self) -> Player:
         self._build()
         self._player.start_over(self._history)
         warn(f"rebuilt, and replayed {counted(self._player.packets, 'packet')}")
+        return self._player
 
     def _report(self, failure: SystemFailure) -> None:
         if failure is not self._reported:
