@@ -28,26 +28,27 @@ typedef struct cutting {
     wk_meeting layers;
 } cutting;
 
-/* Cuts the current piece until it lies wholly inside `edges` (true) or wholly outside (false).
+/* Cuts the current piece until it lies wholly inside a box (true) or wholly outside (false).
  *
  * Of the two parts of each cut, the larger waits and the smaller becomes the current piece. Its
  * area therefore at least halves with each piece that waits, and as a screen has at most 2^28
  * pixels, no more than 28 can wait at once. */
-WK_HOT bool cut_along(cutting *work, const wk_box *edges)
+WK_HOT bool cut_along(cutting *work, const wk_box *along)
 {
+    wk_box edges = {along->left, along->top, along->right, along->bottom};
     wk_piece *piece = &work->current;
-    while (wk_overlaps(piece->box, *edges)) {
+    while (wk_overlaps(piece->box, edges)) {
         wk_box first = piece->box;
         wk_box second = piece->box;
         /* Horizontal cuts come first, because long rows are quicker to paint. */
-        if (first.top < edges->top)
-            first.bottom = second.top = edges->top;
-        else if (first.bottom > edges->bottom)
-            first.bottom = second.top = edges->bottom;
-        else if (first.left < edges->left)
-            first.right = second.left = edges->left;
-        else if (first.right > edges->right)
-            first.right = second.left = edges->right;
+        if (first.top < edges.top)
+            first.bottom = second.top = edges.top;
+        else if (first.bottom > edges.bottom)
+            first.bottom = second.top = edges.bottom;
+        else if (first.left < edges.left)
+            first.right = second.left = edges.left;
+        else if (first.right > edges.right)
+            first.right = second.left = edges.right;
         else
             return true;
 

@@ -19,6 +19,7 @@ PSF_MAGICS = (b"\x36\x04", b"\x72\xb5\x4a\x86")
 
 
 class Face(Protocol):
+    path: Path
     measures: Measures
     ellipsis: str
     """What ends a shortened line."""
@@ -31,17 +32,17 @@ class SmoothFace:
 
     ellipsis = "…"
 
-    def __init__(self, name: str, file: bytes, size: float) -> None:
+    def __init__(self, path: Path, file: bytes, size: float) -> None:
         # Pillow is imported here to save a tenth of the start-up of a scene without text.
         from PIL import ImageFont
 
-        self._name = name
+        self.path = path
         try:
             basic = ImageFont.Layout.BASIC
             self._font = ImageFont.truetype(io.BytesIO(file), size, layout_engine=basic)
             _, (_, capital_top) = self._font.getmask2("H", mode="L", anchor="ls")
         except OSError as error:
-            raise InputError(f"{name}: not a PSF, TrueType or OpenType font ({error})") from None
+            raise InputError(f"{path}: not a PSF, TrueType or OpenType font ({error})") from None
         ascent, descent = self._font.getmetrics()
         self.measures = Measures(ascent + descent, ascent, -capital_top)
 
@@ -50,9 +51,7 @@ class SmoothFace:
             bitmap, (left, top) = self._font.getmask2(character, mode="L", anchor="ls")
             advance = round(64 * self._font.getlength(character))
         except OSError as error:
-            raise InputError(
-                f"{self._name}: the glyph {character!r} is damaged ({error})"
-            ) from None
+            raise InputError(f"{self.path}: the glyph {character!r} is damaged ({error})") from None
         coverage = np.array(bytearray(bitmap), np.uint8).reshape(bitmap.size[::-1])
         return Glyph.of(coverage, left, self.measures.ascent + top, advance)
 
@@ -60,13 +59,13 @@ class SmoothFace:
 class BitmapFace:
     """A PSF console font, which the kernel reads."""
 
-    def __init__(self, name: str, file: bytes) -> None:
+    def __init__(self, path: Path, file: bytes) -> None:
         font = psf_font(file)
         if not font:
             raise InputError(
-                f"{name}: the PSF is cut short, or has over 65,535 glyphs or 1,024 pixels a side"
+                f"{path}: the PSF is cut short, or has over 65,535 glyphs or 1,024 pixels a side"
             )
-        self._font = font
+        self.path, self._font = path, font
         self.measures = font.measures
         self.ellipsis = "…" if font.has("…") else "..."
 

@@ -68,6 +68,11 @@ class Font:
         """Of a capital letter, in pixels."""
         return self._face.measures.cap_height
 
+    @property
+    def file(self) -> Path:
+        """The file that its glyphs come from."""
+        return self._face.path
+
     def variant(self, size: float | None = None, bold: bool = False) -> "Font":
         """The same family at another size or weight. A PSF looks the same at every size."""
         key = self.size if size is None else size, bold
@@ -158,9 +163,9 @@ def _face_in(path: Path) -> Callable[[float], Face]:
     """Reads a file, and returns what gives its face at each size."""
     file = read_font_file(path)
     if file.startswith(PSF_MAGICS):
-        face = BitmapFace(str(path), file)
+        face = BitmapFace(path, file)
         return lambda size: face
-    return cache(lambda size: SmoothFace(str(path), file, size))
+    return cache(lambda size: SmoothFace(path, file, size))
 
 
 def _roboto(size: float, bold: bool) -> Face:

@@ -102,6 +102,7 @@ def test_a_users_truetype_font_has_sizes_and_a_bold_face():
         written(face.variant(12, True), TEXT), written(font(12, True), TEXT)
     )
     assert face.variant(12).variant(20) is face
+    assert face.variant(bold=True).file == Path(font_roboto.RobotoMedium)
 
 
 @pytest.mark.parametrize(
