@@ -1,42 +1,102 @@
 """Tells a mouse's reports from its replies, in a trace of one direction of the wire or both."""
 
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, islice
 
-from fakeos.formats.chunk import Entry
-from fakeos.mouse_commands import ACK, ARGUMENTS, ERROR, KNOCKS, NAK, SELF_TEST_PASSED, Command
+from fakeos.formats.chunk import Device, Entry, Header
+from fakeos.formats.controller import KEYBOARD, MOUSE
+from fakeos.formats.handshake import Handshake
+from fakeos.formats.source import Source
+from fakeos.mouse_commands import SELF_TEST_PASSED
+from fakeos.mouse_encoder import ALWAYS_SET, MAIN_BUTTONS
 
-REPLY_SIZES: dict[int, int] = {Command.RESET: 2, Command.GET_ID: 1, Command.GET_STATUS: 3}
-"""How many bytes follow the acknowledgement."""
-IN_FLIGHT = 8
-"""After this many other bytes, an acknowledgement is no longer coming."""
+MOST_BEFORE_PACKETS = 10_000
+"""Keys and resets that may be held while the handshake's settings are not yet known."""
+
+WireByte = tuple[int, int | None, int, bool, int]
+"""Its line, its time, its value, whether the host sent it, and the controller's port."""
 
 _REPLIES = re.compile(rb"(?:\xaa\0)?(?:\xfa(?:\xaa\0|([\0\3\4]))?){2,}|\xfa\xaa\0")
+_BYTES = [bytes((value,)) for value in range(256)]
 
 
-class WireByte(NamedTuple):
-    line: int
-    time: int | None
-    value: int
-    from_host: bool
+def read(source: Source, wire: Iterator[WireByte]) -> tuple[Header, Iterator[Entry]]:
+    """The keys, and the mouse's bytes that answer no command, with what the handshake set."""
+    mice: dict[int, Handshake] = defaultdict(Handshake)
+    entries, start = _entries(source, _after_power_on(wire), mice), []
+    for port, entry in islice(entries, MOST_BEFORE_PACKETS):
+        start.append(entry)
+        if port != KEYBOARD and entry.data:
+            header = Header(resolution=mice[port].resolution, scaling=mice[port].scaling)
+            return header, chain(start, (entry for _, entry in entries))
+    if len(start) < MOST_BEFORE_PACKETS:
+        cause = _why_silent(source, list(mice.values()))
+        if not any(entry.data for entry in start):
+            raise source.error(0, f"it holds no mouse bytes: {cause}")
+        source.note(0, f"it holds keys but no mouse bytes: {cause}")
+    return Header(), chain(start, (entry for _, entry in entries))
 
 
-def reports(wire: Iterable[WireByte]) -> Iterator[Entry]:
-    """The mouse's bytes that answer no command, with its ID as far as the handshake tells."""
-    host = _Host()
-    for line, time, value, from_host in _after_power_on(iter(wire)):
-        protocol = host.protocol
+def _why_silent(source: Source, mice: list[Handshake]) -> str:
+    if mice and not any(mouse.is_reporting for mouse in mice):
+        return "the guest never sent F4, or undid it with FF, F5 or F6, so reporting is off"
+    return (
+        source.findings[0].cause
+        if source.findings
+        else (
+            "the mouse was not moved, or its motion went to a USB, virtio or I2C device; "
+            "record those on Linux with `cat /dev/input/mice`, or take them out of QEMU's options"
+        )
+    )
+
+
+def _entries(
+    source: Source, wire: Iterator[WireByte], mice: dict[int, Handshake]
+) -> Iterator[tuple[int, Entry]]:
+    multiplexer = _Multiplexer(source)
+    for line, time, value, from_host, port in wire:
+        if port == KEYBOARD:
+            yield port, Entry(line, _BYTES[value], time, None, Device.KEYBOARD)
+            continue
+        mouse = mice[port]
         if from_host:
-            host.send(value)
-        elif not host.takes(value):
-            yield Entry(line, bytes((value,)), time, protocol)
-        if host.was_reset:
-            # Told at once, or a decoder that has seen a hot plug would miss the next knock.
-            host.was_reset = False
-            yield Entry(line, b"", time, 0)
+            if mouse.send(value):
+                # Told at once, or a decoder that has seen a hot plug would miss the next knock.
+                yield port, Entry(line, b"", time, 0)
+        elif mouse.takes(value):
+            continue
+        elif port == MOUSE:
+            yield port, Entry(line, _BYTES[value], time, mouse.protocol)
+        elif data := multiplexer.add(line, port, value, mouse.protocol):
+            yield port, Entry(line, data, time, mouse.protocol)
+
+
+class _Multiplexer:
+    """Makes one mouse of several ports, by taking a whole packet from each in turn."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._held: dict[int, bytes] = {}
+        self._buttons: dict[int, int] = {}
+
+    def add(self, line: int, port: int, value: int, protocol: int | None) -> bytes:
+        """The bytes that can be passed on now."""
+        data = self._held[port] = self._held.get(port, b"") + _BYTES[value]
+        if protocol is None and port != next(iter(self._held)):
+            self._source.note(line, "a second port, with no handshake to tell its ID, is not read")
+            data = self._held[port] = b""
+        is_packet = protocol is not None and bool(data[0] & ALWAYS_SET)
+        if is_packet and len(data) < (4 if protocol else 3) and data != b"\xaa\0":
+            return b""
+        self._held[port] = b""
+        if not is_packet or len(data) < 3:
+            return data
+        self._buttons[port], first = data[0] & MAIN_BUTTONS, data[0]
+        for buttons in self._buttons.values():
+            first |= buttons
+        return _BYTES[first] + data[1:]
 
 
 def after_handshake(entries: Iterator[Entry]) -> Iterator[Entry]:
@@ -61,55 +121,6 @@ def after_handshake(entries: Iterator[Entry]) -> Iterator[Entry]:
 
 def _after_power_on(wire: Iterator[WireByte]) -> Iterator[WireByte]:
     """A mouse announces itself when it gets power. At the very start that is no hot plug."""
-    start = [byte for _, byte in zip(range(2), wire, strict=False)]
-    if [byte[2:] for byte in start] != [(SELF_TEST_PASSED, False), (0, False)]:
-        yield from start
-    yield from wire
-
-
-class _Host:
-    """Follows the commands, to know which replies are due."""
-
-    def __init__(self) -> None:
-        self.protocol: int | None = None
-        self.was_reset = False
-        self._unacknowledged: deque[int | None] = deque(maxlen=IN_FLIGHT)
-        self._patience = 0
-        self._wants_argument: int | None = None
-        self._rates: deque[int] = deque(maxlen=3)
-        self._answering: int | None = None
-        self._reply_left = 0
-
-    def send(self, value: int) -> None:
-        command, self._wants_argument = self._wants_argument, None
-        self._patience = IN_FLIGHT
-        if command is not None and value != Command.RESET:
-            self._unacknowledged.append(None)
-            if command == Command.SET_SAMPLE_RATE:
-                self._rates.append(value)
-                if tuple(self._rates) in KNOCKS.values():
-                    self.protocol = None  # Only the reply to GET_ID says whether it worked.
-            return
-        if value == Command.RESET:
-            self._unacknowledged.clear()
-            self._reply_left, self.protocol, self.was_reset = 0, 0, True
-        self._unacknowledged.append(value)
-        self._wants_argument = value if value in ARGUMENTS else None
-
-    def takes(self, value: int) -> bool:
-        """Whether a byte from the mouse is a reply."""
-        if self._reply_left:
-            self._reply_left -= 1
-            if self._answering == Command.GET_ID:
-                self.protocol = value if value == 0 or value in KNOCKS else None
-            return True
-        if not self._unacknowledged:
-            return False
-        if value in (ACK, NAK, ERROR):
-            self._answering = self._unacknowledged.popleft()
-            self._reply_left = REPLY_SIZES.get(self._answering or 0, 0) if value == ACK else 0
-            return True
-        self._patience -= 1
-        if not self._patience:
-            self._unacknowledged.clear()
-        return False
+    start = list(islice(wire, 2))
+    is_announcement = [byte[2:4] for byte in start] == [(SELF_TEST_PASSED, False), (0, False)]
+    return wire if is_announcement else chain(start, wire)

@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
+from fakeos.formats import likeness
 from fakeos.formats.chunk import Entry
 from fakeos.formats.source import BLOCK, Line, Source
 
 LONGEST_FOLD = 4 << 20
 """The most bytes that one `*` may stand for."""
 ROWS_TO_GUESS_FROM = 64
+SAMPLE_BYTES = 1024
 
 _ROW = re.compile(
     r"(?P<offset>[0-9a-f]{6,16})"
-    r"(?:: (?P<xxd>(?:[0-9a-f]{2,8}+ ?)++)"
+    r"(?:: {1,7}(?P<xxd>(?:[0-9a-f]{2,8}+(?: {3,7}(?=(?:[0-9a-f]{2}){1,3}  )| ?))++)"
     r"|(?:(?<=[0-9a-f]{16}) |(?<=[0-9a-f]{8})   )(?P<powershell>(?:[0-9a-f]{2} ){1,16})"
     r"|(?P<words>(?:\s++[0-9a-f]{1,8}+\b)*+)\s*(?:[|>]|$))"
     r"|\*\s*$",
     re.IGNORECASE,
 )
-_FOUR_WORDS = re.compile(r"\w+: ((?:[0-9a-f]{8} ){4}) +(\S.{15})$", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -37,16 +38,21 @@ def looks_like_row(text: str) -> bool:
 
 
 def is_dump(lines: list[Line]) -> bool:
-    """Whether most of these lines are rows, whose offsets count their bytes."""
+    """Whether these lines are rows whose offsets count their bytes."""
     rows = list(_rows(lines[:ROWS_TO_GUESS_FROM]))
-    if not any(row.data for row in rows) or 2 * len(rows) < len(lines[:ROWS_TO_GUESS_FROM]):
+    if not any(row.data for row in rows):
         return False
     return len(rows[0].data) >= 16 or bool(_radixes(rows))
 
 
 def read(source: Source, lines: Iterator[Line]) -> Iterator[Entry]:
-    rows = _rows(_refusing_swapped_words(source, lines))
+    rows = _rows(lines)
     first = list(islice(rows, 2 if source.live else ROWS_TO_GUESS_FROM))
+    if _is_swapped(first):
+        source.conventions.append(
+            "the bytes of each word are swapped, as only then are they packets"
+        )
+        first, rows = list(map(_swapped, first)), map(_swapped, rows)
     radix, *others = _radixes(first) or [16]
     if others and (fold := next((row for row in first if not row.offset), None)):
         cause = "the offsets may be octal or hex, so the length of '*' is unknown: dump with -v"
@@ -79,19 +85,30 @@ def _rows(lines: Iterable[Line]) -> Iterator[Row]:
             if words:
                 data = b"".join(words)
             else:
-                digits = "".join((match["xxd"] or match["powershell"] or "").split())
+                groups = (match["xxd"] or match["powershell"] or "").split()
+                digits = "".join(groups)
                 data = bytes.fromhex(digits[: len(digits) & ~1])
-            yield Row(number, match["offset"] or "", data, len(words[0]) if words else 1)
+                words = [data[: len(group) // 2] for group in groups[:1]]
+            yield Row(number, match["offset"] or "", data, max(map(len, [b"1", *words[:1]])))
 
 
-def _refusing_swapped_words(source: Source, lines: Iterator[Line]) -> Iterator[Line]:
-    """`xxd -e` looks like `xxd -g4`, but for the characters on the right."""
-    for number, text in lines:
-        if match := _FOUR_WORDS.match(text):
-            shown = re.sub(rb"[^ -~]", b".", bytes.fromhex(match[1])).decode()
-            if match[2].lower() != shown.lower():
-                raise source.error(number, "the bytes of each word are swapped: dump without -e")
-        yield number, text
+def _is_swapped(rows: list[Row]) -> bool:
+    """`xxd -e` and `od --endian=big` print words the other way round, and nothing says so."""
+    start = list(takewhile(lambda row: row.offset, rows))
+    usual, swapped = (
+        b"".join(row.data for row in each)[:SAMPLE_BYTES] for each in (start, map(_swapped, start))
+    )
+
+    def odd(data: bytes) -> float:
+        cut = ([data[at : at + size] for at in range(0, len(data), size)] for size in (3, 4))
+        return min(likeness.of_stream(data).odd, *(likeness.of_packets(rows).odd for rows in cut))
+
+    return usual != swapped and odd(swapped) < odd(usual) / 2 - 0.02
+
+
+def _swapped(row: Row) -> Row:
+    words = (row.data[at : at + row.word] for at in range(0, len(row.data), row.word))
+    return row._replace(data=b"".join(word[::-1] for word in words))
 
 
 def _word(digits: str) -> bytes:

@@ -1,100 +1,83 @@
-"""Linux input events, as evemu, evtest and `libinput record` print them."""
+"""Turns Linux input events into a mouse's reports and a keyboard's scancodes."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import reduce
+from operator import or_
 
-from fakeos.clock import SECOND
-from fakeos.formats.reports import Reported
-from fakeos.formats.source import Line, Source
-from fakeos.formats.times import SECONDS, microseconds
+from fakeos.formats.reports import Reported, Typed
+from fakeos.formats.source import Source
 from fakeos.report import Report
+from fakeos.scancodes import PAUSE_SEQUENCE, SCANCODES, SET1_RELEASE, translate
 
-EVEMU_SIGNATURE = r"^e:\s+\d+\.\d+\s"
-EVTEST_SIGNATURE = r"^event: time \d"
-LIBINPUT_SIGNATURE = r"^- \[ *\d+, *\d+, *\d+, *\d+, *-?\d+ *\]"
+Event = tuple[int, int, int, int, int, int]
+"""Its line, time, type, code and value, and which of the file's devices it came from."""
 
 EV_SYN, EV_KEY, EV_REL, EV_ABS = range(4)
-SYN_REPORT, REL_X, REL_Y, REL_HWHEEL, REL_WHEEL, ABS_X = 0, 0, 1, 6, 8, 0
+SYN_REPORT, SYN_DROPPED = 0, 3
+SYN_CODES = {"syn_report": SYN_REPORT, "report": SYN_REPORT, "syn_dropped": SYN_DROPPED}
+REL_X, REL_Y, REL_HWHEEL, REL_WHEEL, ABS_X = 0, 1, 6, 8, 0
 BUTTONS = {0x110: 1, 0x111: 2, 0x112: 4, 0x113: 8, 0x114: 16, 0x115: 16, 0x116: 8}
 """BTN_LEFT, RIGHT, MIDDLE, SIDE, EXTRA, FORWARD and BACK."""
 REPEAT = 2
 
-_EVEMU = re.compile(rf"e:\s+({SECONDS})\s+([0-9a-f]{{4}})\s+([0-9a-f]{{4}})\s+(-?\d{{1,10}})(?!\S)")
-_EVTEST = re.compile(
-    rf"event: time ({SECONDS}), (?:[-+>]+ (\w+)"
-    r"|type (\d{1,5}) .*?code (\d{1,5}) .*?value (-?[0-9a-f]{1,10})\b)"
+ABSOLUTE = (
+    "absolute positions come from a touchpad or tablet, not from a mouse; "
+    "`cat /dev/input/mice` records them as a mouse's packets"
 )
-_LIBINPUT = re.compile(r"- \[" + ",".join([r" *(-?\d{1,12}) *"] * 5) + r"\]")
+
+KEY_F12, KEY_PAUSE, FIRST_BUTTON = 88, 119, 0x100
+"""Up to F12, a key's code is its scancode in set 1."""
+# fmt: off
+_LATER_KEYS = {
+    96: "kp_enter", 97: "rctrl", 98: "kp_divide", 99: "printscreen", 100: "ralt", 102: "home",
+    103: "up", 104: "pageup", 105: "left", 106: "right", 107: "end", 108: "down", 109: "pagedown",
+    110: "insert", 111: "delete", 125: "meta", 126: "rmeta", 127: "menu",
+}
+# fmt: on
 
 
-class Event(NamedTuple):
-    line: int
-    time: int
-    type: int
-    code: int
-    value: int
-
-
-def evemu(source: Source, lines: Iterator[Line]) -> Iterator[Event]:
-    for number, match in _matches(source, lines, "e:", _EVEMU):
-        seconds, kind, code, value = match.groups()
-        yield Event(number, microseconds(seconds), int(kind, 16), int(code, 16), int(value))
-
-
-def evtest(source: Source, lines: Iterator[Line]) -> Iterator[Event]:
-    for number, match in _matches(source, lines, "event: time", _EVTEST):
-        seconds, marker, kind, code, value = match.groups()
-        if marker in ("syn_report", "report"):
-            yield Event(number, microseconds(seconds), EV_SYN, SYN_REPORT, 0)
-        elif value and value.lstrip("-").isdigit():  # Only scancodes are in hex.
-            yield Event(number, microseconds(seconds), int(kind), int(code), int(value))
-
-
-def libinput(source: Source, lines: Iterator[Line]) -> Iterator[Event]:
-    """It is YAML, but with an event a line, so it need not be loaded whole."""
-    for number, text in lines:
-        if match := _LIBINPUT.match(text):
-            seconds, micros, kind, code, value = map(int, match.groups())
-            yield Event(number, seconds * SECOND + micros, kind, code, value)
-
-
-def _matches(
-    source: Source, lines: Iterator[Line], start: str, pattern: re.Pattern[str]
-) -> Iterator[tuple[int, re.Match[str]]]:
-    """To pass over a damaged event would lose motion. Only the last line may be cut short."""
-    for number, text in lines:
-        text = text.lower()
-        if match := pattern.match(text):
-            yield number, match
-        elif text.startswith(start) and text.endswith("\n"):
-            raise source.error(number, f"cannot read the event {text.strip()[:60]!r}")
-
-
-def reports(source: Source, events: Iterable[Event]) -> Iterator[Reported]:
+def reports(source: Source, events: Iterable[Event]) -> Iterator[Reported | Typed]:
     """One report for each SYN_REPORT, or more if a button goes both down and up before it."""
-    motion: Counter[int] = Counter()
-    buttons = held = first_absolute = 0
-    is_relative, place = False, None
-    for line, time, kind, code, value in events:
+    motion: dict[int, int] = {}
+    held_on: dict[int, int] = {}
+    buttons = reported = 0
+    has_moved, place = False, None
+    for line, time, kind, code, value, device in events:
         button = BUTTONS.get(code, 0) if kind == EV_KEY and value != REPEAT else 0
-        if place and ((kind == EV_SYN and code == SYN_REPORT) or button & (buttons ^ held)):
+        if place and ((kind == EV_SYN and code == SYN_REPORT) or button & (buttons ^ reported)):
             yield *place, _report(motion, buttons)
-            motion, held, place = Counter(), buttons, None
-        if button:
-            buttons, place = buttons | button if value else buttons & ~button, (line, time)
-        elif kind == EV_REL:
-            is_relative, place = True, (line, time)
-            motion[code] += value
+            motion, reported, place = {}, buttons, None
+        if kind == EV_REL:
+            has_moved, place = has_moved or code in (REL_X, REL_Y), (line, time)
+            motion[code] = motion.get(code, 0) + value
+        elif button:
+            held_on[device] = held_on.get(device, 0) & ~button | (button if value else 0)
+            buttons, place = reduce(or_, held_on.values()), (line, time)
+        elif kind == EV_KEY and code < FIRST_BUTTON:
+            if (scancodes := _scancodes(code, bool(value))) is None:
+                source.note(line, "keys that a 105-key keyboard lacks are not played")
+            elif scancodes:
+                yield line, time, scancodes
         elif kind == EV_ABS and code == ABS_X:
-            first_absolute = first_absolute or line
-    if first_absolute and not is_relative:
-        cause = "absolute positions come from a touchpad or tablet, not from a mouse"
-        raise source.error(first_absolute, cause)
+            if not has_moved:
+                raise source.error(line, ABSOLUTE)
+            source.note(line, f"some motion is missing: {ABSOLUTE}")
+        elif kind == EV_SYN and code == SYN_DROPPED:
+            source.note(line, "SYN_DROPPED: the recorder fell behind, so some input is missing")
     if place:
         yield *place, _report(motion, buttons)
 
 
-def _report(motion: Counter[int], buttons: int) -> Report:
-    return Report(motion[REL_X], motion[REL_Y], buttons, -motion[REL_WHEEL], motion[REL_HWHEEL])
+def _report(motion: dict[int, int], buttons: int) -> Report:
+    get = motion.get
+    return Report(get(REL_X, 0), get(REL_Y, 0), buttons, -get(REL_WHEEL, 0), get(REL_HWHEEL, 0))
+
+
+def _scancodes(code: int, is_down: bool) -> bytes | None:
+    if code == KEY_PAUSE:
+        return translate(PAUSE_SEQUENCE) if is_down else b""
+    if code in _LATER_KEYS:
+        code = SCANCODES[_LATER_KEYS[code]][0]
+    elif not 0 < code <= KEY_F12:
+        return None
+    return (code if is_down else code | SET1_RELEASE).to_bytes(2).lstrip(b"\0")

@@ -2,121 +2,159 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from fakeos.errors import InputError
-from fakeos.formats import conversation, dumps, evdev, hex_text, recording, table, wire_logs
+from fakeos.formats import (
+    conversation,
+    dumps,
+    evdev,
+    event_logs,
+    foreign,
+    qemu,
+    recording,
+    table,
+    wire_logs,
+)
 from fakeos.formats.chunk import Entry, Header, could_start_packet
-from fakeos.formats.hex_labels import Census
+from fakeos.formats.logs import pattern as patterns
+from fakeos.formats.logs import reader
+from fakeos.formats.logs.survey import Survey
 from fakeos.formats.reports import encoded
 from fakeos.formats.source import Line, Source
 from fakeos.formats.times import steady
 
+Contents = tuple[Header, Iterator[Entry]]
+Reader = Callable[[Source, Iterator[Line]], Contents]
+
+
+def _raw(source: Source, _: Iterator[Line]) -> Contents:
+    foreign.refuse_capture(source)
+    return Header(), conversation.after_handshake(Entry(0, block) for block in source.blocks())
+
+
+def _dump(source: Source, lines: Iterator[Line]) -> Contents:
+    return Header(), conversation.after_handshake(dumps.read(source, lines))
+
+
+def _of_wire(parse: Callable[[Source, Iterator[Line]], Iterator[conversation.WireByte]]) -> Reader:
+    return lambda source, lines: conversation.read(source, parse(source, lines))
+
+
+def _of_events(parse: Callable[[Source, Iterator[Line]], Iterator[evdev.Event]]) -> Reader:
+    def read(source: Source, lines: Iterator[Line]) -> Contents:
+        return Header(), encoded(source, evdev.reports(source, parse(source, lines)))
+
+    return read
+
 
 class Format(NamedTuple):
+    read: Reader | None
+    """None for a kernel's own log, whose reader follows from a survey of its lines."""
     signature: str = ""
     """Matches a line that only this format has. Its reader needs nothing before that line."""
-    wire: Callable[[Source, Iterator[Line]], Iterator[conversation.WireByte]] | None = None
-    """The reader, if the format logs both directions of the mouse's wire."""
-    events: Callable[[Source, Iterator[Line]], Iterator[evdev.Event]] | None = None
-    """The reader, if the format logs Linux input events."""
-    any_bytes: bool = True
-    """Whether its bytes still have to be checked for being a mouse's packets."""
 
 
 FORMATS = {
-    "wsbe": Format(recording.SIGNATURE, any_bytes=False),
-    "raw": Format(),
-    "hex": Format(),
-    "dump": Format(),
-    "qemu": Format(wire_logs.QEMU_SIGNATURE, wire=wire_logs.qemu),
-    "i8042": Format(wire_logs.I8042_SIGNATURE, wire=wire_logs.i8042),
-    "sigrok": Format(wire_logs.SIGROK_SIGNATURE, wire=wire_logs.sigrok),
-    "ps2emu": Format(wire_logs.PS2EMU_SIGNATURE, wire=wire_logs.ps2emu),
-    "evemu": Format(evdev.EVEMU_SIGNATURE, events=evdev.evemu, any_bytes=False),
-    "evtest": Format(evdev.EVTEST_SIGNATURE, events=evdev.evtest, any_bytes=False),
-    "libinput": Format(evdev.LIBINPUT_SIGNATURE, events=evdev.libinput, any_bytes=False),
-    "csv": Format(any_bytes=False),
+    "wsbe": Format(recording.read, recording.SIGNATURE),
+    "raw": Format(_raw),
+    "hex": Format(None),
+    "dump": Format(_dump),
+    "qemu": Format(_of_wire(qemu.read), qemu.SIGNATURE),
+    "i8042": Format(_of_wire(wire_logs.i8042), wire_logs.I8042_SIGNATURE),
+    "sigrok": Format(_of_wire(wire_logs.sigrok), wire_logs.SIGROK_SIGNATURE),
+    "ps2emu": Format(_of_wire(wire_logs.ps2emu), wire_logs.PS2EMU_SIGNATURE),
+    "evemu": Format(_of_events(event_logs.evemu), event_logs.EVEMU_SIGNATURE),
+    "evtest": Format(_of_events(event_logs.evtest), event_logs.EVTEST_SIGNATURE),
+    "libinput": Format(_of_events(event_logs.libinput), event_logs.LIBINPUT_SIGNATURE),
+    "csv": Format(table.read),
 }
 _SIGNATURES = "|".join(
-    f"(?P<{name}>{row.signature})" for name, row in FORMATS.items() if row.signature
+    [f"(?P<foreign{at}>{line})" for at, line in enumerate(foreign.TEXTS)]
+    + [f"(?P<{name}>{row.signature})" for name, row in FORMATS.items() if row.signature]
 )
+LINES_WITH_SIGNATURE = 2000
+"""Past these, only logs that share a file with a kernel's other messages are still looked for."""
 
-PACKETS_TO_DECIDE, PACKETS_TO_DECIDE_LIVE = 300, 4
-MOST_LINES_HELD = 50_000
 
-
-class Reading(NamedTuple):
+class Opened(NamedTuple):
     format: str
     header: Header
     entries: Iterator[Entry]
 
 
-def read(source: Source, format: str | None = None) -> Reading:
-    """Start to read a trace, in the format given or else in the one that it seems to have."""
+def read(source: Source, format: str | None = None, pattern: str | None = None) -> Opened:
+    """Start to read a trace: by the pattern, in the format given, or as it seems to be."""
     format = format and format.lower()
     if format and format not in FORMATS:
         raise InputError(f"format {format!r}: must be one of {', '.join(FORMATS)}")
+    if pattern is not None and format not in (None, "hex"):
+        raise InputError(f"format {format!r}: a pattern reads the lines itself, so give only one")
     if not format and not source.head.strip(b" \r\n"):
         raise source.error(0, "the file is empty")
-    if format == "raw" or not (format or source.is_text):
-        blocks = (Entry(0, block) for block in source.blocks())
-        return Reading("raw", Header(), conversation.after_handshake(blocks))
-    lines, header = source.lines(), Header()
-    labels: list[str] = []
-    if format in (None, "hex"):
-        format, labels, lines = _recognise(source, lines, format)
-    if format == "raw":
-        return Reading(format, header, iter([Entry(0, source.head)]))
-    if format == "wsbe":
-        header, entries = recording.read(source, lines)
-    elif format == "csv":
-        header, reports = table.read(source, lines)
-        entries = encoded(source, reports)
-    elif wire := FORMATS[str(format)].wire:
-        entries = conversation.reports(wire(source, lines))
-    elif events := FORMATS[str(format)].events:
-        entries = encoded(source, evdev.reports(source, events(source, lines)))
-    elif format == "dump":
-        entries = conversation.after_handshake(dumps.read(source, lines))
-    else:
-        entries = conversation.after_handshake(hex_text.read(source, lines, labels))
+    lines = source.lines()
+    read: Reader | None
+    if pattern is not None:
+        format, read = "hex", partial(patterns.read, pattern=pattern)
+    elif not (format or source.is_text):
+        format, read = "raw", _raw
+    elif not format or not (read := FORMATS[format].read):
+        format, read, lines = _recognise(source, lines, only_hex=bool(format))
+    assert read
+    header, entries = read(source, lines)
     start = 0 if format == "wsbe" else None
-    return Reading(str(format), header, steady(entries, source.notes, start))
+    return Opened(format, header, steady(entries, source.notes, start))
 
 
 def _recognise(
-    source: Source, lines: Iterator[Line], format: str | None
-) -> tuple[str, list[str], Iterator[Line]]:
-    """The format, the mouse's labels if that is hex text, and the lines that its reader needs."""
-    census, held, first = Census(), [], None
-    enough = PACKETS_TO_DECIDE_LIVE if source.live else PACKETS_TO_DECIDE
+    source: Source, lines: Iterator[Line], only_hex: bool
+) -> tuple[str, Reader | None, Iterator[Line]]:
+    """The format, its reader, and the lines that the reader needs."""
+    survey, first = Survey(source, only_hex), None
+    rows: list[Line] = []
     for line in lines:
         text = line[1]
         first = first or (line if text.strip() else None)
-        if not format:
-            if match := re.search(_SIGNATURES, text.lower()):
-                return str(match.lastgroup), [], chain([line], lines)
-            if table.is_header(text) and not census.most_packets > 2:
-                return "csv", [], chain([line], lines)
-        if census.add(*line) or dumps.looks_like_row(text):
-            held.append(line)
-        if census.most_packets >= enough or len(held) >= MOST_LINES_HELD:
+        if not only_hex:
+            if format := _format_of(source, line, survey):
+                return format, FORMATS[format].read, chain([line], lines)
+            if len(rows) <= dumps.ROWS_TO_GUESS_FROM and dumps.looks_like_row(text):
+                rows.append(line)
+                if len(rows) == dumps.ROWS_TO_GUESS_FROM and _is_dump(rows, survey):
+                    break
+        survey.add(line)
+        if survey.is_complete:
             break
-        if len(held) == dumps.ROWS_TO_GUESS_FROM and not format and dumps.is_dump(held):
-            break
-    if not format and dumps.is_dump(held):
-        return "dump", [], chain(held, lines)
-    if labels := census.labels(source, must_be_hex=bool(format)):
-        return "hex", labels, chain(held, lines)
-    if first and not format and _is_printable_packets(source.head):
-        return "raw", [], lines
+    if len(rows) <= dumps.ROWS_TO_GUESS_FROM and _is_dump(rows, survey):
+        return "dump", _dump, chain(rows, lines)
+    if choice := survey.choose():
+        return "hex", partial(reader.read, choice=choice), chain(survey.held, lines)
     if first is None:
         raise source.error(0, "the file is empty")
-    cause = f"not a mouse trace: no line from {first[1].strip()[:40]!r} on has packets or events"
-    cause += "; --format hex looks harder" if held and not format else ""
-    raise source.error(first[0], cause)
+    if not only_hex and _is_printable_packets(source.head):
+        return "raw", lambda *_: (Header(), iter([Entry(0, source.head)])), lines
+    cause = f"no line from {first[1].strip()[:40]!r} on has packets or events"
+    raise source.error(first[0], f"not a mouse trace: {cause}; --pattern can describe one that has")
+
+
+def _is_dump(rows: list[Line], survey: Survey) -> bool:
+    """A kernel's log may have a few rows of a dump among its other lines."""
+    return 2 * len(rows) >= len(survey.held) and dumps.is_dump(rows)
+
+
+def _format_of(source: Source, line: Line, survey: Survey) -> str | None:
+    """The format that this line gives away, if any."""
+    number, text = line[0], line[1].lower()
+    if number > LINES_WITH_SIGNATURE and not re.search("i8042|pckbd|ps2", text):
+        return None
+    if match := re.search(_SIGNATURES, text):
+        name = str(match.lastgroup)
+        if name not in FORMATS:
+            raise source.error(number, [*foreign.TEXTS.values()][int(name.removeprefix("foreign"))])
+        return name
+    return "csv" if table.is_header(text) and survey.most_rows < 10 else None
 
 
 def _is_printable_packets(data: bytes) -> bool:

@@ -5,15 +5,19 @@ import io
 import json
 import os
 import re
+import signal
 import stat
 import sys
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from fakeos.errors import InputError
 
 BLOCK = 4096
+RECENT_BLOCKS = 16
 LONGEST_LINE = 4096
 """A longer line comes in pieces, cut between words, which all have its number."""
 
@@ -22,6 +26,14 @@ Line = tuple[int, str]
 
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\0\ufeff]")
 _NEVER_IN_TEXT = re.compile(r"[\0-\x08\x0b\x0e-\x1a\x1c-\x1f\ufffd]")
+
+
+class Finding(NamedTuple):
+    """A driver's fault that a reader sees in the log, and that the bytes alone would not show."""
+
+    kind: str
+    line: int
+    cause: str
 
 
 class Source:
@@ -36,6 +48,17 @@ class Source:
         self.position = 0
         self.notes: list[str] = []
         """What the user should know about how the file was read."""
+        self.conventions: list[str] = []
+        """What was assumed, for `trace info` to list."""
+        self.findings: list[Finding] = []
+        self.example: Line | None = None
+        """The first line of mouse input, if its reader has kept it."""
+        self.encode_as = 4
+        """The ID under which events become bytes. Only 4 has five buttons and both wheels."""
+        self.is_encoded = False
+        """Whether the bytes are made from events, and so are sure to be sound."""
+        self._noted: set[str] = set()
+        self._recent: deque[tuple[int, list[str]]] = deque(maxlen=RECENT_BLOCKS)
         self.head = b""
         while len(self.head) < (3 if self.live else BLOCK) and (block := file.read(BLOCK)):
             self.head += block
@@ -44,6 +67,19 @@ class Source:
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}" if line else f"{self.name}: {cause}")
+
+    def note(self, line: int, text: str) -> None:
+        """Add a note, unless an earlier line has had the same."""
+        if text not in self._noted:
+            self._noted.add(text)
+            self.notes.append(f"line {line}: {text}" if line else text)
+
+    def recent_line(self, number: int) -> Line | None:
+        """A line that was read a short while ago."""
+        for first, texts in self._recent:
+            if first <= number < first + len(texts):
+                return number, texts[number - first]
+        return None
 
     @property
     def is_text(self) -> bool:
@@ -64,7 +100,11 @@ class Source:
         newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
         number, rest = 1, ""
         for block in self.blocks():
-            *whole, rest = _ESCAPE.sub("", rest + self._decode(newlines, block)).split("\n")
+            rest += self._decode(newlines, block)
+            if any(start in rest for start in "\x1b\0\ufeff"):
+                rest = _ESCAPE.sub("", rest)
+            *whole, rest = rest.split("\n")
+            self._recent.append((number, whole))
             yield from enumerate([text.lstrip() + "\n" for text in whole], number)
             number += len(whole)
             if len(rest) > LONGEST_LINE:
@@ -82,8 +122,33 @@ class Source:
 
 
 @contextmanager
-def open_source(path: str | Path, follow: bool = False) -> Iterator[Source]:
-    """Open a file, or standard input for `-`. With `follow`, a pipe or device counts as live."""
+def open_source(
+    path: str | Path, follow: bool = False, interruptible: bool = False
+) -> Iterator[Source]:
+    """Open a file, or standard input for `-`. With `follow`, a pipe or device counts as live.
+
+    With `interruptible`, the first Ctrl+C ends a pipe or device instead of the program.
+    """
     piped = str(path) == "-"
-    with io.FileIO(sys.stdin.fileno() if piped else path, closefd=not piped) as file:
+    if piped and sys.stdin is None:
+        raise InputError("standard input: it is closed")
+    with ExitStack() as stack:
+        file = stack.enter_context(io.FileIO(sys.stdin.fileno() if piped else path, "r", not piped))
+        if interruptible and not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            stack.enter_context(_ending_on_interrupt(file.fileno()))
         yield Source(file, "standard input" if piped else str(path), follow)
+
+
+@contextmanager
+def _ending_on_interrupt(descriptor: int) -> Iterator[None]:
+    def end(*_: object) -> None:
+        # Python repeats a read that a signal has broken, and then finds the end of a file.
+        with Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), descriptor)
+        signal.signal(signal.SIGINT, before)
+
+    before = signal.signal(signal.SIGINT, end)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)

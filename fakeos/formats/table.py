@@ -3,25 +3,20 @@
 import csv
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 
 from fakeos.clock import MILLISECOND, SECOND
-from fakeos.formats.chunk import Header
-from fakeos.formats.reports import Reported
+from fakeos.formats.cells import BUTTONS, buttons_after, likeliest_unit, number, time
+from fakeos.formats.chunk import Entry, Header
+from fakeos.formats.motion_columns import MotionColumns
+from fakeos.formats.reports import Reported, encoded
 from fakeos.formats.source import Line, Source
-from fakeos.formats.times import time_of_day
 from fakeos.report import Report
-from fakeos.video import MAX_SIZE
 
 DELIMITERS = ",;\t|"
 ROWS_TO_GUESS_FROM = 32
 LONGEST_HEADER = 1000
 
-BUTTONS = {"left": 1, "right": 2, "middle": 4, "back": 8, "forward": 16}
-BUTTON_WORDS = BUTTONS | {"l": 1, "r": 2, "m": 4, "none": 0, "nobutton": 0, "scroll": 0}
-TRUTH = dict.fromkeys(["1", "1.0", "true", "yes", "down", "pressed"], True)
-TRUTH |= dict.fromkeys(["0", "0.0", "false", "no", "up", "released", ""], False)
 UNITS = {"s": SECOND, "sec": SECOND, "seconds": SECOND, "us": 1, "µs": 1, "ns": 0.001}
 UNITS |= {"ms": MILLISECOND, "millis": MILLISECOND, "milliseconds": MILLISECOND}
 
@@ -36,18 +31,22 @@ _COLUMNS = {
     },
     "buttons": "(?:mouse)?buttons?|btns?|click",
     "state": "state|event|(?:event)?type|action|(?:is)?pressed",
-    "wheel": "wheel|scroll",
+    "wheel": "(?:wheel|scroll)(?:d?y|delta|amount|steps)?",
+    "hwheel": "h(?:wheel|scroll)|(?:wheel|scroll)d?x",
 }
 _GROUPED = re.compile(r"-?[1-9][.,]\d{3}")
+_ABOUT_BUTTONS = re.compile(r"(?:mouse|button\W?)?(?:left|right|click|press(?!ure)|release|down$)")
+
+Row = tuple[int, list[str]]
 
 
 def is_header(text: str) -> bool:
     return len(text) < LONGEST_HEADER and "x" in text.lower() and _delimiter(text) is not None
 
 
-def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Reported]]:
+def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Entry]]:
     """The first position is where the pointer starts."""
-    number, header = next((line for line in lines if is_header(line[1])), (0, ""))
+    line, header = next((line for line in lines if is_header(line[1])), (0, ""))
     delimiter = _delimiter(header)
     if delimiter is None:
         raise source.error(0, "no header names the columns x and y, or dx and dy")
@@ -55,20 +54,17 @@ def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Report
     columns = _columns(names)
     rows = _rows(source, lines, delimiter, columns, len(names))
     first = list(islice(rows, 1 if source.live else ROWS_TO_GUESS_FROM))
-    if unused := [name for at, name in enumerate(names) if name and at not in columns.values()]:
-        source.notes.append(f"line {number}: ignoring the columns {', '.join(unused)}")
-    unit = _time_unit(source, names[columns["time"]], first) if "time" in columns else 0
-    reports = _reports(source, chain(first, rows), unit)
-    start = None
-    if first and "x" in columns and "y" in columns:
-        reports = chain([next(reports)], reports)
-        _refuse_fractions_of_a_screen(source, first)
-        x, y = (min(max(round(_number(first[0][1][axis])), 0), MAX_SIZE) for axis in "xy")
-        start = x, y
-    return Header(pointer=start), reports
-
-
-Row = tuple[int, dict[str, str]]
+    _account_for_other_columns(source, line, names, first)
+    unit = _time_unit(source, names, first) if "time" in columns else 0
+    entries = encoded(source, _reports(source, chain(first, rows), columns, unit))
+    if not columns.keys() >= {"x", "y"}:
+        return Header(), entries
+    checked = list(islice(entries, len(first)))
+    pairs = [(cells[columns["x"]].strip(), cells[columns["y"]].strip()) for _, cells in first]
+    positions = [cell for pair in pairs if all(pair) for cell in pair]
+    _refuse_fractions_of_a_screen(source, line + 1, positions)
+    start = (round(number(positions[0])), round(number(positions[1]))) if positions else None
+    return Header(pointer=start, absolute=True), chain(checked, entries)
 
 
 def _cells(text: str, delimiter: str) -> list[str]:
@@ -104,117 +100,79 @@ def _delimiter(header: str) -> str | None:
 def _rows(
     source: Source, lines: Iterator[Line], delimiter: str, columns: dict[str, int], width: int
 ) -> Iterator[Row]:
-    has_whole_pixels = False
-    for number, text in lines:
+    has_whole_pixels, needed = False, max(columns.values())
+    axes = [columns[axis] for axis in "xy" if axis in columns]
+    x = columns.get("x", columns.get("dx", 0))
+    for line, text in lines:
         if not text.strip(DELIMITERS + ' "\n') or text.startswith(("# ", "#\n", "```")):
             continue
-        cells = _cells(text.lower(), delimiter)
-        if len(cells) <= max(columns.values()) or "".join(cells[width:]).strip():
+        cells = _cells(text.lower().rstrip("\n"), delimiter)
+        if len(cells) != width and (len(cells) <= needed or "".join(cells[width:]).strip()):
             if not text.endswith("\n") and len(cells) < width:
                 return  # The file was cut in its last row.
-            raise source.error(number, f"{len(cells)} cells under a header of {width}")
-        row = {column: cells[at].strip() for column, at in columns.items()}
-        for cell in (row.get("x", ""), row.get("y", "")):
-            has_whole_pixels |= len(cell) == 3 and cell.isdigit()
-            is_odd = "," in cell if delimiter == "," else has_whole_pixels
-            if is_odd and _GROUPED.fullmatch(cell):
+            raise source.error(line, f"{len(cells)} cells under a header of {width}")
+        for axis in axes:
+            if (cell := cells[axis].strip()).isdigit():
+                has_whole_pixels |= len(cell) == 3
+            elif ("," in cell if delimiter == "," else has_whole_pixels) and _GROUPED.fullmatch(
+                cell
+            ):
                 cause = f"{cell!r} may be a fraction or thousands: save without digit grouping"
-                raise source.error(number, cause)
-        if not (row.get("x") or row.get("dx") or "0")[-1].isalpha() or not is_header(text):
-            yield number, row
+                raise source.error(line, cause)
+        if "x" not in cells[x] or not is_header(text):  # Files that were joined repeat the header.
+            yield line, cells
 
 
-def _refuse_fractions_of_a_screen(source: Source, first: list[Row]) -> None:
-    cells = [row[axis] for _, row in first for axis in "xy"]
+def _account_for_other_columns(
+    source: Source, line: int, names: list[str], first: list[Row]
+) -> None:
+    columns = _columns(names)
+    unused = {at: name for at, name in enumerate(names) if name and at not in columns.values()}
+    if not columns.keys() & {"buttons", "state", *BUTTONS}:
+        for at, name in unused.items():
+            words = [name, *(cells[at].strip() for _, cells in first if at < len(cells))]
+            if any(map(_ABOUT_BUTTONS.match, words)):
+                cause = f"the column {name!r} seems to be about buttons; call it buttons or state"
+                raise source.error(line, cause)
+    if unused:
+        source.note(line, f"ignoring the columns {', '.join(unused.values())}")
+
+
+def _refuse_fractions_of_a_screen(source: Source, line: int, cells: list[str]) -> None:
     fractions = [cell for cell in cells if re.fullmatch(r"0?[.,]\d*[1-9]\d*", cell)]
     others = [cell for cell in cells if not re.fullmatch(r"0?[.,]\d+|[01]([.,]0*)?", cell)]
-    if len(first) > 1 and 2 * len(fractions) > len(cells) and not others:
-        raise source.error(first[0][0], "x and y run from 0 to 1: scale them to pixels")
+    if len(cells) > 2 and 2 * len(fractions) > len(cells) and not others:
+        raise source.error(line, "x and y run from 0 to 1: scale them to pixels")
 
 
-def _time_unit(source: Source, name: str, first: list[Row]) -> float:
+def _time_unit(source: Source, names: list[str], first: list[Row]) -> float:
     """Microseconds for each 1 in the column of times."""
-    match = re.fullmatch(_COLUMNS["time"], name)
+    at = _columns(names)["time"]
+    match = re.fullmatch(_COLUMNS["time"], names[at])
     if match and match[1]:
         return UNITS[match[1]]
-    times = [row["time"] for _, row in first]
-    if all(re.fullmatch(r"[0-9]{1,18}", time) for time in times) and any(
-        int(later) - int(earlier) > 1 for earlier, later in pairwise(times)
-    ):
-        source.notes.append(f"taking '{name}' as milliseconds; name it time_s or time_us if not")
-        return MILLISECOND
-    return SECOND
+    unit = likeliest_unit([cells[at] for _, cells in first])
+    if unit != "s":
+        word = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}[unit]
+        source.note(0, f"taking '{names[at]}' as {word}; time_s, time_ms or time_us names a unit")
+    return UNITS[unit]
 
 
-def _reports(source: Source, rows: Iterator[Row], unit: float) -> Iterator[Reported]:
-    x = y = 0.0
-    buttons, started = 0, False
-    for number, row in rows:
+def _reports(
+    source: Source, rows: Iterator[Row], columns: dict[str, int], unit: float
+) -> Iterator[Reported]:
+    about_buttons = tuple(name for name in ("buttons", "state", *BUTTONS) if name in columns)
+    button_places = [columns[name] for name in about_buttons]
+    motion, buttons = MotionColumns(columns), 0
+    for line, cells in rows:
         try:
-            if "x" in row and "y" in row:
-                to_x, to_y = _number(row["x"]), _number(row["y"])
-                if not started:
-                    x, y, started = to_x, to_y, True
-            else:
-                to_x, to_y = x + _number(row["dx"] or "0"), y + _number(row["dy"] or "0")
-            wheel = round(_number(row.get("wheel") or "0"))
-            if row.get("buttons") == "scroll":
-                to_x, to_y, wheel = x, y, -1 if row.get("state") == "up" else 1
-            before, buttons = buttons, _buttons(row, buttons)
-            time = _time(row["time"], unit) if unit else None
+            words = tuple([cells[at] for at in button_places])
+            dx, dy, wheel, hwheel = motion.follow(cells, " ".join(words))
+            before, buttons = buttons, buttons_after(buttons, about_buttons, words)
+            now = time(cells[columns["time"]], unit) if unit else None
         except ValueError as error:
-            raise source.error(number, str(error)) from None
-        # Rounding positions, not steps, loses no fraction of a pixel on the way.
-        yield number, time, Report(round(to_x) - round(x), round(to_y) - round(y), buttons, wheel)
-        if "click" in row.get("state", "") and buttons != before:
+            raise source.error(line, str(error)) from None
+        yield line, now, Report(dx, dy, buttons, wheel, hwheel)
+        if buttons != before and "state" in columns and "click" in cells[columns["state"]]:
             buttons = before
-            yield number, time, Report(buttons=buttons)
-        x, y = to_x, to_y
-
-
-def _number(cell: str) -> float:
-    try:
-        value = float(cell.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        value = float("nan")
-    if not abs(value) < 1e20:
-        raise ValueError(f"{cell[:30]!r} is not a number")
-    return value
-
-
-def _time(cell: str, unit: float) -> int:
-    if ":" not in cell:
-        return round(_number(cell) * unit)
-    if re.fullmatch(r"\d\d?:\d\d:\d\d(\.\d+)?", cell):
-        return time_of_day(cell)
-    try:
-        moment = datetime.fromisoformat(cell.upper())
-    except ValueError:
-        raise ValueError(f"{cell[:30]!r} is not a time: write seconds, or ISO 8601") from None
-    return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * SECOND)
-
-
-def _buttons(row: dict[str, str], held: int) -> int:
-    """From a column each, a mask or names of those held, or one button and what it did."""
-    cell, state = row.get("buttons"), row.get("state", "")
-    down = TRUTH.get(state) or re.search("press|down|click", state)
-    up = (state and TRUTH.get(state) is False) or re.search(r"release|up\b", state)
-    if cell is None:  # The state may name it, as in "right_down".
-        is_other = not state or re.search("key|scroll|wheel", state) or BUTTONS.keys() & row.keys()
-        cell = "" if is_other else next((name for name in BUTTONS if name in state), "left")
-    if re.fullmatch(r"(\d\d?)([.,]0*)?|0x[01]?[0-9a-f]", cell):
-        named = int(cell, 16) if "x" in cell else int(_number(cell))
-        if named > 31 or (down and not named) or (up and named and named == held):
-            raise ValueError(f"{cell!r} is not a mask of the buttons held: write the button's name")
-    else:
-        words = set(re.findall(r"\w+", cell)) - {"button"}
-        if not words <= BUTTON_WORDS.keys():
-            raise ValueError(f"{cell[:30]!r} is neither a mask of buttons nor their names")
-        named = sum({BUTTON_WORDS[word] for word in words})
-        if "state" in row and not BUTTONS.keys() & row.keys():
-            return held & ~named if up else held | named if down else held
-    for name in BUTTONS.keys() & row.keys():
-        if row[name] not in TRUTH:
-            raise ValueError(f"{row[name][:30]!r} under '{name}' is neither 0 nor 1")
-        named |= BUTTONS[name] * TRUTH[row[name]]
-    return named
+            yield line, now, Report(buttons=buttons)

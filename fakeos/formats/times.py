@@ -10,7 +10,15 @@ SECONDS = r"[0-9]{1,12}(?:\.[0-9]{1,12})?"
 LONGEST_GAP = 3600 * SECOND
 """Timers fire all through a gap, so one from a clock being set must not be replayed in full."""
 
-_LOG_TIME = re.compile(r"(?:<\d>)?\[ *(\d{1,12}\.\d{2,9})\]|\[?(\d\d:\d\d:\d\d\.\d{2,9})\]?")
+_LOG_TIME = re.compile(
+    r"""(?: <\d+> | \w+\ *:\w+\ *:\  | \w{3}\ [ \d]\d\ [\d:]{8}\ \S+\ kernel:\  )?  # dmesg, syslog
+        \[\ *(\d{1,12}\.\d{2,9}) (?:\ <\ *[\d.]+>)? \]
+      | (?: \w+\ *:\w+\ *:\  )? \[? (?: \d{4}-\d\d-\d\d[t ] | [a-z]{3}\ [ \d]\d\  )?
+        (\d\d:\d\d:\d\d[.,]\d{2,9}) (?:,\d{3}\b)? (?:z|[-+]\d\d:?\d\d)? \]?
+      | \d{1,3},\d+,(\d{1,15}),[-+c][^;]*;  # /dev/kmsg, in microseconds
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def microseconds(seconds: str) -> int:
@@ -20,7 +28,7 @@ def microseconds(seconds: str) -> int:
 
 
 def time_of_day(text: str) -> int:
-    hours, minutes, seconds = text.split(":")
+    hours, minutes, seconds = text.replace(",", ".").split(":")
     return (int(hours) * 60 + int(minutes)) * 60 * SECOND + microseconds(seconds)
 
 
@@ -29,7 +37,9 @@ def split_log_time(text: str) -> tuple[int | None, str]:
     match = _LOG_TIME.match(text)
     if not match:
         return None, text
-    return microseconds(match[1]) if match[1] else time_of_day(match[2]), text[match.end() :]
+    seconds, clock, micros = match.groups()
+    time = microseconds(seconds) if seconds else time_of_day(clock) if clock else int(micros)
+    return time, text[match.end() :]
 
 
 def steady(entries: Iterable[Entry], notes: list[str], start: int | None = None) -> Iterator[Entry]:

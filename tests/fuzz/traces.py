@@ -20,7 +20,8 @@ from tests.hands import hand, stream
 from tests.trace_texts import TEXTS
 from wsbe.traces import open_trace
 from wsbe.traces.cutting import one_by_one
-from wsbe.traces.listing import dump_lines, examine, info_lines
+from wsbe.traces.dump import dump_lines
+from wsbe.traces.listing import examine, info_lines
 
 HANG_S = 30
 WORDS = [
@@ -89,7 +90,7 @@ def exercise(path, random):
     except InputError as error:
         raise AssertionError("convert wrote what cannot be read") from error
     for key in ("packets", "dx", "dy", "wheel", "presses"):
-        assert again[key] == info[key], f"converting changed {key}"
+        assert again["replay"][key] == info["replay"][key], f"converting changed {key}"
     return info["format"]
 
 

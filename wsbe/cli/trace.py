@@ -16,7 +16,13 @@ from wsbe.cli.options import Faults, Force, Format, Json, Protocol, TracePath
 from wsbe.cli.progress import reading
 from wsbe.traces import open_trace
 from wsbe.traces.cutting import one_by_one, with_faults
-from wsbe.traces.listing import dump_lines, examine, info_lines
+from wsbe.traces.dump import dump_lines
+from wsbe.traces.listing import examine, info_lines
+
+Pattern = Annotated[
+    str | None,
+    Option(metavar="TEXT", help="How a log's lines look, as in 'mouse: {b0:x} {dx:d} {dy_up:d}'."),
+]
 
 app = typer.Typer(name="trace")
 
@@ -34,12 +40,16 @@ def info(
         Path | None, Option(metavar="PNG", help="Draw the path, its presses and its anomalies.")
     ] = None,
     format: Format = None,
+    pattern: Pattern = None,
     protocol: Protocol = None,
     force: Force = False,
 ) -> None:
     """Print the totals, then each anomaly with its place and its likely cause."""
     refuse_same([plot], [path])
-    with open_trace(path, format, protocol) as trace, reading(trace.source):
+    with (
+        open_trace(path, format, protocol, pattern=pattern, interruptible=True) as trace,
+        reading(trace.source),
+    ):
         if plot:
             from wsbe.traces.plot import Plot
 
@@ -54,11 +64,15 @@ def info(
 
 
 @app.command(epilog="Example: wsbe trace dump serial.log | less")
-def dump(path: TracePath, format: Format = None, protocol: Protocol = None) -> None:
+def dump(
+    path: TracePath, format: Format = None, pattern: Pattern = None, protocol: Protocol = None
+) -> None:
     """List each packet, as hex and decoded."""
     _end_quietly_with_the_pipe()
     with (
-        open_trace(path, format, protocol, follow=True) as trace,
+        open_trace(
+            path, format, protocol, follow=True, pattern=pattern, interruptible=True
+        ) as trace,
         reading(trace.source, bar=not sys.stdout.isatty()),
     ):
         for line in dump_lines(trace):
@@ -80,6 +94,7 @@ def convert(
         str | None, Option(metavar="wsbe|raw|c", help="What to write, whatever OUT is called.")
     ] = None,
     format: Format = None,
+    pattern: Pattern = None,
     protocol: Protocol = None,
     faults: Faults = None,
     force: Force = False,
@@ -91,7 +106,7 @@ def convert(
     refuse_same([out], [path])
     _end_quietly_with_the_pipe()
     with (
-        open_trace(path, format, protocol) as trace,
+        open_trace(path, format, protocol, pattern=pattern, interruptible=True) as trace,
         reading(trace.source),
         writing(out, Kind.TRACE, force) as file,
     ):

@@ -1,156 +1,185 @@
-"""Finds what went wrong in a trace, where, and most likely why."""
+"""Says what went wrong in a trace, where, most likely why, and what a replay makes of it."""
 
-from collections import deque
-from dataclasses import dataclass
-from enum import Enum
+from collections import Counter
 from typing import NamedTuple
 
-from fakeos.clock import MILLISECOND
-from fakeos.mouse_commands import ACK
-from fakeos.mouse_encoder import X_SIGN, Y_SIGN
-from wsbe.kernel.decoder import HOT_PLUG, OVERFLOW, SILENCE_MS
-from wsbe.traces.cutting import Found
+from fakeos.scancodes import SET1_RELEASE
+from wsbe.kernel.decoder import OVERFLOW, Packet, packet_size
+from wsbe.traces.framing import Cause, Piece
+from wsbe.traces.places import Places
+from wsbe.traces.reading_ahead import Stretch, sent_packets
+from wsbe.traces.totals import Totals
+from wsbe.traces.trace import Trace
 
 MOST_LISTED = 10_000
-SETTLED = 3
-"""After this many sound packets, a new symptom has a new cause."""
-HISTORY = 64
-JUMP = 127
 CHRONIC = 8
-"""Skipping before this many packets running is no accident."""
+"""So many faults, with hardly a sound packet between them, are no accident."""
+KEY_HELD = 400
+"""The most mouse bytes between a key's press and its release."""
+SIGN_SAMPLE = 2000
 
-
-class Kind(Enum):
-    LOST_STEP = "lost step"
-    STRAY_ACK = "stray acknowledgement"
-    HOT_PLUG = "hot plug"
-    OVERFLOW = "overflow"
-    WRONG_SIZE = "wrong packet size"
+LOST_STEP, WRONG_SIZE = "lost step", "wrong packet size"
+_KINDS_OF_THEIR_OWN = (Cause.ACK, Cause.KEYS, Cause.HOT_PLUG)
+_EXPLANATIONS = {
+    Cause.LOST: "a byte was lost, as when an interrupt is missed or the port is read twice",
+    Cause.DOUBLED: "a byte too many: it is doubled, as when the empty port is read",
+    Cause.STRAY: "a byte too many, which is not the mouse's",
+    Cause.SILENCE: "half a packet, then silence",
+    Cause.CUT: "the trace starts in mid-packet, or with noise",
+    Cause.ACK: "fa: the driver sent a command and did not read the reply",
+    Cause.KEYS: "the keyboard's bytes among the mouse's; test bit 5 of port 0x64 first",
+    Cause.HOT_PLUG: "aa 00: the mouse was plugged in or reset, so it needs setting up again",
+}
+_TOO_FAR = "the mouse moved too far for one packet, so the motion is dropped; raise the sample rate"
+_NO_SIGNS = (
+    "counts near 255 come with the sign bits clear, so each small move left or down is a leap "
+    "the other way; the first byte is masked or made up before it is printed"
+)
 
 
 class Anomaly(NamedTuple):
-    kind: Kind
+    kind: str
     line: int
     offset: int
     cause: str
-
-
-@dataclass
-class _Episode:
-    """Symptoms that lie close together."""
-
-    start: Found
-    overflows: list[Found]
-    skips: int = 0
-    skipped: int = 0
-    only_acks: bool = True
-    after_silence: bool = False
-    size: int = 3
-    calm: int = 0
+    fault: str
+    """The cause in a word or two. Several of these have the kind "lost step"."""
+    replay: str = ""
+    """What the kernel's decoder does there instead, if anything."""
 
 
 class Diagnosis:
-    """Give it every packet, then call `finish`. A `wrong_size` explains all skipped bytes."""
+    """Give it every stretch, then call `finish`."""
 
-    def __init__(self, wrong_size: str | None = None) -> None:
+    def __init__(self, trace: Trace, places: Places) -> None:
         self.anomalies: list[Anomaly] = []
         """The first MOST_LISTED of them."""
-        self.count = 0
-        self._wrong_size = wrong_size
-        self._recent: deque[Found] = deque(maxlen=HISTORY)
-        self._episode: _Episode | None = None
+        self.faults: Counter[str] = Counter()
+        self.sent, self.replayed = Totals(), Totals()
+        """By the likeliest reading, and by the kernel's decoder."""
+        self._trace, self._places = trace, places
+        self._size_is_wrong = False
+        self._keys_down: dict[int, tuple[int, int]] = {}
+        """For each stray byte that may be a key's, its offset and its place among the anomalies."""
+        self._first_packets: list[bytes] = []
 
-    def add(self, found: Found) -> None:
-        if self._wrong_size and not self._recent:
-            self._report(Kind.WRONG_SIZE, found, self._wrong_size)
-        self._recent.append(found)
-        if found.packet.skipped or found.packet.flags == OVERFLOW:
-            self._note(found)
-        elif self._episode:
-            self._episode.calm += 1
-        if self._episode and (self._episode.calm >= SETTLED or found.packet.flags & HOT_PLUG):
-            self.finish()
-        if found.packet.flags & HOT_PLUG:
-            cause = "aa 00: the mouse was plugged in or reset, so it needs setting up again"
-            self._report(Kind.HOT_PLUG, found, cause, len(found.packet.skipped))
+    def add(self, stretch: Stretch) -> None:
+        if self._trace.wrong_size and not self.faults:
+            self._report(WRONG_SIZE, 0, self._trace.wrong_size)
+        if stretch.pieces is None:
+            self.sent.add(stretch.decoded)
+            self.replayed.add(stretch.decoded)
+            self._look_at_sound(stretch.offset, stretch.decoded)
+            return
+        sent, replayed = Totals(buttons=self.sent.buttons), Totals(buttons=self.replayed.buttons)
+        pieces = list(sent_packets(stretch))
+        packets = [packet for _, _, packet in pieces if packet]
+        for totals in (sent, self.sent):
+            totals.add(packets)
+            totals.bytes_skipped += sum(len(piece.extra) for piece in stretch.pieces)
+        for totals in (replayed, self.replayed):
+            totals.add(stretch.decoded)
+        if not self._has_wrong_size(stretch, stretch.pieces):
+            self._explain(pieces, _difference(sent, replayed))
 
     def finish(self) -> None:
-        episode, self._episode = self._episode, None
-        if not episode or (self._wrong_size and "kernel" not in self._wrong_size):
-            return
-        if episode.skips:
-            # A first try at getting back in step may have failed. That is not a second fault.
-            while self._is_later_symptom(episode.start):
-                self.anomalies.pop()
-                self.count -= 1
-            kind, cause = _explain(episode)
-            self._report(kind, episode.start, cause)
-            return
-        for found in episode.overflows:
-            cause = "the mouse moved too far for one packet, so the motion is dropped"
-            self._report(Kind.OVERFLOW, found, f"{cause}; raise the sample rate")
+        for kind, line, cause in self._trace.source.findings:
+            self.faults[kind] += 1
+            self.anomalies.insert(0, Anomaly(kind, line, 0, cause, kind))
+        if not self._trace.source.is_encoded and _lacks_sign_bits(self._first_packets):
+            line = self._trace.example[0][0] if self._trace.example else 0
+            self.faults["sign bits"] += 1
+            self.anomalies.insert(0, Anomaly("sign bits", line, 0, _NO_SIGNS, "sign bits"))
 
-    def _note(self, found: Found) -> None:
-        episode = self._episode = self._episode or _Episode(found, [])
-        episode.calm = 0
-        if not found.packet.skipped:
-            episode.overflows += [found] * (len(episode.overflows) < MOST_LISTED)
-            return
-        episode.skips += 1
-        episode.skipped += len(found.packet.skipped)
-        episode.only_acks &= set(found.packet.skipped) == {ACK}
-        before = self._recent[-2] if len(self._recent) > 1 else found
-        episode.size = max(3, len(found.packet.data or before.packet.data))
-        if episode.skips == 1:
-            episode.after_silence = (
-                found.packet.time - before.packet.time > SILENCE_MS * MILLISECOND
+    def _look_at_sound(self, offset: int, packets: list[Packet]) -> None:
+        self._size_is_wrong &= len(packets) < CHRONIC
+        room = SIGN_SAMPLE - len(self._first_packets)
+        self._first_packets += [packet.data for packet in packets[:room]]
+        size = len(packets[0].data)
+        for at in [at for at, packet in enumerate(packets) if packet.flags == OVERFLOW]:
+            if not self._trace.wrong_size:
+                self._report("overflow", offset + at * size, _TOO_FAR)
+
+    def _has_wrong_size(self, stretch: Stretch, pieces: list[Piece]) -> bool:
+        """A wrong size explains all the faults, so it is reported once in their place."""
+        if self._trace.wrong_size and "kernel" not in self._trace.wrong_size:
+            return True
+        faulty = [at for at, piece in enumerate(pieces) if piece.cause]
+        is_dense = len(faulty) >= CHRONIC and 5 * len(faulty) > 2 * (faulty[-1] - faulty[0])
+        causes = Counter(pieces[at].cause for at in faulty)
+        is_chronic = is_dense and causes[Cause.KEYS] + causes[Cause.ACK] < len(faulty) / 4
+        if is_chronic and not self._size_is_wrong:
+            size = packet_size(pieces[faulty[0]].hand.protocol)
+            cause = f"packets of {size} bytes stop fitting; the mouse's ID may have changed"
+            self._report(WRONG_SIZE, stretch.offset + pieces[faulty[0]].end - 1, cause)
+        self._size_is_wrong |= is_chronic
+        return self._size_is_wrong
+
+    def _explain(self, pieces: list[tuple[int, Piece, Packet | None]], difference: str) -> None:
+        before = None
+        for offset, piece, packet in pieces:
+            cause = piece.cause
+            if cause in (Cause.STRAY, Cause.KEYS) and len(piece.extra) == 1:
+                cause = self._stray_or_key(piece.extra[0], offset)
+            # Noise and bursts of typing are one fault, however many bytes they have.
+            if cause and not (cause is before and cause in (Cause.STRAY, Cause.KEYS, Cause.ACK)):
+                kind = cause.value if cause in _KINDS_OF_THEIR_OWN else LOST_STEP
+                text = _EXPLANATIONS[cause]
+                text += f" ({piece.extra.hex(' ')})" if cause in (Cause.STRAY, Cause.KEYS) else ""
+                self._report(kind, offset, text, cause.value, difference)
+                difference = ""
+            if packet and packet.flags == OVERFLOW:
+                self._report("overflow", offset, _TOO_FAR)
+            before = None if piece.packet else cause
+
+    def _stray_or_key(self, byte: int, offset: int) -> Cause:
+        """A stray byte was a key's press if its release comes too, which then renames it."""
+        if byte < SET1_RELEASE:
+            self._keys_down[byte] = offset, len(self.anomalies)
+            return Cause.STRAY
+        pressed_at, index = self._keys_down.pop(byte & ~SET1_RELEASE, (-KEY_HELD, 0))
+        if offset - pressed_at >= KEY_HELD:
+            return Cause.STRAY
+        if index < len(self.anomalies) and self.anomalies[index].fault == Cause.STRAY.value:
+            kind, text = Cause.KEYS.value, _EXPLANATIONS[Cause.KEYS]
+            text += f" ({byte & ~SET1_RELEASE:02x})"
+            self.anomalies[index] = self.anomalies[index]._replace(
+                kind=kind, cause=text, fault=kind
             )
-        if episode.skips <= CHRONIC and found.packet.data:
-            episode.start = min(episode.start, self._origin(found), key=lambda p: p.offset)
+            self.faults.update({Cause.STRAY.value: -1, kind: 1})
+        return Cause.KEYS
 
-    def _origin(self, found: Found) -> Found:
-        """The decoder notices late. The fault lies as far back as its new step still holds."""
-        stream = b"".join(p.packet.skipped + p.packet.data for p in self._recent)
-        size, signs = len(found.packet.data), X_SIGN | Y_SIGN
-        at = len(stream) - size
-        while at >= size and stream[at - size] | signs == found.packet.data[0] | signs:
-            at -= size
-        offset = self._recent[0].offset + at
-        earlier = [p for p in self._recent if p.offset < offset] or [self._recent[0]]
-        report = earlier[-2].packet.report if len(earlier) > 1 else None
-        jumped = report and max(abs(report.dx), abs(report.dy)) > JUMP
-        return earlier[-2] if jumped else earlier[-1]
-
-    def _is_later_symptom(self, origin: Found) -> bool:
-        if not 0 < self.count <= MOST_LISTED:
-            return False
-        last = self.anomalies[-1]
-        return last.kind in (Kind.LOST_STEP, Kind.OVERFLOW) and last.offset >= origin.offset
-
-    def _report(self, kind: Kind, found: Found, cause: str, further: int = 0) -> None:
-        self.count += 1
-        if self.count <= MOST_LISTED:
-            self.anomalies.append(Anomaly(kind, found.line, found.offset + further, cause))
+    def _report(
+        self, kind: str, offset: int, cause: str, fault: str = "", replay: str = ""
+    ) -> None:
+        self.faults[fault or kind] += 1
+        if len(self.anomalies) < MOST_LISTED:
+            line = self._places.entry_at(offset).line
+            self.anomalies.append(Anomaly(kind, line, offset, cause, fault or kind, replay))
 
 
-def _explain(episode: _Episode) -> tuple[Kind, str]:
-    skipped, start = episode.skipped, episode.start
-    outcome = f"{skipped:,} byte{'s' * (skipped > 1)} skipped"
-    if episode.only_acks or (
-        skipped == 1 and ACK in start.packet.data[1:] and not start.packet.skipped
+def _difference(sent: Totals, replayed: Totals) -> str:
+    """What the kernel's decoder does differently, in words."""
+    parts = []
+    for noun, more in (
+        ("packet", replayed.packets - sent.packets),
+        ("press", sum(replayed.presses.values()) - sum(sent.presses.values())),
     ):
-        return Kind.STRAY_ACK, "fa: the driver sent a command and did not read the reply"
-    if episode.skips >= CHRONIC:
-        cause = f"packets of {episode.size} bytes stop fitting; the mouse's ID may have changed"
-        return Kind.WRONG_SIZE, f"{cause} ({outcome})"
-    if start.offset == 0 and start.packet.skipped:
-        cause = "the trace starts in mid-packet, or with noise"
-    elif episode.after_silence and start.packet.skipped:
-        cause = "half a packet, then silence"
-    elif skipped % episode.size == episode.size - 1:
-        cause = "a byte was lost, as when an interrupt is missed or the port is read twice"
-    elif skipped % episode.size == 1:
-        cause = "a byte too many, as when a key's byte is taken for the mouse's or one is repeated"
-    else:
-        cause = "several bytes were lost or added"
-    return Kind.LOST_STEP, f"{cause} ({outcome})"
+        plural = "" if abs(more) == 1 else "es" if noun == "press" else "s"
+        parts += [f"{'adds' if more > 0 else 'loses'} {abs(more):,} {noun}{plural}"] if more else []
+    if (dx := replayed.dx - sent.dx) | (dy := replayed.dy - sent.dy):
+        parts.append(f"moves the pointer off by ({dx}, {dy})")
+    if notches := abs(replayed.wheel - sent.wheel) + abs(replayed.hwheel - sent.hwheel):
+        parts.append(f"turns the wheel off by {notches:,}")
+    return ", ".join(parts)
+
+
+def _lacks_sign_bits(packets: list[bytes]) -> bool:
+    """A fast hand gets to 250 counts by way of 100 and 200. Negative counts start at 255."""
+    if any(packet[0] & 0xF0 for packet in packets):
+        return False
+    counts = [count for packet in packets for count in packet[1:3]]
+    high = [count for count in counts if count >= 0xE0]
+    between = sum(0x60 <= count < 0xE0 for count in counts)
+    is_slow = sum(0 < count < 0x20 for count in counts) >= 2
+    return len(high) >= 3 and len(high) > 4 * between and (is_slow or len(set(high)) > 3)

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fakeos.formats.chunk import Entry, could_start_packet
+from fakeos.formats import likeness
+from fakeos.formats.chunk import Device, Entry, could_start_packet
+from fakeos.formats.foreign import USB_ROUTE
 from fakeos.formats.source import Source
+from fakeos.mouse_encoder import ALWAYS_SET
 from wsbe.kernel.decoder import OVERFLOW, PROTOCOLS, Decoder, packet_size
 
 SAMPLE_BYTES = 4096
@@ -14,9 +17,11 @@ MOST_MISFIT = 0.35
 FEW_BYTES = 48
 """So few that fitting both sizes is chance, and the common size is taken."""
 
-_SYNAPTICS = re.compile(
-    rb"(?:[\x80-\x87\x90-\x97\xa0-\xa7\xb0-\xb7]..[\xc0-\xf7]..){3,}", re.DOTALL
-)
+_TOUCHPADS = {
+    "a Synaptics": rb"(?:[\x80-\x87\x90-\x97\xa0-\xa7\xb0-\xb7]..[\xc0-\xf7]..){3,}",
+    "an ALPS": rb"(?:[\x80-\xff][\0-\x7f]{5}){4,}",
+}
+USB_REPORT_SIZES = range(3, 9)
 
 
 @dataclass
@@ -65,16 +70,14 @@ def guess(source: Source, sample: list[Entry], must_decide: bool) -> int:
     fits = {protocol: measure(data, protocol) for protocol in PROTOCOLS}
     best = min(fits, key=lambda protocol: (not fits[protocol].packets, fits[protocol].cost))
     fit = fits[best]
-    if 2 * sum(map(len, _SYNAPTICS.findall(data))) > len(data):
-        start = next(_SYNAPTICS.finditer(data)).start()
-        cause = "a Synaptics touchpad's own 6-byte packets, not a PS/2 mouse's"
-        raise source.error(_line_at(sample, start), f"{cause}; on Linux, try psmouse.proto=imps")
+    _refuse_other_devices(source, sample, data, is_sound=fit.misfit < len(data) / 20)
     if not fit.packets:
         cause = f"{len(data):,} bytes hold no whole packet" if data else "it holds no mouse bytes"
         raise source.error(line, f"not a mouse trace: {cause}")
     # A broken trace skips bytes too, but its buttons do not change all the time.
     most = MOST_MISFIT / 4 if 3 * fit.clicks > fit.packets + 3 else MOST_MISFIT
-    if fit.skipped and fit.misfit > most * len(data) + 2:
+    is_broken = fit.skipped and fit.misfit > most * len(data) + 2
+    if is_broken and likeness.of_stream(data).odd > MOST_MISFIT:
         cause = f"the bytes from {data[:6].hex(' ')} on fit neither 3-byte nor 4-byte packets"
         advice = "giving both --format and --protocol reads them anyway"
         raise source.error(line, f"not a mouse trace: {cause}; {advice}")
@@ -86,6 +89,23 @@ def guess(source: Source, sample: list[Entry], must_decide: bool) -> int:
             cause = "the bytes fit both 3-byte and 4-byte packets; choose with --protocol 0, 3 or 4"
             raise source.error(line, cause)
     return 0 if len(data) < FEW_BYTES and not (three.skipped or three.unfinished) else best
+
+
+def _refuse_other_devices(source: Source, sample: list[Entry], data: bytes, is_sound: bool) -> None:
+    for make, packets in _TOUCHPADS.items():
+        runs = list(re.finditer(packets, data, re.DOTALL))
+        # A plain mouse's packets can pass for these, but not from where its own packets start.
+        is_plain = all(byte & ALWAYS_SET for byte in data[::3]) and runs and runs[0].start() % 3
+        if 2 * sum(len(run[0]) for run in runs) > len(data) and not is_plain:
+            cause = f"{make} touchpad's own 6-byte packets, not a PS/2 mouse's"
+            advice = "on Linux, use `cat /dev/input/mice`, or boot with psmouse.proto=imps"
+            raise source.error(_line_at(sample, runs[0].start()), f"{cause}; {advice}")
+    for size in USB_REPORT_SIZES if not is_sound and len(data) >= FEW_BYTES // 2 else ():
+        has_motion = any(data[1::size]) and any(data[2::size])
+        is_shifted = any(all(map(could_start_packet, data[at::size])) for at in range(size))
+        if max(data[::size]) < 8 and has_motion and not is_shifted:
+            cause = f"these look like a USB mouse's {size}-byte reports, and not like PS/2 packets"
+            raise source.error(_line_at(sample, 0), f"{cause}; {USB_ROUTE}")
 
 
 def bytes_per_line(sample: list[Entry]) -> int | None:
@@ -120,7 +140,7 @@ def tell_wheels_apart(entries: Iterator[Entry], window: int) -> Iterator[Entry]:
             size += len(entry.data) or 1
             if size < window:
                 continue
-        data = b"".join(entry.data for entry in held)
+        data = b"".join(entry.data for entry in held if entry.device is Device.MOUSE)
         three = measure(data, 3)
         lead = three.odd_wheels - measure(data, 4).odd_wheels if three.odd_wheels else 0
         if lead > three.skipped:
@@ -141,6 +161,9 @@ def _split_off(entries: list[Entry], count: int) -> tuple[list[Entry], list[Entr
     tail: list[Entry] = []
     while count:
         last = entries.pop()
+        if last.device is not Device.MOUSE:
+            tail.insert(0, last)
+            continue
         if len(last.data) > count:
             entries.append(last._replace(data=last.data[:-count]))
             last = last._replace(data=last.data[-count:])

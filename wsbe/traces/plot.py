@@ -7,8 +7,9 @@ from typing import BinaryIO, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from wsbe.traces.cutting import Found
+from fakeos.report import Report
 from wsbe.traces.diagnosis import Anomaly
+from wsbe.traces.reading_ahead import Stretch, sent_packets
 
 WIDTH, HEIGHT, MARGIN, LEGEND = 1000, 750, 40, 40
 OVERSAMPLING = 2
@@ -33,11 +34,14 @@ class Plot:
         self._presses: list[Point] = []
         self._count, self._stride = 0, 1
 
-    def add(self, found: Found) -> None:
-        if not (report := found.packet.report):
-            return
+    def add(self, stretch: Stretch) -> None:
+        for offset, _, packet in sent_packets(stretch):
+            if packet and packet.report:
+                self._move(offset, packet.report)
+
+    def _move(self, offset: int, report: Report) -> None:
         _, x, y, held = self._at
-        self._at = Point(found.offset, x + report.dx, y + report.dy, report.buttons)
+        self._at = Point(offset, x + report.dx, y + report.dy, report.buttons)
         if report.buttons & ~held and len(self._presses) < MOST_POINTS:
             self._presses.append(self._at)
         self._count += 1
@@ -73,7 +77,7 @@ class Plot:
             sheet.cross(x, y, ANOMALY)
             if number < MOST_LABELS:
                 where = f"line {anomaly.line}" if anomaly.line else f"byte {anomaly.offset}"
-                sheet.label(x, y, f"{anomaly.kind.value}, {where}", ANOMALY)
+                sheet.label(x, y, f"{anomaly.fault}, {where}", ANOMALY)
         sheet.legend(f"{width:,} by {height:,} counts")
         sheet.image.reduce(OVERSAMPLING).save(file, "PNG")
 

@@ -1,9 +1,11 @@
 """What a trace adds up to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from fakeos.mouse import Button
-from fakeos.report import Report
+from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.kernel.decoder import Packet
 
 
@@ -15,21 +17,30 @@ class Totals:
     dy: int = 0
     wheel: int = 0
     hwheel: int = 0
-    presses: dict[Button, int] = field(default_factory=lambda: dict.fromkeys(Button, 0))
+    presses: dict[int, int] = field(default_factory=lambda: dict.fromkeys((1, 2, 4), 0))
     buttons: int = 0
     """Those held after the last packet."""
 
-    def add(self, packet: Packet) -> None:
-        self.bytes_skipped += len(packet.skipped)
-        if not packet.data:
-            return
-        self.packets += packet.report is not None
-        dx, dy, buttons, wheel, hwheel = packet.report or Report()
-        self.dx += dx
-        self.dy += dy
-        self.wheel += wheel
-        self.hwheel += hwheel
-        if buttons != self.buttons:
-            for button in Button(buttons & ~self.buttons):
-                self.presses[button] += 1
-            self.buttons = buttons
+    def add(self, packets: Iterable[Packet]) -> None:
+        reports, held = [], self.buttons
+        for _, _, _, skipped, data, report, _ in packets:
+            if skipped:
+                self.bytes_skipped += len(skipped)
+            if report:
+                reports.append(report)
+                if report.buttons != held:
+                    for button in self.presses:
+                        self.presses[button] += bool(report.buttons & ~held & button)
+                    held = report.buttons
+            elif data:  # A hot plug releases the buttons.
+                held = 0
+        self.buttons, self.packets = held, self.packets + len(reports)
+        if reports:
+            dx, dy, _, wheel, hwheel = map(sum, zip(*reports, strict=True))
+            self.dx, self.dy = self.dx + dx, self.dy + dy
+            self.wheel, self.hwheel = self.wheel + wheel, self.hwheel + hwheel
+
+    def as_json(self) -> dict[str, Any]:
+        counts = ("packets", "bytes_skipped", "dx", "dy", "wheel", "hwheel")
+        presses = {str(b.name).lower(): self.presses[b] for b in Button(MAIN_BUTTONS)}
+        return {name: getattr(self, name) for name in counts} | {"presses": presses}

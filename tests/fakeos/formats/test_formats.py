@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fakeos.errors import InputError
+from fakeos.formats.chunk import Device
 from tests import trace_texts
 from tests.hands import Report, hand, stream, totals
 from tests.tools import DATA, need
@@ -29,7 +30,7 @@ def saved(tmp_path_factory):
 
 def mouse_bytes(path, **options):
     with open_trace(path, **options) as trace:
-        return b"".join(chunk.data for chunk in trace)
+        return b"".join(chunk.data for chunk in trace if chunk.device is Device.MOUSE)
 
 
 def with_clicks(seed, protocol):
@@ -85,8 +86,9 @@ VARIANTS = {
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_files_as_people_save_them(saved, format, variant):
     text = TEXTS[format](HAND, 0)
-    clean = info_of(saved(text))
-    assert info_of(saved(VARIANTS[variant](text))) == clean
+    clean, varied = info_of(saved(text)), info_of(saved(VARIANTS[variant](text)))
+    assert varied.pop("example")["bytes"] == clean.pop("example")["bytes"]
+    assert varied == clean
 
 
 @pytest.mark.parametrize("format", ["wsbe", "hex", "qemu", "i8042", "sigrok", "ps2emu"])
@@ -180,14 +182,17 @@ def test_hex_under_related_labels_and_among_other_messages(saved):
 
 
 def test_two_labels_that_both_fit_are_refused(saved):
-    with pytest.raises(InputError, match=r"line 1: 'left' here and 'right' on line 2"):
+    with pytest.raises(
+        InputError, match=r"line 1: .*line 2 .*'left: {b0:x}.* or else .*'right: {b0:x}"
+    ):
         info_of(saved("left: 08 01 00\nright: 08 02 00\n" * 5))
 
 
 DUMPS = [
     "xxd", "xxd -g1", "xxd -g4 -u", "xxd -c3 -g1", "xxd -p", "xxd -i", "hexdump", "hexdump -C",
     "hexdump -x", "hexdump -b", "od", "od -x", "od -b", "od -tx1", "od -Ax -tx1z", "od -Ad -tx1",
-    "od -tx4", "od -v -An -tx1", "od -tx1 -w3", "xxd -a",
+    "od -tx4", "od -v -An -tx1", "od -tx1 -w3", "xxd -a", "xxd -e", "od --endian=big -tx2",
+    "od --endian=big -tx4",
 ]  # fmt: skip
 
 
@@ -271,7 +276,7 @@ def test_qemu_with_other_time_stamps(saved, stamp):
 def test_qemu_with_the_controller_events_alone(saved):
     path = DATA / "traces" / "qemu-trace.log"
     lines = [line for line in path.read_text().splitlines(True) if line.startswith("pckbd")]
-    assert info_of(saved("".join(lines))) == info_of(path)
+    assert mouse_bytes(saved("".join(lines))) == mouse_bytes(path)
 
 
 def test_a_hot_plug_and_the_new_handshake_after_it(saved):
@@ -315,15 +320,13 @@ REFUSALS = {
     "thousands": ('t,x,y\n0,"1,200",1\n', "line 2: '1,200' may be"),
     "thousands with a point": ("t;x;y\n0;990;1\n1;1.200;1\n", "line 3: '1.200' may be"),
     "a button's number": ("t,x,y,event,button\n0,1,1,down,0\n", "line 2: .*button's name"),
-    "decimal": ("mouse: [8, 10, 4]\nmouse: [24, 255, 1]\n" * 9, "line 1: .*decimal"),
-    "times of day": ("08:12:33\n08:15:01\n" * 9, "line 1: .*decimal"),
+    "times of day": ("08:12:33\n08:15:01\n" * 9, "line 1: "),
     "a few random bytes": (Random(3).randbytes(60), "not a mouse trace"),
     "a short row": ("t,x,y\n0,1,1\n1,2\n2,3,3\n", "line 3: 2 cells"),
     "a missing row": (f"0000000{FULL_ROW}0000010{FULL_ROW}0000030{FULL_ROW}", "line 3: offset"),
     "a fold of no radix": (f"0000000{FULL_ROW}*\n0000100\n", "line 2: .*octal or hex"),
     "a fold of no offsets": (" 08 01 00 00\n*\n 08 02 00 00\n", r"line 2: .*'\*'"),
-    "xxd -e": ("00000000: 00ff0128 00ff0128 00ff0128 00ff0128  (...(...(...(...\n", "line 1: .*-e"),
-    "a later version": ("wsbe-trace 2\n", "line 1: this version"),
+    "a later version": ("wsbe-trace 3\n", "line 1: this version"),
     "a bad setting": ("wsbe-trace 1\nmode big\n", "line 2: mode"),
     "a bad line": ("wsbe-trace 1\n0.1 mouse 08 0x\n", "line 2: expected"),
     "time going back": ("wsbe-trace 1\n2 wait\n1 wait\n", "line 3: the time goes back"),

@@ -35,7 +35,7 @@ def test_dump():
     result = run_wsbe("trace", "dump", "-", input="m: 29 05 f5\nm: fa\nm: 18 f8 06\nm: aa 00 08\n")
     assert [" ".join(line.split()) for line in result.stdout.splitlines()[1:]] == [
         "1 0.010 1 29 05 f5 5 11 0 left",
-        "2 fa skipped",
+        "2 fa skipped: stray acknowledgement",
         "2 0.020 3 18 f8 06 -8 -6 0 -",
         "0.030 4 aa 00 hot plug",
         "08 unfinished",

@@ -1,0 +1,69 @@
+"""Follows a PC's keyboard controller, the i8042, through a log of its two I/O ports."""
+
+from fakeos.mouse_commands import ACK, NAK, SELF_TEST_PASSED
+from fakeos.scancodes import SET2_RELEASE, translate
+
+KEYBOARD, MOUSE = 0, 1
+"""The ports as Linux numbers them. Behind a multiplexer, those from 2 to 5 are mouse ports."""
+
+WRITE_CONFIGURATION, TRANSLATES = 0x60, 0x40
+_PORTS = {0xD4: MOUSE, 0x90: 2, 0x91: 3, 0x92: 4, 0x93: 5}
+_ECHOES = (0xD2, 0xD3)
+_WITH_PARAMETER = {WRITE_CONFIGURATION, 0xD1, *_ECHOES, *_PORTS}
+_WITH_REPLY = {0x20, 0xA9, 0xAA, 0xAB, 0xC0, 0xD0, 0xE0}
+
+_SELECT_SET, _IDENTIFY, _RESET = 0xF0, 0xF2, 0xFF
+_KEYBOARD_ID = 0xAB
+_NEVER_KEYS = (ACK, NAK, 0xEE, 0xFC, 0x00, 0xFF)
+
+
+class Controller:
+    def __init__(self) -> None:
+        self.owes_reply = False
+        """Whether the next byte read is the controller's own, even if marked as the mouse's."""
+        self._command: int | None = None
+        self._translates = self._uses_set_2 = True
+        self._to_keyboard: int | None = None
+        self._keyboard_replies: list[int | None] = []
+        """The replies that are due besides acknowledgements. None stands for any byte."""
+        self._prefix = b""
+
+    def command(self, value: int) -> None:
+        """The host wrote to port 0x64."""
+        self._command = value if value in _WITH_PARAMETER else None
+        self.owes_reply |= value in _WITH_REPLY
+
+    def write(self, value: int) -> int | None:
+        """The host wrote to port 0x60. Returns the mouse port that the byte went to, if any."""
+        command, self._command = self._command, None
+        if command is None:
+            self._tell_keyboard(value)
+        elif command == WRITE_CONFIGURATION:
+            self._translates = bool(value & TRANSLATES)
+        self.owes_reply |= command in _ECHOES
+        return _PORTS.get(command or 0)
+
+    def keys(self, value: int) -> bytes:
+        """The scancodes of set 1 that a byte from the keyboard amounts to. A reply gives none."""
+        if value in _NEVER_KEYS:
+            return b""
+        if self._keyboard_replies and self._keyboard_replies[0] in (value, None):
+            del self._keyboard_replies[0]
+            return b""
+        data, self._prefix = self._prefix + bytes((value,)), b""
+        if self._translates or not self._uses_set_2:
+            return data
+        self._prefix = data if value == SET2_RELEASE else b""
+        return translate(data)
+
+    def _tell_keyboard(self, value: int) -> None:
+        before, self._to_keyboard = self._to_keyboard, value
+        self._keyboard_replies = []
+        if before == _SELECT_SET and value:
+            self._uses_set_2 = value != 1
+        elif before == _SELECT_SET:
+            self._keyboard_replies = [None]
+        elif value == _IDENTIFY:
+            self._keyboard_replies = [_KEYBOARD_ID, None]
+        elif value == _RESET:
+            self._keyboard_replies, self._uses_set_2 = [SELF_TEST_PASSED], True

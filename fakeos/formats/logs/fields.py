@@ -1,0 +1,90 @@
+"""What a printed number can stand for, and how its digits become a value."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from operator import call
+from typing import NamedTuple
+
+from fakeos.mouse_encoder import MAIN_BUTTONS
+from fakeos.report import Report
+
+PACKET = ("b0", "b1", "b2", "b3")
+BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
+RADIXES = {"x": 16, "d": 10, "b": 2}
+TRUTH = {"false": 0, "true": 1}
+
+_IN_REPORT = {
+    **dict.fromkeys(["dx", "x"], ("dx", 1)),
+    **dict.fromkeys(["dy", "y"], ("dy", 1)),
+    **dict.fromkeys(["b0", "buttons"], ("buttons", 1)),
+    **{name: ("buttons", bit) for name, bit in BUTTON_BITS.items()},
+    "dy_up": ("dy", -1),
+    "wheel": ("wheel", 1),
+    "wheel_up": ("wheel", -1),
+}
+"""The part of a report that each field adds to, and the factor."""
+NAMES = (*PACKET, "byte", "bytes", *(name for name in _IN_REPORT if name != "b0"), "time")
+
+
+class Field(NamedTuple):
+    name: str
+    radix: str
+    """A key of RADIXES, or "f" for a decimal fraction."""
+
+
+def number(text: str, radix: str) -> int:
+    """Raises ValueError. A negative number that was printed as unsigned comes back negative."""
+    text = text.strip()
+    if text in TRUTH:
+        return TRUTH[text]
+    if radix == "f":
+        return round(float(text))
+    if radix == "x":
+        text = text.removeprefix("\\x").removeprefix("$").removesuffix("h")
+    value = int(text, RADIXES[radix])
+    for bits in (16, 32, 64):
+        if -1024 <= value - (1 << bits) < 0:
+            return value - (1 << bits)
+    return value
+
+
+def as_bytes(text: str, field: Field) -> bytes:
+    """The byte on the wire that a field stands for, or several for `bytes`. Raises ValueError."""
+    if field.name == "bytes":
+        return bytes.fromhex(text)
+    value = number(text, field.radix)
+    if not -256 <= value <= 256 - (field.name != "dy"):
+        raise ValueError(f"{text[:20]!r} is not a byte")
+    return bytes(((-value if field.name in ("dy", "wheel_up") else value) & 0xFF,))
+
+
+def _as_count(text: str, field: Field) -> int:
+    value = number(text, field.radix)
+    if field.name == "b0":
+        return value & MAIN_BUTTONS
+    if field.name == "buttons" and not 0 <= value < 32:
+        raise ValueError(f"{text[:20]!r} is not a mask of buttons")
+    if field.name in BUTTON_BITS:
+        value = bool(value)
+    is_one_byte = field.radix in "xb" and 0x80 <= value <= 0xFF and field.name not in ("x", "y")
+    return _IN_REPORT[field.name][1] * (value - 256 if is_one_byte else value)
+
+
+def bytes_reader(fields: Sequence[Field]) -> Callable[[Sequence[str]], bytes]:
+    """A function from the text of these fields, in the wire's order, to their bytes."""
+    readers = [lru_cache(1024)(partial(as_bytes, field=field)) for field in fields]
+    return lambda cells: b"".join(map(call, readers, cells))
+
+
+def report_reader(fields: Sequence[Field]) -> Callable[[Sequence[str]], Report]:
+    """A function from the text of these fields to a report. Positions come in place of motion."""
+    readers = [lru_cache(1024)(partial(_as_count, field=field)) for field in fields]
+    places = [Report._fields.index(_IN_REPORT[field.name][0]) for field in fields]
+
+    def read(cells: Sequence[str]) -> Report:
+        values = [0] * len(Report._fields)
+        for place, value in zip(places, map(call, readers, cells), strict=True):
+            values[place] |= value
+        return Report._make(values)
+
+    return read

@@ -1,0 +1,77 @@
+"""Finds tables that hold one mouse's bytes between them, under labels that differ."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, pairwise
+
+from fakeos.formats import likeness
+from fakeos.formats.logs.accounting import MOST_ODD, Taken, Verdict
+from fakeos.formats.logs.readings import meaning
+from fakeos.formats.logs.tables import Table, Texts, shape_of
+
+MOST_MEMBERS = 6
+
+
+def joined(tables: list[Table]) -> Iterator[Table]:
+    """The sets of these tables that are worth reading as one."""
+    alike: dict[tuple[int, Texts], list[Table]] = defaultdict(list)
+    for table in tables:
+        if len(table.rows) > 1:
+            # A task's name may come before the numbers, and a button's name after them.
+            between = shape_of(table.texts)[1:-1]
+            alike[table.width, tuple(text[-1:] for text in between)].append(table)
+    for group in alike.values():
+        group = group[:MOST_MEMBERS]
+        counts = range(2, len(group) + 1)
+        for members in chain.from_iterable(combinations(group, count) for count in counts):
+            if _share_names(members) or _take_turns(members):
+                yield Table(sorted(chain.from_iterable(table.rows for table in members)))
+
+
+def is_one_mouse(verdict: Verdict) -> bool:
+    """Whether joined tables read as one stream, or as the packets of one hand, each given once."""
+    if verdict.reading.is_stream:
+        is_sound = verdict.odd <= MOST_ODD or likeness.of_stream(verdict.data).framed > 0.95
+        return is_sound and len(verdict.reading.columns) == 1
+    if any(isinstance(taken, bytes) and not likeness.is_packet(taken) for taken in verdict.taken):
+        return False
+    parts: dict[Texts, list[Taken]] = defaultdict(list)
+    for row, taken in zip(verdict.table.full_rows, verdict.taken, strict=True):
+        parts[shape_of(row.texts)].append(taken)
+    if any(_repeats(one, other, verdict.taken) for one, other in combinations(parts.values(), 2)):
+        return False
+    apart = sum(map(_roughness, parts.values()))
+    return _roughness(verdict.taken) <= 1.3 * apart + 0.5 * len(verdict.taken)
+
+
+def _share_names(members: Sequence[Table]) -> bool:
+    """Whether their numbers have the same names, but for a tag such as `[idle]`."""
+    names = {
+        tuple(name if f"{name}]" not in table.texts[at] else "" for at, name in table.names.items())
+        for table in members
+    }
+    return len(names) == 1
+
+
+def _take_turns(members: Sequence[Table]) -> bool:
+    """Whether each may print one byte of every packet, in the wire's order."""
+    counts = [len(table.rows) for table in members]
+    in_order = sorted(members, key=lambda table: table.rows[0].line)
+    axes = [meaning(name) for table in in_order for name in table.names.values()]
+    is_ordered = "y" not in axes or "x" in axes[: axes.index("y")]
+    is_narrow = all(len(table.list_from(at)) < 3 for table in members for at in table.names)
+    is_narrow &= all(len(table.names) <= 3 for table in members)
+    return is_narrow and is_ordered and len(members) <= 4 and max(counts) <= 1.25 * min(counts) + 1
+
+
+def _repeats(one: list[Taken], other: list[Taken], both: list[Taken]) -> bool:
+    """Whether two labels print the same packets. If all are alike, that cannot be told."""
+    is_same = all(a == b for a, b in zip(one, other, strict=False))
+    return is_same and abs(len(one) - len(other)) <= 1 and len(set(both)) > 1
+
+
+def _roughness(packets: Sequence[Taken]) -> int:
+    """How much the speed changes from each packet to the next, in all."""
+    counts = [packet[1:3] if isinstance(packet, bytes) else packet[:2] for packet in packets]
+    changes = (a - b for was, now in pairwise(counts) for a, b in zip(was, now, strict=False))
+    return sum(min(change % 256, -change % 256) for change in changes)

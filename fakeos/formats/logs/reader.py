@@ -1,0 +1,129 @@
+"""Reads a log in the way that its survey chose."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from fakeos.formats import conversation, likeness
+from fakeos.formats.chunk import Entry, Header
+from fakeos.formats.logs.accounting import Taken, taker
+from fakeos.formats.logs.pattern import describing
+from fakeos.formats.logs.readings import DY_IS_DOWN
+from fakeos.formats.logs.survey import Choice
+from fakeos.formats.logs.tables import Texts, is_keyboard, shape_of, split
+from fakeos.formats.logs.variants import Variants
+from fakeos.formats.reports import encoded
+from fakeos.formats.source import Line, Source
+from fakeos.formats.times import split_log_time
+
+MOST_SHOWN = 8
+"""A longer list of bytes makes no pattern worth showing."""
+
+
+def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header, Iterator[Entry]]:
+    table, reading = choice.verdicts[0].table, choice.verdicts[0].reading
+    if len(table.shapes) == 1 and len(reading.columns) <= MOST_SHOWN:
+        source.conventions.append(f"as with {describing(table, reading)}")
+    is_up = DY_IS_DOWN in reading.conventions and reading.fields[2:] and not reading.is_motion
+    for convention in reading.conventions:
+        if convention == DY_IS_DOWN and is_up and reading.fields[2].name == "b2":
+            convention = "y counts up, as the sign bits say"
+        source.conventions.append(convention)
+    taken = _Reader(source, choice).taken(lines)
+    if reading.is_motion:
+        return Header(), encoded(source, taken)
+    entries = (Entry(line, data, time) for line, time, data in taken)
+    return Header(), conversation.after_handshake(entries)
+
+
+class _Reader:
+    def __init__(self, source: Source, choice: Choice) -> None:
+        self._source, self._table = source, choice.verdicts[0].table
+        self._readings = [(v.reading, taker(v.table, v.reading)) for v in choice.verdicts]
+        self._is_stream = choice.verdicts[0].reading.is_stream
+        self._variants = Variants(choice.verdicts[0], choice.others)
+        self._shift = lru_cache(1024)(self._variants.shift)
+        self._from_table = lru_cache(4096)(self._take_line)
+
+    def taken(self, lines: Iterable[Line]) -> Iterator[tuple[int, int | None, Any]]:
+        """Each of the mouse's lines: its number, its time, and its bytes or report."""
+        source, first, latest = self._source, self._table.rows[0].line, 0
+        for number, text in lines:
+            if number < first and shape_of(split(split_log_time(text)[1])[0]) in self._table.shapes:
+                continue
+            time, rest = split_log_time(text)
+            try:
+                taken = self._from_table(rest) if number != latest and rest[-1:] == "\n" else None
+                if taken is None:
+                    taken = self._take_other(number, rest, latest)
+            except ValueError as error:
+                raise source.error(number, f"{text.strip()[:80]!r}: {error}") from None
+            if taken is not None:
+                if not latest:
+                    source.example = number, text
+                latest = number
+                yield number, time, taken
+
+    def _take_line(self, text: str) -> Taken | None:
+        texts, cells = split(text)
+        return self._take(cells) if cells and shape_of(texts) in self._table.shapes else None
+
+    def _take(self, cells: list[str]) -> Taken:
+        """Readings that have agreed so far are all followed, until a line tells them apart."""
+        if len(self._readings) == 1:
+            return self._readings[0][1](cells)
+        results, failure = [], ValueError()
+        for reading, take in self._readings:
+            try:
+                results.append((take(cells), reading, take))
+            except ValueError as error:
+                failure = error
+        if not results:
+            raise failure
+        sound = [r for r in results if isinstance(r[0], bytes) and likeness.is_gentle(r[0])]
+        results = sound or results
+        if rivals := [r for r in results if r[0] != results[0][0]]:
+            patterns = (describing(self._table, r[1]) for r in (results[0], rivals[0]))
+            raise ValueError(f"it can be read in two ways. Give {' or else '.join(patterns)}")
+        self._readings = [(reading, take) for _, reading, take in results]
+        return results[0][0]
+
+    def _take_other(self, number: int, text: str, latest: int) -> Taken | None:
+        """From a line that is cut, or has another shape than the table's."""
+        texts, cells = split(text)
+        if not cells:
+            if text.strip() == "*" and latest == number - 1 > 0 and not self._variants.label:
+                raise ValueError("without offsets '*' has no length: dump with -v")
+            return None
+        if number == latest:  # It is a further piece of a very long line.
+            return self._take([""] * self._readings[0][0].columns[0] + cells)
+        if shape_of(texts) in self._table.shapes:
+            return self._take_cut(texts, cells)
+        if (shift := self._shift(texts)) is not None:
+            try:
+                taken = self._take(self._variants.lined_up(cells, shift))
+                if self._is_stream or not isinstance(taken, bytes) or likeness.is_packet(taken):
+                    return taken
+            except ValueError as error:
+                if "--pattern" in str(error):
+                    raise
+        if is_keyboard(texts) and latest:
+            self._source.note(number, "lines like this one seem to be keys, which are not played")
+        elif latest and shift is None and self._is_damaged(texts, cells):
+            self._source.note(number, "it starts as the mouse's lines do, but is not read")
+        return None
+
+    def _is_damaged(self, texts: Texts, cells: list[str]) -> bool:
+        has_label = bool(texts[0]) and texts[0] == self._table.texts[0] and texts[-1][-1:] == "\n"
+        return has_label and len(cells) > 1 and cells[0] in self._table.columns[0]
+
+    def _take_cut(self, texts: Texts, cells: list[str]) -> Taken | None:
+        """The last line of a log may end between the digits of a number."""
+        widths = {len(row.cells[-1]) for row in self._table.rows[:-1]}
+        is_cut = not texts[-1] and len(widths) == 1 and len(cells[-1]) < min(widths)
+        if is_cut and self._readings[0][0].fields[0].name != "bytes":
+            cells = cells[:-1]
+        try:
+            return self._take(cells)
+        except ValueError:
+            return None

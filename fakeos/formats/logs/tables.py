@@ -1,0 +1,116 @@
+"""Splits a line into its numbers and the text around them. Lines of one shape form a table."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+MOUSE = re.compile(r"mouse|mice|aux|irq.?12|packet|pkt|psm")
+KEYBOARD = re.compile(r"kbd|key|scan|irq.?1\b")
+
+Texts = tuple[str, ...]
+"""The text before each number of a line, and after the last."""
+
+_NUMBER = re.compile(
+    r"""(?=[-+$\\0-9a-ft])(
+        \\x[0-9a-f]{2}
+      | (?<![\w\\]) (?<!\w\.)
+        (?! (?<=irq[ =])12?\b\W+\w | (?:[a-f]|b[0-4])(?:=|:\ ) )  # These belong to the label.
+        (?: [-+]?(?:0x|\$)?[0-9a-f]++(?:\.\d++)*+h? | true | false )
+        (?=\b|[mun]?s\b|px\b)
+    )""",
+    re.VERBOSE,
+)
+_SEPARATOR = re.compile(r"\s*(?:[,;|/]|\]\s*\[)?\s*|[:-]")
+_PYTHON_BYTES = re.compile(r"""\bb(['"])((?:\\x[0-9a-f]{2}|\\[tnr\\'"]|(?!\1|\\)[ -~])*+)\1""")
+_LAST_WORD = re.compile(r"([a-z]\w*(?:[ \[]\d\b)?)[^\w,;|]*$")
+
+
+class Row(NamedTuple):
+    line: int
+    texts: Texts
+    cells: list[str]
+
+
+def split(text: str) -> tuple[Texts, list[str]]:
+    """A line's texts and its numbers. Any word of hex digits counts as a number."""
+    if "b'" in text or 'b"' in text:
+        text = _PYTHON_BYTES.sub(_as_hex, text)
+    parts = _NUMBER.split(text.lower())
+    return tuple(parts[::2]), parts[1::2]
+
+
+def _as_hex(literal: re.Match[str]) -> str:
+    return literal[2].encode().decode("unicode_escape").encode("latin-1").hex(" ")
+
+
+def is_separator(text: str) -> bool:
+    """Whether the numbers on both sides of this text are items of one list."""
+    return _SEPARATOR.fullmatch(text) is not None
+
+
+@lru_cache(1024)
+def shape_of(texts: Texts) -> Texts:
+    """The texts without what varies in one print statement: padding, and the length of a list."""
+    inner = [text for text in texts[1:-1] if not is_separator(text)]
+    return tuple(" ".join(text.split()) for text in (texts[0], *inner, texts[-1].rstrip(", \t\n")))
+
+
+def common_ending(texts: Collection[str]) -> str:
+    """The whole words and signs with which all of the texts end."""
+    ending = min(texts, key=len)
+    while not all(text.endswith(ending) for text in texts):
+        ending = re.sub(r"^(?:\w+|\W)", "", ending)
+    return ending
+
+
+def is_keyboard(texts: Texts) -> bool:
+    words = " ".join(texts)
+    return bool(KEYBOARD.search(words)) and not MOUSE.search(words)
+
+
+class Table:
+    """Rows that have their numbers in the same places."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = rows
+        self.shapes = {shape_of(row.texts) for row in rows}
+        self.width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+        self.full_rows = [row for row in rows if len(row.cells) == self.width]
+        """Those with the usual count of numbers. The columns are made of these."""
+        self.texts = self.full_rows[0].texts
+        self.names_mouse = bool(MOUSE.search(" ".join(self.texts)))
+
+    @cached_property
+    def columns(self) -> list[tuple[str, ...]]:
+        return list(zip(*(row.cells for row in self.full_rows), strict=True))
+
+    def label(self, column: int) -> str:
+        """The text that all rows have just before a column."""
+        return common_ending({row.texts[column].strip() for row in self.full_rows})
+
+    def is_constant(self, column: int) -> bool:
+        return len(set(self.columns[column])) == 1
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """The word before each column, or "". A column that is a name, as in `b0=`, is left out."""
+        names, before = {}, ""
+        for column, cells in enumerate(self.columns):
+            before += self.texts[column]
+            after = self.texts[column + 1]
+            is_name = re.match(r"\]? ?=|\]?: ", after) or (after == ":" and cells[0][0] == "b")
+            if is_name and self.is_constant(column) and column + 1 < self.width:
+                before += cells[0]
+            else:
+                word = _LAST_WORD.search(before[-40:])
+                names[column], before = word[1] if word else "", ""
+        return names
+
+    def list_from(self, column: int) -> range:
+        """This column and those that follow it with only separators between."""
+        end = column + 1
+        while end in self.names and is_separator(self.texts[end]):
+            end += 1
+        return range(column, end)
