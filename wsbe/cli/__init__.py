@@ -4,6 +4,7 @@ import atexit
 import errno
 import gc
 import io
+import signal
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -55,6 +56,8 @@ def main() -> None:
     # short run. All that a command then makes is collected as usual.
     gc.disable()
     atexit.register(gc.freeze)
+    # A polite kill must still stop what a command has started, and remove its drafts.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     arguments = sys.argv[1:] or ["--help"]
     try:
         app = _build_app(arguments)

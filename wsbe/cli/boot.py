@@ -1,7 +1,5 @@
 """`wsbe boot`: the user's own OS in QEMU."""
 
-import signal
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -64,6 +62,7 @@ def boot(
     record: options.Record = None,
     force: options.Force = False,
     format: options.Format = None,
+    pattern: options.Pattern = None,
     protocol: options.Protocol = None,
     faults: options.Faults = None,
     screenshot: options.Screenshot = None,
@@ -87,18 +86,19 @@ def boot(
     inputs = [replay, *machine_options.files]
     outputs.refuse_to_lose(*inputs)
     _refuse_to_lose_to_serial(serial, outputs, inputs)
-    live = not replay and bool(show or record or gif or not (screenshot or json))
+    live = not replay and outputs.need_a_person
     if not replay:
-        refuse("needs --replay", expect=expect, format=format, protocol=protocol, faults=faults)
+        refuse("needs --replay", expect=expect, faults=faults)
+        refuse("needs --replay", format=format, pattern=pattern, protocol=protocol)
     if break_at:
         refuse("cannot go with --break-at, as gdb upsets the timing", expect=expect)
 
-    # A polite kill, too, must remove the outputs that are half written.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with ExitStack() as cleanup:
         trace = None
         if replay:
-            trace = cleanup.enter_context(open_trace(replay, format, protocol, follow=show))
+            trace = cleanup.enter_context(
+                open_trace(replay, format, protocol, show, pattern, interruptible=True)
+            )
         header = outputs.settled(trace.header if trace else Header())
         given = header.settle if settle is None else max(microseconds(settle / 1000), 1)
         machine = cleanup.enter_context(Machine(machine_options))

@@ -1,6 +1,5 @@
 """`wsbe guest`: the user's own C on the machine."""
 
-import signal
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -73,6 +72,7 @@ def guest(
     record: options.Record = None,
     force: options.Force = False,
     format: options.Format = None,
+    pattern: options.Pattern = None,
     protocol: options.Protocol = None,
     faults: options.Faults = None,
     screenshot: options.Screenshot = None,
@@ -91,9 +91,10 @@ def guest(
     )
     outputs.refuse_to_lose(replay, *files)
     on_frames: dict[str, object] = {"frame_hashes": frame_hashes, "expect": expect, "gif": gif}
-    live = (show and watch) if replay else bool(show or record or gif or not (screenshot or json))
+    live = (show and watch) if replay else outputs.need_a_person
     if not replay:
-        refuse("needs --replay", expect=expect, format=format, protocol=protocol, faults=faults)
+        refuse("needs --replay", expect=expect, faults=faults)
+        refuse("needs --replay", format=format, pattern=pattern, protocol=protocol)
     elif watch:
         refuse("cannot go with --watch and --replay", record=record, **{"replay -": replay == "-"})
     if watch and live:
@@ -102,8 +103,6 @@ def guest(
         others = {"watch": watch, "show": show, "break_at": break_at, "record": record}
         refuse("cannot go with --all-modes", **on_frames, **others, pitch=pitch)
 
-    # A polite kill, too, must remove the outputs that are half written.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     is_stdout_taken = all_modes or outputs.takes_standard_output
     settings = Settings(timeout, break_at, sys.stderr.fileno() if is_stdout_taken else None)
     toolchain, name = Toolchain.find(cflags or (), sanitize), files[0].stem
@@ -112,7 +111,9 @@ def guest(
         with ExitStack() as cleanup:
             trace = None
             if replay:
-                trace = cleanup.enter_context(open_trace(replay, format, protocol, follow=show))
+                trace = cleanup.enter_context(
+                    open_trace(replay, format, protocol, show, pattern, interruptible=True)
+                )
                 cleanup.enter_context(reading(trace.source))
             header = _for_a_guest(trace.header if trace else Header()).overruled(mode, pitch, order)
             if not watcher:

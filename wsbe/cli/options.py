@@ -70,6 +70,10 @@ Format = Annotated[
         help=f"One of {', '.join(FORMATS)}. By default the content tells.",
     ),
 ]
+Pattern = Annotated[
+    str | None,
+    Option(metavar="TEXT", help="How a log's lines look, as in 'mouse: {b0:x} {dx:d} {dy_up:d}'."),
+]
 Protocol = Annotated[
     int | None,
     Option(metavar="0|3|4", help="The mouse's ID: 0 sends 3-byte packets, 3 and 4 send 4 bytes."),

@@ -34,6 +34,7 @@ def command(
     expect: options.Expect = None,
     ignore: options.Ignore = None,
     format: options.Format = None,
+    pattern: options.Pattern = None,
     protocol: options.Protocol = None,
     faults: options.Faults = None,
     record: options.Record = None,
@@ -45,7 +46,10 @@ def command(
         screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
     )
     outputs.refuse_to_lose(path, scene, theme)
-    with open_trace(path, format, protocol, follow=show) as trace, reading(trace.source):
+    with (
+        open_trace(path, format, protocol, show, pattern, interruptible=True) as trace,
+        reading(trace.source),
+    ):
         if not scene:
             _refuse_a_path(trace, "scene", trace.header.scene, scenes.BUILT_IN)
         if not theme:

@@ -12,17 +12,12 @@ from typer import Argument, Option
 from fakeos.errors import InputError
 from fakeos.formats.writers import SUFFIXES, WRITERS
 from wsbe.base.output_files import Kind, refuse_same, writing
-from wsbe.cli.options import Faults, Force, Format, Json, Protocol, TracePath
+from wsbe.cli.options import Faults, Force, Format, Json, Pattern, Protocol, TracePath
 from wsbe.cli.progress import reading
 from wsbe.traces import open_trace
 from wsbe.traces.cutting import one_by_one, with_faults
 from wsbe.traces.dump import dump_lines
 from wsbe.traces.listing import examine, info_lines
-
-Pattern = Annotated[
-    str | None,
-    Option(metavar="TEXT", help="How a log's lines look, as in 'mouse: {b0:x} {dx:d} {dy_up:d}'."),
-]
 
 app = typer.Typer(name="trace")
 

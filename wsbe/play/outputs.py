@@ -36,6 +36,12 @@ class Outputs:
     def takes_standard_output(self) -> bool:
         return self.json or any(map(is_standard_output, self.files))
 
+    @property
+    def need_a_person(self) -> bool:
+        """With no trace, only `--screenshot` or `--json` alone can do without the live window."""
+        wants_input = self.show or self.record or self.gif
+        return bool(wants_input or not (self.screenshot or self.json))
+
     @cached_property
     def expected(self) -> HashFile | None:
         return HashFile.read(self.expect) if self.expect else None

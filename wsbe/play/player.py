@@ -98,7 +98,7 @@ class Player:
         What the command line would say about how it was read comes as Python's warnings.
         """
         start = self.now
-        with open_trace(Path(path), protocol=protocol) as trace:
+        with open_trace(Path(path), protocol=protocol, pattern=pattern) as trace:
             if trace.header.pointer:
                 self._place_pointer(
                     *self.system.screen().mode.bounds.nearest(*trace.header.pointer)

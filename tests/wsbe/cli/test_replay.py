@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import signal
 import subprocess
 import zlib
 
@@ -8,8 +9,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import wsbe
 from tests.hands import hand, stream
-from tests.tools import DATA, WSBE, assert_refused, run_wsbe
+from tests.tools import DATA, ROOT, WSBE, assert_refused, run_wsbe
 
 DRAG, HASHES = DATA / "reference" / "drag.ps2", DATA / "reference" / "drag.crc32"
 TUTORIAL = ("--scene", "tutorial")
@@ -128,3 +130,29 @@ def test_a_killed_replay_leaves_no_draft(tmp_path):
         process.stdin.flush()
         process.kill()
     assert not list(tmp_path.iterdir())
+
+
+def test_a_pattern_works_in_every_command_and_in_python(tmp_path):
+    log, pattern = tmp_path / "a.log", "moved {dx:d} across and {dy_up:d} up"
+    log.write_text("moved 5 across and 7 up\nmoved -2 across and 1 up\n")
+    guest = ("guest", ROOT / "native" / "example" / "desktop.c", "--replay")
+    for command in (("replay", *TUTORIAL), guest):
+        result = run_wsbe(*command, log, "--pattern", pattern, "--json")
+        assert json.loads(result.stdout)["pointer"] == [515, 376]
+    sim = wsbe.Simulator()
+    sim.replay(log, pattern=pattern)
+    assert sim.pointer == (515, 376)
+
+
+def test_ctrl_c_on_a_pipe_keeps_the_recording_so_far(tmp_path):
+    data = DRAG.read_bytes() * 30  # More than a pipe holds, so the replay has begun.
+    command = [*WSBE, "replay", "-", *TUTORIAL, "--record", "a.wsbe", "--json"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
+        process.stdin.write(data)
+        process.stdin.flush()
+        process.send_signal(signal.SIGINT)
+        played = json.loads(process.stdout.read())
+    again = json.loads(run_wsbe("replay", "a.wsbe", "--json", cwd=tmp_path).stdout)
+    assert played == again
+    assert played["packets"] > 1000
