@@ -25,6 +25,7 @@ MODULES = (
     "guest",
     "traces",
     "startup",
+    "replays",
     "live",
 )
 
@@ -37,7 +38,7 @@ def main() -> int:
     )
     parser.add_argument("modules", nargs="*", help=f"any of {', '.join(MODULES)}; default: all")
     parser.add_argument("--seed", type=int, help="lay the scenes out differently")
-    parser.add_argument("--write-docs", action="store_true", help="update docs/performance.md")
+    parser.add_argument("--write-docs", action="store_true", help="update the tables in the manual")
     options = parser.parse_args()
     if unknown := [name for name in options.modules if name not in MODULES]:
         parser.error(f"no module {unknown[0]!r}: choose from {', '.join(MODULES)}")

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import wsbe
-from bench.harness import Comparison, timed
+from bench.harness import Against, Comparison, timed
 from wsbe.client import Action, Mouse, connect
 
 WIDTH, HEIGHT = 800, 600
@@ -48,7 +48,7 @@ def presents(decorated: bool) -> Iterator[Comparison]:
         assert np.array_equal(screen[area.slices][1:], source[1:])
         case = f"{WIDTH}×{HEIGHT}, {'with' if decorated else 'no'} frame"
         ours, theirs = timed(frames, REPEATS), timed(copy, REPEATS)
-        yield Comparison("client's present", case, "memcpy", ours, theirs, 1 / 3, ROUNDS)
+        yield Comparison("client's present", case, "memcpy", ours, theirs, Against.LIMIT, ROUNDS)
 
 
 def present_for_ever(path: Path, picture: np.ndarray, decorated: bool) -> None:
@@ -78,7 +78,7 @@ def answers() -> Iterator[Comparison]:
 
         ours, theirs = timed(moves, REPEATS), timed(round_trips, REPEATS)
         work, peer = "mouse packet to client's answer", "bare socket round trip"
-        yield Comparison(work, "32×32 on screen", peer, ours, theirs, rounds=ROUNDS)
+        yield Comparison(work, "32×32 on screen", peer, ours, theirs, Against.LIMIT, ROUNDS)
 
 
 def answer_moves(path: Path) -> None:

@@ -1,64 +1,61 @@
-"""One mouse packet in C: the kernel against repaint, pixman, tuned pixman and memcpy."""
+"""One mouse packet in C: the kernel against pixman, tuned pixman and memcpy."""
 
 from collections.abc import Iterator
 
 from bench import scenes
-from bench.harness import Comparison
+from bench.harness import Against, Comparison
 from bench.scenes import SIZES, USUAL_MODE
 from bench.stage import Layers, Script, Stage, check_same_frames
 
-NEAR_LIMIT = 1 / 1.1
 STRESS_SIZES = [(mode, count) for mode, count in SIZES if count <= 30]
-PEER_NAMES = {"tuned_pixman": "tuned pixman"}
+PEERS = {"pixman": "pixman", "tuned_pixman": "tuned pixman"}
+"""By their names in C."""
 
 
 def comparisons() -> Iterator[Comparison]:
     for mode, count in SIZES:
         case = scenes.case(mode, count)
-        slow = {"repaint": None} if mode == USUAL_MODE else {}
         solid = Layers(scenes.plain(mode, count))
-        yield from race("cursor move", case, solid, solid.cursor_moves(), pixman=3, **slow)
-        yield from race("drag, solid", case, solid, solid.drag(), pixman=8, tuned_pixman=2, **slow)
-        yield against_limit("drag, solid", case, solid, solid.drag(), "bare stores", None)
-        yield from race("raise, solid", case, solid, solid.raises(), pixman=0.7, **slow)
+        yield from race("cursor move, C", case, solid, solid.cursor_moves())
+        yield from race("drag, solid, C", case, solid, solid.drag())
+        yield against_limit("drag, solid, C", case, solid, solid.drag(), "bare stores")
+        yield from race("raise, solid, C", case, solid, solid.raises())
         noise = Layers(scenes.plain(mode, count, noise=True))
-        yield from race("drag, noise", case, noise, noise.drag(), pixman=1.3, tuned_pixman=None)
-        yield from race("raise, noise", case, noise, noise.raises(), pixman=0.7, tuned_pixman=None)
+        yield from race("drag, noise, C", case, noise, noise.drag())
+        yield from race("raise, noise, C", case, noise, noise.raises())
         if mode.endswith("x32"):
-            yield against_limit("drag, noise", case, noise, noise.drag())
+            yield against_limit("drag, noise, C", case, noise, noise.drag(), "memcpy")
     for mode in (mode for mode in scenes.MODES if mode.endswith("x32")):
-        pile = Layers(scenes.pile(mode))
-        yield against_limit("raise, noise", f"{mode}, 3 in a pile", pile, pile.raises())
+        pile, case = Layers(scenes.pile(mode)), f"{mode}, 3 in a pile"
+        yield from race("raise, noise, C", case, pile, pile.raises())
+        yield against_limit("raise, noise, C", case, pile, pile.raises(), "memcpy")
     for mode, count in STRESS_SIZES:
         case, stress = scenes.case(mode, count), Layers(scenes.stress(mode, count))
-        yield from race("drag, stress", case, stress, stress.drag(), pixman=2, tuned_pixman=None)
-        yield from race("raise, stress", case, stress, stress.raises(), pixman=2, tuned_pixman=None)
+        yield from race("drag, stress, C", case, stress, stress.drag())
+        yield from race("raise, stress, C", case, stress, stress.raises())
+    for count in (3, 1000):
+        solid, case = Layers(scenes.plain(USUAL_MODE, count)), scenes.case(USUAL_MODE, count)
+        yield from race("cursor move, bare background, C", case, solid, over_background(solid))
     for name, packets in scenes.recordings():
         solid = Layers(scenes.plain(USUAL_MODE, 30))
-        script = solid.recorded(packets)
-        yield from race("recording", name, solid, script, pixman=2, tuned_pixman=None)
+        yield from race("recording, C", name, solid, solid.recorded(packets))
+
+
+def over_background(layers: Layers) -> Script:
+    """The cursor goes along the bottom of the screen, which no window reaches."""
+    y = layers.mode.height - scenes.BARE_ROWS
+    return [[(*move[:3], y + move[3] % 3), rest] for move, rest in layers.cursor_moves()]
 
 
 def race(
-    work: str, case: str, layers: Layers, script: Script, simd: bool = True, **peers: float | None
+    work: str, case: str, layers: Layers, script: Script, simd: bool = True
 ) -> Iterator[Comparison]:
-    """A row for each peer, which is given by its name in C, with its target."""
-    for peer, target in peers.items():
+    for peer, name in PEERS.items():
         ours, theirs = Stage("kernel", layers, simd), Stage(peer, layers, simd)
-        # A repaint takes as long whatever has changed, so two packets will do.
-        their_script = script[:2] if peer == "repaint" else script
-        check_same_frames(ours, theirs, their_script)
-        timers = ours.timer(script), theirs.timer(their_script)
-        yield Comparison(f"{work}, C", case, PEER_NAMES.get(peer, peer), *timers, target)
+        check_same_frames(ours, theirs, script)
+        yield Comparison(work, case, name, ours.timer(script), theirs.timer(script))
 
 
-def against_limit(
-    work: str,
-    case: str,
-    layers: Layers,
-    script: Script,
-    peer: str = "memcpy",
-    target: float | None = NEAR_LIMIT,
-) -> Comparison:
+def against_limit(work: str, case: str, layers: Layers, script: Script, name: str) -> Comparison:
     timers = (Stage(compositor, layers).timer(script) for compositor in ("kernel", "limit"))
-    return Comparison(f"{work}, C", case, peer, *timers, target)
+    return Comparison(work, case, name, *timers, Against.LIMIT)

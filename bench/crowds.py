@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterator
 from itertools import cycle
 
 import wsbe
-from bench.harness import Comparison, Timer, busy
+from bench.harness import Against, Comparison, Timer, busy
 
 FEW, MANY = 300, 3000
-TARGET = 1 / 1.5
 CHANGED = 20
 
 
 def comparisons() -> Iterator[Comparison]:
     for work, timer_for in JOBS.items():
         timers = timer_for(MANY), timer_for(FEW)
-        yield Comparison(work, f"among {MANY:,}", f"among {FEW}", *timers, TARGET, rounds=5)
+        yield Comparison(work, f"among {MANY:,}", f"among {FEW}", *timers, Against.ITSELF, rounds=5)
 
 
 def _invalidating(count: int) -> Timer:

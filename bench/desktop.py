@@ -9,7 +9,7 @@ from itertools import cycle, islice
 import numpy as np
 
 import wsbe
-from bench.harness import Comparison, Timer, busy
+from bench.harness import Against, Comparison, Timer, busy
 from fakeos.mouse_encoder import encode
 
 REPORT_INTERVAL = 0.005
@@ -21,12 +21,15 @@ Step = Callable[[], object]
 def comparisons() -> Iterator[Comparison]:
     (pick, dispatch), (pick_few, dispatch_few) = _grid(250, 200), _grid(5, 2)
     for work, ours, theirs in (("picking", pick, pick_few), ("dispatch", dispatch, dispatch_few)):
-        yield Comparison(f"{work} from Python", "50,000 elements", "10", ours, theirs, 1 / 1.5)
+        yield Comparison(
+            f"{work} from Python", "50,000 elements", "10", ours, theirs, Against.ITSELF
+        )
     for use in (_hovering, _typing, _dragging, _resizing):
         steps = use(wsbe.Simulator("1920x1080x32", "stress"))
         work = f"{use.__name__[1:]} in stress, slowest 1%"
         slowest = partial(_slowest_percent, steps)
-        yield Comparison(work, "1920x1080x32", "5 ms", slowest, lambda: REPORT_INTERVAL, 1, 3)
+        other, interval = "a 200 Hz mouse's interval", lambda: REPORT_INTERVAL
+        yield Comparison(work, "1920x1080x32", other, slowest, interval, Against.ITSELF, rounds=3)
 
 
 class _Cell(wsbe.Element):

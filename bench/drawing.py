@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bench.compositor import NEAR_LIMIT
-from bench.harness import Comparison, Timer, busy
+from bench.harness import Against, Comparison, Timer, busy
 from bench.native import describe, drawing_library
 from bench.pixels import INK, Easel, text_operation
 from bench.scenes import SEED
@@ -55,7 +54,7 @@ def comparisons() -> Iterator[Comparison]:
             jobs = contenders(shape, picture)
             check_alike(picture, *jobs)
             work = f"{shape.kind.name.lower()}, {language}"
-            yield Comparison(work, shape.case, "cairo", *map(_timer, jobs), 2)
+            yield Comparison(work, shape.case, "cairo", *map(_timer, jobs))
     yield _text_from_python()
     for width, height in ((200, 100), (WIDTH, HEIGHT), (1920, 1080)):
         for way, dx, dy in (("up", 0, -16), ("down", 0, 16), ("right", 3, 0)):
@@ -166,9 +165,7 @@ def _text_from_python() -> Comparison:
             painter.text(area, text, INK)
 
     timer = _timer(ours, len(operation.places))
-    return Comparison(
-        "glyph, Python", operation.case, "pixman", timer, Easel(operation).pixman(), 2
-    )
+    return Comparison("glyph, Python", operation.case, "pixman", timer, Easel(operation).pixman())
 
 
 def _scrolls(picture: Surface, case: str, dx: int, dy: int) -> Iterator[Comparison]:
@@ -178,8 +175,8 @@ def _scrolls(picture: Surface, case: str, dx: int, dy: int) -> Iterator[Comparis
     limit = _timer(lambda times: library.scrolls_by_memmove(to, dx, dy, times))
     from_c = _timer(lambda times: library.scrolls_by_kernel(to, dx, dy, times))
     python = _timer(lambda times: [painter.scroll(picture.bounds, dx, dy) for _ in range(times)])
-    yield Comparison("scroll, C", case, "memmove", from_c, limit, NEAR_LIMIT)
-    yield Comparison("scroll, Python", case, "memmove", python, limit, NEAR_LIMIT)
+    yield Comparison("scroll, C", case, "memmove", from_c, limit, Against.LIMIT)
+    yield Comparison("scroll, Python", case, "memmove", python, limit, Against.LIMIT)
 
 
 def _timer(job: Repeated, units: int = 1) -> Timer:

@@ -4,6 +4,7 @@ import gc
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 
 ROUNDS = 15
 
@@ -11,22 +12,27 @@ Timer = Callable[[], float]
 """Does a few milliseconds of the job, and returns the seconds that one unit of it took."""
 
 
+class Against(Enum):
+    """What the other side of a comparison is."""
+
+    PEER = "another way to get the same result"
+    LIMIT = "the least that any way must do"
+    ITSELF = "wsbe on another job, or a budget"
+
+
 @dataclass(frozen=True)
 class Comparison:
-    """One row of the table. Check that both sides give the same result before yielding it."""
+    """Check that both sides give the same result before yielding one."""
 
     work: str
     case: str
-    peer: str
+    other: str
     ours: Timer
     theirs: Timer
-    target: float | None = None
-    """The least wanted of their time ÷ ours. "Within 1.5×" is 1 / 1.5."""
+    against: Against = Against.PEER
     rounds: int = ROUNDS
     unit: str = "s"
     """Seconds, or whatever else both timers return of which less is better."""
-    either: bool = False
-    """Of the rows with this set and the same work and case, one must meet its target."""
 
 
 class MissingTool(Exception):

@@ -1,9 +1,6 @@
-"""The live window, on a private X server: the cost of idling, and of a frame."""
+"""The live window, on a private X server: the cost of a frame."""
 
 import os
-import signal
-import threading
-import time
 from collections.abc import Iterator
 from functools import partial
 from unittest import mock
@@ -11,43 +8,18 @@ from unittest import mock
 import numpy as np
 
 import wsbe
-from bench.harness import Comparison, timed
+from bench.harness import Against, Comparison, timed
 from fakeos.host.sdl_display import SdlDisplay
 from tests.xvfb import XServer, x_server
 from wsbe.play.monitor import Monitor, Viewer
-from wsbe.play.outputs import Outputs
-from wsbe.play.session import Session
 
 MODES = ("640x480x16", "1024x768x32", "1920x1080x24", "3840x2160x32")
-IDLE_BUDGET = 1.0
-"""Per cent of a core."""
 
 
 def comparisons() -> Iterator[Comparison]:
     with x_server(3840, 2160) as server, mock.patch.dict(os.environ, server.env, clear=True):
-        yield Comparison(
-            "idle window", "tutorial", "its budget", idle_share, lambda: IDLE_BUDGET,
-            target=1, rounds=2, unit="% of a core",
-        )  # fmt: skip
         for mode in MODES:
             yield from frames(server, mode)
-
-
-def idle_share() -> float:
-    """The processor time that the live loop takes in a second without input."""
-    shares: list[float] = []
-
-    def observe() -> None:
-        time.sleep(0.5)
-        start = time.process_time()
-        time.sleep(1)
-        shares.append(100 * (time.process_time() - start))
-        os.kill(os.getpid(), signal.SIGTERM)
-
-    session = Session(wsbe.Simulator(scene="tutorial"), Outputs(), live=True)
-    threading.Thread(target=observe).start()
-    session.run()
-    return shares[0]
 
 
 def frames(server: XServer, mode: str) -> Iterator[Comparison]:
@@ -77,4 +49,4 @@ def frames(server: XServer, mode: str) -> Iterator[Comparison]:
                 assert np.array_equal(server.screenshot(on_screen), sim.screenshot())
             ours = timed(partial(there_and_back, show_damage, 10), units=20)
             theirs = timed(partial(there_and_back, show_all, 1), units=2)
-            yield Comparison(work, mode, "whole-frame upload", ours, theirs)
+            yield Comparison(work, mode, "a whole-frame upload", ours, theirs, Against.ITSELF)

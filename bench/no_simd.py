@@ -10,14 +10,12 @@ from bench.harness import Comparison
 from bench.pixels import Easel, operations
 from bench.stage import Layers
 
-PEER = "pixman, no SIMD"
-
 
 def comparisons() -> Iterator[Comparison]:
     # pixman reads this as it is loaded, which is why each module has a process of its own.
     os.environ["PIXMAN_DISABLE"] = "mmx sse2 ssse3 arm-simd arm-neon vmx rvv"
     for row in _rows():
-        yield replace(row, work=row.work.replace(", C", ", no SIMD"), peer=PEER, target=1)
+        yield replace(row, work=row.work.replace(", C", ", no SIMD"))
 
 
 def _rows() -> Iterator[Comparison]:
@@ -29,8 +27,8 @@ def _rows() -> Iterator[Comparison]:
             ("drag, stress", stress, stress.drag()),
             ("raise, stress", stress, stress.raises()),
         ):
-            yield from race(work, scenes.case(mode, 30), layers, script, simd=False, pixman=1)
+            yield from race(f"{work}, C", scenes.case(mode, 30), layers, script, simd=False)
     for operation in operations():
         easel = Easel(operation, simd=False)
         work = f"{operation.work}, C"
-        yield Comparison(work, operation.case, PEER, easel.kernel(), easel.pixman())
+        yield Comparison(work, operation.case, "pixman", easel.kernel(), easel.pixman())

@@ -11,8 +11,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.compositor import NEAR_LIMIT
-from bench.harness import Comparison, Timer, busy
+from bench.harness import Against, Comparison, Timer, busy
 from bench.native import CSurface, describe, library, pointer_to
 from bench.scenes import MODES, SEED, USUAL_MODE
 from fakeos.framebuffer import Framebuffer
@@ -148,18 +147,12 @@ def comparisons() -> Iterator[Comparison]:
     for operation in operations():
         easel = Easel(operation)
         row, ours = (f"{operation.work}, C", operation.case), easel.kernel()
-        if operation.work in ("fill", "copy"):
-            peer = "memset" if operation.kind is Kind.FILL else "memcpy"
-            yield Comparison(*row, peer, ours, easel.libc(), NEAR_LIMIT)
-            yield Comparison(*row, "pixman", ours, easel.pixman())
-        elif operation.work == "large blend":
-            yield Comparison(*row, "pixman", ours, easel.pixman(), 1)
-        else:
-            either = operation.kind is Kind.COPY
-            better = _better(easel.pixman(), easel.sdl())
-            yield Comparison(*row, "pixman or SDL2", ours, better, 2, either=either)
-            if either:
-                yield Comparison(*row, "memcpy", ours, easel.libc(), NEAR_LIMIT, either=True)
+        yield Comparison(*row, "pixman", ours, easel.pixman())
+        if operation.work not in ("fill", "copy", "large blend"):
+            yield Comparison(*row, "SDL2", ours, easel.sdl())
+        if operation.kind in (Kind.FILL, Kind.COPY):
+            limit = "memset" if operation.kind is Kind.FILL else "memcpy"
+            yield Comparison(*row, limit, ours, easel.libc(), Against.LIMIT)
 
 
 def operations() -> Iterator[Operation]:
@@ -233,7 +226,3 @@ def _for_sdl(source: Surface, kind: Kind) -> NDArray[np.uint32]:
     channels = source.array.copy()[..., None].view(np.uint8)
     channels[..., :3] = np.rint(channels[..., :3] * 255.0 / channels[..., 3:].clip(1))
     return channels.view(np.uint32)[..., 0]
-
-
-def _better(*timers: Timer) -> Timer:
-    return lambda: min(timer() for timer in timers)

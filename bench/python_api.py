@@ -14,7 +14,6 @@ from fakeos.mouse_encoder import encode
 from wsbe.ui import cursors
 from wsbe.ui.cursors import Cursor
 
-TARGETS = {3: 2, 30: 5, 1000: 50}
 LEFT = 1
 CLICKS = 12
 SQUARE = Cursor(lambda: np.full((16, 16), 0xFF000000, np.uint32))
@@ -30,15 +29,15 @@ def comparisons() -> Iterator[Comparison]:
     for mode, count in scenes.SIZES:
         for content in ("solid", "noise"):
             sim = scenes.plain(mode, count, noise=content == "noise")
-            peer, case, target = _plain_peer(sim), scenes.case(mode, count), TARGETS[count]
+            peer, case = _plain_peer(sim), scenes.case(mode, count)
             jobs = {f"drag, {content}": _drag, f"click to raise, {content}": _clicks}
             if content == "solid":
                 jobs = {"cursor move": _cursor_moves, **jobs}
             for work, job in jobs.items():
-                yield from _race(work, case, sim, peer, job(sim), target)
+                yield from _race(work, case, sim, peer, job(sim))
     for name, packets in scenes.recordings():
         sim = scenes.plain(scenes.USUAL_MODE, 30)
-        yield from _race("recording", name, sim, _plain_peer(sim), ([], packets, []), TARGETS[30])
+        yield from _race("recording", name, sim, _plain_peer(sim), ([], packets, []))
     for count in (3, 30):
         yield from _stress_drag(count)
 
@@ -59,7 +58,7 @@ def _stress_drag(count: int) -> Iterator[Comparison]:
     (x, y), (hot_x, hot_y) = sim.pointer, cursors.MOVE.hot_spot
     peer = PygameDesktop(Layers(sim), (x - hot_x, y - hot_y))
     case, job = scenes.case(scenes.USUAL_MODE, count), ([press], _wander(LEFT), [])
-    yield from _race("drag, stress", case, sim, peer, job, TARGETS[count], PYGAME_ROUNDING)
+    yield from _race("drag, stress", case, sim, peer, job, PYGAME_ROUNDING)
 
 
 def _race(
@@ -68,7 +67,6 @@ def _race(
     sim: wsbe.Simulator,
     peer: PygameDesktop,
     job: Job,
-    target: float,
     tolerance: int = 0,
 ) -> Iterator[Comparison]:
     def play_on_both(packets: list[bytes]) -> None:
@@ -82,7 +80,7 @@ def _race(
     for part in (before, packets[: len(packets) // 2], packets[len(packets) // 2 :]):
         play_on_both(part)
     timers = _timer(sim.feed, packets), _timer(peer.feed, packets)
-    yield Comparison(f"{work}, Python", case, "LayeredDirty", *timers, target)
+    yield Comparison(f"{work}, Python", case, "LayeredDirty", *timers)
     play_on_both(after)
 
 

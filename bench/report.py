@@ -1,17 +1,20 @@
-"""The results as a Markdown table, on the terminal and in docs/performance.md."""
+"""The results as Markdown tables, on the terminal and in the manual."""
 
 import os
 import platform
 import re
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
-from bench.results import Row, verdict
+from bench import summary
+from bench.harness import Against
+from bench.results import Row
 
-PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
-HEADINGS = ("work", "case", "peer", "wsbe", "peer's", "ratio", "target", "")
-FIRST_NUMBER = 3
-VERDICTS = {True: "met", False: "MISSED", None: ""}
+ROOT = Path(__file__).parent.parent
+PAGES = ("README.md", "docs/performance.md", "docs/benchmarks.md")
+HEADINGS = ("work", "case", "wsbe", "against", "its figure", "ratio", "limit's ratio", "verdict")
+NUMBERS = ("wsbe", "its figure", "ratio", "limit's ratio")
 
 Results = dict[str, list[Row]]
 
@@ -20,47 +23,54 @@ def table(rows: list[Row], padded: bool = True) -> str:
     """Rows of one work stand together. Padded, the columns line up on a terminal."""
     works = list(dict.fromkeys(row.work for row in rows))
     ordered = sorted(rows, key=lambda row: works.index(row.work))
-    lines = [HEADINGS, *(_cells(row, rows) for row in ordered)]
-    widths = [max(map(len, column)) if padded else 0 for column in zip(*lines, strict=True)]
-    numeric = [FIRST_NUMBER <= at < len(HEADINGS) - 1 for at in range(len(HEADINGS))]
-    columns = list(zip(widths, numeric, strict=True))
-    lines.insert(1, [("-:" if right else "--").rjust(width, "-") for width, right in columns])
-
-    def line(cells: list[str]) -> str:
-        pairs = zip(cells, columns, strict=True)
-        return f"| {' | '.join(c.rjust(w) if right else c.ljust(w) for c, (w, right) in pairs)} |"
-
-    return "\n".join(map(line, lines))
+    return _markdown(HEADINGS, [_cells(row) for row in ordered], padded)
 
 
 def tally(results: Results) -> str:
-    verdicts = [verdict(row, rows) for rows in results.values() for row in rows]
-    met, missed = verdicts.count(True), verdicts.count(False)
-    return f"Targets met: {met} of {met + missed}. A ratio is the peer's figure ÷ wsbe's."
+    rows = [row for rows in results.values() for row in rows]
+    raced = [row for row in rows if row.judged_by.against is Against.PEER]
+    return f"Of the {len(raced)} cases that have a peer: {summary.tally(raced) or 'none'}."
 
 
 def write_docs(results: Results) -> None:
-    """Replace what stands between the page's markers, and draw its chart."""
-    from bench.chart import draw
-
-    draw([row for rows in results.values() for row in rows], PAGE.with_suffix(".png"))
+    """Replace what stands between the markers of each page."""
     parts = {
+        "summary": _markdown(summary.HEADINGS, summary.summary_lines(results), padded=False),
         "machine": f"Measured on {_machine()}. {tally(results)}",
         "results": "\n\n".join(
-            f"### `make bench ONLY={name}`\n\n{table(rows, padded=False)}"
+            f"## `make bench ONLY={name}`\n\n{table(rows, padded=False)}"
             for name, rows in results.items()
         ),
     }
     between_markers = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-    page = PAGE.read_text(encoding="utf-8")
-    page = between_markers.sub(lambda match: f"{match[1]}{parts[match[2]]}\n{match[3]}", page)
-    PAGE.write_text(page, encoding="utf-8")
+    for page in (ROOT / name for name in PAGES):
+        text = page.read_text(encoding="utf-8")
+        text = between_markers.sub(lambda match: f"{match[1]}{parts[match[2]]}\n{match[3]}", text)
+        page.write_text(text, encoding="utf-8")
 
 
-def _cells(row: Row, rows: list[Row]) -> tuple[str, ...]:
-    figures = (_figure(value, row.unit) for value in (row.ours, row.theirs))
-    target = "" if row.target is None else f"{'or ' * row.either}{row.target:.2g}"
-    return *row[:3], *figures, _number(row.ratio), target, VERDICTS[verdict(row, rows)]
+def _markdown(headings: tuple[str, ...], lines: list[tuple[str, ...]], padded: bool) -> str:
+    columns = list(zip(headings, *lines, strict=True))
+    widths = [max(map(len, column)) if padded else 0 for column in columns]
+    aligns = [str.rjust if heading in NUMBERS else str.ljust for heading in headings]
+    rule = [
+        ("-:" if heading in NUMBERS else "--").rjust(width, "-")
+        for heading, width in zip(headings, widths, strict=True)
+    ]
+
+    def line(cells: Sequence[str]) -> str:
+        fitted = (align(c, w) for align, c, w in zip(aligns, cells, widths, strict=True))
+        return f"| {' | '.join(fitted)} |"
+
+    return "\n".join(map(line, [headings, rule, *lines]))
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    judge = row.judged_by
+    ours, theirs = _figure(judge.ours, row.unit), _figure(judge.theirs, row.unit)
+    limit = f"{row.limit.ratio:.2f}" if row.limit and row.limit is not judge else ""
+    ratio = _number(judge.ratio) if judge.ratio >= 0.1 else f"{judge.ratio:.2g}"
+    return row.work, row.case, ours, judge.other, theirs, ratio, limit, row.verdict.value
 
 
 def _figure(value: float, unit: str) -> str:

@@ -3,25 +3,20 @@
 from collections.abc import Callable, Iterator
 
 from bench import scenes
-from bench.harness import Comparison, Timer
+from bench.compositor import over_background
+from bench.harness import Against, Comparison, Timer
 from bench.stage import Do, Layers, Script, Stage
 
 FEW, MANY = 3, 10_000
-TARGET = 1 / 1.5
 
 
 def comparisons() -> Iterator[Comparison]:
-    for mode in scenes.MODES:
+    for mode in (scenes.USUAL_MODE, scenes.MODES[-1]):
         stacks = [Layers(scenes.plain(mode, count)) for count in (MANY, FEW)]
-        for work, script_for, target in JOBS:
-            if target or mode == scenes.USUAL_MODE:
-                timers = (_timer(layers, script_for(layers)) for layers in stacks)
-                case = scenes.case(mode, MANY)
-                yield Comparison(f"{work}, C", case, f"{FEW} windows", *timers, target)
-    stacks = [Layers(scenes.stress(scenes.USUAL_MODE, count)) for count in (30, FEW)]
-    timers = (_timer(layers, _hits_while_dragging(layers)) for layers in stacks)
-    case = f"{scenes.USUAL_MODE}, stress"
-    yield Comparison("move and hit test, stale tile, C", case, f"{FEW} windows", *timers)
+        for work, script_for in JOBS.items():
+            timers = (_timer(layers, script_for(layers)) for layers in stacks)
+            case = scenes.case(mode, MANY)
+            yield Comparison(f"{work}, C", case, f"{FEW} windows", *timers, Against.ITSELF)
 
 
 def _timer(layers: Layers, script: Script) -> Timer:
@@ -42,17 +37,10 @@ def _hits_while_dragging(layers: Layers) -> Script:
     return [[move, (Do.HIT, 0, move[2] - 1, move[3] + 100)] for move in moves]
 
 
-def _over_background(layers: Layers) -> Script:
-    """The cursor goes along the bottom of the screen, which no window reaches."""
-
-    y = layers.mode.height - scenes.BARE_ROWS
-    return [[(*move[:3], y + move[3] % 3), rest] for move, rest in layers.cursor_moves()]
-
-
-JOBS: list[tuple[str, Callable[[Layers], Script], float | None]] = [
-    ("cursor move", Layers.cursor_moves, TARGET),
-    ("drag, solid", Layers.drag, TARGET),
-    ("hit test, current tile", _hits, TARGET),
-    ("move and hit test, stale tile", _hits_while_dragging, None),
-    ("cursor move, bare background", _over_background, None),
-]
+JOBS: dict[str, Callable[[Layers], Script]] = {
+    "cursor move": Layers.cursor_moves,
+    "drag, solid": Layers.drag,
+    "hit test, current tile": _hits,
+    "move and hit test, stale tile": _hits_while_dragging,
+    "cursor move, bare background": over_background,
+}

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from bench.harness import Comparison, timed
+from bench.harness import Against, Comparison, timed
 from bench.scenes import DRAG_TRACE
 
 PACKETS = 100
@@ -35,5 +35,5 @@ def comparisons() -> Iterator[Comparison]:
                 "import numpy",
                 timed(replay),
                 timed(numpy),
-                1 / 2,
+                Against.LIMIT,
             )

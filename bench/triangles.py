@@ -39,7 +39,6 @@ def comparisons() -> Iterator[Comparison]:
                 "SDL_RenderGeometry",
                 timed(our_redraw(view), REDRAWS),
                 timed(lambda draw=theirs: [draw() for _ in range(REDRAWS)], REDRAWS),
-                target=2,
                 rounds=25,
             )
 

@@ -19,7 +19,7 @@ def _pixman():
 
 @pytest.mark.parametrize("mode", ["640x480x16", "640x480x24", "640x480x32"])
 def test_compositors_draw_the_same_frames(mode):
-    peers = ["pixman", "tuned_pixman", *["repaint"] * mode.endswith("x32")]
+    peers = ["pixman", "tuned_pixman"]
     for sim in (scenes.plain(mode, 12), scenes.plain(mode, 12, noise=True), scenes.stress(mode, 6)):
         layers = Layers(sim)
         script = layers.cursor_moves()[:8] + layers.drag()[:8] + layers.raises()
