@@ -34,9 +34,11 @@ static void request(int type, const int32_t *numbers, int count, const char *tex
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof memory)] = {0};
     struct msghdr out = {.msg_iov = &(struct iovec){&m, m.size}, .msg_iovlen = 1};
     if (memory >= 0) {
-        out.msg_control = control, out.msg_controllen = sizeof control;
+        out.msg_control = control;
+        out.msg_controllen = sizeof control;
         struct cmsghdr *rights = CMSG_FIRSTHDR(&out);
-        rights->cmsg_level = SOL_SOCKET, rights->cmsg_type = SCM_RIGHTS;
+        rights->cmsg_level = SOL_SOCKET;
+        rights->cmsg_type = SCM_RIGHTS;
         rights->cmsg_len = CMSG_LEN(sizeof memory);
         memcpy(CMSG_DATA(rights), &memory, sizeof memory);
     }
@@ -48,7 +50,8 @@ static void request(int type, const int32_t *numbers, int count, const char *tex
 static int new_memory(int new_width, int new_height)
 {
     if (pixels) munmap(pixels, (size_t)width * height * BYTES_PER_PIXEL);
-    width = new_width, height = new_height;
+    width = new_width;
+    height = new_height;
     size_t size = (size_t)width * height * BYTES_PER_PIXEL;
     int memory = memfd_create("window", MFD_ALLOW_SEALING);
     if (memory < 0 || ftruncate(memory, size) < 0) err(1, "shared memory");
@@ -94,7 +97,10 @@ int main(int argc, char **argv)
         }
         if (m.type == CLOSE) request(GOODBYE, NULL, 0, "", -1);
         /* Until a present is answered, the server may be reading the pixels. */
-        if (!unanswered && lit != drawn) draw(drawn = lit);
+        if (!unanswered && lit != drawn) {
+            draw(lit);
+            drawn = lit;
+        }
     }
     return 0;
 }

@@ -39,9 +39,9 @@ def of_rectangle(width: int, height: int, radius: int, shadow: bool) -> Outline:
     side, template = _template(radius, shadow)
     if min(width, height) < side:
         return _outline(_masks(shapes.rounded_rect(width, height, radius), shadow), opaque)
-    # Blurring is slow, so the masks of one small window are stretched along their middle.
-    stretched = [_widen(_widen(mask, width - side).T, height - side).T for mask in template]
-    return _outline(stretched, opaque)
+    # Blurring is slow, so the masks of one small window are stretched by their middle pixel.
+    masks = [_stretched(mask, width - side, height - side) for mask in template]
+    return _outline(masks, opaque)
 
 
 def with_opaque(outline: Outline, area: Rect) -> Outline:
@@ -79,12 +79,9 @@ def _template(radius: int, shadow: bool) -> tuple[int, list[Coverage]]:
     return side, _masks(shapes.rounded_rect(side, side, radius), shadow)
 
 
-def _widen(mask: Coverage, extra: int) -> Coverage:
-    """With its middle column `extra` more times, and its memory in the same order."""
+def _stretched(mask: Coverage, wider: int, taller: int) -> Coverage:
     height, width = mask.shape
-    middle = width // 2
-    wider = np.empty_like(mask, shape=(height, width + extra))
-    wider[:, :middle] = mask[:, :middle]
-    wider[:, middle : middle + extra] = mask[:, middle : middle + 1]
-    wider[:, middle + extra :] = mask[:, middle:]
-    return wider
+    result = Surface.wrap(np.empty((height + taller, width + wider), np.uint8), Format.MASK)
+    middle = Rect(width // 2, height // 2, 1, 1)
+    result.stretch(result.bounds, result.bounds, Surface.wrap(mask, Format.MASK), middle)
+    return result.array

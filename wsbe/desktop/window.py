@@ -31,6 +31,13 @@ PLAIN = Silhouette()
 class Window(WindowBase):
     """Make one with `Desktop.create_window`. Its own space starts at its outer top left corner."""
 
+    snapped: Snap | None = None
+    opened_from: Window | None = None
+    """For a popup or a dialog: the window that had the keys, and will get them back."""
+    anchor: Listener | None = None
+    """For a popup: an element, such as its button, on which a press does not close it."""
+    _min_size: tuple[int, int] | None = None
+
     def __init__(
         self,
         desktop: Desktop,
@@ -50,11 +57,6 @@ class Window(WindowBase):
         layer = WindowLayer(desktop.screen, LEVELS[role], 255 - alpha_of(opacity))
         super().__init__(checked(rect, solid), layer, Content(color=color, alpha=alpha), silhouette)
         self.desktop, self.role, self.owner = desktop, role, owner
-        self.opened_from: Window | None = None
-        """For a popup or a dialog: the window that had the keys, and will get them back."""
-        self.anchor: Listener | None = None
-        """For a popup: an element, such as its button, on which a press does not close it."""
-        self.snapped: Snap | None = None
         self.loose_rect = self._rect
         """While it is snapped: where `restore` puts it."""
         self.on_close_request: Callable[[], object] = self.close
@@ -64,9 +66,8 @@ class Window(WindowBase):
         self._stack, self._lock = desktop.stack, desktop.lock
         self._title, self.name = title, title or "Window"
         self._make_frame = make_frame
-        self._min_size: tuple[int, int] | None = None
+        self._theme = desktop.theme
         with self._lock:
-            self._theme = desktop.theme
             if not solid:
                 Element.add(self, self._content)
                 self._put_frame_on()

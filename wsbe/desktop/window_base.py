@@ -44,17 +44,17 @@ class WindowBase(Element):
     """The root of a tree of elements, which it paints into a picture and a stencil of its own."""
 
     needs_index = False
+    frame: Frame | None = None
+    border = Border()
+    """How much of the window its frame takes."""
+    holds_client = False
+    """Whether a client copies straight into its picture, with any value in the top bytes."""
 
     def __init__(
         self, rect: Rect, layer: WindowLayer, content: Content, silhouette: Silhouette
     ) -> None:
         super().__init__(rect)
         self.layer = layer
-        self.frame: Frame | None = None
-        self.border = Border()
-        """How much of the window its frame takes."""
-        self.holds_client = False
-        """Whether a client copies straight into its picture, with any value in the top bytes."""
         self._content, self._silhouette = content, silhouette
         self._unarranged: dict[Element, None] = {}
 

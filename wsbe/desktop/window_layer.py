@@ -23,7 +23,7 @@ class Level(IntEnum):
     CURSOR = 6
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class WindowLayer:
     """Rectangles are the window's frame, in screen space. A shadow makes the layer larger."""
 
@@ -51,17 +51,20 @@ class WindowLayer:
         self.screen.move(self.number, x, y)
 
     def _look(self, rect: Rect, color: int) -> Look:
-        look = Look(rect, transparency=self.transparency, level=self.level)
         if not (backing := self.backing):
-            whole = Rect(0, 0, rect.width, rect.height)
-            return look._replace(color=premultiplied(color), input=whole)
-        return look._replace(
+            whole, faded = Rect(0, 0, rect.width, rect.height), self.transparency
+            return Look(
+                rect, premultiplied(color), input=whole, transparency=faded, level=self.level
+            )
+        return Look(
             area=Rect(*_corner(rect.x, rect.y, backing), *backing.whole[2:]),
             picture=backing.picture,
             opaque=backing.outline.opaque,
             input=backing.frame,
             mask=backing.outline.coverage,
             stencil=backing.stencil,
+            transparency=self.transparency,
+            level=self.level,
         )
 
 

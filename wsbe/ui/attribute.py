@@ -53,7 +53,7 @@ class ThemeColor(Redrawn[int]):
         self._default = default
 
     def __get__(self, owner: Listener | None, kind: type) -> int:
-        color: int | None = vars(owner).get(self._name) if owner else 0
+        color: int | None = 0 if owner is None else vars(owner).get(self._name)
         return getattr(cast(Listener, owner).theme, self._default) if color is None else color
 
 

@@ -124,7 +124,8 @@ class Dispatcher:
                 self.refresh_hover()  # This comes last, as the handler may move its element.
         else:
             self.refresh_hover()
-            self._send(self.hovered, MouseMove)
+            if self.hovered is not None:
+                self._send(self.hovered, MouseMove)
 
     def press(self, button: Button, kept: bool) -> bool:
         """Deliver a press, unless the policy has kept it. Returns whether anyone took it."""

@@ -39,8 +39,6 @@ class Listener:
     """False for a window and its background, which are 0 in the stencil."""
     cursor: Cursor | None = None
     """The cursor to show over it, if not the desktop's own."""
-    usable = True
-    """Whether it and all the listeners around it are enabled."""
     _enabled = True
     _theme = DEFAULT
 
@@ -51,6 +49,8 @@ class Listener:
         """Set while it is on a desktop."""
         self.index = 0
         """What it writes into its window's stencil, lent while it is on a desktop."""
+        self.usable = True
+        """Whether it and all the listeners around it are enabled."""
         self._children: dict[Listener, None] = {}
 
     def __bool__(self) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import difflib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
@@ -27,7 +26,7 @@ HOW_TO_CHANGE = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class _Colors:
     DESKTOP: int = 0x27496D
     DESKTOP_GLOW: int = 0x4F9DA6
@@ -53,7 +52,7 @@ class _Colors:
     CONSOLE_TEXT: int = 0xD5DBE5
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class _Measures:
     FONT_SIZE: int = 14
     GAP: int = 8
@@ -86,8 +85,8 @@ class Theme(_Fields):
     def __init__(self, **values: Any) -> None:
         known = [each.name for each in dataclasses.fields(self)]
         for name in values.keys() - known:
-            like = difflib.get_close_matches(name.upper(), known, n=1)
-            raise InputError(f"a theme has no {name}" + (f": is it {like[0]}?" if like else ""))
+            hint = f"is it {name.upper()}?" if name.upper() in known else f"try {', '.join(known)}"
+            raise InputError(f"a theme has no {name}: {hint}")
         super().__init__(**_with_font_size(values))
         for name, value in values.items():
             try:

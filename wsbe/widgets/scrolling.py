@@ -6,7 +6,7 @@ from wsbe.base.arguments import Area, as_rect, whole
 from wsbe.input.key_events import Modifier
 from wsbe.input.mouse_events import MouseDown, MouseEvent, MouseMove, Wheel
 from wsbe.ui.element import Element
-from wsbe.ui.listener import Listener
+from wsbe.ui.listener import Child, Listener
 from wsbe.ui.painter import Painter
 
 MIN_THUMB = 24
@@ -27,7 +27,7 @@ class Scrollable(Element):
     def __init__(self, rect: Area | None = None, name: str = "") -> None:
         super().__init__(rect, name)
         self._offset, self._extent, self._viewport = (0, 0), (0, 0), NOWHERE
-        self._bars = [self.add(ScrollBar(self, axis)) for axis in (0, 1)]
+        self._bars = [Element.add(self, ScrollBar(self, axis)) for axis in (0, 1)]
 
     def extent(self, width: int) -> tuple[int, int]:
         """The size of all that there is to see, in a viewport of that width."""
@@ -184,8 +184,12 @@ class ScrollView(Scrollable):
 
     def __init__(self, content: Element, *, rect: Area | None = None, name: str = "") -> None:
         super().__init__(rect, name)
-        self._clip = self.add(_Clip(NOWHERE, "viewport"))
+        self._clip = super().add(_Clip(NOWHERE, "viewport"))
         self.content = self._clip.add(content)
+
+    def add(self, child: Child) -> Child:
+        """Put an element into its content, and return it."""
+        return self.content.add(child)
 
     def extent(self, width: int) -> tuple[int, int]:
         """What its content wants."""
