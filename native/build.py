@@ -36,6 +36,7 @@ SOURCE = f"""
 #include "wk.h"
 #include "paths.h"
 #include "messages.h"
+#include "scanner.h"
 {KEEP_THE_GIL}
 static bool has_avx2(void) {{ return {HAS_AVX2}; }}
 """
@@ -58,10 +59,11 @@ def build(name: str, flags: list[str]) -> Path:
     ffi.cdef(declarations(KERNEL / "wk.h") + declarations(PYTHON / "paths.h"))
     ffi.cdef("bool has_avx2(void);")
     ffi.cdef(structs(EXAMPLE / "fake_os.h") + declarations(HOSTED / "messages.h"))
+    ffi.cdef(declarations(PYTHON / "scanner.h"))
     ffi.set_source(
         f"wsbe.kernel.{name}",
         SOURCE,
-        sources=sorted(str(source) for source in [*KERNEL.glob("*.c"), PYTHON / "paths.c"]),
+        sources=sorted(str(source) for source in [*KERNEL.glob("*.c"), *PYTHON.glob("*.c")]),
         include_dirs=[str(KERNEL), str(PYTHON), str(EXAMPLE), str(HOSTED)],
         extra_compile_args=["-O2", "-g0", "-fno-wrapv", "-fvisibility=hidden", *flags],
     )

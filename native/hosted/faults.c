@@ -79,7 +79,8 @@ static int find_guest(struct dl_phdr_info *file, size_t size, void *unused)
 {
     (void)size, (void)unused;
     load_address = file->dlpi_addr;
-    for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum; part++)
+    const ElfW(Phdr) *parts = file->dlpi_phdr;
+    for (const ElfW(Phdr) *part = parts; part < parts + file->dlpi_phnum; part++)
         if (part->p_type == PT_LOAD) guest_end = load_address + part->p_vaddr + part->p_memsz;
     return 1;
 }

@@ -1,6 +1,6 @@
 /* What the files of the hosted fake_os share with each other.
  *
- * They are a shared library, so that a guest's own read() or memcpy() never stands in for libc's. */
+ * They are a shared library, so a guest's own read() or memcpy() never stands in for libc's. */
 #ifndef HOSTED_H
 #define HOSTED_H
 
@@ -21,6 +21,7 @@ PRIVATE extern volatile status_page *status;
 /* video.c */
 PRIVATE void map_memory(int file);
 PRIVATE void check_canaries(void);
+PRIVATE void unmap_pages_if_asked(void);
 PRIVATE uint64_t picture_checksum(void);
 PRIVATE bool is_in_guard(const void *address, int64_t *offset);
 

@@ -72,6 +72,7 @@ static event receive(bool asked, uint64_t wake_at)
             do size = recv(host, batch, sizeof batch, 0);
             while (size < 0 && errno == EINTR);
             if (size <= 0) exit(EXIT_SUCCESS); /* the machine was switched off */
+            unmap_pages_if_asked();
             count = size / sizeof *batch;
             next = 0;
             asked = false;

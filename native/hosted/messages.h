@@ -44,7 +44,7 @@ typedef struct status_page {
     uint32_t slack; /* bytes of the second page that come before the framebuffer */
     uint32_t main_is_void;
     uint32_t reads_input; /* whether the program names any of the calls that do */
-    uint32_t unused;
+    uint32_t unmap_pages; /* asks the guest to, before it next runs: see wsbe/guest/pages.py */
 
     /* Written here. */
     event latest;   /* that let the guest run */

@@ -72,6 +72,13 @@ void check_canaries(void)
     check_slack(pixels_end, pages_end);
 }
 
+void unmap_pages_if_asked(void)
+{
+    if (!status->unmap_pages) return;
+    status->unmap_pages = false;
+    madvise(pages, pages_end - pages, MADV_DONTNEED);
+}
+
 uint64_t picture_checksum(void)
 {
     /* Four sums side by side are quicker than one. Whole pages hold a multiple of four words. */

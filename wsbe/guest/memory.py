@@ -12,6 +12,7 @@ from wsbe.guest.build import Program
 from wsbe.guest.messages import PACKET, Status
 from wsbe.kernel.binding import struct_in
 
+NAME = "wsbe-guest"
 ALIGNMENT = 64
 """Enough for any vector store."""
 
@@ -26,9 +27,10 @@ class SharedMemory:
     def __init__(self, mode: Mode) -> None:
         size = mode.pitch * mode.height
         aligned = size + -size % ALIGNMENT
-        self._slack = -aligned % mmap.PAGESIZE
-        start = mmap.PAGESIZE + self._slack
-        self.file = memfd.create("wsbe-guest")
+        self.slack = -aligned % mmap.PAGESIZE
+        self.framebuffer_pages = (self.slack + aligned) // mmap.PAGESIZE
+        start = mmap.PAGESIZE + self.slack
+        self.file = memfd.create(NAME)
         os.ftruncate(self.file, start + aligned)
         self._map = mmap.mmap(self.file, 0)
         self.status: Status = struct_in(self._map, "status_page")
@@ -41,7 +43,7 @@ class SharedMemory:
         self._map[: mmap.PAGESIZE] = bytes(mmap.PAGESIZE)
         status = self.status
         status.mode = mode.width, mode.height, mode.pitch, mode.depth, *mode.channels
-        status.slack = self._slack
+        status.slack = self.slack
         status.main_is_void, status.reads_input = program.main_is_void, program.reads_input
         status.latest = {"x": pointer[0], "y": pointer[1], "kind": PACKET}
 

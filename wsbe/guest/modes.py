@@ -13,14 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.formats.chunk import Chunk, Header
-from fakeos.geometry import Rect
 from fakeos.video import Mode
 from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.process import Settings
 from wsbe.guest.system import Guest
-from wsbe.play.hashes import FrameHash
-from wsbe.play.monitor import Monitor, Picture, Viewer
 from wsbe.play.player import Moment, Player
 
 PADDING = 64
@@ -89,9 +86,9 @@ def compare_modes(
     modes, reference = every_mode(header.video()), array("I")
 
     def play(mode: Mode) -> Outcome:
-        guest = Guest(lambda: program, mode, settings, header)
+        guest = Guest(lambda: program, mode, settings, header, kept_bits=FIVE_BITS)
         with Player(guest) as player:
-            judge = _Judge(player, mode, reference, is_reference=mode is modes[0])
+            judge = _Judge(player, guest, reference, is_reference=mode is modes[0])
             player.on_frame.append(judge.look)
             with suppress(GuestFailed):
                 for chunk in chunks:
@@ -107,41 +104,30 @@ def compare_modes(
 
 
 class _Judge:
-    """Hashes frames at five bits a channel, which every mode has."""
+    """Compares the hashes of frames at five bits a channel, which every mode has."""
 
     def __init__(
-        self, player: Player, mode: Mode, reference: "array[int]", is_reference: bool
+        self, player: Player, guest: Guest, reference: "array[int]", is_reference: bool
     ) -> None:
-        self._player, self._reference, self._is_reference = player, reference, is_reference
-        self._viewer = Viewer(Monitor(player))
-        self._coarse = np.empty((mode.height, mode.width, 3), np.uint8)
-        self._hash = FrameHash(self._look_coarsely)
-        self._outcome = Outcome(mode)
+        self._player, self._guest = player, guest
+        self._reference, self._is_reference = reference, is_reference
+        self._outcome = Outcome(guest.screen().mode)
         self._frames = 0
         self.look()
 
-    def _look_coarsely(self) -> tuple[Picture, list[Rect]]:
-        self._screen, damage = self._viewer.look()
-        for area in damage:
-            self._coarse[area.slices] = self._screen[area.slices] & FIVE_BITS
-        return self._coarse, damage
-
     def look(self, _: Moment | None = None) -> None:
-        (crc, _picture), frame = self._hash.take(), self._frames
+        crc, frame = self._guest.take_hash(), self._frames
         self._frames += 1
         if self._is_reference:
             self._reference.append(crc)
         # A reference that failed has no later frames.
         self._is_right = frame >= len(self._reference) or self._reference[frame] == crc
         if not self._is_right and self._outcome.differs_at is None:
-            self._outcome.differs_at, self._outcome.picture = (
-                self._player.packets,
-                self._screen.copy(),
-            )
+            self._outcome.differs_at = self._player.packets
+            self._outcome.picture = self._guest.screen().to_rgb()
 
     def finish(self) -> Outcome:
         self.look()
-        outcome = self._outcome
-        if not self._is_right or outcome.picture is None:
-            outcome.picture = self._screen
-        return outcome
+        if not self._is_right or self._outcome.picture is None:
+            self._outcome.picture = self._guest.screen().to_rgb()
+        return self._outcome

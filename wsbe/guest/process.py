@@ -78,6 +78,10 @@ class Process:
                 [*LAUNCH, program.path], _environment(files), pass_fds=files, stdout=settings.stdout
             )
 
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
     def send(self, events: bytes) -> None:
         self._unsent += events
         while len(self._unsent) >= BATCH_BYTES:

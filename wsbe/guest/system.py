@@ -1,10 +1,10 @@
 """A user's C program as a system that the player can play on."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from fakeos.clock import PACKET_INTERVAL, SECOND
-from fakeos.damage import Changes
 from fakeos.formats.chunk import Header
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
@@ -16,8 +16,10 @@ from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.memory import SharedMemory
 from wsbe.guest.messages import EVENT, HOT_PLUG, KEY, PACKET, USES_POINTER, byte_events, event
+from wsbe.guest.pages import TouchedPages
 from wsbe.guest.process import Process, Settings
 from wsbe.guest.raw_mouse import RawMouse
+from wsbe.guest.scanner import ALL_BITS, Scanner
 from wsbe.kernel.decoder import Packet
 
 LONGEST_START = 10 * SECOND
@@ -44,12 +46,15 @@ class Guest:
         mode: Mode,
         settings: Settings,
         header: Header = Header(),  # noqa: B008 (it is a tuple, so it cannot change)
+        kept_bits: int = ALL_BITS,
     ) -> None:
+        """`kept_bits` are those of each colour channel that count for a hash."""
         self._latest, self._settings, self._bounds = latest, settings, mode.bounds
         self._header = header
         self._memory = SharedMemory(mode)
         self._status = self._memory.status
-        self._changes: Changes | None = None
+        self._kept_bits = kept_bits
+        self._pages: TouchedPages | None = None
         self._boot()
 
     @property
@@ -97,10 +102,14 @@ class Guest:
         return self._memory.framebuffer
 
     def take_damage(self) -> list[Rect]:
-        if self._changes:
-            return self._changes.take()
-        self._changes = Changes(self._memory.framebuffer)
-        return [self._bounds]
+        self.take_hash()
+        return self._scanner.take_damage()
+
+    def take_hash(self) -> int:
+        self._catch_up()
+        if not self._pages:
+            self._pages = TouchedPages(self._process.pid, self._memory)
+        return self._scanner.scan(self._pages.look())
 
     def summary(self) -> dict[str, Any]:
         """The player may have been ahead of a guest that failed, so its counts do not hold."""
@@ -110,11 +119,11 @@ class Guest:
         return counts | {"pointer": list(failure.pointer), "failure": failure.summary()}
 
     def restart(self) -> None:
-        self._process.close()
+        self._stop()
         self._boot()
 
     def close(self) -> None:
-        self._process.close()
+        self._stop()
         self._memory.close()
 
     def warn_of_unused_input(self) -> None:
@@ -132,6 +141,17 @@ class Guest:
         self._mouse = RawMouse(self._header)
         self._process = Process(program, self._memory, self._settings, self._mouse.command)
         self._process.settle()
+
+    def _stop(self) -> None:
+        self._process.close()
+        if self._pages:
+            self._pages.close()
+            self._pages = None
+
+    @cached_property
+    def _scanner(self) -> Scanner:
+        """Only a run that looks at frames pays for it."""
+        return Scanner(self._memory, self._kept_bits)
 
     def _catch_up(self) -> None:
         """Return when the guest has taken all its input, and slept until now."""

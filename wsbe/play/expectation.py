@@ -1,6 +1,7 @@
 """`--expect`: holds a replay's frames against a file of hashes."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from wsbe.base.terminal import counted, warn
@@ -20,7 +21,7 @@ class Expectation:
         self._seen: Counter[Moment] = Counter()
         self._difference: tuple[str, str, Picture] | None = None
 
-    def check(self, moment: Moment, crc: int, frame: Picture) -> None:
+    def check(self, moment: Moment, crc: int, frame: Callable[[], Picture]) -> None:
         before = self._seen[moment]
         self._seen[moment] = before + 1
         if self._difference or (self._has_only_packets and moment is not Moment.PACKET):
@@ -32,7 +33,7 @@ class Expectation:
             cause = f"its frame is {crc:08x}, not {hashes[before]:08x}"
         else:
             return
-        self._difference = _name(moment, before + 1), cause, frame.copy()
+        self._difference = _name(moment, before + 1), cause, frame().copy()
 
     def judge(self) -> bool:
         """Say what is wrong or unchecked, now that the replay is over, and whether it passed."""

@@ -1,6 +1,6 @@
 """What the player plays on: the Desktop, a user's C program, or a user's OS in QEMU."""
 
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
@@ -58,3 +58,11 @@ class System(Protocol):
 
     def close(self) -> None:
         """Free all that it holds."""
+
+
+@runtime_checkable
+class Hashing(Protocol):
+    """A system that has to search its screen for changes anyway, and hashes it on the way."""
+
+    def take_hash(self) -> int:
+        """The CRC-32 of its screen as RGB."""
