@@ -14,13 +14,14 @@ from PIL import Image
 
 from bench.harness import Comparison, timed
 from bench.scenes import DRAG_TRACE
-from fakeos.formats.chunk import Chunk, Device
+from fakeos.formats.chunk import Chunk, Device, Header
 from fakeos.video import DEFAULT_MODE, Mode
 from tests.wsbe.play.sessions import replay
 from wsbe.base.native_sources import NATIVE
 from wsbe.base.workspace import Workspace
 from wsbe.guest import libraries
 from wsbe.guest.build import Builder, Program
+from wsbe.guest.modes import compare_modes, every_mode
 from wsbe.guest.process import Settings
 from wsbe.guest.system import Guest
 from wsbe.guest.toolchain import Toolchain
@@ -78,6 +79,19 @@ def _compare(workspace: Workspace, case: str, source: Path, packets: int) -> Ite
             lambda: _call_directly(direct, trace)[0] / packets,
             rounds=ROUNDS,
         )
+
+    def in_all_modes() -> None:
+        chunks = [Chunk(Device.MOUSE, trace)]
+        list(compare_modes(program, Header(order="rgb"), chunks, Settings()))
+
+    yield Comparison(
+        "guest in all modes, a packet in a mode",
+        case,
+        "a C loop in one mode, no hashes",
+        timed(in_all_modes, packets * len(every_mode(MODE))),
+        lambda: _call_directly(direct, trace)[0] / packets,
+        rounds=1,
+    )
 
 
 def _host(program: Program, trace: bytes, outputs: Outputs) -> tuple[float, Frame]:

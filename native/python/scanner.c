@@ -86,7 +86,7 @@ void scanner_init(scanner *it)
     for (uint32_t byte = 0; byte < 256; byte++) {
         for (size_t at = 0; at < BLOCK; at++) {
             uint32_t alone = add_pixel(it, 0, byte << 8 * (at % size));
-            it->block_tables[at][byte] = skip_pixels(it, alone, pixels - 1 - at / size);
+            it->block_tables[at][byte] = skip_pixels(it, alone, (BLOCK - 1 - at) / size);
         }
         for (int at = 0; at < 4; at++)
             it->past_block[at][byte] = skip_pixels(it, byte << 8 * at, pixels);

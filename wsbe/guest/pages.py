@@ -18,8 +18,10 @@ from wsbe.guest.memory import NAME, SharedMemory
 from wsbe.kernel.binding import address_of
 
 ENTRY_BYTES = 8
-UNMAP_EVERY = 16
+UNMAP_EVERY = 4
 """Looks. A page costs more to map again than to compare, and the next frames will often want it."""
+REPAINTER_UNMAP_EVERY = 64
+"""The same after a frame that touched most pages, since such a guest would map them all again."""
 ALL_EVERY = 256
 """Looks, after which we compare every page, in case a process that the guest started draws too."""
 
@@ -31,7 +33,8 @@ class TouchedPages:
         self._status = memory.status
         self._entries = np.zeros(memory.framebuffer_pages, np.uint64)
         self._pointer = address_of(self._entries)
-        self._looks = 0
+        self._looks = self._next_unmap = 0
+        self._has_just_unmapped = False
         self._file: int | None = None
         with suppress(OSError, KeyError):
             self._open(Path("/proc", str(pid)))
@@ -42,12 +45,18 @@ class TouchedPages:
         self._looks += 1
         if self._file is None:
             return None
-        if looks % UNMAP_EVERY == 0:
-            self._status.unmap_pages = True
-        if looks % ALL_EVERY == 0:
-            return None
         size = os.preadv(self._file, [self._entries.data], self._offset)
-        return self._pointer if size == self._entries.nbytes else None  # An ended guest has none.
+        if self._has_just_unmapped and self._are_most_mapped():
+            self._next_unmap = looks + REPAINTER_UNMAP_EVERY
+        self._has_just_unmapped = looks >= self._next_unmap
+        if self._has_just_unmapped:
+            self._status.unmap_pages = True
+            self._next_unmap = looks + UNMAP_EVERY
+        has_ended = size < self._entries.nbytes
+        return None if has_ended or looks % ALL_EVERY == 0 else self._pointer
+
+    def _are_most_mapped(self) -> bool:
+        return bool(np.count_nonzero(self._entries >> 63) > 0.9 * self._entries.size)
 
     def close(self) -> None:
         if self._file is not None:

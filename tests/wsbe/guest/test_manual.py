@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 
 from tests.tools import ROOT, WSBE, run_wsbe
-from tests.wsbe.guest.guests import trace
+from tests.wsbe.guest.guests import picture, trace
 from tests.xvfb import eventually, xvfb  # noqa: F401
 
 
@@ -36,3 +36,10 @@ def test_the_report_of_a_stray_write():
     Path("gui.c").write_text(blocks("c")[0].replace(" && row < height", ""))
     result = run_wsbe("guest", "gui.c", "--replay", trace(["28 00 81"] * 3))
     assert result.stderr == blocks("text")[0]
+
+
+def test_the_animation():
+    Path("gui.c").write_text(blocks("c")[1])
+    Path("wait.wsbe").write_text("wsbe-trace 1\n2.0 wait\n")
+    run_wsbe("guest", "gui.c", "--replay", "wait.wsbe", "--screenshot", "it.png")
+    assert picture("it.png")[0].any(axis=1).sum() == 200

@@ -1,7 +1,10 @@
 """What a guest with its own driver reads."""
 
+from pathlib import Path
+
 import pytest
 
+from tests.tools import DATA, run_wsbe
 from tests.wsbe.guest.guests import run_guest, trace
 
 KNOCK_3 = "f3 c8 f3 64 f3 50"
@@ -56,3 +59,22 @@ def test_a_hot_plug_resets_the_mouse():
 def test_a_mouse_that_was_never_enabled_is_pointed_out():
     read, warning = bytes_read("f6", ["08 01 02"] * 2).split("wsbe:")
     assert read == "fa " and warning.endswith("(0xF4 enables it): 2")
+
+
+def test_motion_that_looks_like_a_hot_plug_does_not_silence_the_mouse():
+    Path("gui.c").write_text(
+        '#include <stdio.h>\n#include "fake_os.h"\nint main() { fake_os_writeMouseByte(0xF4);'
+        'for (;;) printf("%02x ", fake_os_readMouseByte(true)); }'
+    )
+    replay = trace(["08 01 00 00", "aa 00 00", "08 02 00 00"], protocol=3)
+    result = run_wsbe("guest", "gui.c", "--replay", replay, "--json")
+    assert result.stderr == "fa 08 01 00 aa 00 00 08 02 00 "
+
+
+def test_the_resolution_that_a_logs_driver_set_is_not_applied_twice():
+    log = DATA / "misread" / "qemu-resolution.log"
+    result = run_guest("driver.c", "--replay", log, "--json", cflags="-DSETUP=0xE8,3,0xF4")
+    data = bytes.fromhex(result.stderr)[3:]
+    assert (
+        sum(x - (first & 16) * 16 for first, x in zip(data[::3], data[1::3], strict=True)) == -100
+    )
