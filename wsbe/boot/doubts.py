@@ -6,7 +6,7 @@ from fakeos.clock import SECOND
 from fakeos.geometry import Rect
 from wsbe.base.terminal import counted
 from wsbe.boot.rest import LONGEST_WORK
-from wsbe.boot.settling import is_repeatable, restless_area
+from wsbe.boot.settling import is_repeatable, keeps_redrawing, restless_area
 from wsbe.boot.system import BootedSystem
 
 
@@ -33,14 +33,14 @@ def try_repeating(system: BootedSystem) -> str | None:
 
 def why_tied_to_this_build(system: BootedSystem, ignored: Sequence[Rect]) -> str | None:
     """What would make a faster or slower build of the OS give other frames. It restarts it."""
-    area = restless_area(system.machine, system.start, ignored)
+    never_stops = not system.halts and keeps_redrawing(system.machine, system.start)
+    area = None if never_stops else restless_area(system.machine, system.start, ignored)
     system.restart()
+    if never_stops:
+        return "the OS never stops drawing, so frames may catch it halfway"
     if not area:
         return None
-    screen = system.screen().mode
-    cause = "the OS keeps drawing without input"
-    if area.width * area.height > screen.width * screen.height // 4:
-        return f"{cause}, so frames catch it halfway"
+    cause = "the screen changes without input"
     return f"{cause}; if that is a clock or a caret, cover it: --ignore {','.join(map(str, area))}"
 
 

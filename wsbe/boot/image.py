@@ -1,10 +1,14 @@
 """Tells what kind of image a file is, and gives the options by which QEMU boots it."""
 
 import mmap
+import stat
 import struct
 from pathlib import Path
+from typing import NamedTuple
 
 from fakeos.errors import InputError
+from wsbe.boot.loader import write_stub
+from wsbe.boot.multiboot import SEARCHED_BYTES, Kernel, find_header, read_kernel
 from wsbe.boot.options import BootOptions
 from wsbe.boot.qemu import escaped
 
@@ -12,8 +16,6 @@ SECTOR, CD_SECTOR = 512, 2048
 FLOPPY_SIZES = {kib * 1024 for kib in (160, 180, 320, 360, 720, 1200, 1440, 1680, 2880)}
 VIRTUAL_DISKS = (b"QFI\xfb", b"KDMV", b"<<< ", b"conectix", b"vhdxfile")
 """How files in the formats qcow2, VMDK, VDI, VHD and VHDX start."""
-MULTIBOOT = 0x1BADB002
-MULTIBOOT_SEARCH = 8192
 UEFI_PLATFORM = 0xEF
 UEFI_FIRMWARE = (
     "/usr/share/ovmf/OVMF.fd",
@@ -23,42 +25,63 @@ UEFI_FIRMWARE = (
 )
 
 
-def image_arguments(options: BootOptions, folder: Path) -> list[str]:
-    """QEMU's options for the image and its firmware. Files that they need go in `folder`."""
+class Image(NamedTuple):
+    arguments: list[str]
+    """QEMU's options for the image and its firmware."""
+    kernel: Kernel | None = None
+    """A Multiboot kernel, for which QEMU only starts the loader's stub."""
+
+
+def open_image(options: BootOptions, folder: Path) -> Image:
+    """Files that QEMU needs for it go in `folder`."""
     path = options.image
-    with path.open("rb") as file:
-        if not path.is_file() or not file.read(1):
-            raise InputError(f"{path}: an image must be a file that is not empty")
-        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            is_kernel = _is_kernel(data) and not (options.uefi and data[:2] == b"MZ")
-            if is_kernel:
-                arguments, needs_uefi = _kernel(options, data, folder), False
-            else:
-                arguments, needs_uefi = _drive(path, data, folder, options.uefi)
-    if options.append and not is_kernel:
-        raise InputError(f"{path}: --append needs a kernel; this image's boot loader has its own")
+    if not stat.S_ISREG(path.stat().st_mode) or not path.stat().st_size:
+        raise InputError(f"{path}: an image must be a file that is not empty")
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        if data[0x202:0x206] == b"HdrS" and not _is_cd(data):  # Linux's bzImage
+            arguments = ["-kernel", str(path), "-append", options.append]
+            needs_uefi = False
+        elif data[:4] == b"\x7fELF" or not (_has_boot_sector(data) or _is_other_image(data)):
+            return _multiboot_kernel(options, data, folder)
+        elif options.append:
+            raise InputError(f"{path}: --append needs a kernel; a boot loader has its own settings")
+        else:
+            arguments, needs_uefi = _drive(path, data, folder, options.uefi)
     if options.uefi or needs_uefi:
         arguments += _uefi_firmware(options.qemu_args)
-    return arguments
+    return Image(arguments)
 
 
-def _is_kernel(data: mmap.mmap) -> bool:
-    """Whether it is an ELF file, Linux's bzImage, or a flat Multiboot kernel."""
-    if data[:4] == b"\x7fELF" or (data[0x202:0x206] == b"HdrS" and not _is_cd(data)):
-        return True
-    return not _has_boot_sector(data) and _has_multiboot_header(data)
+def _multiboot_kernel(options: BootOptions, data: mmap.mmap, folder: Path) -> Image:
+    path = options.image
+    header = find_header(data[: SEARCHED_BYTES[2]])
+    if not header and data[:4] == b"\x7fELF":
+        cure = "boot the ISO or disk that holds it and its loader"
+        raise InputError(f"{path}: this ELF file has no Multiboot header near its start; {cure}")
+    if not header:
+        raise InputError(
+            f"{path}: not a Multiboot kernel, an ISO or a UEFI program, "
+            "nor a disk whose first sector ends in 55 AA"
+        )
+    if options.uefi:
+        raise InputError(
+            f"{path}: under --uefi, a Multiboot kernel needs a loader on an ISO or disk"
+        )
+    try:
+        kernel = read_kernel(data[:], *header)
+    except (ValueError, OverflowError, struct.error):
+        raise InputError(f"{path}: the kernel's ELF or Multiboot header is damaged") from None
+    if kernel.end >> 31 or min(segment.address for segment in kernel.segments) < 1 << 20:
+        cause = (
+            "its physical addresses must lie between 1 MiB and 2 GiB; see AT() in linker scripts"
+        )
+        raise InputError(f"{path}: {cause}")
+    write_stub(kernel, folder / "stub")
+    return Image(["-kernel", str(folder / "stub")], kernel)
 
 
-def _has_multiboot_header(data: mmap.mmap) -> bool:
-    for start in range(0, min(MULTIBOOT_SEARCH, len(data) - 11), 4):
-        magic, flags, checksum = struct.unpack_from("<3I", data, start)
-        if magic == MULTIBOOT and (magic + flags + checksum) % (1 << 32) == 0:
-            return True
-    return False
-
-
-def _kernel(options: BootOptions, data: mmap.mmap, folder: Path) -> list[str]:
-    return ["-kernel", str(options.image), "-append", options.append]
+def _is_other_image(data: mmap.mmap) -> bool:
+    return _is_cd(data) or data[:8].startswith(VIRTUAL_DISKS) or _is_uefi_program(data)
 
 
 def _drive(path: Path, data: mmap.mmap, folder: Path, uefi: bool) -> tuple[list[str], bool]:
@@ -73,11 +96,6 @@ def _drive(path: Path, data: mmap.mmap, folder: Path, uefi: bool) -> tuple[list[
         program.parent.mkdir(parents=True)
         program.write_bytes(data)
         return ["-drive", f"file=fat:{escaped(folder / 'disk')},format=raw"], True
-    if not _has_boot_sector(data):
-        raise InputError(
-            f"{path}: not a Multiboot kernel, an ISO or a UEFI program, "
-            "nor a disk whose first sector ends in 55 AA"
-        )
     needs_uefi = _is_uefi_disk(data)
     if len(data) in FLOPPY_SIZES and not (uefi or needs_uefi):
         return ["-drive", f"{drive},format=raw,if=floppy", "-boot", "a"], False

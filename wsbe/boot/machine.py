@@ -8,21 +8,26 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.clock import MILLISECOND
+from fakeos.clock import MILLISECOND, SECOND
 from fakeos.errors import InputError
 from wsbe.base import memfd
 from wsbe.base.workspace import Workspace
-from wsbe.boot import controller, timer
+from wsbe.boot import controller, loader, timer
 from wsbe.boot.controller import Controller, Setup
 from wsbe.boot.display import Display
 from wsbe.boot.drives import Drives
-from wsbe.boot.image import image_arguments
+from wsbe.boot.image import open_image
+from wsbe.boot.multiboot import Kernel
 from wsbe.boot.options import BootOptions
 from wsbe.boot.processor import Processor
 from wsbe.boot.qemu import INSTALL, Qemu, QemuGone, Refused, escaped
-from wsbe.boot.timer import LONGEST_RUN, Timer, TimerState
+from wsbe.boot.timer import LONGEST_RUN, MachineEnded, Timer, TimerState
 
 Picture = NDArray[np.uint8]
+
+BIOS_RESERVE = 1 << 20
+"""The top of memory, which holds the firmware's tables."""
+LONGEST_BIOS = 10 * SECOND
 
 ARGUMENTS = (
     *("-accel", "tcg", "-machine", "pc,vmport=off", "-nodefaults", "-no-user-config"),
@@ -57,7 +62,7 @@ class Machine:
         with ExitStack() as cleanup:
             try:
                 self._start(cleanup)
-            except (QemuGone, Refused) as error:
+            except (QemuGone, Refused, MachineEnded) as error:
                 raise InputError(f"QEMU cannot boot {options.image}: {error}") from None
             self._cleanup = cleanup.pop_all()
 
@@ -134,11 +139,12 @@ class Machine:
     def _start(self, cleanup: ExitStack) -> None:
         workspace = cleanup.enter_context(Workspace())
         self.folder = folder = workspace.folder
+        image = open_image(self.options, folder)
         dump = memfd.create("screen")
         cleanup.callback(os.close, dump)
         arguments = [*ARGUMENTS, *timer.ARGUMENTS, *controller.ARGUMENTS, "-D", f"{folder}/log"]
         arguments += ["-chardev", f"file,id=serial,path={escaped(folder / 'serial')}"]
-        arguments += ["-serial", "chardev:serial", *image_arguments(self.options, folder)]
+        arguments += ["-serial", "chardev:serial", *image.arguments]
         self.qemu = Qemu(workspace, [*arguments, *self.options.qemu_args], [dump])
         cleanup.callback(self.qemu.close)
         self._serial_file = cleanup.enter_context((folder / "serial").open("rb", buffering=0))
@@ -148,6 +154,22 @@ class Machine:
         self.drives = Drives(self.qemu, folder)
         self.timer = Timer(self.qemu)
         self._check_qemu()
+        if image.kernel:
+            self._load(image.kernel)
+
+    def _load(self, kernel: Kernel) -> None:
+        image = self.options.image
+        if kernel.end + BIOS_RESERVE > self.qemu.ask("query-memory-size-summary")["base-memory"]:
+            cure = f"--qemu-args '-m {(kernel.end >> 20) + 128}'"
+            raise InputError(
+                f"{image}: the kernel does not fit in the machine's memory; try {cure}"
+            )
+        while (processor := self.processor()).address != loader.stub_entry(kernel):
+            if self.now > LONGEST_BIOS:
+                raise InputError(f"{image}: the firmware did not start it; check --qemu-args")
+            self.run(5 * MILLISECOND)
+        command_line = os.fsencode(f"{image.name} {self.options.append}".rstrip())
+        loader.load(self.qemu, kernel, command_line, processor.register("EBX"))
 
     def _check_qemu(self) -> None:
         """Exact stops and the log rest on QEMU's internals, so try both before the OS starts."""

@@ -24,6 +24,9 @@ class Processor(NamedTuple):
             base + offset, bool(halted), bool(flags & INTERRUPTS_ON), registers[: match.end(1)]
         )
 
+    def register(self, name: str) -> int:
+        return int(self.registers.partition(f"{name}=")[2].split()[0], 16)
+
     @property
     def is_dead(self) -> bool:
         """Whether it has halted for good, as kernels do when they panic."""

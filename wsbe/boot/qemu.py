@@ -1,5 +1,6 @@
 """The QEMU process and the two ways to talk to it: QMP for the emulator, qtest for its buses."""
 
+import base64
 import json
 import select
 import shutil
@@ -15,6 +16,8 @@ from wsbe.base.workspace import Workspace
 
 PROGRAMS = ("qemu-system-x86_64", "qemu-system-i386")
 INSTALL = "apt-get install qemu-system-x86"
+VGA_CLASS = 0x0300
+WRITE_BYTES = 1 << 15
 PATIENCE_S = 120
 """How long QEMU may take over one command. Saving gigabytes of memory is the slowest."""
 
@@ -110,6 +113,21 @@ class Qemu:
         self._send(self._qtest, "\n".join(accesses) + "\n")
         answers = self._read(self._qtest, len(accesses))
         return [int(answer[3:], 16) for answer in answers if answer != b"OK"]
+
+    def read_memory(self, address: int, size: int) -> bytes:
+        return self.bus(f"read {address} {size}")[0].to_bytes(size) if size else b""
+
+    def write_memory(self, address: int, data: bytes) -> None:
+        for start in range(0, len(data), WRITE_BYTES):
+            part = data[start : start + WRITE_BYTES]
+            self.bus(f"b64write {address + start} {len(part)} {base64.b64encode(part).decode()}")
+
+    def video_memory(self) -> int:
+        """The address of the video card's linear framebuffer, or 0 if it has none."""
+        for device in self.ask("query-pci")[0]["devices"]:
+            if device["class_info"]["class"] == VGA_CLASS:
+                return max(0, int(device["regions"][0]["address"]))
+        return 0
 
     def close(self) -> None:
         self.process.kill()

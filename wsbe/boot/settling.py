@@ -18,6 +18,7 @@ PHASES = (0, 7_300, 29_100)
 """An OS that draws on a timer is quicker or slower by when a packet comes, so these are tried."""
 TIMES = [MILLISECOND << doublings for doublings in range(8)]
 LONG_TIMES = [MILLISECOND << doublings for doublings in range(6, 12)]
+SCRIBBLED_BYTES = 8 << 20
 WATCHED_GAPS = [1_700] * 16 + [97_000] * 12
 """Between pictures of an OS that gets no input: short ones for flicker, long ones for clocks."""
 
@@ -74,6 +75,17 @@ def is_repeatable(machine: Machine, ready: Snapshot, settle: int) -> bool:
 
 def _nothing(_: Machine) -> None:
     pass
+
+
+def keeps_redrawing(machine: Machine, ready: Snapshot) -> bool:
+    """Whether the OS, with no input, paints over much of a screen that has been scribbled on."""
+    machine.restore(ready)
+    if address := machine.qemu.video_memory():
+        machine.qemu.bus(f"memset {address} {SCRIBBLED_BYTES} 0x5A")
+    scribbled = machine.screenshot()
+    with suppress(MachineEnded):
+        machine.run(TIMES[-1])
+    return bool(_difference(scribbled, machine.screenshot()).mean() > 1 / 8)
 
 
 def restless_area(machine: Machine, ready: Snapshot, ignored: Sequence[Rect]) -> Rect | None:

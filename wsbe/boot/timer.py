@@ -13,7 +13,7 @@ from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.qemu import Qemu
 
 ARGUMENTS = (
-    *("-global", "hpet.msi=on", "-global", "hpet.timers=5"),
+    *("-global", "hpet.msi=on", "-global", "hpet.timers=8"),
     *("-device", "pvpanic-pci,addr=0x1e.1", "-device", "i6300esb,addr=0x1d.1"),
     *("-action", "panic=pause,watchdog=pause,reboot=shutdown,shutdown=pause"),
 )
@@ -21,7 +21,8 @@ LONGEST_RUN = SECOND
 """The most that one stage of the watchdog can count."""
 
 HPET_CONFIG, HPET_COUNTER, HPET_ENABLED = 0xFED00010, 0xFED000F0, 1
-STOP_TIMER, BRAKE_TIMER = 0xFED00160, 0xFED00180
+STOP_TIMER, BRAKE_TIMER = 0xFED001C0, 0xFED001E0
+"""The last two of eight, since an OS takes those it needs from the first."""
 SEND_A_MESSAGE = 0x4004
 TICKS = 100
 """Of the HPET's counter, in a microsecond."""

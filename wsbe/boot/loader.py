@@ -1,0 +1,105 @@
+"""Loads a Multiboot kernel as GRUB would.
+
+QEMU's own loader takes no 64-bit file, knows no Multiboot 2, and sets no video mode. So it is given
+a stub that only waits. The kernel is then written into memory from outside, the mode is set, and
+the stub is let go on into the kernel.
+"""
+
+import struct
+from pathlib import Path
+
+from fakeos.video import Mode
+from wsbe.boot.multiboot import HAS_ADDRESSES, MAGIC, Kernel
+from wsbe.boot.qemu import Qemu
+
+PAGE = 4096
+STUB_HEADER_BYTES = 32
+WAIT, GO_ON = b"\xeb\xfe", b"\x90\x90"
+"""A jump to itself, and two instructions that do nothing."""
+INFO = 0x10000
+"""Where the kernel's boot information goes. GRUB too uses low memory."""
+INFO_1_BYTES, VBE_BYTES = 128, 256
+LOADED_BY = {1: 0x2BADB002, 2: 0x36D76289}
+HAS_COMMAND_LINE, HAS_VBE, HAS_FRAMEBUFFER = 1 << 2, 1 << 11, 1 << 12
+VBE_INDEX, VBE_DATA = 0x1CE, 0x1CF
+DIRECT_COLOR, TEXT = 1, 2
+BIOS_AREA, BIOS_AREA_BYTES = 0xE0000, 0x20000
+
+
+def stub_entry(kernel: Kernel) -> int:
+    """It lies after the kernel, because QEMU puts the modules of `-initrd` after the stub."""
+    return kernel.end + -kernel.end % PAGE + STUB_HEADER_BYTES
+
+
+def write_stub(kernel: Kernel, path: Path) -> None:
+    entry, checksum = stub_entry(kernel), -(MAGIC[1] + HAS_ADDRESSES) % (1 << 32)
+    start = entry - STUB_HEADER_BYTES
+    header = struct.pack("<8I", MAGIC[1], HAS_ADDRESSES, checksum, start, start, 0, 0, entry)
+    # mov eax, magic; mov ebx, INFO; mov ecx, entry; jmp ecx
+    code = struct.pack("<BIBIBI", 0xB8, LOADED_BY[kernel.version], 0xBB, INFO, 0xB9, kernel.entry)
+    path.write_bytes((header + WAIT + code + b"\xff\xe1").ljust(PAGE, b"\0"))
+
+
+def load(qemu: Qemu, kernel: Kernel, command_line: bytes, given: int) -> None:
+    """The stub must be waiting. `given` is the address of the information that QEMU gave it."""
+    info = qemu.read_memory(given, 88)
+    for address, data, size in kernel.segments:
+        qemu.write_memory(address, data)
+        if size > len(data):
+            qemu.bus(f"memset {address + len(data)} {size - len(data)} 0")
+    mode = kernel.mode
+    if mode:
+        registers = {1: mode.width, 2: mode.height, 3: mode.depth, 4: 0x41}
+        for index, value in registers.items():
+            qemu.bus(f"outw {VBE_INDEX} {index}", f"outw {VBE_DATA} {value}")
+    describe = _information_1 if kernel.version == 1 else _information_2
+    qemu.write_memory(INFO, describe(qemu, info, command_line + b"\0", mode))
+    qemu.write_memory(stub_entry(kernel), GO_ON)
+
+
+def _information_1(qemu: Qemu, given: bytes, command_line: bytes, mode: Mode | None) -> bytes:
+    """QEMU's own, then a VBE mode information block, then the command line."""
+    info = bytearray(given + _framebuffer(qemu, mode)).ljust(INFO_1_BYTES + VBE_BYTES, b"\0")
+    (flags,) = struct.unpack_from("<I", info)
+    flags |= HAS_COMMAND_LINE | HAS_FRAMEBUFFER | (HAS_VBE if mode else 0)
+    struct.pack_into("<I", info, 0, flags)
+    struct.pack_into("<I", info, 16, INFO + len(info))
+    if mode:
+        struct.pack_into("<I", info, 76, INFO + INFO_1_BYTES)
+        sizes = mode.pitch, mode.width, mode.height
+        colors = bytes(number for channel in mode.channels for number in channel)
+        block = 0xBB, *sizes, mode.depth, 6, colors, qemu.video_memory()
+        struct.pack_into("<H14x3H3xBxB3x6s3xI", info, INFO_1_BYTES, *block)
+    return bytes(info + command_line)
+
+
+def _information_2(qemu: Qemu, given: bytes, command_line: bytes, mode: Mode | None) -> bytes:
+    """A list of tags, made from what QEMU has found out."""
+    low, high, _, _, modules, module_list, map_size, memory_map = struct.unpack_from(
+        "<4x6I16x2I", given
+    )
+    tags = [(1, command_line), (2, b"wsbe\0"), (4, struct.pack("<2I", low, high))]
+    for start, end, name in struct.iter_unpack(
+        "<3I4x", qemu.read_memory(module_list, 16 * modules)
+    ):
+        text = qemu.read_memory(name, 256).partition(b"\0")[0]
+        tags.append((3, struct.pack("<2I", start, end) + text + b"\0"))
+    ranges = struct.iter_unpack("<4x20s", qemu.read_memory(memory_map, map_size))
+    tags.append((6, struct.pack("<2I", 24, 0) + b"".join(one + bytes(4) for (one,) in ranges)))
+    tags.append((8, _framebuffer(qemu, mode)))
+    bios = qemu.read_memory(BIOS_AREA, BIOS_AREA_BYTES)
+    if acpi := [at for at in range(0, len(bios), 16) if bios.startswith(b"RSD PTR ", at)]:
+        tags.append((14, bios[acpi[0] : acpi[0] + 20]))
+    info = b""
+    for kind, data in (*tags, (0, b"")):
+        info += struct.pack("<2I", kind, 8 + len(data)) + data + bytes(-len(data) % 8)
+    return struct.pack("<2I", 8 + len(info), 0) + info
+
+
+def _framebuffer(qemu: Qemu, mode: Mode | None) -> bytes:
+    """Both versions describe it alike, with two bytes of padding before the colours."""
+    if not mode:
+        return struct.pack("<Q3I2B2x", 0xB8000, 160, 80, 25, 16, TEXT)
+    sizes = mode.pitch, mode.width, mode.height, mode.depth
+    colors = bytes(number for bits, shift in mode.channels for number in (shift, bits))
+    return struct.pack("<Q3I2B2x", qemu.video_memory(), *sizes, DIRECT_COLOR) + colors
