@@ -60,7 +60,7 @@ from wsbe.widgets.slider import Slider
 from wsbe.widgets.text_field import TextField
 
 if TYPE_CHECKING:
-    from wsbe.boot.failure import OSFailed as OSFailed
+    from wsbe.boot.failure import OSFailed
     from wsbe.boot.player import BootedOS
     from wsbe.client import connect
 
@@ -121,6 +121,7 @@ __all__ = [
     "MouseOut",
     "MouseOver",
     "MouseUp",
+    "OSFailed",
     "Painter",
     "Part",
     "Policy",

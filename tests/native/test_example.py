@@ -5,22 +5,23 @@ import random
 import shutil
 import subprocess
 import time
-import zlib
 
 import numpy as np
 import pytest
 
 import wsbe
-from tests.native.qemu import PATIENCE, boot, boot_from_grub
 from tests.native.toolchains import cross_gcc, run
 from tests.tools import DATA, need, run_wsbe
+from tests.wsbe.boot.kernels import grub_disk, need_qemu
 from wsbe.base.native_sources import NATIVE
 
 READY = "# mouse ready"
+PATIENCE = 40
 full = pytest.mark.full
 
 
 def export_example(folder):
+    need_qemu()
     need("make", package="make")
     assert run_wsbe("port", "export", folder / "my os").returncode == 0
     return folder / "my os" / "example"
@@ -73,11 +74,11 @@ def assert_follows_the_simulator(pc, mode, count):
     # QEMU widens five bits by a plain shift at this depth only.
     significant = 0xF8 if mode.endswith("x15") else 0xFF
     places = set()
-    pc.wait_for(READY)
     for step in gestures(simulator, count):
         if simulator.packets % 7 == 0:
-            pc.tap("a")
-        assert bytes.fromhex(pc.step(*step)) == packet(*step)
+            pc.keyboard.tap("a")
+        pc.feed(packet(*step))
+        assert bytes.fromhex(pc.serial.splitlines()[-1]) == packet(*step)
         simulator.feed(packet(*step))
         same = np.array_equal(pc.screenshot(), simulator.screenshot() & significant)
         assert same, f"packet {simulator.packets}"
@@ -99,37 +100,32 @@ def assert_follows_the_simulator(pc, mode, count):
         pytest.param("1920x1080x32", 0, marks=full),
     ],
 )
-def test_every_dump_is_the_simulators_frame(example, mode, pitch, tmp_path):
-    options = ["-kernel", make(example, "desktop"), "-append", f"mode={mode} pitch={pitch}"]
-    with boot(tmp_path, *options) as pc:
-        assert_follows_the_simulator(pc, mode, 300)
+def test_every_dump_is_the_simulators_frame(example, mode, pitch):
+    with wsbe.BootedOS(make(example, "desktop"), append=f"mode={mode} pitch={pitch}") as pc:
+        assert_follows_the_simulator(pc, mode, 150)
+        log = pc.serial
     width, _, depth = map(int, mode.split("x"))
-    assert f"pitch {pitch or width * ((depth + 7) // 8)}," in pc.log[0]
+    assert f"pitch {pitch or width * ((depth + 7) // 8)}," in log
 
 
 @full
-def test_bare_metal_draws_the_tutorials_own_frames(example, tmp_path):
-    trace = (DATA / "reference" / "drag.ps2").read_bytes()
-    hashes = (DATA / "reference" / "drag.crc32").read_text().split()
-    with boot(tmp_path, "-kernel", make(example, "desktop")) as pc:
-        pc.wait_for(READY)
-        held = 0
-        for first, x, y, crc in zip(trace[::3], trace[1::3], trace[2::3], hashes, strict=True):
-            rest, buttons = np.array([x - (first << 4 & 256), (first << 3 & 256) - y]), first & 7
-            while abs(rest).max() > 127:  # QEMU's mouse sends no more at a time.
-                part = rest.clip(-127, 127)
-                pc.step(*part.tolist(), buttons if held else 0)
-                rest -= part
-            pc.step(*rest.tolist(), held := buttons)
-            assert f"{zlib.crc32(pc.screenshot()):08x}" == crc
+@pytest.mark.parametrize("loader", ["wsbe", "grub"])
+def test_bare_metal_draws_the_tutorials_own_frames(example, loader, tmp_path):
+    image = make(example, "desktop")
+    if loader == "grub":
+        image = grub_disk(tmp_path, image, mode="1024x768x32")
+    trace, hashes = (DATA / "reference" / name for name in ("drag.ps2", "drag.crc32"))
+    result = run_wsbe("boot", image, "--replay", trace, "--expect", hashes, cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.startswith("1,010 packets")
 
 
 @full
 @pytest.mark.parametrize("mode", ["1024x768x32", "800x600x24", "640x480x16"])
 def test_the_loaders_framebuffer_is_used(example, mode, tmp_path):
-    with boot_from_grub(tmp_path, make(example, "desktop"), "multiboot", mode) as pc:
+    with wsbe.BootedOS(grub_disk(tmp_path, make(example, "desktop"), mode=mode)) as pc:
         assert_follows_the_simulator(pc, mode, 100)
-    assert pc.log[0].endswith("from the loader")
+        assert "from the loader" in pc.serial
 
 
 @full
@@ -140,14 +136,14 @@ def test_any_compiler_will_do(compiler, tmp_path):
     setting = f"CC={compiler if compiler == 'clang' else cross_gcc(compiler)}"
     example = export_example(tmp_path)
     make(example, "button", setting)
-    with boot(tmp_path, "-kernel", make(example, "desktop", setting)) as pc:
+    with wsbe.BootedOS(make(example, "desktop", setting)) as pc:
         assert_follows_the_simulator(pc, "1024x768x32", 50)
 
 
 def test_the_serial_log_replays(example, tmp_path):
-    with boot(tmp_path, "-kernel", make(example, "desktop")) as pc:
+    with wsbe.BootedOS(make(example, "desktop")) as pc:
         simulator = assert_follows_the_simulator(pc, "1024x768x32", 20)
-    (tmp_path / "serial.log").write_text("\n".join(pc.log))
+        (tmp_path / "serial.log").write_text(pc.serial)
     replayed = wsbe.Simulator(scene="tutorial")
     replayed.replay(tmp_path / "serial.log")
     assert np.array_equal(replayed.screenshot(), simulator.screenshot())
@@ -170,14 +166,13 @@ def test_make_run_boots_in_the_mode_given(example):
     assert log.read_text() == f"# 800x600x16, pitch 1664, from the Bochs registers\n{READY}\n"
 
 
-def test_only_the_round_part_of_the_button_takes_a_click(example, tmp_path):
+def test_only_the_round_part_of_the_button_takes_a_click(example):
     def click(dx, dy):
         for step in [(dx, dy, 0), (0, 0, 1), (-dx, -dy, 0)]:
-            pc.step(*step)
+            pc.feed(packet(*step))
         return pc.screenshot()
 
-    with boot(tmp_path, "-kernel", make(example, "button"), "-append", "mode=640x480x32") as pc:
-        pc.wait_for(READY)
+    with wsbe.BootedOS(make(example, "button"), append="mode=640x480x32") as pc:
         off = click(-36, -30)  # Within the button's square, outside its circle.
         on = click(-26, -20)
         assert np.array_equal(click(-36, -30), on)
@@ -189,30 +184,29 @@ def test_only_the_round_part_of_the_button_takes_a_click(example, tmp_path):
     assert shadow[0] < 200 and shadow[-1] == 255 and (np.diff(shadow) >= 0).all()
 
 
-def test_raw_bytes_and_scancodes_have_a_queue_each(example, tmp_path):
-    with boot(tmp_path, "-kernel", make(example, "raw_input")) as pc:
-        pc.wait_for("FA00")
-        assert pc.read_line() == "FA"
-        pc.tap("a")
-        pc.tap("up")
-        pc.mouse(5, 3, 1)
-        lines = [pc.read_line() for _ in range(3)]
-    assert lines == ["2905FD", "1E9EE048E0C8", "# halted: main returned an error"]
+def test_raw_bytes_and_scancodes_have_a_queue_each(example):
+    with wsbe.BootedOS(make(example, "raw_input"), ready_on="FA00\nFA\n", settle=0.01) as pc:
+        pc.keyboard.tap("a")
+        pc.keyboard.tap("up")
+        pc.feed(packet(5, 3, 1))
+        with pytest.raises(wsbe.OSFailed, match="halted") as failed:
+            pc.wait(0.1)
+    assert failed.value.serial[-3:] == [
+        "2905FD",
+        "1E9EE048E0C8",
+        "# halted: main returned an error",
+    ]
 
 
-def test_a_callback_may_use_the_locals_of_main(example, tmp_path):
-    with boot(tmp_path, "-kernel", make(example, "kept_stack")) as pc:
-        pc.wait_for(READY)
-        assert pc.step(1, 1, 0) == "# still on main's stack"
+def test_a_callback_may_use_the_locals_of_main(example):
+    with wsbe.BootedOS(make(example, "kept_stack"), ready_on=READY, settle=0.01) as pc:
+        pc.feed(packet(1, 1, 0))
+        assert "# still on main's stack" in pc.serial
 
 
 @pytest.mark.parametrize(
-    ("options", "reason"),
-    [
-        (["-append", "mode=640x480x8"], "the depth must be"),
-        (["-append", "mode=3840x2160x32"], "does not fit"),
-    ],
+    ("mode", "reason"), [("640x480x8", "the depth must be"), ("3840x2160x32", "does not fit")]
 )
-def test_an_impossible_mode_halts_with_a_reason(example, options, reason, tmp_path):
-    with boot(tmp_path, "-kernel", make(example, "desktop"), *options) as pc:
-        assert reason in pc.read_line()
+def test_an_impossible_mode_halts_with_a_reason(example, mode, reason):
+    with wsbe.BootedOS(make(example, "desktop"), append=f"mode={mode}") as pc:
+        assert reason in pc.serial

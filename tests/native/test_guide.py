@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.native.qemu import boot, boot_from_grub
+import wsbe
 from tests.native.toolchains import Build, kernel_sources, link, run
 from tests.tools import need, need_file
+from tests.wsbe.boot.kernels import grub_disk, need_qemu
 from wsbe.base.native_sources import KERNEL, NATIVE
 
 GUIDE = (NATIVE / "PORTING.md").read_text()
@@ -23,9 +24,10 @@ def folder(tmp_path):
     return tmp_path
 
 
-def assert_shows_the_guides_scene(pc):
-    pc.wait_for("# drawn")
-    dump = pc.screenshot()
+def assert_shows_the_guides_scene(image):
+    need_qemu()
+    with wsbe.BootedOS(image, ready_on="# drawn", settle=0.001) as pc:
+        dump = pc.screenshot()
     expected = np.empty_like(dump)
     expected[:] = 0x33, 0x99, 0xFF
     expected[10:210, 10:310] = 0x7B, 0x62, 0x39
@@ -40,14 +42,14 @@ def test_a_snippet_compiles(loader, folder):
     assert b"wk_screen_init" in compiled.read_bytes()
 
 
-@pytest.mark.full
+@pytest.mark.parametrize("loader", ["wsbe", pytest.param("grub", marks=pytest.mark.full)])
 @pytest.mark.parametrize("command", ["multiboot", "multiboot2"])
-def test_a_multiboot_snippet_boots(command, folder):
+def test_a_multiboot_snippet_boots(command, loader, folder):
     program = PROGRAMS / ("multiboot1.c" if command == "multiboot" else "multiboot2.c")
     objects = Build("i386", "clang", "-O2").compile([program, *kernel_sources()], folder, "-I.")
     kernel = link(objects, folder / "kernel.elf", "-T", NATIVE / "example" / "x86" / "link.ld")
-    with boot_from_grub(folder, kernel, command, "800x600x24") as pc:
-        assert_shows_the_guides_scene(pc)
+    image = grub_disk(folder, kernel, command, "800x600x24") if loader == "grub" else kernel
+    assert_shows_the_guides_scene(image)
 
 
 @pytest.mark.full
@@ -55,15 +57,12 @@ def test_the_uefi_snippet_boots(folder):
     need("clang", package="clang")
     need("lld-link", package="lld")
     need_file(OVMF, package="ovmf")
-    program = folder / "disk" / "EFI" / "BOOT" / "BOOTX64.EFI"
-    program.parent.mkdir(parents=True)
+    program = folder / "kernel.efi"
     flags = ["--target=x86_64-unknown-windows", "-O2", "-ffreestanding", "-mno-red-zone"]
     flags += ["-nostdlib", "-fuse-ld=lld-link", "-Wl,-subsystem:efi_application,-entry:enter"]
     sources = [PROGRAMS / "uefi.c", *kernel_sources()]
     run("clang", *flags, f"-I{KERNEL}", f"-I{folder}", *sources, "-o", program)
-    options = ["-bios", OVMF, "-drive", f"file=fat:rw:{folder / 'disk'},format=raw"]
-    with boot(folder, *options, program="qemu-system-x86_64") as pc:
-        assert_shows_the_guides_scene(pc)
+    assert_shows_the_guides_scene(program)
 
 
 def test_the_table_of_memory_agrees_with_the_header():

@@ -1,5 +1,6 @@
 """Hands the machine to gdb, for `--break-at`."""
 
+import platform
 import shlex
 import time
 
@@ -20,7 +21,8 @@ def hold_for_gdb(machine: Machine, packet: int) -> None:
         symbols = [str(program)] if file.read(4) == b"\x7fELF" else []
     # Without this, gdb would expect the registers of a 32-bit kernel's file and refuse QEMU's.
     setup = ["-ex", "set architecture i386:x86-64"] if qemu.is_64_bit else []
-    command = shlex.join(["gdb", *symbols, *setup, "-ex", f"target remote {socket}"])
+    gdb = "gdb" if platform.machine() == "x86_64" else "gdb-multiarch"
+    command = shlex.join([gdb, *symbols, *setup, "-ex", f"target remote {socket}"])
     warn(f"packet {packet} waits in the controller; `detach` resumes the replay. Run: {command}")
 
     def is_attached() -> bool:

@@ -46,10 +46,12 @@ class OSFailed(SystemFailure):
         return lines
 
     def report(self) -> None:
+        """Print the cause, the place and the end of the serial log to standard error."""
         for line in (str(self), *self._details()):
             warn(line)
 
     def summary(self) -> dict[str, Any]:
+        """The fields, as `--json` prints them."""
         return asdict(self)
 
 

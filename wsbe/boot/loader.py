@@ -13,7 +13,9 @@ from wsbe.boot.multiboot import HAS_ADDRESSES, MAGIC, Kernel
 from wsbe.boot.qemu import Qemu
 
 PAGE = 4096
-STUB_HEADER_BYTES = 32
+STUB_HEADER_BYTES, TABLE_OFFSET = 32, 128
+FLAT_CODE, FLAT_DATA = 0x00CF9B000000FFFF, 0x00CF93000000FFFF
+STACK = 0x7FF00
 WAIT, GO_ON = b"\xeb\xfe", b"\x90\x90"
 """A jump to itself, and two instructions that do nothing."""
 INFO = 0x10000
@@ -35,9 +37,20 @@ def write_stub(kernel: Kernel, path: Path) -> None:
     entry, checksum = stub_entry(kernel), -(MAGIC[1] + HAS_ADDRESSES) % (1 << 32)
     start = entry - STUB_HEADER_BYTES
     header = struct.pack("<8I", MAGIC[1], HAS_ADDRESSES, checksum, start, start, 0, 0, entry)
-    # mov eax, magic; mov ebx, INFO; mov ecx, entry; jmp ecx
-    code = struct.pack("<BIBIBI", 0xB8, LOADED_BY[kernel.version], 0xBB, INFO, 0xB9, kernel.entry)
-    path.write_bytes((header + WAIT + code + b"\xff\xe1").ljust(PAGE, b"\0"))
+    # Some kernels rely on GRUB's selectors: 0x10 for code, and 0x18 for data.
+    table = struct.pack("<HI10x2Q", 31, start + TABLE_OFFSET, FLAT_CODE, FLAT_DATA)
+    code = [
+        WAIT,
+        b"\x0f\x01\x15" + struct.pack("<I", start + TABLE_OFFSET),  # lgdt [table]
+        b"\xb8" + struct.pack("<I", 0x18),  # mov eax, 0x18
+        b"\x8e\xd8\x8e\xc0\x8e\xe0\x8e\xe8\x8e\xd0",  # mov ds, es, fs, gs and ss, eax
+        b"\xb8" + struct.pack("<I", LOADED_BY[kernel.version]),  # mov eax, magic
+        b"\xbb" + struct.pack("<I", INFO),  # mov ebx, INFO
+        b"\xbc" + struct.pack("<I", STACK),  # mov esp, STACK
+        b"\xea" + struct.pack("<IH", kernel.entry, 0x10),  # jmp 0x10:entry
+    ]
+    stub = (header + b"".join(code)).ljust(TABLE_OFFSET, b"\0") + table
+    path.write_bytes(stub.ljust(PAGE, b"\0"))
 
 
 def load(qemu: Qemu, kernel: Kernel, command_line: bytes, given: int) -> None:

@@ -20,7 +20,7 @@ from wsbe.boot.image import open_image
 from wsbe.boot.multiboot import Kernel
 from wsbe.boot.options import BootOptions
 from wsbe.boot.processor import Processor
-from wsbe.boot.qemu import INSTALL, Qemu, QemuGone, Refused, escaped
+from wsbe.boot.qemu import INSTALL, PATIENCE_S, Qemu, QemuGone, Refused, escaped
 from wsbe.boot.timer import LONGEST_RUN, MachineEnded, Timer, TimerState
 
 Picture = NDArray[np.uint8]
@@ -120,7 +120,7 @@ class Machine:
 
     def restore(self, snapshot: Snapshot) -> None:
         if self.qemu.ask("query-status")["status"] == "shutdown":
-            self.qemu.ask("system_reset")
+            self._reset()
         if error := self.qemu.monitor(f"loadvm {snapshot.name}").strip():
             raise QemuGone(error)
         self.qemu.events.clear()
@@ -131,6 +131,14 @@ class Machine:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _reset(self) -> None:
+        """QEMU lets a machine that has ended run again only after a reset, which is turned off."""
+        self.qemu.ask("set-action", {"reboot": "reset"})
+        self.qemu.ask("system_reset")
+        while (event := self.qemu.next_event(PATIENCE_S)) and event["event"] != "RESET":
+            pass
+        self.qemu.ask("set-action", {"reboot": "shutdown"})
 
     def _run_to(self, time: int) -> None:
         self.timer.run(min(time - self.now, LONGEST_RUN))

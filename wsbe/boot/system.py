@@ -15,7 +15,7 @@ from wsbe.boot.failure import OSFailed, last_lines, locate
 from wsbe.boot.machine import Machine
 from wsbe.boot.qemu import QemuGone
 from wsbe.boot.rest import SHORTEST_STEP, Rest
-from wsbe.boot.timer import MachineEnded
+from wsbe.boot.timer import STALLED, MachineEnded
 from wsbe.kernel.decoder import Packet
 from wsbe.play.resizing import resized
 
@@ -24,6 +24,7 @@ MOUSE_PATIENCE, KEY_PATIENCE = 5 * SECOND, SECOND
 """How long a byte may lie unread. A key's is then thrown away, since it holds up the mouse's."""
 NEVER_ENABLED = "never enabled the mouse (command F4)"
 DEAD = "halted with interrupts off"
+ENDS = {"guest-reset": "reset the machine", STALLED: "is caught in faults, or has left its memory"}
 
 
 class _Stuck(Exception):
@@ -212,7 +213,7 @@ class BootedSystem:
     def _fail(self, end: MachineEnded | _Stuck) -> None:
         machine, cause = self.machine, str(end)
         if isinstance(end, MachineEnded):
-            cause = "reset the machine" if "reset" in cause else "turned the machine off"
+            cause = ENDS.get(cause, "turned the machine off")
             cause = "had a triple fault" if machine.has_triple_faulted() else cause
         processor = machine.processor()
         address = processor.address - processor.halted  # A halted one is past its instruction.

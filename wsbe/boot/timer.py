@@ -40,11 +40,14 @@ UNLOCK = (f"writew {WATCHDOG + 12} 0x80", f"writew {WATCHDOG + 12} 0x86")
 MOST_TAKEOVERS = 8
 LONG_GRACE, SHORT_GRACE = SECOND // 2, MILLISECOND // 10
 """How long after the HPET's timer the watchdog fires: at first, and once it is relied on."""
-HOST_PATIENCE_S = 5
+HOST_PATIENCE_S = 4
+FEWEST_INSTRUCTIONS = 2_000_000
+"""In twice that time. A loaded host runs a hundred times as many, unless they all fault."""
+STALLED = "stalled"
 
 
 class MachineEnded(Exception):
-    """The machine has reset or turned itself off. The message is QEMU's reason."""
+    """The machine has reset or turned itself off, with QEMU's reason as the message; or STALLED."""
 
 
 @dataclass
@@ -144,18 +147,19 @@ class Timer:
 
     def _wait_for_the_stop(self) -> bool:
         heard: dict[str, dict[str, str]] = {}
-        first_count = last_count = None
+        counts: list[int] = []
         while "STOP" not in heard:
             if event := self._qemu.next_event(HOST_PATIENCE_S):
                 heard[event["event"]] = event.get("data", {})
                 continue
-            # A run cannot hold more instructions than nanoseconds, nor stand still for this long.
-            count = self._qemu.ask("query-replay")["icount"]
-            first_count = count if first_count is None else first_count
-            if count == last_count or count - first_count > 2 * LONGEST_RUN * 1000:
+            counts.append(self._qemu.ask("query-replay")["icount"])
+            if len(counts) > 2 and counts[-1] - counts[-3] < FEWEST_INSTRUCTIONS:
+                self.reclaim()
+                raise MachineEnded(STALLED)
+            # No run holds more instructions than nanoseconds, so the OS has unmapped both devices.
+            if counts[-1] - counts[0] > 2 * LONGEST_RUN * 1000:
                 self._state.exact = False
                 self._qemu.ask("stop")
-            last_count = count
         if "SHUTDOWN" in heard:
             raise MachineEnded(heard["SHUTDOWN"]["reason"])
         return "GUEST_PANICKED" in heard

@@ -10,9 +10,9 @@ from typer import Option
 from fakeos.errors import InputError
 from fakeos.formats.chunk import Header
 from wsbe.base.arguments import microseconds
-from wsbe.base.output_files import appearing, is_standard_output, refuse_same
+from wsbe.base.output_files import Kind, appearing, is_standard_output, refuse_same, refuse_to_lose
 from wsbe.base.terminal import warn
-from wsbe.boot import doubts, startup
+from wsbe.boot import repeatability, startup
 from wsbe.boot.machine import Machine
 from wsbe.boot.options import BootOptions, split_words
 from wsbe.boot.player import BootPlayer
@@ -108,7 +108,7 @@ def boot(
         with booting.showing_the_boot(machine) as progress:
             system = startup.boot(machine, given, progress)
         system.break_at = break_at
-        doubt = _check_before(system, outputs, header)
+        cause = _check_before(system, outputs, header)
         if trace:
             cleanup.enter_context(reading(trace.source, bar=not break_at))
         player = BootPlayer(system)
@@ -119,7 +119,7 @@ def boot(
             session.overlay = Inspector(player, overlay or (), takes_f_keys=not live)
         passed = session.run()
         if not system.failure:
-            _check_after(system, outputs, doubt)
+            _check_after(system, outputs, cause)
     raise typer.Exit(0 if passed else FAILED)
 
 
@@ -127,13 +127,25 @@ def _refuse_to_lose_to_serial(
     serial: Path | None, outputs: Outputs, inputs: list[str | Path | None]
 ) -> None:
     refuse_same([*outputs.files, serial], [*inputs, outputs.expect])
+    if serial:
+        # A log can start with anything, so only its name tells that an old one may be replaced.
+        is_a_log = serial.is_file() and (
+            not serial.stat().st_size
+            or (serial.suffix.lower() in (".log", ".txt") and not _is_a_recording(serial))
+        )
+        refuse_to_lose(serial, Kind.TRACE, outputs.force or is_a_log)
     if is_standard_output(serial) and outputs.takes_standard_output:
         raise InputError("only one output can go to standard output, and --serial is one")
 
 
+def _is_a_recording(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"wsbe-trace" in file.read(64)
+
+
 def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str | None:
     """Warn of what would spoil the replay. Return why it cannot be repeated, if that is so."""
-    machine, doubt = system.machine, None
+    machine, cause = system.machine, None
     if system.failure:
         return None
     if not system.shows_moves and machine.controller.setup.reporting:
@@ -142,24 +154,24 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
         warn(f"this is QEMU {machine.qemu.version}; frames may differ from those of {header.qemu}")
     with system.watching():
         if outputs.expect or outputs.frame_hashes or outputs.record:
-            doubt = doubts.try_repeating(system)
-            _tell_if_unrepeatable(doubt, outputs)
-        if outputs.frame_hashes and not doubt:
-            why = doubts.why_tied_to_this_build(system, header.ignore or ())
+            cause = repeatability.try_repeating(system)
+            _tell_if_unrepeatable(cause, outputs)
+        if outputs.frame_hashes and not cause:
+            why = repeatability.why_tied_to_this_build(system, header.ignore or ())
             if why:
                 warn(f"{outputs.frame_hashes} may hold for this build only: {why}")
-    return doubt
+    return cause
 
 
-def _check_after(system: BootedSystem, outputs: Outputs, earlier_doubt: str | None) -> None:
-    for warning in doubts.input_warnings(system):
+def _check_after(system: BootedSystem, outputs: Outputs, known_cause: str | None) -> None:
+    for warning in repeatability.input_warnings(system):
         warn(warning)
-    if (outputs.expect or outputs.frame_hashes or outputs.record) and not earlier_doubt:
-        _tell_if_unrepeatable(doubts.why_unrepeatable(system), outputs)
+    if (outputs.expect or outputs.frame_hashes or outputs.record) and not known_cause:
+        _tell_if_unrepeatable(repeatability.why_unrepeatable(system), outputs)
 
 
-def _tell_if_unrepeatable(doubt: str | None, outputs: Outputs) -> None:
-    if doubt and outputs.expect:
-        raise InputError(f"--expect needs frames that are the same on every run, but {doubt}")
-    if doubt:
-        warn(f"frames may differ from run to run: {doubt}")
+def _tell_if_unrepeatable(cause: str | None, outputs: Outputs) -> None:
+    if cause and outputs.expect:
+        raise InputError(f"--expect needs frames that are the same on every run, but {cause}")
+    if cause:
+        warn(f"frames may differ from run to run: {cause}")

@@ -91,15 +91,18 @@ static void log_mode(const char *source)
 
 void start_video(const boot_info *info)
 {
-    if ((info->flags & HAS_FRAMEBUFFER) && info->type == DIRECT_COLOR && !info->address_high) {
+    const char *line = info->flags & HAS_COMMAND_LINE ? info->command_line : "";
+    uint32_t wanted[3] = {0, 768, 32}, pitch = 0;
+    read_option(line, "mode=", wanted, 3);
+    read_option(line, "pitch=", &pitch, 1);
+    bool is_given = wanted[0] || pitch; /* The command line overrules the loader. */
+    bool is_usable = info->type == DIRECT_COLOR && !info->address_high;
+    if (!is_given && (info->flags & HAS_FRAMEBUFFER) && is_usable) {
         take_from_loader(info);
         log_mode("the loader\n");
         return;
     }
-    const char *line = info->flags & HAS_COMMAND_LINE ? info->command_line : "";
-    uint32_t wanted[3] = {1024, 768, 32}, pitch = 0;
-    read_option(line, "mode=", wanted, 3);
-    read_option(line, "pitch=", &pitch, 1);
+    if (!wanted[0]) wanted[0] = 1024;
     set_bochs_mode(wanted[0], wanted[1], wanted[2], pitch);
     log_mode("the Bochs registers\n");
 }

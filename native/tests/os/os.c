@@ -107,6 +107,7 @@ static void fail(void)
 {
     if (has("fault")) fault_here();
     if (has("panic")) panic();
+    if (has("wild")) ((void (*)(void))0xE0000000)();
     if (has("reset")) out8(COMMAND, 0xFE);
     if (has("power-off")) out16(0x604, 0x2000);
     while (has("hang")) __asm__ volatile("cli");

@@ -1,7 +1,7 @@
 #include "pc.h"
 
 __asm__(".section .multiboot, \"a\"\n"
-        ".long 0x1BADB002, 0, -0x1BADB002\n"
+        ".long 0x1BADB002, 0, -0x1BADB002, 0, 0, 0, 0, 0\n"
         ".data\n"
         "gdt: .quad 0, 0x00CF9A000000FFFF, 0x00CF92000000FFFF\n"
         "gdt_pointer: .word 23; .long gdt\n"

@@ -26,8 +26,7 @@ def need_qemu():
 @functools.cache
 def build_os(level="-O2"):
     need_qemu()
-    folder = Path(_folder.name, level)
-    folder.mkdir()
+    folder = Path(tempfile.mkdtemp(dir=_folder.name))
     sources = [NATIVE / "tests" / "os" / name for name in ("pc.c", "os.c")]
     objects = Build("i386", "clang", level).compile(sources, folder, "-gdwarf-4")
     return link(objects, folder / "os.elf", "-T", NATIVE / "example" / "x86" / "link.ld")

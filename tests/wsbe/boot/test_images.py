@@ -1,0 +1,126 @@
+"""Each kind of image boots, and stays as it was; and what is none gets one line."""
+
+import struct
+
+import numpy as np
+import pytest
+
+import wsbe
+from tests.native.toolchains import inspect
+from tests.tools import assert_refused, need_file, run_wsbe
+from tests.wsbe.boot.kernels import FETCHED, build_os, grub_disk, grub_iso, need_qemu, picture
+
+full = pytest.mark.full
+
+# It writes sector 2 of its own drive by the BIOS, prints "!" on the serial port, and halts.
+BOOT_SECTOR = bytes.fromhex("b80103 b90200 b600 bb007c cd13 baf803 b021 ee fa f4").ljust(510, b"\0")
+
+
+def assert_runs_the_test_os(image, **options):
+    before = image.read_bytes()
+    with wsbe.BootedOS(image, **options) as pc:
+        pc.mouse.move_by(7, 9)
+        assert np.array_equal(pc.screenshot(), picture(167, 109))
+    assert image.read_bytes() == before
+
+
+@pytest.mark.parametrize("size", [1 << 20, 1440 << 10], ids=["disk", "floppy"])
+def test_a_drive_boots_and_is_never_written(size, tmp_path):
+    need_qemu()
+    image = tmp_path / "-my,file=os.img"
+    image.write_bytes(content := (BOOT_SECTOR + b"\x55\xaa").ljust(size, b"\0"))
+    with wsbe.BootedOS(image) as pc:
+        assert pc.serial == "!"
+    assert image.read_bytes() == content
+
+
+def test_a_64_bit_elf_file_boots(tmp_path):
+    inspect("objcopy", "-O", "elf64-x86-64", build_os(), tmp_path / "os.elf")
+    assert_runs_the_test_os(tmp_path / "os.elf")
+
+
+def test_a_flat_multiboot_kernel_boots(tmp_path):
+    inspect("objcopy", "-O", "binary", build_os(), tmp_path / "os.bin")
+    (entry,) = struct.unpack_from("<I", build_os().read_bytes(), 24)
+    start, flags = 1 << 20, 1 << 16
+    fields = 0x1BADB002, flags, -(0x1BADB002 + flags) % (1 << 32), start, start, 0, 2 << 20, entry
+    rest = (tmp_path / "os.bin").read_bytes()[32:]
+    (tmp_path / "os.bin").write_bytes(struct.pack("<8I", *fields) + rest)
+    assert_runs_the_test_os(tmp_path / "os.bin")
+
+
+@full
+def test_grub_boots_from_a_disk(tmp_path):
+    assert_runs_the_test_os(grub_disk(tmp_path, build_os()))
+
+
+@full
+def test_a_menu_that_counts_down_is_waited_for(tmp_path):
+    assert_runs_the_test_os(grub_iso(tmp_path, build_os(), timeout=2))
+
+
+@full
+def test_keys_before_get_past_a_menu(tmp_path):
+    (tmp_path / "enter").write_text("wsbe-trace 1\nkeyboard 1c\nkeyboard 9c\n")
+    assert_runs_the_test_os(grub_iso(tmp_path, build_os(), timeout=-1), before=tmp_path / "enter")
+
+
+@full
+def test_debians_installer_boots_and_follows_the_mouse():
+    need_qemu()
+    folder = FETCHED / "usr/lib/debian-installer/images/12/i386/gtk/debian-installer/i386"
+    need_file(folder / "linux", package="debian-installer-12-netboot-i386, by .ci/fetch-i386")
+    qemu_args = ["-initrd", folder / "initrd.gz", "-m", "768", "-icount", "shift=1"]
+    with wsbe.BootedOS(folder / "linux", append="vga=788", qemu_args=qemu_args) as pc:
+        pc.wait(5)
+        pc.snapshot()
+        pictures = [pc.screenshot()]
+        for _ in range(2):
+            pc.mouse.move_by(-60, 90, steps=10)
+            pc.mouse.click()
+            pc.wait(1)
+            pictures.append(pc.screenshot())
+            pc.start_over()
+    first, clicked, clicked_again = pictures
+    assert np.array_equal(clicked, clicked_again)
+    # The highlight has moved to another row of the list of languages.
+    assert (first != clicked).any(axis=2).sum() > 20_000
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "not empty"),
+        (b"hello" * 200, "55 AA"),
+        (b"\x7fELF" + bytes(100), "no Multiboot header"),
+        (struct.pack("<3i", 0x1BADB002, 0, -0x1BADB002) + bytes(20), "damaged"),
+        (bytes(0x8001) + b"CD001" + bytes(5000), "not bootable"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_image_is_refused(content, words, tmp_path):
+    (tmp_path / "image").write_bytes(content)
+    with pytest.raises(wsbe.InputError, match=words):
+        wsbe.BootedOS(tmp_path / "image")
+
+
+@pytest.mark.parametrize(
+    ("qemu_args", "words"),
+    [
+        ("-nic user", "no network"),
+        ("-bogus", "invalid option"),
+        ("'-m", "quotation"),
+        ("-m 1", "does not fit"),
+        ("-machine hpet=off", "HPET"),
+        ("-drive file={},format=raw,snapshot=off", "would write"),
+    ],
+)
+def test_unsuitable_options_for_qemu_are_refused(qemu_args, words, tmp_path):
+    (tmp_path / "data").write_bytes(bytes(4096))
+    with pytest.raises(wsbe.InputError, match=words):
+        wsbe.BootedOS(build_os(), qemu_args=qemu_args.format(tmp_path / "data"))
+
+
+def test_a_missing_qemu_names_its_package(tmp_path):
+    result = run_wsbe("boot", build_os(), "--json", env={"PATH": str(tmp_path)})
+    assert_refused(result, "apt-get install qemu-system-x86")
