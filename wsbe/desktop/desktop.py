@@ -204,7 +204,7 @@ class Desktop:
     @staticmethod
     def window_of(element: Listener | None) -> Window | None:
         """The window that an element, or a 3D node, is in."""
-        return None if element is None else cast(Window, element.root)
+        return None if element is None else cast("Window", element.root)
 
     def deactivate(self) -> None:
         """Take the keys from the active window, unless that is a modal dialog."""
@@ -252,7 +252,7 @@ class Desktop:
         """Bring the hover up to date. Without `paint`, only a window under the pointer is."""
         stack = self.stack
         for _ in range(MAX_SETTLING_ROUNDS):
-            if paint:
+            if paint and stack.unpainted:
                 stack.flush()
             stack.changed = False
             self._dispatcher.refresh_hover()

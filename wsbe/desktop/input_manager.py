@@ -8,7 +8,6 @@ from fakeos.clock import MILLISECOND, Clock
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from fakeos.report import Report
-from wsbe.desktop.roles import Role
 from wsbe.desktop.stack import WindowStack
 from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
 from wsbe.input.mouse_events import (
@@ -23,6 +22,7 @@ from wsbe.input.mouse_events import (
     Wheel,
 )
 from wsbe.ui.dispatcher import HOLDING_BUTTONS
+from wsbe.ui.frame import FramePart
 from wsbe.ui.grab import Grab
 from wsbe.ui.guard import Guard
 from wsbe.ui.listener import Listener
@@ -108,14 +108,16 @@ class InputManager:
 
     def start_grab(self, grab: Grab) -> None:
         """Have a grab follow the pointer from now on, in place of any other."""
-        self._dispatcher.end_grab(dropped=False)
+        if self._dispatcher.grab:
+            self._dispatcher.end_grab(dropped=False)
         self._dispatcher.grab = grab
 
     def handle_report(self, report: Report, by_hand: bool = True) -> None:
         """Apply its motion, then its buttons, then its wheel. Only a release by hand clicks."""
         dx, dy, held, wheel, hwheel = report
         dispatcher = self._dispatcher
-        held_before, dispatcher.buttons = dispatcher.buttons, held
+        held_before = dispatcher.buttons
+        dispatcher.buttons = held
         x, y = dispatcher.x + dx, dispatcher.y + dy
         if not (0 <= x < self._width and 0 <= y < self._height):  # Spares most packets a call.
             x, y = self._bounds.nearest(x, y)
@@ -148,24 +150,25 @@ class InputManager:
             self._dispatcher.key(event)
 
     def _tell_pointed(self) -> None:
-        if not self._stack.shown[Role.POPUP]:
+        if not self._stack.popups:
             self._pointed_at = self._dispatcher.hovered
             self._guard.call(self._stack.policy.pointed, self._pointed_at)
 
     def _press(self, button: Button) -> None:
-        dispatcher = self._dispatcher
-        self._presses[button] = _Press(button, dispatcher.x, dispatcher.y, self._clock.now)
-        self._announce(MouseDown, button)
+        dispatcher, stack = self._dispatcher, self._stack
+        event = MouseDown(dispatcher.x, dispatcher.y, BUTTON_SETS[dispatcher.buttons], button)
+        self._presses[button] = _Press(button, event.x, event.y, self._clock.now)
+        if self.mouse_listeners.current:
+            self.mouse_listeners.notify(event)
         dispatcher.refresh_hover()
-        policy, target = self._stack.policy, dispatcher.target()
-        event = MouseDown(dispatcher.x, dispatcher.y, self.buttons, button)
-        popups = list(self._stack.shown[Role.POPUP])  # One that this press opens must stay.
+        target = dispatcher.target()
+        popups = [*stack.popups] if stack.popups else None  # One that this press opens must stay.
         blocked = target is None and dispatcher.is_blocked is not None
-        kept = blocked or bool(self._guard.call(policy.pressed, target, event))
-        if button in HOLDING_BUTTONS:
-            self._stack.dismiss(popups, target)
-        if not dispatcher.press(button, kept) and target and target.dispatcher:
-            self._guard.call(policy.ignored, target.root, event)
+        kept = blocked or bool(self._guard.call(stack.policy.pressed, target, event))
+        if popups and button in HOLDING_BUTTONS:
+            stack.dismiss(popups, target)
+        if not dispatcher.press(button, kept) and target is not None and target.dispatcher:
+            self._guard.call(stack.policy.ignored, target.root, event)
 
     def _release(self, button: Button, by_hand: bool) -> None:
         press, first = self._presses[button], self._first_click
@@ -187,7 +190,7 @@ class InputManager:
     def _before_click(
         self, target: Listener, kind: type[Click | DoubleClick], button: Button
     ) -> None:
-        if target.dispatcher:
+        if isinstance(target, FramePart) and target.dispatcher:
             event = kind(*self.pointer, self.buttons, button)
             self._guard.call(self._stack.policy.clicked, target, event)
 

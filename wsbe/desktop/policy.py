@@ -9,6 +9,7 @@ from wsbe.desktop.bindings import find_binding
 from wsbe.desktop.roles import Role
 from wsbe.input.key_events import KeyDown, KeyEvent
 from wsbe.input.mouse_events import Click, DoubleClick, MouseDown
+from wsbe.ui.frame import FramePart
 from wsbe.ui.listener import Listener
 
 if TYPE_CHECKING:
@@ -54,8 +55,8 @@ class Policy:
     def ignored(self, window: Window, event: MouseDown) -> None:
         """No element of the window took a press."""
 
-    def clicked(self, target: Listener, event: Click | DoubleClick) -> None:
-        """The target is about to get a click or a double click."""
+    def clicked(self, target: FramePart, event: Click | DoubleClick) -> None:
+        """A part of a window's frame, such as its close button, was clicked or double-clicked."""
 
     def key(self, event: KeyEvent) -> bool | None:
         """A key went down or came up. Return True to keep a press, and its release, from all."""

@@ -26,6 +26,9 @@ class Role(StrEnum):
         raise InputError(f"role {value!r}: must be one of {', '.join(cls)}")
 
 
+# Every press tests roles, and a plain name is several times quicker to look up than `Role.PANEL`.
+NORMAL, PANEL, MODAL, POPUP = Role.NORMAL, Role.PANEL, Role.MODAL, Role.POPUP
+
 LEVELS = {
     Role.DESKTOP: Level.DESKTOP,
     Role.NORMAL: Level.WINDOW,

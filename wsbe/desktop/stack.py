@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.desktop.policy import Policy
-from wsbe.desktop.roles import Role, work_area
+from wsbe.desktop.roles import MODAL, NORMAL, PANEL, POPUP, Role, work_area
 from wsbe.kernel.screen import Screen
 from wsbe.ui.dispatcher import Dispatcher
 from wsbe.ui.guard import Guard
@@ -35,6 +35,7 @@ class WindowStack:
         """All that are open. Those of one role are in order from bottom to top."""
         self.shown: dict[Role, OrderedDict[Window, None]] = {role: OrderedDict() for role in Role}
         """The ones that are on the screen, in the same order."""
+        self.popups = self.shown[POPUP]
         self.by_layer: dict[int, Window] = {}
         self.active: Window | None = None
         self.observers: list[Callable[[], None]] = []
@@ -65,14 +66,14 @@ class WindowStack:
         for window in windows:
             window.flush()
 
-    def top(self, role: Role = Role.NORMAL) -> Window | None:
+    def top(self, role: Role = NORMAL) -> Window | None:
         """The highest window of a role on the screen."""
         return next(reversed(self.shown[role]), None)
 
     def is_blocked(self, window: Listener | None) -> bool:
         """Whether a modal dialog keeps input from a window, or from the background."""
-        modal = self.top(Role.MODAL)
-        for popup in reversed(self.shown[Role.POPUP]):
+        modal = self.top(MODAL)
+        for popup in reversed(self.popups):
             if window is popup:
                 window = popup.owner or popup.opened_from
         return modal is not None and window is not modal
@@ -82,36 +83,36 @@ class WindowStack:
             raise InputError(f"a desktop holds at most {MAX_WINDOWS:,} windows")
         self.dispatcher.attach(window)
         self.windows[window] = None
-        if window.role is Role.PANEL:
+        if window.role is PANEL:
             self._panels.append(window)
         self._show(window)
         self._guard.call(self.policy.opened, window)
         self._set_changed(window)
 
     def raise_(self, window: Window) -> None:
-        was_hidden = not window.visible
+        was_hidden = not window.layer.number
         if was_hidden:
             self._show(window)
         self.restack(window, to_top=True)
-        if window.role is not Role.PANEL:
+        if window.role is not PANEL:
             self.activate(window)
         if was_hidden:
             self._set_changed(window)
 
     def restack(self, window: Window, to_top: bool) -> None:
         """Put a window above or below the others of its role, and change nothing else."""
-        self.windows.move_to_end(window, last=to_top)
-        if window.visible:
-            self.shown[window.role].move_to_end(window, last=to_top)
-            (self.screen.raise_ if to_top else self.screen.lower)(window.layer.number)
+        self.windows.move_to_end(window, to_top)
+        if number := window.layer.number:
+            self.shown[window.role].move_to_end(window, to_top)
+            (self.screen.raise_ if to_top else self.screen.lower)(number)
             self.changed = True
-            if window.role is Role.MODAL:
+            if window.role is MODAL:
                 self._follow_modals()
 
     def activate(self, window: Window | None) -> None:
         if self.dispatcher.is_blocked and self.is_blocked(window):
             keeps_keys = self.active and self.active.visible and not self.is_blocked(self.active)
-            window = self.active if keeps_keys else self.top(Role.MODAL)
+            window = self.active if keeps_keys else self.top(MODAL)
         previous, self.active = self.active, window
         if window is previous:
             return
@@ -120,8 +121,8 @@ class WindowStack:
             while affected is not None:  # A window looks active while a popup of its own is.
                 affected.notify()
                 affected = affected.owner
-        if window is None or window.role is not Role.POPUP:
-            for popup in reversed(list(self.shown[Role.POPUP])):
+        if self.popups and (window is None or window.role is not POPUP):
+            for popup in reversed(list(self.popups)):
                 popup.close()
         self.notify()
 
@@ -140,9 +141,9 @@ class WindowStack:
         window.layer.hide()
         self.changed = True
         self.dispatcher.cancel_capture(window)
-        for popup in [popup for popup in self.shown[Role.POPUP] if popup.owner is window]:
+        for popup in [popup for popup in self.popups if popup.owner is window]:
             popup.close()
-        if window.role is Role.MODAL:
+        if window.role is MODAL:
             self._follow_modals()
         if window is self.active:
             heir = self._guard.call(self.policy.next_active, window)
@@ -154,7 +155,7 @@ class WindowStack:
         del self.windows[window]
         self.hide(window)
         self.dispatcher.detach(window)
-        if window.role is Role.PANEL:
+        if window.role is PANEL:
             self._panels.remove(window)
         self._guard.call(self.policy.closed, window)
         self._set_changed(window)
@@ -177,21 +178,21 @@ class WindowStack:
         self.by_layer[window.layer.number] = window
         self.shown[window.role][window] = None
         self.changed = True
-        if window.role in (Role.POPUP, Role.MODAL):
+        if window.role in (POPUP, MODAL):
             window.opened_from = self.active
-        if window.role is Role.MODAL:
+        if window.role is MODAL:
             self._follow_modals()
 
     def _follow_modals(self) -> None:
-        modal = self.top(Role.MODAL)
+        modal = self.top(MODAL)
         self.dispatcher.set_barrier(self.is_blocked if modal else None)
         if modal:
             self.activate(self.active)  # This passes the keys on, if that window is now blocked.
 
     def _set_changed(self, window: Window) -> None:
         """A window has come onto the screen or left it."""
-        if window.role is Role.PANEL:
+        if window.role is PANEL:
             self.follow_panels()
-        elif window.role is Role.NORMAL:
+        elif window.role is NORMAL:
             self._guard.call(self.policy.arrange)
         self.notify()

@@ -16,6 +16,7 @@ from wsbe.input.key_events import KeyEvent
 from wsbe.input.keyboard_driver import KeyboardDriver
 from wsbe.kernel.decoder import HOT_PLUG, Packet
 
+NO_INPUT = Packet(time=0, wire=b"", protocol=0)
 BYTES_A_PIXEL = 6
 """A colour and an index, on the screen and in a window."""
 
@@ -41,13 +42,18 @@ class DesktopSystem:
         return None if self._timers.due == math.inf else int(self._timers.due)
 
     def take_mouse(self, packet: Packet) -> None:
+        """Apply a packet, if it says anything, and compose a frame."""
+        desktop, report = self.desktop, packet.report
         self._lock.acquire()  # A `with` would add a tenth to the cost of a cursor move.
         try:
-            if report := packet.report:
-                self.desktop.input.handle_report(report)
+            if report is not None:
+                desktop.input.handle_report(report)
             elif packet.flags & HOT_PLUG:
-                self.desktop.input.handle_report(Report(), by_hand=False)
-            self._compose()
+                desktop.input.handle_report(Report(), by_hand=False)
+            desktop.settle()
+            if self._damage is not None:
+                self._damage.add(desktop.screen.list_damage())
+            self.pixels_written += self._compose()
         finally:
             self._lock.release()
 
@@ -67,8 +73,7 @@ class DesktopSystem:
             self._clock.now = time
 
     def screen(self) -> Framebuffer:
-        with self._lock:
-            self._compose()
+        self.take_mouse(NO_INPUT)
         return self.framebuffer
 
     def take_damage(self) -> list[Rect]:
@@ -87,7 +92,7 @@ class DesktopSystem:
         framebuffer, clock = Framebuffer(self._mode), Clock()
         self.desktop = self._start(framebuffer, clock)
         self.framebuffer, self._clock, self._timers = framebuffer, clock, self.desktop.timers
-        self._lock = self.desktop.lock
+        self._lock, self._compose = self.desktop.lock, self.desktop.screen.compose
         self._keyboard_driver = KeyboardDriver(self._handle_key)
         self._damage = None
         self.pixels_written = 0
@@ -103,13 +108,6 @@ class DesktopSystem:
         pixels += sum(backing.picture.array.size for backing in backings if backing)
         leftovers.note(BYTES_A_PIXEL * pixels)
 
-    def _compose(self) -> None:
-        desktop = self.desktop
-        desktop.settle()
-        if self._damage:
-            self._damage.add(desktop.screen.list_damage())
-        self.pixels_written += desktop.screen.compose()
-
     def _fire_timer(self) -> None:
         """The hover follows each timer, but painting waits until someone looks at the screen."""
         desktop = self.desktop
@@ -123,4 +121,4 @@ class DesktopSystem:
     def _handle_key(self, event: KeyEvent) -> None:
         with self._lock:
             self.desktop.input.handle_key(event)
-            self._compose()
+            self.screen()

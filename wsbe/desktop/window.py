@@ -269,7 +269,7 @@ class Window(WindowBase):
     def raise_(self) -> None:
         """Bring it to the top, back from the taskbar if need be, and make it the active one."""
         with self._lock:
-            if not self.closed:
+            if self in self._stack.windows:
                 self._stack.raise_(self)
 
     def lower(self) -> None:
@@ -312,13 +312,13 @@ class Window(WindowBase):
 
     def slide(self, x: int, y: int) -> None:
         """Move along with the pointer, so that no hit test is needed afterwards."""
-        _, _, width, height = self._rect
-        self._rect = Rect(x, y, width, height)
+        left, top, _, _ = self._rect
+        self._rect = self._rect.moved(x - left, y - top)
         self.layer.move(x, y)
 
     def notify(self) -> None:
         """Tell the frame and the observers that its state has changed."""
-        if self.frame and self.dispatcher:
+        if self.frame is not None and self.dispatcher:
             self.desktop.guard.call(self.frame.state_changed)
         for observer in self.observers:
             self.desktop.guard.call(observer)

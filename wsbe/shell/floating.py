@@ -5,7 +5,7 @@ from functools import partial
 from fakeos.mouse import Button
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.policy import Policy
-from wsbe.desktop.roles import Role
+from wsbe.desktop.roles import MODAL, NORMAL, PANEL, POPUP
 from wsbe.desktop.window import Window
 from wsbe.input.key_events import KeyEvent, Modifier
 from wsbe.input.mouse_events import Click, DoubleClick, MouseDown
@@ -35,11 +35,11 @@ class Floating(Policy):
         if event.button in HOLDING_BUTTONS and not desktop.input.holding:
             if window is None:
                 desktop.deactivate()
-            elif window.role is Role.POPUP or (window.role is Role.PANEL and _wants_keys(target)):
+            elif window.role is POPUP or (window.role is PANEL and _wants_keys(target)):
                 window.activate()
             else:
                 window.raise_()
-        if window and isinstance(target, FramePart) and event.button is Button.LEFT:
+        if isinstance(target, FramePart) and window and event.button is Button.LEFT:
             if target.part is Part.TITLE:
                 self.start_move(window)
             elif target.part in EDGE_CURSORS:
@@ -49,17 +49,17 @@ class Floating(Policy):
 
     def ignored(self, window: Window, event: MouseDown) -> None:
         """A window with no title bar is carried by any spot that has no other use."""
-        movable = window.role in (Role.NORMAL, Role.MODAL)
-        if movable and not window.frame and event.button in HOLDING_BUTTONS:
-            self.desktop.input.start_grab(Slide(self.desktop, window))
+        movable = window.role in (NORMAL, MODAL)
+        if movable and window.frame is None and event.button in HOLDING_BUTTONS:
+            self.desktop.input.start_grab(Slide(window, event.x, event.y))
 
-    def clicked(self, target: Listener, event: Click | DoubleClick) -> None:
+    def clicked(self, target: FramePart, event: Click | DoubleClick) -> None:
         """Work the frame's buttons. They act on the release, so that the user can back out."""
         window = self.desktop.window_of(target)
-        if window and isinstance(target, FramePart) and event.button is Button.LEFT:
+        if window and event.button is Button.LEFT:
             match event, target.part:
                 case (Click(), Part.MAXIMIZE) | (DoubleClick(), Part.TITLE) if (
-                    window.role is Role.NORMAL
+                    window.role is NORMAL
                 ):
                     window.toggle_maximized()
                 case Click(), Part.MINIMIZE:

@@ -4,6 +4,7 @@ Each step is worked out from where the window and the pointer were at the press,
 """
 
 from fakeos.mouse import Button
+from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.roles import Role
 from wsbe.desktop.snap import Snap
@@ -33,16 +34,18 @@ class WindowGrab(Grab):
         self.reach = geometry.reach_of(self.frame, desktop.work_area)
 
 
-class Slide(WindowGrab):
+class Slide(Grab):
     """Carries a window by any button, and past any edge of the screen."""
 
-    def __init__(self, desktop: Desktop, window: Window) -> None:
-        super().__init__(desktop, window)
-        self.buttons = Button.LEFT | Button.RIGHT | Button.MIDDLE
+    window: Window
+    buttons = MAIN_BUTTONS
+
+    def __init__(self, window: Window, x: int, y: int) -> None:
+        left, top = window.origin
+        self.window, self._dx, self._dy = window, left - x, top - y
 
     def move(self, x: int, y: int) -> None:
-        left, top, _, _ = self.start
-        self.window.slide(left + x - self.x, top + y - self.y)
+        self.window.slide(x + self._dx, y + self._dy)
 
 
 class Resize(WindowGrab):

@@ -101,7 +101,7 @@ class Dispatcher:
 
     def end_grab(self, dropped: bool) -> None:
         grab, self.grab = self.grab, None
-        if grab:
+        if grab is not None:
             self.guard.call(grab.end, dropped)
 
     def refresh_hover(self) -> None:
@@ -131,7 +131,7 @@ class Dispatcher:
         """Deliver a press, unless the policy has kept it. Returns whether anyone took it."""
         if button in HOLDING_BUTTONS and not self.holding:
             self.holding, self.captured = True, None if kept else self.hovered
-            if self.captured:
+            if self.captured is not None:
                 self.focus.follow_press(self.captured)
         if kept:
             return True
@@ -146,7 +146,7 @@ class Dispatcher:
         before_click: Callable[[Listener, type[Click | DoubleClick], Button], None],
     ) -> None:
         self.refresh_hover()
-        if self.grab and not self.buttons & self.grab.buttons:
+        if self.grab and not self.buttons & int(self.grab.buttons):
             self.end_grab(dropped=True)
         if button in self._pressed_on:
             self._send(self.target(), MouseUp, (button,))
@@ -191,11 +191,14 @@ class Dispatcher:
         """Input for a disabled listener goes to what is around it, and none goes past a dialog."""
         if self.is_blocked and self.is_blocked(listener.root):
             return None
+        if listener.usable:
+            return listener
         return next((each for each in listener.lineage() if each.usable), None)
 
     def _hover(self, listener: Listener | None) -> None:
         left, self.hovered = self.hovered, None
-        self._send(left, MouseOut)
+        if left is not None:
+            self._send(left, MouseOut)
         # The handler may have removed the new listener, or hovered another.
         if listener is not None and listener.dispatcher and self.hovered is None:
             self.hovered = listener

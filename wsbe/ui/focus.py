@@ -22,13 +22,13 @@ class Focus:
     def enter(self, window: Listener | None) -> None:
         """Follow the active window."""
         self._window = window
-        self._move(self._last.get(window) if window else None, visible=False)
+        self._move(None if window is None else self._last.get(window), visible=False)
 
     def follow_press(self, pressed: Listener) -> None:
-        for listener in pressed.lineage():
-            if listener.focusable and listener.focus_on_press:
-                self.give(listener)
-                return
+        if pressed.focusable and pressed.focus_on_press:
+            self.give(pressed)
+        elif pressed.parent is not None:
+            self.follow_press(pressed.parent)
 
     def step(self, backward: bool) -> None:
         """Go to the active window's next focusable listener, and round from the last."""
@@ -53,7 +53,7 @@ class Focus:
             self._move(None, visible=False)
 
     def _move(self, listener: Listener | None, visible: bool) -> None:
-        if (listener, visible) != (self.listener, self.visible):
+        if listener is not self.listener or visible != self.visible:
             for affected in filter(None, (self.listener, listener)):
                 affected.invalidate()
             self.listener, self.visible = listener, visible

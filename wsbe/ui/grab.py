@@ -10,7 +10,7 @@ class Grab:
 
     window: Listener | None = None
     """What it drags, if anything. It is cancelled if that leaves the screen."""
-    buttons = Button.LEFT
+    buttons: int = Button.LEFT
     cursor: Cursor | None = None
     """The cursor to show meanwhile."""
 

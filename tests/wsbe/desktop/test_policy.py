@@ -26,7 +26,9 @@ def test_a_policy_hears_everything_before_the_elements(sim):
     sim.mouse.click(probe)
     sim.keyboard.press("a")
     window.close()
-    assert " ".join(log) == "opened pointed pressed ignored clicked on_click key on_key_down closed"
+    assert " ".join(log) == "opened pointed pressed ignored on_click key on_key_down closed"
+    sim.mouse.click(sim.desktop.create_window(0, 0, 200, 100).find("close"))
+    assert log[-2:] == ["pressed", "clicked"]
 
 
 def test_the_bare_policy_neither_raises_nor_drags(sim):
