@@ -1,7 +1,7 @@
 """The Desktop: windows, the cursor and the input that reaches them."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +31,7 @@ from wsbe.ui.theme import Theme
 
 LISTED = (Role.NORMAL, Role.MODAL)
 """The roles that `Desktop.windows` lists, and that have a frame by default."""
-MAX_SETTLING_ROUNDS = 8
+SETTLING_ROUNDS = range(8)
 """Hover handlers may change what is hovered, for ever. A frame goes ahead after this many."""
 
 
@@ -204,7 +204,7 @@ class Desktop:
     @staticmethod
     def window_of(element: Listener | None) -> Window | None:
         """The window that an element, or a 3D node, is in."""
-        return None if element is None else cast("Window", element.root)
+        return None if element is None else element.root  # type: ignore[return-value]
 
     def deactivate(self) -> None:
         """Take the keys from the active window, unless that is a modal dialog."""
@@ -238,9 +238,11 @@ class Desktop:
         if stack.changed or stack.unpainted:
             self.follow_changes(paint=True)
         under = dispatcher.hovered if dispatcher.captured is None else dispatcher.captured
-        cursor = (under is not None and under.cursor) or self.cursor
-        if dispatcher.grab:
+        cursor = None if under is None else under.cursor
+        if dispatcher.grab is not None:
             cursor = dispatcher.grab.cursor or cursor
+        if cursor is None:
+            cursor = self.cursor
         if cursor is not self._cursor_asked:
             self._show_cursor(cursor)
         hot_x, hot_y = self._hot_spot
@@ -251,7 +253,7 @@ class Desktop:
     def follow_changes(self, paint: bool) -> None:
         """Bring the hover up to date. Without `paint`, only a window under the pointer is."""
         stack = self.stack
-        for _ in range(MAX_SETTLING_ROUNDS):
+        for _ in SETTLING_ROUNDS:
             if paint and stack.unpainted:
                 stack.flush()
             stack.changed = False

@@ -126,8 +126,11 @@ class InputManager:
             if self.mouse_listeners.current:
                 self._announce(MouseMove)
             dispatcher.move()
-            if dispatcher.hovered is not self._pointed_at and not dispatcher.holding:
-                self._tell_pointed()
+            if dispatcher.hovered is not self._pointed_at and not (
+                dispatcher.holding or self._stack.popups
+            ):
+                self._pointed_at = dispatcher.hovered
+                self._guard.call(self._stack.policy.pointed, dispatcher.hovered)
         if held != held_before:
             for button in EACH_BUTTON[held & ~held_before]:
                 self._press(button)
@@ -149,18 +152,14 @@ class InputManager:
         if not kept and event.key not in self._kept_keys:
             self._dispatcher.key(event)
 
-    def _tell_pointed(self) -> None:
-        if not self._stack.popups:
-            self._pointed_at = self._dispatcher.hovered
-            self._guard.call(self._stack.policy.pointed, self._pointed_at)
-
     def _press(self, button: Button) -> None:
         dispatcher, stack = self._dispatcher, self._stack
         event = MouseDown(dispatcher.x, dispatcher.y, BUTTON_SETS[dispatcher.buttons], button)
         self._presses[button] = _Press(button, event.x, event.y, self._clock.now)
         if self.mouse_listeners.current:
             self.mouse_listeners.notify(event)
-        dispatcher.refresh_hover()
+        if stack.changed or dispatcher.holding:  # Otherwise the last move has seen to it.
+            dispatcher.refresh_hover()
         target = dispatcher.target()
         popups = [*stack.popups] if stack.popups else None  # One that this press opens must stay.
         blocked = target is None and dispatcher.is_blocked is not None
@@ -172,7 +171,11 @@ class InputManager:
 
     def _release(self, button: Button, by_hand: bool) -> None:
         press, first = self._presses[button], self._first_click
-        still = by_hand and self._near(press)
+        dispatcher = self._dispatcher
+        moved = dispatcher.x != press.x or dispatcher.y != press.y
+        if moved or self._stack.changed:
+            dispatcher.refresh_hover()
+        still = by_hand and (not moved or self._near(press))
         double = (
             still
             and first is not None
@@ -185,7 +188,7 @@ class InputManager:
             for kind, happened in ((MouseUp, True), (Click, still), (DoubleClick, double)):
                 if happened:
                     self._announce(kind, button)
-        self._dispatcher.release(button, by_hand, double, self._before_click)
+        dispatcher.release(button, by_hand, double, self._before_click)
 
     def _before_click(
         self, target: Listener, kind: type[Click | DoubleClick], button: Button

@@ -119,12 +119,14 @@ class WindowStack:
         self.dispatcher.focus.enter(window)
         for affected in (previous, window):
             while affected is not None:  # A window looks active while a popup of its own is.
-                affected.notify()
+                if affected.frame is not None or affected.observers:
+                    affected.notify()
                 affected = affected.owner
         if self.popups and (window is None or window.role is not POPUP):
             for popup in reversed(list(self.popups)):
                 popup.close()
-        self.notify()
+        if self.observers:
+            self.notify()
 
     def dismiss(self, popups: list[Window], pressed: Listener | None) -> None:
         """Close popups from the top down, as far as the one that a press belongs to."""

@@ -25,12 +25,12 @@ class DesktopSystem:
     """A `System`. `start` makes a desktop, with all that is on it, on a framebuffer and a clock."""
 
     settle = 0
-    failure = None
     _started = False
     _damage: Damage | None
 
     def __init__(self, mode: Mode, start: Callable[[Framebuffer, Clock], Desktop]) -> None:
         self._mode, self._start = mode, start
+        self.failure = None
         self.restart()
 
     @property

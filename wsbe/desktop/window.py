@@ -307,6 +307,7 @@ class Window(WindowBase):
             if backing := self.layer.backing:
                 backing.invalidate(self.bounds if area is None else as_rect(area))
                 self._stack.repaint_later(self)
+            self._stack.changed = True
 
     # The rest is for the stack, grabs and elements.
 

@@ -218,23 +218,23 @@ class Player:
                 self._give_mouse(packet)
 
     def _give_mouse(self, packet: Packet) -> None:
-        system = self.system
-        if self._open_frame or self.frame_interval or packet.time < self.now:
-            self._advance(packet.time)
+        system, time, report = self.system, packet.time, packet.report
+        if self._open_frame or self.frame_interval or time < self.now:
+            self._advance(time)
             self._close_frame()
         else:  # The same without two calls, which are a tenth of the cost of a cursor move.
-            self.now = packet.time
-            system.run_until(packet.time + self._stretch)
+            self.now = time
+            system.run_until(time + self._stretch)
         self._last_input = self.now
         if packet.skipped:
             self.bytes_skipped += len(packet.skipped)
-        if packet.report:
+        if report is not None:
             self.packets += 1
         if self.on_packet:
             for hear in self.on_packet:
                 hear(packet)
         system.take_mouse(packet)
-        if packet.report and (self.on_frame or self._settle):
+        if (self.on_frame or self._settle) and report is not None:
             self._frame_follows(Moment.PACKET)
         elif system.failure:
             self._heed_failure()

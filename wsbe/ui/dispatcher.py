@@ -107,7 +107,7 @@ class Dispatcher:
     def refresh_hover(self) -> None:
         """Look under the pointer again. While the mouse is held, only its holder can be hovered."""
         under = self._pick(self.x, self.y)
-        if under is not None and (self.is_blocked or not under.usable):
+        if under is not None and (self.is_blocked is not None or not under.usable):
             under = self._receiver(under)
         if self.holding and under is not self.captured:
             under = None
@@ -145,7 +145,6 @@ class Dispatcher:
         double: bool,
         before_click: Callable[[Listener, type[Click | DoubleClick], Button], None],
     ) -> None:
-        self.refresh_hover()
         if self.grab and not self.buttons & int(self.grab.buttons):
             self.end_grab(dropped=True)
         if button in self._pressed_on:
@@ -154,7 +153,8 @@ class Dispatcher:
         if click and clicked is not None and clicked is self.hovered:
             double, self._last_clicked = double and clicked is self._last_clicked, clicked
             for kind in (Click, DoubleClick) if double else (Click,):
-                if self._receiver(clicked) is clicked:  # The last handler may have disabled it.
+                # The last handler may have disabled it, or opened a dialog.
+                if (clicked.usable and not self.is_blocked) or self._receiver(clicked) is clicked:
                     before_click(clicked, kind, button)
                     self._send(clicked, kind, (button,))
 
@@ -208,7 +208,12 @@ class Dispatcher:
         self, listener: Listener | None, kind: type[MouseEvent], details: tuple[int, ...] = ()
     ) -> bool:
         """Offer an event up the tree. It is made only for a taker, in that taker's own space."""
-        if self.is_blocked and listener and kind is not MouseOut and self.is_blocked(listener.root):
+        if (
+            self.is_blocked is not None
+            and listener
+            and kind is not MouseOut
+            and self.is_blocked(listener.root)
+        ):
             return True
         while listener is not None and listener.dispatcher:
             handler = getattr(listener, kind.handler, None)

@@ -22,7 +22,9 @@ class Focus:
     def enter(self, window: Listener | None) -> None:
         """Follow the active window."""
         self._window = window
-        self._move(None if window is None else self._last.get(window), visible=False)
+        listener = None if window is None else self._last.get(window)
+        if listener is not None or self.listener is not None:
+            self._move(listener, visible=False)
 
     def follow_press(self, pressed: Listener) -> None:
         if pressed.focusable and pressed.focus_on_press:
