@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bench.harness import Comparison, timed
+from bench.harness import Against, Comparison, timed
 from bench.scenes import DRAG_TRACE
 from fakeos.formats.chunk import Chunk, Device, Header
 from fakeos.video import DEFAULT_MODE, Mode
@@ -31,7 +31,7 @@ from wsbe.play.player import Player
 MODE = Mode.parse(DEFAULT_MODE, order="rgb")
 DIRECT = NATIVE / "bench" / "guest_direct.c"
 GUESTS = {
-    "desktop.c": (NATIVE / "example" / "desktop.c", 5050),
+    "desktop.c": (NATIVE / "example" / "desktop.c", 2020),
     "full repaint, -O0": (NATIVE / "bench" / "guest_repaint.c", 100),
 }
 """Each with the number of packets that it is timed on."""
@@ -61,7 +61,9 @@ def _compare(workspace: Workspace, case: str, source: Path, packets: int) -> Ite
     run_command()
     _require_same(np.asarray(Image.open(screenshot)), compile_and_run())
     timers = timed(run_command), timed(compile_and_run)
-    yield Comparison("wsbe guest, to first frame", case, "cc, then run", *timers, rounds=ROUNDS)
+    yield Comparison(
+        "wsbe guest, to first frame", case, "cc, then run", *timers, Against.LIMIT, rounds=ROUNDS
+    )
 
     program = Builder([source], toolchain, workspace).build()
     trace = (DRAG_TRACE.read_bytes() * 5)[: 3 * packets]
@@ -77,6 +79,7 @@ def _compare(workspace: Workspace, case: str, source: Path, packets: int) -> Ite
             "a C loop, no hashes" if outputs.frame_hashes else "a C loop",
             lambda hosted=hosted: hosted()[0] / packets,
             lambda: _call_directly(direct, trace)[0] / packets,
+            Against.LIMIT,
             rounds=ROUNDS,
         )
 
@@ -84,12 +87,15 @@ def _compare(workspace: Workspace, case: str, source: Path, packets: int) -> Ite
         chunks = [Chunk(Device.MOUSE, trace)]
         list(compare_modes(program, Header(order="rgb"), chunks, Settings()))
 
+    if case != "desktop.c":  # The other would only show how many cores the host has.
+        return
     yield Comparison(
         "guest in all modes, a packet in a mode",
         case,
         "a C loop in one mode, no hashes",
         timed(in_all_modes, packets * len(every_mode(MODE))),
         lambda: _call_directly(direct, trace)[0] / packets,
+        Against.LIMIT,
         rounds=1,
     )
 

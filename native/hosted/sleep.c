@@ -113,7 +113,7 @@ static void sleep_for(uint64_t length)
     if (sleeps_elsewhere(length)) return;
     bool took_input = inputs_taken != inputs_seen;
     inputs_seen = inputs_taken;
-    bool is_idle = is_interrupt_driven() || (has_polled_in_vain() && !took_input);
+    bool is_idle = (has_polled_in_vain() && !took_input) || is_interrupt_driven();
     /* A busy guest that watches the clock is waiting for a certain time, which no hurry brings. */
     bool watches_clock = has_read_clock() && !is_idle;
     bool yields = status->reads_input && !is_animation && !watches_clock;

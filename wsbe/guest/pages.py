@@ -32,7 +32,7 @@ class TouchedPages:
     def __init__(self, pid: int, memory: SharedMemory) -> None:
         self._status = memory.status
         self._entries = np.zeros(memory.framebuffer_pages, np.uint64)
-        self._pointer = address_of(self._entries)
+        self._pointer = address_of(self._entries, "uint64_t *")
         self._looks = self._next_unmap = 0
         self._has_just_unmapped = False
         self._file: int | None = None
@@ -56,7 +56,9 @@ class TouchedPages:
         return None if has_ended or looks % ALL_EVERY == 0 else self._pointer
 
     def _are_most_mapped(self) -> bool:
-        return bool(np.count_nonzero(self._entries >> 63) > 0.9 * self._entries.size)
+        """A sample will do, since this only decides how often to unmap."""
+        count = len(self._entries)
+        return all(self._pointer[page] >> 63 for page in range(0, count, count // 8 + 1))
 
     def close(self) -> None:
         if self._file is not None:

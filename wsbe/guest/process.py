@@ -119,6 +119,8 @@ class Process:
             self._socket.send(events)
 
     def _wait(self) -> None:
+        if not self._busy:
+            return
         status = self._memory.status
         turns, since = status.turns, time.monotonic()
         while self._busy:

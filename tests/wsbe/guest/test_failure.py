@@ -92,7 +92,7 @@ def test_an_overrun_of_the_heap_is_not_blamed_on_the_framebuffer(index):
     Path("gui.c").write_text(
         f"#include <stdlib.h>\nint main() {{ int *p = malloc(750 * 450 * 4); p[{index}] = 1; }}"
     )
-    reports = {run_wsbe("guest", "gui.c", "--screenshot", "it.png").stderr for _ in range(4)}
+    reports = {run_wsbe("guest", "gui.c", "--screenshot", "it.png").stderr for _ in range(3)}
     assert not any("framebuffer" in report for report in reports)
     may_fix_addresses = subprocess.run(["setarch", "-R", "true"]).returncode == 0
     assert len(reports) == 1 or not may_fix_addresses

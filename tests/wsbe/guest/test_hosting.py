@@ -58,6 +58,7 @@ def test_faults_and_recordings_are_those_of_the_desktop():
         ("idles.c", "'-DIDLE=pause()' -DMAIN_DRAWS"),
         ("idles.c", "'-DIDLE=fake_os_readScancode(true)'"),
         ("idles.c", "'-DIDLE=fake_os_readScancode(false)' -DMAIN_DRAWS"),
+        ("idles.c", "'-DIDLE=fake_os_readScancode(false); usleep(50000)' -DMAIN_DRAWS"),
         ("driver.c", ""),
         ("driver.c", "-DSPIN"),
         ("driver.c", "-DREMOTE -DSETUP=0xF0"),

@@ -43,3 +43,12 @@ def test_the_animation():
     Path("wait.wsbe").write_text("wsbe-trace 1\n2.0 wait\n")
     run_wsbe("guest", "gui.c", "--replay", "wait.wsbe", "--screenshot", "it.png")
     assert picture("it.png")[0].any(axis=1).sum() == 200
+
+
+def test_the_animation_runs_in_a_window_with_no_input(xvfb):
+    Path("gui.c").write_text(blocks("c")[1])
+    wsbe = xvfb.start(*WSBE, "guest", "gui.c", cwd=Path.cwd())
+    window = xvfb.window("wsbe guest")
+    eventually(lambda: tuple(xvfb.screenshot(window)[0, 30]) == (255, 255, 255), "the line")
+    wsbe.send_signal(signal.SIGINT)
+    assert wsbe.wait(30) == 0

@@ -43,8 +43,8 @@ LOOPS = [
     ("with_callback", "usleep(16000)"),
     ("with_driver", "poll_and_sleep()"),
     ("with_callback", "fake_os_sleep(16)"),
-    ("with_callback", "spin(fake_os_getMilliseconds)"),
-    ("alone", "spin(libc_milliseconds)"),
+    pytest.param("with_callback", "spin(fake_os_getMilliseconds)", marks=pytest.mark.full),
+    pytest.param("alone", "spin(libc_milliseconds)", marks=pytest.mark.full),
 ]
 
 
