@@ -77,6 +77,10 @@ void fake_os_writeMouseByte(uint8_t byte);
  * an 0xE0 prefix is a byte of its own. `wait` is as for fake_os_readMouseByte. */
 int fake_os_readScancode(bool wait);
 
+/* For a loop that reads both queues with `wait` false. It returns at once if either has a byte, and
+ * otherwise rests until one may have. */
+void fake_os_waitForInput(void);
+
 #ifdef __cplusplus
 }
 #endif

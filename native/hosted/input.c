@@ -203,3 +203,9 @@ int fake_os_readScancode(bool wait)
     bool only_looks = status->mouse_use == USES_POINTER && !is_interrupt_driven();
     return read_byte(&scancodes, wait, only_looks ? BESIDE_POINTER : MAIN_LOOP);
 }
+
+void fake_os_waitForInput(void)
+{
+    if (is_empty(&mouse_bytes) && is_empty(&scancodes)) wait_for_interrupt();
+    forget_polls();
+}

@@ -61,6 +61,12 @@ int fake_os_readScancode(bool wait)
     return take(&keyboard, &time);
 }
 
+void fake_os_waitForInput(void)
+{
+    if (mouse.read == mouse.written && keyboard.read == keyboard.written) wait_for_interrupt();
+    run_due_callbacks();
+}
+
 static bool await_status(uint8_t bit, bool set)
 {
     for (int tries = 0; tries < PATIENCE; tries++)

@@ -1,5 +1,6 @@
 /* A mouse driver of its own, which prints every byte that it reads. It sends the bytes of SETUP
- * first, and again after a hot plug. With SPIN it never blocks; with REMOTE it asks for packets. */
+ * first, and again after a hot plug. With SPIN it never blocks, with REST it waits for any input,
+ * and with REMOTE it asks for packets. */
 #include <stdio.h>
 
 #include "paint.h"
@@ -13,6 +14,8 @@ static int read_byte(void)
     int byte;
 #ifdef SPIN
     while ((byte = fake_os_readMouseByte(false)) < 0) continue;
+#elif defined REST
+    while ((byte = fake_os_readMouseByte(false)) < 0) fake_os_waitForInput();
 #else
     byte = fake_os_readMouseByte(true);
 #endif

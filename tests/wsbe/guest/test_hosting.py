@@ -61,6 +61,7 @@ def test_faults_and_recordings_are_those_of_the_desktop():
         ("idles.c", "'-DIDLE=fake_os_readScancode(false); usleep(50000)' -DMAIN_DRAWS"),
         ("driver.c", ""),
         ("driver.c", "-DSPIN"),
+        ("driver.c", "-DREST"),
         ("driver.c", "-DREMOTE -DSETUP=0xF0"),
     ],
 )
