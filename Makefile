@@ -17,6 +17,7 @@ test: setup
 	$(BIN)/pytest -n auto
 
 test-full: setup
+	.ci/fetch-i386
 	$(BIN)/pytest -n auto -m ""
 
 lint: setup
