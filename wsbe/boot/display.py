@@ -4,6 +4,7 @@ import os
 
 from fakeos.framebuffer import Framebuffer
 from fakeos.video import Mode
+from wsbe.boot.linear import LinearReader
 from wsbe.boot.qemu import Qemu
 
 GRAPHICS_PORT, MODE_REGISTER, IS_GRAPHICS = 0x3CE, 6, 1
@@ -20,6 +21,11 @@ class Display:
     def __init__(self, qemu: Qemu, dump: int) -> None:
         self._qemu, self._dump = qemu, dump
         self._framebuffer: Framebuffer | None = None
+        self._linear = LinearReader(qemu)
+
+    def capture_quickly(self) -> Framebuffer:
+        """The same picture as `capture`, but in the card's own format where that is quicker."""
+        return self._linear.read() or self.capture()
 
     def capture(self) -> Framebuffer:
         """The screen as RGB. The same object is filled again until the size changes."""

@@ -9,6 +9,7 @@ import struct
 from pathlib import Path
 
 from fakeos.video import Mode
+from wsbe.boot.linear import DEPTH, ENABLE, HEIGHT, VBE_DATA, VBE_INDEX, WIDTH
 from wsbe.boot.multiboot import HAS_ADDRESSES, MAGIC, Kernel
 from wsbe.boot.qemu import Qemu
 
@@ -23,7 +24,7 @@ INFO = 0x10000
 INFO_1_BYTES, VBE_BYTES = 128, 256
 LOADED_BY = {1: 0x2BADB002, 2: 0x36D76289}
 HAS_COMMAND_LINE, HAS_VBE, HAS_FRAMEBUFFER = 1 << 2, 1 << 11, 1 << 12
-VBE_INDEX, VBE_DATA = 0x1CE, 0x1CF
+LINEAR_ON = 0x41
 DIRECT_COLOR, TEXT = 1, 2
 BIOS_AREA, BIOS_AREA_BYTES = 0xE0000, 0x20000
 
@@ -62,7 +63,7 @@ def load(qemu: Qemu, kernel: Kernel, command_line: bytes, given: int) -> None:
             qemu.bus(f"memset {address + len(data)} {size - len(data)} 0")
     mode = kernel.mode
     if mode:
-        registers = {1: mode.width, 2: mode.height, 3: mode.depth, 4: 0x41}
+        registers = {WIDTH: mode.width, HEIGHT: mode.height, DEPTH: mode.depth, ENABLE: LINEAR_ON}
         for index, value in registers.items():
             qemu.bus(f"outw {VBE_INDEX} {index}", f"outw {VBE_DATA} {value}")
     describe = _information_1 if kernel.version == 1 else _information_2

@@ -16,7 +16,7 @@ from wsbe.base.workspace import Workspace
 
 PROGRAMS = ("qemu-system-x86_64", "qemu-system-i386")
 INSTALL = "apt-get install qemu-system-x86"
-VGA_CLASS = 0x0300
+VGA_CLASS, STANDARD_VGA_VENDOR = 0x0300, 0x1234
 WRITE_BYTES = 1 << 15
 PATIENCE_S = 120
 """How long QEMU may take over one command. Saving gigabytes of memory is the slowest."""
@@ -122,10 +122,11 @@ class Qemu:
             part = data[start : start + WRITE_BYTES]
             self.bus(f"b64write {address + start} {len(part)} {base64.b64encode(part).decode()}")
 
-    def video_memory(self) -> int:
+    def video_memory(self, standard_only: bool = False) -> int:
         """The address of the video card's linear framebuffer, or 0 if it has none."""
         for device in self.ask("query-pci")[0]["devices"]:
-            if device["class_info"]["class"] == VGA_CLASS:
+            is_standard = device["id"]["vendor"] == STANDARD_VGA_VENDOR
+            if device["class_info"]["class"] == VGA_CLASS and (is_standard or not standard_only):
                 return max(0, int(device["regions"][0]["address"]))
         return 0
 

@@ -129,7 +129,8 @@ class BootedSystem:
         if self._captured_at != self.machine.now:
             self._captured_at = self.machine.now
             with self.watching():
-                if (framebuffer := self.machine.display.capture()) is not self._framebuffer:
+                framebuffer = self.machine.display.capture_quickly()
+                if framebuffer is not self._framebuffer:
                     self._framebuffer, self._changes = framebuffer, Changes(framebuffer)
             self._is_compared = False
         return self._framebuffer

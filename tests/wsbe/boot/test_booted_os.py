@@ -152,3 +152,14 @@ def test_a_failure_names_its_cause(words, cause, function):
         pc.screenshot()
     assert failed.value.serial[0] == "booting"
     assert function in (None, failed.value.function)
+
+
+@pytest.mark.parametrize("depth", [16, 24, 32])
+def test_reading_video_memory_gives_what_qemu_shows(depth):
+    with booted(ready_on="desktop", settle=0.001) as pc:
+        qemu, display = pc.system.machine.qemu, pc.system.machine.display
+        # A padded mode that is panned right and down, as an OS that flips pages has it.
+        for index, value in ((4, 0), (3, depth), (4, 0x41), (6, 400), (8, 8), (9, 30)):
+            qemu.bus(f"outw 0x1ce {index}", f"outw 0x1cf {value}")
+        qemu.write_memory(qemu.video_memory(), np.random.default_rng(depth).bytes(400_000))
+        assert np.array_equal(display.capture_quickly().to_rgb(), display.capture().pixels)

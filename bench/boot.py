@@ -1,0 +1,81 @@
+"""`wsbe boot` with a hash of each frame, against QEMU scripted by an event, a sleep and a dump."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from bench.harness import Comparison, MissingTool, timed
+from wsbe import BootedOS
+from wsbe.base.workspace import Workspace
+from wsbe.boot.qemu import Qemu
+from wsbe.play.hashes import FrameHash
+from wsbe.play.monitor import Monitor, Viewer
+
+SLEEP_S = 0.02
+ROUNDS = 8
+STEPS = [(-7, 3)] * 10 + [(7, -3)] * 10
+"""The left button is down, so they drag any window at the middle of the screen away and back."""
+
+
+def comparisons() -> Iterator[Comparison]:
+    if not shutil.which("qemu-system-x86_64"):
+        raise MissingTool("apt-get install qemu-system-x86")
+    with tempfile.TemporaryDirectory() as folder:
+        export = Path(folder, "export")
+        for command in (
+            [sys.executable, "-m", "wsbe", "port", "export", export],
+            ["make", "-C", export / "example", "desktop.elf"],
+        ):
+            subprocess.run(command, check=True, capture_output=True)
+        for mode in ("640x480x32", "1024x768x32", "1920x1080x32"):
+            yield from _compare(export / "example" / "desktop.elf", mode)
+
+
+def _compare(kernel: Path, mode: str) -> Iterator[Comparison]:
+    arguments = ["-nodefaults", "-vga", "std", "-display", "none", "-machine", "vmport=off"]
+    arguments += ["-kernel", str(kernel), "-append", f"mode={mode}"]
+    with (
+        BootedOS(kernel, append=f"mode={mode}") as pc,
+        Workspace() as workspace,
+        closing(Qemu(workspace, arguments, [])) as qemu,
+    ):
+        frame_hash = FrameHash(Viewer(Monitor(pc)).look)
+        hashes: list[int] = []
+        pc.on_frame.append(lambda _: hashes.append(frame_hash.take()[0]))
+        dump = workspace.folder / "dump.ppm"
+
+        def ours() -> int:
+            for dx, dy in STEPS:
+                pc.mouse.move_by(dx, dy)
+            pc.finish()
+            return hashes[-1]
+
+        def sleeping() -> int:
+            for dx, dy in STEPS:
+                moves = ({"axis": "x", "value": dx}, {"axis": "y", "value": dy})
+                qemu.ask(
+                    "input-send-event", {"events": [{"type": "rel", "data": m} for m in moves]}
+                )
+                time.sleep(SLEEP_S)
+                qemu.ask("screendump", {"filename": str(dump)})
+                crc = zlib.crc32(dump.read_bytes().split(b"\n", 3)[3])
+            return crc
+
+        qemu.ask("cont")
+        time.sleep(2)
+        press = {"type": "btn", "data": {"button": "left", "down": True}}
+        qemu.ask("input-send-event", {"events": [press]})
+        pc.mouse.press()
+        # Sleeping now and then catches a frame half drawn, so it gets several tries.
+        if ours() not in (sleeping() for _ in range(3)):
+            raise AssertionError("the two ways end on different frames")
+        work, units = "wsbe boot, a hashed frame", len(STEPS)
+        yield Comparison(
+            work, mode, "sleeping", timed(ours, units), timed(sleeping, units), rounds=ROUNDS
+        )
