@@ -32,7 +32,7 @@ from wsbe.ui.theme import Theme
 LISTED = (Role.NORMAL, Role.MODAL)
 """The roles that `Desktop.windows` lists, and that have a frame by default."""
 SETTLING_ROUNDS = range(8)
-"""Hover handlers may change what is hovered, for ever. A frame goes ahead after this many."""
+"""Hover handlers may change what is hovered, for ever. A frame goes ahead after these."""
 
 
 class Desktop:

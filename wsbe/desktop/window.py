@@ -313,8 +313,9 @@ class Window(WindowBase):
 
     def slide(self, x: int, y: int) -> None:
         """Move along with the pointer, so that no hit test is needed afterwards."""
-        left, top, _, _ = self._rect
-        self._rect = self._rect.moved(x - left, y - top)
+        rect = self._rect
+        # This is `Rect(x, y, ...)` in half the time, which is 5% of a drag.
+        self._rect = tuple.__new__(Rect, (x, y, rect.width, rect.height))
         self.layer.move(x, y)
 
     def notify(self) -> None:

@@ -16,7 +16,7 @@ DONE_BYTES = encode(DONE)
 READ_SIZE = 4096
 CREDENTIALS = struct.Struct("iII")
 ROOM_FOR_DESCRIPTORS = socket.CMSG_SPACE(4 * limits.SPARE_DESCRIPTORS)
-# As plain numbers, which are much quicker to work with than the flags.
+# These are plain numbers, because arithmetic on flags is slow.
 CLOSE_ON_EXEC, DESCRIPTORS_LOST = int(socket.MSG_CMSG_CLOEXEC), int(socket.MSG_CTRUNC)
 
 

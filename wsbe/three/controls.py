@@ -64,7 +64,7 @@ class Button3D(Control3D):
     def placed(self, parent_world: Matrix) -> Matrix:
         """Sink while held."""
         world = super().placed(parent_world)
-        # By `pressed` alone: were it by `hovered`, it would sink away from the pointer and back.
+        # This ignores `hovered`, or the button would sink away from the pointer and come back.
         return world * (1, PRESSED_HEIGHT, 1, 1) if self._held_at and self.pressed else world
 
     def on_mouse_down(self, event: MouseDown) -> bool:
@@ -77,7 +77,7 @@ class Button3D(Control3D):
     def on_mouse_up(self, event: MouseUp) -> bool:
         """Come up, and activate unless the pointer has moved off."""
         if event.button is Button.LEFT and self._held_at:
-            # In sinking, it may have left a pointer that never moved.
+            # The button may have sunk out from under a pointer that never moved.
             still, self._held_at = math.dist(self._held_at, (event.x, event.y)) <= STILL, None
             self.invalidate()
             if still or self.hovered:

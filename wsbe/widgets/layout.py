@@ -106,7 +106,7 @@ class Box(Element):
         sharing = [child for child in children if child.stretch]
         room -= sum(length for child, length in lengths.items() if not child.stretch)
         shares = sum(child.stretch for child in sharing)
-        # The neediest go first, so that what they take over their share comes off the others'.
+        # Children that need more than their share go first, and the others divide the rest.
         for child in sorted(sharing, key=lambda child: -lengths[child] / child.stretch):
             lengths[child] = max(lengths[child], int(room * child.stretch / shares + 1e-6))
             room, shares = room - lengths[child], shares - child.stretch

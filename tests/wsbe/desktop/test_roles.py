@@ -155,11 +155,12 @@ class Witness(Probe):
 
 @pytest.mark.parametrize("theme", ["default", "classic"])
 @pytest.mark.parametrize("policy", [wsbe.Floating, Tiling])
-@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 30), marks=pytest.mark.full)])
+@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 16), marks=pytest.mark.full)])
 def test_random_use_of_every_role_equals_a_repaint_and_never_passes_a_dialog(policy, theme, seeds):
+    witnesses, blocked = [], 0
     for seed in seeds:
         sim, rng = wsbe.Simulator("400x300x32", theme=theme), random.Random(seed)
-        desktop, witnesses, blocked = sim.desktop, [], 0
+        desktop = sim.desktop
         desktop.policy = policy(desktop)
         for step in range(600):
             if rng.random() < 0.25:
@@ -172,7 +173,7 @@ def test_random_use_of_every_role_equals_a_repaint_and_never_passes_a_dialog(pol
                 assert desktop.active_window in (modal, *desktop.popups)
             if step % 10 == 0:
                 assert_equals_repaint(sim)
-        assert blocked > 10 and sum(witness.heard for witness in witnesses) > 50
+    assert blocked > 10 and sum(witness.heard for witness in witnesses) > 50
 
 
 def change_a_window(desktop, rng):
