@@ -100,7 +100,7 @@ class Editor(View3D):
             painter.text(Rect(14, 10, 200, 24), solid.name, BRIGHT, self.theme.font(16, bold=True))
         if solid and self.width >= 700 and self.height >= 420:
             for row, (title, *values) in enumerate(readout(solid)):
-                cell = Rect(14, 36 + 18 * row, 56, 18)
+                cell = Rect(14, 36 + 18 * row, max(56, small.width("Position")), 18)
                 painter.text(cell, title, MUTED, small)
                 for column, (value, ink) in enumerate(zip(values, AXIS_INKS, strict=True), 1):
                     painter.text(cell.moved(48 * column, 0), value, ink, small, "right")
