@@ -82,14 +82,15 @@ uint32_t hardware_access(const siginfo_t *fault, const ucontext_t *context)
 }
 #endif
 
-/* Such a loop changes nothing and has no way out, so it does not matter when it is noticed. */
+/* Such a loop changes nothing and has no way out, so it does not matter when it is noticed. It is
+ * a hang only if the program wants input that can no longer reach it. */
 SIGNAL_HANDLER on_tick(int number, siginfo_t *info, void *context)
 {
     enum { LONGEST_LOOP = 8 };
     (void)number, (void)info;
     const uint8_t *start = pc_of(context), *pc = start;
     for (int i = 0; i < LONGEST_LOOP && pc && (pc = after_idling(pc)); i++)
-        while (pc == start && is_interrupt_driven()) end_frame(NEVER);
+        while (pc == start && (is_interrupt_driven() || !status->reads_input)) end_frame(NEVER);
 }
 
 void watch_for_empty_loop(void)

@@ -87,6 +87,13 @@ def test_a_program_that_only_draws_needs_no_trace_and_no_display():
     assert np.array_equal(picture("it.png"), dots([(3, 2, 0)]))
 
 
+def test_a_program_that_draws_and_then_spins_as_a_kernel_does_is_no_hang():
+    source = Path("kernel.c").resolve()
+    source.write_text((GUESTS / "draws.c").read_text().replace("return 0;", "for (;;) {}"))
+    assert run_guest(source, "--replay", trace(), "--screenshot", "it.png").returncode == 0
+    assert np.array_equal(picture("it.png"), dots([(3, 2, 0)]))
+
+
 def test_a_program_that_has_ended_keeps_its_picture():
     assert run_guest("draws.c", "--replay", trace(), "--frame-hashes", "seen").returncode == 0
     assert Path("seen").read_text().split() == hashes([(3, 2, 0)]) * len(PACKETS)
