@@ -16,6 +16,7 @@ HELLO, CREATE, ATTACH, PRESENT, MOVE, DESTROY, REPLY, GOODBYE, MOUSE, KEY, FOCUS
     range(1, 14)
 )
 SETTITLE, SETCURSOR, SETALPHA, POPUP, MEASURE, MEASURES = range(14, 20)
+LIBC = ctypes.CDLL(None)
 MFD_ALLOW_SEALING, F_ADD_SEALS, F_SEAL_SEAL, F_SEAL_SHRINK, F_SEAL_GROW = 2, 1033, 1, 2, 4
 
 
@@ -25,7 +26,7 @@ def message(kind, *fields):
 
 
 def memory(width, height, color=0, flags=MFD_ALLOW_SEALING):
-    descriptor = ctypes.CDLL(None).memfd_create(b"wire", flags)
+    descriptor = LIBC.memfd_create(b"wire", flags)
     os.ftruncate(descriptor, 6 * width * height)
     if color:
         with mmap.mmap(descriptor, 0) as mapped:
