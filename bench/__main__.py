@@ -25,6 +25,7 @@ MODULES = (
     "guest",
     "traces",
     "startup",
+    "boot",
     "replays",
     "live",
 )

@@ -11,7 +11,8 @@ from fakeos.clock import MILLISECOND
 from fakeos.errors import InputError
 from wsbe.boot.qemu import Qemu
 
-SHORTEST_GAP, LONGEST_GAP = MILLISECOND // 2, 20 * MILLISECOND
+SHORTEST_GAP, LONGEST_GAP = 50, 20 * MILLISECOND
+"""Microseconds between pauses. Firmware polls while it waits, which QEMU emulates slowly."""
 NEVER_THROTTLED = ("floppy", "pflash", "snapshots")
 """QEMU reads floppies and firmware at once, which is repeatable already."""
 

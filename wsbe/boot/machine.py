@@ -19,7 +19,7 @@ from wsbe.boot.drives import Drives
 from wsbe.boot.image import open_image
 from wsbe.boot.multiboot import Kernel
 from wsbe.boot.options import BootOptions
-from wsbe.boot.processor import Processor
+from wsbe.boot.processor import Processor, read_processor
 from wsbe.boot.qemu import INSTALL, PATIENCE_S, Qemu, QemuGone, Refused, escaped
 from wsbe.boot.timer import LONGEST_RUN, MachineEnded, Timer, TimerState
 
@@ -105,7 +105,7 @@ class Machine:
         return self.display.capture().pixels.copy()
 
     def processor(self) -> Processor:
-        return Processor.parse(self.qemu.monitor("info registers"))
+        return read_processor(self.qemu)
 
     def has_triple_faulted(self) -> bool:
         """Whether that is why it has ended. QEMU announces it like any other reset."""

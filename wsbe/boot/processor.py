@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from wsbe.boot.qemu import Qemu
+
 INTERRUPTS_ON = 0x200
 
 
@@ -14,16 +16,6 @@ class Processor(NamedTuple):
     registers: str
     """The general ones, as text."""
 
-    @classmethod
-    def parse(cls, registers: str) -> "Processor":
-        pattern = r"[ER]IP=(\w+) [ER]FL=(\w+).*? HLT=(\d).*?\nCS =\w+ (\w+)"
-        match = re.search(pattern, registers, re.DOTALL)
-        assert match, registers
-        offset, flags, halted, base = (int(field, 16) for field in match.groups())
-        return cls(
-            base + offset, bool(halted), bool(flags & INTERRUPTS_ON), registers[: match.end(1)]
-        )
-
     def register(self, name: str) -> int:
         return int(self.registers.partition(f"{name}=")[2].split()[0], 16)
 
@@ -31,3 +23,11 @@ class Processor(NamedTuple):
     def is_dead(self) -> bool:
         """Whether it has halted for good, as kernels do when they panic."""
         return self.halted and not self.interrupts_on
+
+
+def read_processor(qemu: Qemu) -> Processor:
+    text = qemu.monitor("info registers")
+    match = re.search(r"[ER]IP=(\w+) [ER]FL=(\w+).*? HLT=(\d).*?\nCS =\w+ (\w+)", text, re.DOTALL)
+    assert match, text
+    offset, flags, halted, base = (int(field, 16) for field in match.groups())
+    return Processor(base + offset, bool(halted), bool(flags & INTERRUPTS_ON), text[: match.end(1)])

@@ -10,6 +10,7 @@ where firmware and most systems do not look.
 from dataclasses import dataclass, replace
 
 from fakeos.clock import MILLISECOND, SECOND
+from wsbe.boot.processor import read_processor
 from wsbe.boot.qemu import Qemu
 
 ARGUMENTS = (
@@ -40,9 +41,9 @@ UNLOCK = (f"writew {WATCHDOG + 12} 0x80", f"writew {WATCHDOG + 12} 0x86")
 MOST_TAKEOVERS = 8
 LONG_GRACE, SHORT_GRACE = SECOND // 2, MILLISECOND // 10
 """How long after the HPET's timer the watchdog fires: at first, and once it is relied on."""
-HOST_PATIENCE_S = 4
+HOST_PATIENCE_S = 1
 FEWEST_INSTRUCTIONS = 2_000_000
-"""In twice that time. A loaded host runs a hundred times as many, unless they all fault."""
+"""In eight times that. A loaded host runs a hundred times as many, unless they all fault."""
 STALLED = "stalled"
 
 
@@ -95,7 +96,7 @@ class Timer:
             self._set_up()
         # The watchdog's stop has to do. It comes late by chance unless the processor is halted.
         state.now += self._grace
-        state.exact &= "HLT=1" in self._qemu.monitor("info registers")
+        state.exact &= read_processor(self._qemu).halted
         self._count_from_here()
 
     def release(self) -> None:
@@ -153,7 +154,8 @@ class Timer:
                 heard[event["event"]] = event.get("data", {})
                 continue
             counts.append(self._qemu.ask("query-replay")["icount"])
-            if len(counts) > 2 and counts[-1] - counts[-3] < FEWEST_INSTRUCTIONS:
+            crawls = len(counts) > 8 and counts[-1] - counts[-9] < FEWEST_INSTRUCTIONS
+            if crawls or self._is_outside_memory():
                 self.reclaim()
                 raise MachineEnded(STALLED)
             # No run holds more instructions than nanoseconds, so the OS has unmapped both devices.
@@ -163,6 +165,12 @@ class Timer:
         if "SHUTDOWN" in heard:
             raise MachineEnded(heard["SHUTDOWN"]["reason"])
         return "GUEST_PANICKED" in heard
+
+    def _is_outside_memory(self) -> bool:
+        """After a wild jump, QEMU runs the zeros that it reads there, a hundred times slower."""
+        address = read_processor(self._qemu).address
+        _, is_mapped, physical = self._qemu.monitor(f"gva2gpa {address:#x}").partition("gpa: ")
+        return bool(is_mapped) and "Host" not in self._qemu.monitor(f"gpa2hva {physical.strip()}")
 
     def _count_from_here(self) -> None:
         (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")

@@ -148,7 +148,8 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
     machine, cause = system.machine, None
     if system.failure:
         return None
-    if not system.shows_moves and machine.controller.setup.reporting:
+    listens = machine.controller.setup.reporting and not machine.processor().is_dead
+    if listens and not system.shows_moves:
         warn("no move of the mouse changed the screen; --ready-on or --ready-after spare the wait")
     if header.qemu not in (None, machine.qemu.version):
         warn(f"this is QEMU {machine.qemu.version}; frames may differ from those of {header.qemu}")

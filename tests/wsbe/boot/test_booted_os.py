@@ -143,11 +143,11 @@ def test_readiness_can_be_overruled():
         ("+no-mouse", r"never enabled the mouse \(command F4\), at packet 1", "os_main"),
         pytest.param("+remote", "asks the mouse for each packet", None, marks=full),
         pytest.param("+hang", "mouse byte unread", None, marks=full),
-        pytest.param("+wild", "", None, marks=full),
+        pytest.param("+wild", "has left its memory", None, marks=full),
     ],
 )
 def test_a_failure_names_its_cause(words, cause, function):
-    with pytest.raises(wsbe.OSFailed, match=cause or None) as failed, booted(words) as pc:
+    with pytest.raises(wsbe.OSFailed, match=cause) as failed, booted(words) as pc:
         pc.mouse.move_by(8, 0, steps=8)
         pc.screenshot()
     assert failed.value.serial[0] == "booting"
