@@ -11,6 +11,7 @@ from cffi import FFI
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 KERNEL = Path(__file__).parent / "kernel"
+WM = Path(__file__).parent / "wm"
 EXAMPLE = Path(__file__).parent / "example"
 PYTHON = Path(__file__).parent / "python"
 HOSTED = Path(__file__).parent / "hosted"
@@ -33,7 +34,7 @@ KEEP_THE_GIL = """
 #define _cffi_save_errno()
 """
 SOURCE = f"""
-#include "wk.h"
+#include "wm.h"
 #include "paths.h"
 #include "messages.h"
 #include "scanner.h"
@@ -43,10 +44,10 @@ static bool has_avx2(void) {{ return {HAS_AVX2}; }}
 
 
 def declarations(header: Path) -> str:
-    """A header, less the preprocessor lines that cffi cannot read."""
+    """A header, less the preprocessor lines that cffi cannot read and the exported data."""
     text = header.read_text().replace("\\\n", "")
     text = re.sub(r"#ifdef __cplusplus.*?#endif", "", text, flags=re.DOTALL)
-    return re.sub(r"^#(?!define \w+ \d).*", "", text, flags=re.MULTILINE)
+    return re.sub(r"^(#(?!define \w+ \d)|extern ).*", "", text, flags=re.MULTILINE)
 
 
 def structs(header: Path) -> str:
@@ -57,14 +58,15 @@ def structs(header: Path) -> str:
 def build(name: str, flags: list[str]) -> Path:
     ffi = FFI()
     ffi.cdef(declarations(KERNEL / "wk.h") + declarations(PYTHON / "paths.h"))
+    ffi.cdef(declarations(WM / "wm_theme.h") + declarations(WM / "wm.h"))
     ffi.cdef("bool has_avx2(void);")
     ffi.cdef(structs(EXAMPLE / "fake_os.h") + declarations(HOSTED / "messages.h"))
     ffi.cdef(declarations(PYTHON / "scanner.h"))
     ffi.set_source(
         f"wsbe.kernel.{name}",
         SOURCE,
-        sources=sorted(str(source) for source in [*KERNEL.glob("*.c"), *PYTHON.glob("*.c")]),
-        include_dirs=[str(KERNEL), str(PYTHON), str(EXAMPLE), str(HOSTED)],
+        sources=sorted(str(c) for folder in (KERNEL, WM, PYTHON) for c in folder.glob("*.c")),
+        include_dirs=[str(KERNEL), str(WM), str(PYTHON), str(EXAMPLE), str(HOSTED)],
         extra_compile_args=["-O2", "-g0", "-fno-wrapv", "-fvisibility=hidden", *flags],
     )
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,6 +1,7 @@
 # Builds a Multiboot kernel for a 32-bit PC, and boots it.
 #
 #   make run
+#   make run PROGRAM=portable
 #   make run PROGRAM=button MODE=800x600x16 PITCH=1664
 #   make CC=clang
 
@@ -36,8 +37,10 @@ endif
 BARE := $(TARGET) -march=i686 -mno-sse -mno-mmx -ffreestanding -fno-pic -fno-stack-protector \
         -fno-asynchronous-unwind-tables -I. -I$(KERNEL)
 HEADERS := $(wildcard *.h x86/*.h $(KERNEL)/*.h)
+WK_OBJECTS := $(patsubst $(KERNEL)/%,build/wk/%.o,$(wildcard $(KERNEL)/*.c))
+WM_OBJECTS := $(filter build/wk/wm%,$(WK_OBJECTS))
 OBJECTS := $(patsubst %,build/%.o,$(wildcard x86/*.S x86/*.c) font.c) \
-           $(patsubst $(KERNEL)/%,build/wk/%.o,$(wildcard $(KERNEL)/*.c))
+           $(filter-out $(WM_OBJECTS),$(WK_OBJECTS))
 
 .PHONY: all run clean
 .SECONDARY:
@@ -51,7 +54,9 @@ run: $(PROGRAM).elf
 clean:
 	rm -rf build *.elf
 
-%.elf: build/%.c.o $(OBJECTS) x86/link.ld
+# Only a program that includes wm.h is linked with the window manager and its theme.
+.SECONDEXPANSION:
+%.elf: build/%.c.o $(OBJECTS) $$(if $$(shell grep -ls 'wm\.h"' $$*.c),$(WM_OBJECTS)) x86/link.ld
 	$(LD) -m elf_i386 -T x86/link.ld -o $@ $(filter %.o,$^)
 
 build/wk/%.o: $(KERNEL)/% $(HEADERS)

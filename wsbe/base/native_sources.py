@@ -7,4 +7,5 @@ _INSTALLED = (_PACKAGE / "native").is_dir()
 
 NATIVE = (_PACKAGE if _INSTALLED else _PACKAGE.parent) / "native"
 KERNEL = NATIVE / "kernel"
+WM = NATIVE / "wm"
 LICENSE = (NATIVE if _INSTALLED else _PACKAGE.parent) / "LICENSE"

@@ -1,21 +1,26 @@
 """The parts of the work area that a window can be made to fill."""
 
-from enum import Enum, auto
+from __future__ import annotations
+
+from enum import Enum
 
 from fakeos.geometry import Rect
+from wsbe.kernel import drag
 
 
 class Snap(Enum):
     """The part of the work area that a window fills."""
 
-    LEFT = auto()
-    RIGHT = auto()
-    MAXIMIZED = auto()
+    LEFT = drag.SNAP_LEFT
+    RIGHT = drag.SNAP_RIGHT
+    MAXIMIZED = drag.MAXIMIZED
+
+    @staticmethod
+    def at(x: int, y: int, work_area: Rect) -> Snap | None:
+        """Where a window goes if it is dropped with the pointer here."""
+        value = drag.snap_at(x, y, work_area)
+        return None if value == drag.LOOSE else Snap(value)
 
     def rect(self, work_area: Rect, min_width: int) -> Rect:
         """The frame of a window snapped here. It never leaves the work area."""
-        half = work_area.width // 2
-        share = {Snap.LEFT: half, Snap.RIGHT: work_area.width - half}.get(self, work_area.width)
-        width, height = min(max(share, min_width), work_area.width), work_area.height
-        x = work_area.right - width if self is Snap.RIGHT else work_area.x
-        return Rect(x, work_area.y, width, height)
+        return drag.snap_area(self.value, work_area, min_width)

@@ -1,4 +1,4 @@
-"""Copies the C kernel and its example port into a folder of the user's."""
+"""Copies the C kernel, the window manager, a theme and the example into a user's folder."""
 
 import os
 import re
@@ -8,16 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fakeos.errors import InputError
-from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE
+from wsbe import themes
+from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE, WM
 from wsbe.base.output_files import replacing
+from wsbe.port.key_table import key_table
+from wsbe.port.theme import THEME, THEME_FILES, theme_files
 
 EXAMPLE = "example"
+KEY_TABLE = "wm_keymap.c"
 GUIDE = "PORTING.md"
 MANIFEST = ".wsbe-export"
 """What was exported, as `sha256sum` lists it. It tells an old version from the user's change."""
 
 _EXAMPLE_FILES = ("Makefile", "*.[ch]", "x86/*.[chS]", "x86/*.ld")
-_MANIFEST_LINE = re.compile(r"([0-9a-f]{64})  ((?:\w+/)*\w[\w.]*)")
+_MANIFEST_LINE = re.compile(r"([0-9a-f]{64})  ((?:\w+/)*\w[\w.-]*)")
 
 
 class Export(NamedTuple):
@@ -30,13 +34,19 @@ class Export(NamedTuple):
     """Exported earlier, never changed, and no longer part of the kernel or the example."""
 
 
-def export(folder: str | os.PathLike[str], example: bool | None = None) -> Export:
-    """Write the kernel, its licence and guide, and the example; or bring them up to date.
+def export(
+    folder: str | os.PathLike[str],
+    example: bool | None = None,
+    theme: themes.ThemeSource | None = None,
+    characters: str = "",
+) -> Export:
+    """Write the C code, a theme, the licences, the guide and the example; or bring them up to date.
 
     A file that the user has changed is kept. If this version has changed it too, the result would
     be a mix of two kernels: InputError is raised, and nothing is written.
 
-    The example stays out once it has been left out or deleted, unless `example` is True.
+    The example stays out once it has been left out or deleted, unless `example` is True. Without
+    `theme`, the one that was exported before stays. Its fonts hold Latin-1 and `characters`.
     """
     root = Path(folder)
     old = _read_manifest(root / MANIFEST)
@@ -44,7 +54,12 @@ def export(folder: str | os.PathLike[str], example: bool | None = None) -> Expor
         example = not old or (any(map(_is_example, old)) and os.path.lexists(root / EXAMPLE))
     sources = {name: path for name, path in _sources().items() if example or not _is_example(name)}
     contents = {name: source.read_bytes() for name, source in sources.items()}
+    contents[KEY_TABLE] = key_table().encode()
+    if theme is not None or THEME not in old or not (root / THEME).exists():
+        texts = theme_files(themes.load(themes.DEFAULT if theme is None else theme), characters)
+        contents |= {name: text.encode() for name, text in texts.items()}
     new = {name: sha256(data).hexdigest() for name, data in contents.items()}
+    new |= {name: old[name] for name in THEME_FILES if name in old and name not in new}
     _refuse_non_folders(root, new)
     found = {name: _digest(root / name) for name in new | old if os.path.lexists(root / name)}
 
@@ -56,7 +71,7 @@ def export(folder: str | os.PathLike[str], example: bool | None = None) -> Expor
             "export to an empty folder and merge"
         )
 
-    written = [name for name in new if name not in kept and found.get(name) != new[name]]
+    written = [name for name in contents if name not in kept and found.get(name) != new[name]]
     removed = [name for name in found if name not in new and name not in kept]
     for name in written:
         _write(root / name, contents[name])
@@ -78,7 +93,7 @@ def _is_example(name: str) -> bool:
 def _sources() -> dict[str, Path]:
     example = [file for pattern in _EXAMPLE_FILES for file in (NATIVE / "example").glob(pattern)]
     return {
-        **{file.name: file for file in sorted(KERNEL.glob("*.[ch]"))},
+        **{file.name: file for folder in (KERNEL, WM) for file in sorted(folder.glob("*.[ch]"))},
         "LICENSE": LICENSE,
         GUIDE: NATIVE / GUIDE,
         **{file.relative_to(NATIVE).as_posix(): file for file in sorted(example)},

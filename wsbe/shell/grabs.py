@@ -10,8 +10,8 @@ from wsbe.desktop.roles import Role
 from wsbe.desktop.snap import Snap
 from wsbe.desktop.window import Window
 from wsbe.desktop.window_layer import Level
+from wsbe.kernel import drag
 from wsbe.kernel.screen import Look
-from wsbe.shell import geometry
 from wsbe.ui import cursors
 from wsbe.ui.color import premultiplied
 from wsbe.ui.frame import Frame, Part
@@ -31,7 +31,9 @@ class WindowGrab(Grab):
             Button.LEFT if Button.LEFT in desktop.input.buttons else desktop.input.buttons
         )
         self.frame = window.frame or Frame(desktop.theme)
-        self.reach = geometry.reach_of(self.frame, desktop.work_area)
+        self.reach = drag.reach_of(
+            desktop.work_area, self.frame.border.top, self.frame.buttons_width
+        )
 
 
 class Slide(Grab):
@@ -57,7 +59,7 @@ class Resize(WindowGrab):
 
     def move(self, x: int, y: int) -> None:
         dx, dy, minimum = x - self.x, y - self.y, self.minimum
-        self.window.place(geometry.resized(self.start, dx, dy, self.edges, minimum, self.reach))
+        self.window.place(drag.resized(self.start, dx, dy, self.edges.value, minimum, self.reach))
 
 
 class Move(WindowGrab):
@@ -72,11 +74,11 @@ class Move(WindowGrab):
             if max(abs(dx), abs(dy)) < TEAR_OFF:
                 return
             buttons = self.frame.buttons_width
-            self.start = geometry.torn_off(window.rect, window.loose_rect, self.x, buttons)
-        rect = geometry.moved(self.start, dx, dy, self.reach)
+            self.start = drag.torn_off(window.rect, window.loose_rect, self.x, buttons)
+        rect = drag.moved(self.start, dx, dy, self.reach)
         window.place(rect)
         self.cursor = None if rect == self.start else cursors.MOVE
-        target = geometry.snap_at(x, y, self.desktop.work_area)
+        target = Snap.at(x, y, self.desktop.work_area)
         if target is not self._target and window.role is Role.NORMAL and window.resizable:
             self._preview(target)
 

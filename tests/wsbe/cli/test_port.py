@@ -4,7 +4,7 @@ from tests.tools import assert_refused, run_wsbe
 def test_export_says_what_to_do_next_and_what_it_kept(tmp_path):
     first = run_wsbe("port", "export", "my os/wk", cwd=tmp_path)
     assert (first.returncode, first.stderr) == (0, "")
-    assert "make -C 'my os/wk/example' run" in first.stdout
+    assert first.stdout.endswith("make -C 'my os/wk/example' run PROGRAM=portable\n")
 
     (tmp_path / "my os" / "wk" / "wk.h").write_text("mine")
     second = run_wsbe("port", "export", "my os/wk", cwd=tmp_path)

@@ -6,7 +6,7 @@ import pytest
 from fakeos.errors import InputError
 from tests.tools import run_wsbe
 from wsbe import port
-from wsbe.base.native_sources import KERNEL
+from wsbe.base.native_sources import KERNEL, WM
 
 
 def contents(folder):
@@ -14,10 +14,16 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
+@pytest.fixture(scope="module")
+def first_export(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wk")
+    port.export(folder)
+    return folder
+
+
 @pytest.fixture
-def exported(tmp_path):
-    port.export(tmp_path / "wk")
-    return tmp_path / "wk"
+def exported(first_export, tmp_path):
+    return shutil.copytree(first_export, tmp_path / "wk")
 
 
 @pytest.fixture
@@ -32,7 +38,8 @@ def next_version(exported, tmp_path, monkeypatch):
 def test_the_kernel_is_at_the_top_and_the_example_below(exported):
     files = contents(exported)
     kernel = {name: data for name, data in files.items() if "/" not in name and name[-2] == "."}
-    assert kernel == contents(KERNEL)
+    assert kernel.items() > (contents(KERNEL) | contents(WM)).items()
+    assert kernel.keys() - contents(KERNEL) - contents(WM).keys() == {"wm_theme.c", "wm_keymap.c"}
     example = ["Makefile", "fake_os.h", "desktop.c", "button.c", "font.c", "x86/boot.S"]
     assert {"LICENSE", "PORTING.md", *(f"example/{name}" for name in example)} <= set(files)
 

@@ -1,0 +1,188 @@
+/* The policy: what a press, a drag, a click and a key do to windows. Change this file to make the
+ * desktop behave in your own way. It makes the same decisions as Python's `wsbe.Floating`.
+ *
+ * wm_input.c calls it before a window's owner hears of anything. */
+#include "wm_private.h"
+
+enum { TEAR_OFF = 8 };         /* how far a snapped window must be dragged to come loose */
+enum { PREVIEW_OPACITY = 64 }; /* of the rectangle that shows where a window would snap to */
+
+/* ---- A press raises a window, and may grab it ---- */
+
+static void start_grab(wk_desktop *desktop, wk_window *window, uint16_t part)
+{
+    wk_end_grab(desktop, false);
+    wk_grab *grab = &desktop->grab;
+    grab->window = window;
+    grab->part = part;
+    grab->has_moved = false;
+    /* Every step of the drag is worked out from these. If we added up the motion instead, the
+     * window would slip from under the pointer each time that it met a limit. */
+    grab->x = desktop->x;
+    grab->y = desktop->y;
+    wk_set_rect(&grab->start, window->area);
+    wk_smallest_size(window, &grab->min_width, &grab->min_height);
+}
+
+void wk_policy_pressed(wk_desktop *desktop, const wk_target *target, uint8_t button)
+{
+    /* A further button in the middle of a drag changes nothing about who is on top. */
+    if (button & WK_HOLDING_BUTTONS && !desktop->holding) {
+        if (target->window)
+            wk_raise_window(target->window);
+        else
+            wk_activate(desktop, NULL);
+    }
+    if (button == WK_LEFT && target->part & (WK_PART_TITLE | WK_EDGES))
+        start_grab(desktop, target->window, target->part);
+    /* The press then goes on to the owner, so one click both raises a window and works a button. */
+}
+
+/* ---- A drag moves or resizes it ---- */
+
+static wk_reach reach_of(const wk_desktop *desktop)
+{
+    const wk_theme *theme = desktop->theme;
+    return wk_reach_of(desktop->work_area, theme->border.top, theme->buttons_width);
+}
+
+static void show_preview(wk_desktop *desktop, wk_window *window, wk_snap snap)
+{
+    wk_grab *grab = &desktop->grab;
+    wk_remove(desktop->screen, grab->preview_layer);
+    grab->preview_layer = 0;
+    grab->snap = snap;
+    if (snap == WK_LOOSE)
+        return;
+
+    int32_t min_width, min_height;
+    wk_smallest_size(window, &min_width, &min_height);
+    wk_look look;
+    wk_zero(&look, sizeof look);
+    wk_set_rect(&look.area, wk_snap_area(snap, desktop->work_area, min_width));
+    look.color = wk_color(desktop->theme->colors.on_accent, PREVIEW_OPACITY);
+    look.level = WK_WINDOW_LEVEL;
+    grab->preview_layer = wk_add(desktop->screen, &look);
+    wk_raise(desktop->screen, window->layer); /* The preview lies just behind the window. */
+}
+
+static void move(wk_desktop *desktop, wk_window *window, int32_t dx, int32_t dy)
+{
+    wk_grab *grab = &desktop->grab;
+    if (window->snap != WK_LOOSE) {
+        /* A hand that slips during a double click must not pull the window loose. */
+        if (wk_abs(dx) < TEAR_OFF && wk_abs(dy) < TEAR_OFF)
+            return;
+        int32_t buttons = desktop->theme->buttons_width;
+        wk_set_rect(&grab->start, wk_torn_off(window->area, window->loose_area, grab->x, buttons));
+    }
+    wk_place_window(window, wk_moved(grab->start, dx, dy, reach_of(desktop)));
+    grab->has_moved = window->area.x != grab->start.x || window->area.y != grab->start.y;
+
+    /* An owner that hears of a new size may close its window, which ends the grab. */
+    wk_snap snap = wk_snap_at(desktop->x, desktop->y, desktop->work_area);
+    if (grab->window && snap != grab->snap)
+        show_preview(desktop, window, snap);
+}
+
+static void resize(wk_desktop *desktop, wk_window *window, int32_t dx, int32_t dy)
+{
+    const wk_grab *grab = &desktop->grab;
+    /* If memory is refused, the window keeps its size, and the next step tries again. */
+    wk_place_window(window, wk_resized(grab->start, dx, dy, grab->part, grab->min_width,
+                                       grab->min_height, reach_of(desktop)));
+}
+
+void wk_policy_dragged(wk_desktop *desktop)
+{
+    const wk_grab *grab = &desktop->grab;
+    int32_t dx = desktop->x - grab->x;
+    int32_t dy = desktop->y - grab->y;
+    if (grab->part == WK_PART_TITLE)
+        move(desktop, grab->window, dx, dy);
+    else
+        resize(desktop, grab->window, dx, dy);
+}
+
+/* A grab is dropped when the button is let go, and cancelled if its window leaves the screen. */
+void wk_end_grab(wk_desktop *desktop, bool dropped)
+{
+    wk_grab *grab = &desktop->grab;
+    wk_window *window = grab->window;
+    wk_snap snap = grab->snap;
+    grab->window = NULL;
+    show_preview(desktop, window, WK_LOOSE);
+    /* When it comes loose again, it belongs where the drag began and not at the screen's edge. */
+    if (dropped && snap != WK_LOOSE && wk_snap_window(window, snap))
+        wk_set_rect(&window->loose_area, grab->start);
+}
+
+/* ---- The frame's buttons act on the release, so that the user can back out ---- */
+
+void wk_policy_clicked(const wk_target *target, wk_event_kind kind)
+{
+    wk_window *window = target->window;
+    uint16_t part = target->part;
+    if (part == (kind == WK_CLICK ? WK_PART_MAXIMIZE : WK_PART_TITLE))
+        wk_snap_window(window, window->snap == WK_MAXIMIZED ? WK_LOOSE : WK_MAXIMIZED);
+    else if (kind == WK_CLICK && part == WK_PART_MINIMIZE)
+        wk_minimize(window);
+    else if (kind == WK_CLICK && part == WK_PART_CLOSE && !wk_tell(window, WK_CLOSE_REQUEST))
+        wk_close(window);
+}
+
+/* ---- Alt+Tab ----
+ *
+ * A round lasts while Alt is held. It keeps the order that the windows had when it began, because
+ * raising each in turn would otherwise only ever swap the top two. */
+
+static wk_window *in_round(const wk_desktop *desktop, int32_t place)
+{
+    wk_window *window = desktop->round;
+    while (place--)
+        window = window->next_in_round;
+    return window;
+}
+
+static void switch_window(wk_desktop *desktop, int32_t direction)
+{
+    if (!desktop->round) {
+        desktop->round = desktop->top;
+        for (wk_window *window = desktop->top; window; window = window->below)
+            window->next_in_round = window->below;
+    }
+    int32_t count = 0;
+    int32_t place = -1;
+    for (wk_window *window = desktop->round; window; window = window->next_in_round) {
+        if (window == desktop->active)
+            place = count;
+        count++;
+    }
+    if (count == 0)
+        return;
+    wk_window *next = in_round(desktop, place < 0 ? 0 : (place + direction + count) % count);
+
+    /* The window that the last step showed goes back to how it was: under those that were above
+     * it, or off the screen. */
+    for (int32_t above = place - 1; above >= 0; above--)
+        wk_restack(in_round(desktop, above));
+    wk_window *passed = desktop->was_minimized;
+    desktop->was_minimized = next->minimized ? next : NULL;
+    wk_raise_window(next);
+    if (passed && passed != next)
+        wk_minimize(passed);
+}
+
+/* Returns true to keep a press from the active window. */
+bool wk_policy_key(wk_desktop *desktop, const wk_keyboard *keyboard)
+{
+    /* Ctrl does as well as Alt, because an emulator's host often keeps Alt+Tab for itself. */
+    if (!(keyboard->modifiers & (WK_ALT | WK_CTRL))) {
+        desktop->round = desktop->was_minimized = NULL;
+        return false;
+    }
+    if (!keyboard->down || keyboard->key != WK_KEY_TAB || keyboard->modifiers & WK_META)
+        return false;
+    switch_window(desktop, keyboard->modifiers & WK_SHIFT ? -1 : 1);
+    return true;
+}

@@ -1,0 +1,137 @@
+/* Drawing in a theme: labels, buttons and frames. */
+#include "wm_private.h"
+
+static void copy_slices(const wk_surface *to, wk_rect clip, wk_rect area, const wk_slices *slices)
+{
+    wk_stretch(to, clip, area, &slices->image, slices->middle);
+}
+
+/* ---- Labels and buttons ---- */
+
+void wk_draw_label(const wk_pen *pen, const wk_font *font, wk_rect area, wk_align align,
+                   const char *text, uint32_t color)
+{
+    const char *ending = "";
+    size_t length = WK_UNTIL_NUL;
+    int32_t width = wk_text_width(font, text, length, NULL);
+    int32_t ending_width = 0;
+    if (width > area.width) {
+        ending = wk_has_glyph(font, 0x2026) ? "\xE2\x80\xA6" : "...";
+        ending_width = wk_text_width(font, ending, WK_UNTIL_NUL, NULL);
+        length = wk_text_fit(font, text, length, wk_max(area.width, 0) - ending_width);
+        if (length == 0)
+            return;
+        while (length > 0 && text[length - 1] == ' ')
+            length--;
+        width = wk_text_width(font, text, length, NULL);
+    }
+
+    int64_t slack = (int64_t)area.width - width - ending_width;
+    int64_t x = area.x;
+    if (align != WK_ALIGN_LEFT)
+        x += align == WK_ALIGN_CENTER ? slack >> 1 : slack;
+    /* It is the capitals that are centred, since most letters have no tail. */
+    int64_t baseline = area.y + (((int64_t)area.height + font->cap_height) >> 1);
+    int32_t y = wk_clamp(baseline - font->ascent, INT32_MIN, INT32_MAX);
+    wk_text(pen, font, wk_clamp(x, INT32_MIN, INT32_MAX), y, text, length, color);
+    wk_text(pen, font, wk_clamp(x + width, INT32_MIN, INT32_MAX), y, ending, WK_UNTIL_NUL, color);
+}
+
+/* Writes an element into a stencil through a mask, which is stretched a small tile at a time. */
+static void stamp_slices(const wk_surface *stencil, wk_box box, wk_rect area, const wk_slices *mask,
+                         uint16_t element)
+{
+    enum { ACROSS = 32, DOWN = 8 };
+    uint8_t coverage[ACROSS * DOWN];
+    wk_surface tile;
+    wk_set_surface(&tile, coverage, ACROSS, DOWN, ACROSS, WK_MASK);
+    for (int32_t y = box.top; y < box.bottom; y += DOWN) {
+        for (int32_t x = box.left; x < box.right; x += ACROSS) {
+            wk_rect around = {area.x - x, area.y - y, area.width, area.height};
+            copy_slices(&tile, around, around, mask);
+            wk_stamp(stencil, wk_rect_of(box), &tile, x, y, element);
+        }
+    }
+}
+
+void wk_draw_button(const wk_pen *pen, const wk_button_look *look, const wk_font *font,
+                    wk_rect area, const char *text, uint16_t element)
+{
+    enum { PADDING = 4 };
+    wk_box box = wk_place(area, 0, 0, wk_place(pen->clip, 0, 0, wk_bounds(pen->picture)));
+    if (wk_empty(box))
+        return;
+    wk_pen inside;
+    inside.picture = pen->picture;
+    inside.stencil = NULL;
+    inside.index = 0;
+    wk_set_rect(&inside.clip, wk_rect_of(box));
+    wk_blend_stretched(pen->picture, inside.clip, area, &look->picture.image, look->picture.middle);
+    if (pen->stencil && look->input.middle.width > 0)
+        stamp_slices(pen->stencil, box, area, &look->input, element);
+    wk_rect label = {area.x + PADDING, area.y, area.width - 2 * PADDING, area.height};
+    wk_draw_label(&inside, font, label, WK_ALIGN_CENTER, text, look->text_color);
+}
+
+/* ---- Frames ---- */
+
+/* Where a place is in the layer of a window. */
+static wk_rect locate(const wk_anchored *place, const wk_frame_state *state)
+{
+    uint8_t far_side = place->from_far_side;
+    int32_t left = place->edges.left + (far_side & WK_EDGE_LEFT ? state->width : 0);
+    int32_t right = place->edges.right + (far_side & WK_EDGE_RIGHT ? state->width : 0);
+    int32_t top = place->edges.top + (far_side & WK_EDGE_TOP ? state->height : 0);
+    int32_t bottom = place->edges.bottom + (far_side & WK_EDGE_BOTTOM ? state->height : 0);
+    int32_t margin = state->frame->margin;
+    return (wk_rect){margin + left, margin + top, right - left, bottom - top};
+}
+
+void wk_draw_frame(const wk_surface *picture, wk_rect clip, const wk_frame_state *state)
+{
+    const wk_frame *frame = state->frame;
+    wk_rect window = {frame->margin, frame->margin, state->width, state->height};
+    copy_slices(picture, clip, window, &frame->picture[state->active]);
+
+    wk_pen pen;
+    pen.picture = picture;
+    pen.stencil = NULL;
+    pen.index = 0;
+    wk_set_rect(&pen.clip, clip);
+    wk_draw_label(&pen, state->font, locate(&frame->title, state), frame->title_align, state->title,
+                  frame->title_color[state->active]);
+
+    for (const wk_frame_button *button = frame->buttons; button < frame->buttons + 3; button++) {
+        wk_state look = WK_AT_REST;
+        if (button->part == state->hovered_part)
+            look = state->pressed ? WK_PRESSED : WK_HOVERED;
+        wk_rect area = locate(&button->place, state);
+        wk_blend(picture, clip, &button->picture[state->active][look], area.x, area.y);
+    }
+}
+
+void wk_draw_outline(const wk_surface *picture, const wk_surface *outline, const wk_frame *frame)
+{
+    wk_rect layer = {0, 0, picture->width, picture->height};
+    if (frame->outline.middle.width > 0)
+        copy_slices(outline, layer, layer, &frame->outline);
+    wk_border margins;
+    margins.left = margins.top = margins.right = margins.bottom = frame->margin;
+    for (int side = 0; side < 4; side++)
+        copy_slices(picture, wk_side(layer, &margins, side), layer, &frame->shadow);
+}
+
+void wk_cut_to_outline(const wk_surface *picture, wk_rect clip, const wk_surface *outline,
+                       const wk_frame *frame)
+{
+    wk_rect layer = {0, 0, picture->width, picture->height};
+    wk_border rows;
+    rows.left = rows.right = 0;
+    rows.top = wk_min(frame->margin + frame->cut_above, layer.height);
+    rows.bottom = wk_min(frame->margin + frame->cut_below, layer.height - rows.top);
+    for (int side = 0; side < 2; side++) {
+        wk_rect cut = wk_clip(wk_side(layer, &rows, side), clip);
+        wk_trim(picture, cut, outline, 0, 0);
+        wk_blend_stretched(picture, cut, layer, &frame->shadow.image, frame->shadow.middle);
+    }
+}

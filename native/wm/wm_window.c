@@ -1,0 +1,293 @@
+/* A window's pixels: the memory that holds them, their layer, and what is painted when. */
+#include "wm_private.h"
+
+enum { FARTHEST = 1 << 24 }; /* from the screen's corner, so that no sum here can overflow */
+
+static const wk_frame *frame_for(const wk_theme *theme, wk_snap snap)
+{
+    if (snap == WK_LOOSE)
+        return &theme->loose;
+    return snap == WK_MAXIMIZED ? &theme->maximized : &theme->snapped;
+}
+
+static const wk_frame *frame_of(const wk_window *window)
+{
+    return frame_for(window->desktop->theme, window->snap);
+}
+
+/* The frame and the content, in the layer's space. */
+static wk_rect frame_area(const wk_window *window)
+{
+    int32_t margin = frame_of(window)->margin;
+    return (wk_rect){margin, margin, window->area.width, window->area.height};
+}
+
+static wk_rect content_area(const wk_window *window)
+{
+    int32_t margin = frame_of(window)->margin;
+    const wk_border *border = &window->desktop->theme->border;
+    return (wk_rect){margin + border->left, margin + border->top, window->width, window->height};
+}
+
+/* ---- Painting ---- */
+
+void wk_repaint_frame(wk_window *window)
+{
+    if (!window || !window->desktop)
+        return;
+    const wk_desktop *desktop = window->desktop;
+    wk_frame_state state;
+    state.frame = frame_of(window);
+    state.font = desktop->theme->title_font;
+    state.title = window->title ? window->title : "";
+    state.width = window->area.width;
+    state.height = window->area.height;
+    state.active = desktop->active == window;
+    state.hovered_part = desktop->hovered.window == window ? desktop->hovered.part : 0;
+    state.pressed = desktop->holding;
+    for (int side = 0; side < 4; side++) {
+        wk_rect strip = wk_side(frame_area(window), &desktop->theme->border, side);
+        wk_draw_frame(&window->picture, strip, &state);
+        wk_cut_to_outline(&window->picture, strip, &window->outline, state.frame);
+        wk_touch(desktop->screen, window->layer, strip);
+    }
+}
+
+/* A surface for the content alone, on the same pixels. */
+static void view_content(const wk_window *window, const wk_surface *whole, wk_surface *view)
+{
+    wk_rect content = content_area(window);
+    void *first = wk_rows_at(whole, content.x, content.y).first;
+    wk_set_surface(view, first, content.width, content.height, whole->pitch, whole->format);
+}
+
+static wk_rect to_layer_space(const wk_window *window, wk_rect area)
+{
+    wk_rect content = content_area(window);
+    return (wk_rect){content.x + area.x, content.y + area.y, area.width, area.height};
+}
+
+void wk_repaint_content(wk_window *window)
+{
+    if (window->dirty.width <= 0)
+        return;
+    wk_surface picture, stencil;
+    view_content(window, &window->picture, &picture);
+    view_content(window, &window->stencil, &stencil);
+    wk_pen pen;
+    pen.picture = &picture;
+    pen.stencil = &stencil;
+    pen.index = 0;
+    wk_set_rect(&pen.clip, window->dirty);
+    window->dirty.width = 0;
+
+    const wk_desktop *desktop = window->desktop;
+    uint32_t color = window->background ? window->background : desktop->theme->colors.window;
+    wk_fill(&picture, pen.clip, WK_SOLID(color));
+    wk_fill(&stencil, pen.clip, 0);
+    if (window->paint)
+        window->paint(window, &pen);
+    wk_rect painted = to_layer_space(window, pen.clip);
+    if (frame_of(window)->cuts_content)
+        wk_cut_to_outline(&window->picture, painted, &window->outline, frame_of(window));
+    wk_touch(desktop->screen, window->layer, painted);
+}
+
+void wk_invalidate(wk_window *window, wk_rect area)
+{
+    wk_box content = {0, 0, window->width, window->height};
+    wk_box box = wk_place(area, 0, 0, content);
+    if (!window->desktop || wk_empty(box))
+        return;
+    if (window->dirty.width > 0) {
+        wk_box dirty = wk_place(window->dirty, 0, 0, content);
+        box.left = wk_min(box.left, dirty.left);
+        box.top = wk_min(box.top, dirty.top);
+        box.right = wk_max(box.right, dirty.right);
+        box.bottom = wk_max(box.bottom, dirty.bottom);
+    }
+    wk_set_rect(&window->dirty, wk_rect_of(box));
+}
+
+void wk_scroll_window(wk_window *window, wk_rect area, int32_t dy)
+{
+    if (!window->desktop || dy == 0)
+        return;
+    wk_rect part = wk_clip(area, (wk_rect){0, 0, window->width, window->height});
+    /* Pixels that the outline has cut must not be moved to where it would leave them whole. */
+    if (wk_abs(dy) >= part.height || frame_of(window)->cuts_content) {
+        wk_invalidate(window, part);
+        return;
+    }
+    wk_rect moved = to_layer_space(window, part);
+    wk_scroll(&window->picture, moved, 0, dy);
+    wk_scroll(&window->stencil, moved, 0, dy);
+    wk_touch(window->desktop->screen, window->layer, moved);
+
+    const wk_rect *stale = &window->dirty; /* Pixels that were out of date have moved as well. */
+    wk_invalidate(window, (wk_rect){stale->x, stale->y + dy, stale->width, stale->height});
+    int32_t top = dy > 0 ? part.y : part.y + part.height + dy;
+    wk_invalidate(window, (wk_rect){part.x, top, part.width, (int32_t)wk_abs(dy)});
+}
+
+void wk_set_title(wk_window *window, const char *title)
+{
+    window->title = title;
+    wk_repaint_frame(window);
+}
+
+/* What is at a point of the screen, given the element that the window's own stencil has there. */
+void wk_pick(wk_window *window, int32_t x, int32_t y, uint16_t element, wk_target *target)
+{
+    /* The frame's stencil is never stretched as a whole. We ask for the one pixel that we need. */
+    const wk_slices *stencil = &frame_of(window)->stencil;
+    const wk_rect *area = &window->area;
+    wk_surface pixel;
+    target->window = window;
+    target->part = 0;
+    wk_set_surface(&pixel, &target->part, 1, 1, sizeof target->part, WK_INDEX);
+    wk_rect around = {area->x - x, area->y - y, area->width, area->height};
+    wk_stretch(&pixel, around, around, &stencil->image, stencil->middle);
+
+    const wk_border *border = &window->desktop->theme->border;
+    bool in_content = (uint32_t)(x - area->x - border->left) < (uint32_t)window->width &&
+                      (uint32_t)(y - area->y - border->top) < (uint32_t)window->height;
+    if (!in_content && !target->part)
+        target->part = WK_PART_PLAIN;
+    target->element = target->part ? 0 : element;
+}
+
+/* ---- Size and place ---- */
+
+/* Every pixel is painted anew after a resize, so nothing is copied from the old memory. */
+static bool find_room(wk_window *window, size_t needed)
+{
+    const wk_allocator *allocator = window->desktop->allocator;
+    bool fits = needed <= window->bytes;
+    if (fits && needed >= window->bytes / 2)
+        return true;
+    /* A window that grows gets some to spare, so that most steps of a drag ask for nothing. */
+    size_t bytes = window->memory && !fits ? needed + needed / 4 : needed;
+    void *memory = allocator->take(allocator->context, bytes);
+    if (!memory && bytes > needed) {
+        bytes = needed;
+        memory = allocator->take(allocator->context, bytes);
+    }
+    if (!memory)
+        return fits;
+    if (window->memory)
+        allocator->give_back(allocator->context, window->memory);
+    window->memory = memory;
+    window->bytes = bytes;
+    return true;
+}
+
+/* Lays the three surfaces out one after another: 4, 2 and, unless it is a rectangle, 1 byte each. */
+static bool make_surfaces(wk_window *window, const wk_frame *frame, int32_t width, int32_t height)
+{
+    int32_t row = (width + 15) / 16 * 16;
+    size_t pixels = (size_t)row * (size_t)height;
+    bool has_outline = frame->outline.middle.width > 0;
+    if (!find_room(window, pixels * (has_outline ? 7 : 6)))
+        return false;
+    uint8_t *memory = window->memory;
+    wk_set_surface(&window->picture, memory, width, height, 4 * row, WK_ARGB);
+    wk_set_surface(&window->stencil, memory + 4 * pixels, width, height, 2 * row, WK_INDEX);
+    wk_set_surface(&window->outline, has_outline ? memory + 6 * pixels : NULL, width, height, row,
+                   WK_MASK);
+    return true;
+}
+
+static void describe_layer(const wk_window *window, wk_look *look)
+{
+    const wk_frame *frame = frame_of(window);
+    wk_zero(look, sizeof *look);
+    look->area.x = window->area.x - frame->margin;
+    look->area.y = window->area.y - frame->margin;
+    look->area.width = window->picture.width;
+    look->area.height = window->picture.height;
+    look->picture = &window->picture;
+    look->stencil = &window->stencil;
+    look->mask = window->outline.pixels ? &window->outline : NULL;
+    look->level = WK_WINDOW_LEVEL;
+    wk_set_rect(&look->input, frame_area(window));
+    /* The kernel need not blend between the round corners, nor draw what lies behind. */
+    wk_set_rect(&look->opaque, look->input);
+    look->opaque.y += frame->cut_above;
+    look->opaque.height -= frame->cut_above + frame->cut_below;
+}
+
+bool wk_reshape(wk_window *window, wk_rect area, wk_snap snap)
+{
+    wk_desktop *desktop = window->desktop;
+    const wk_border *border = &desktop->theme->border;
+    const wk_frame *frame = frame_for(desktop->theme, snap);
+    int32_t across = border->left + border->right;
+    int32_t down = border->top + border->bottom;
+    int32_t largest = WK_MAX_SIZE - 2 * frame->margin;
+    if (area.width <= across || area.height <= down || wk_max(area.width, area.height) > largest ||
+        wk_abs(area.x) > FARTHEST || wk_abs(area.y) > FARTHEST)
+        return false;
+
+    bool is_new = !window->layer;
+    if (!is_new && snap == window->snap && area.width == window->area.width &&
+        area.height == window->area.height) {
+        wk_set_rect(&window->area, area);
+        wk_move(desktop->screen, window->layer, area.x - frame->margin, area.y - frame->margin);
+        return true;
+    }
+
+    wk_look look;
+    wk_zero(&look, sizeof look);
+    look.level = WK_WINDOW_LEVEL;
+    uint16_t layer = is_new ? wk_add(desktop->screen, &look) : window->layer;
+    int32_t margins = 2 * frame->margin;
+    if (!layer || !make_surfaces(window, frame, area.width + margins, area.height + margins)) {
+        if (is_new)
+            wk_remove(desktop->screen, layer);
+        return false;
+    }
+    window->layer = layer;
+    window->snap = snap;
+    window->width = area.width - across;
+    window->height = area.height - down;
+    wk_set_rect(&window->area, area);
+    wk_set_rect(&window->dirty, (wk_rect){0, 0, window->width, window->height});
+    wk_draw_outline(&window->picture, &window->outline, frame);
+    describe_layer(window, &look);
+    wk_change(desktop->screen, layer, &look);
+    wk_repaint_frame(window);
+    if (!is_new)
+        wk_tell(window, WK_RESIZED);
+    return true;
+}
+
+bool wk_place_window(wk_window *window, wk_rect area)
+{
+    return window->desktop && wk_reshape(window, area, WK_LOOSE);
+}
+
+bool wk_snap_window(wk_window *window, wk_snap snap)
+{
+    if (!window->desktop)
+        return false;
+    if (window->snap == WK_LOOSE)
+        wk_set_rect(&window->loose_area, window->area);
+    if (snap == WK_LOOSE)
+        return wk_reshape(window, window->loose_area, snap);
+    int32_t min_width, min_height;
+    wk_smallest_size(window, &min_width, &min_height);
+    return wk_reshape(window, wk_snap_area(snap, window->desktop->work_area, min_width), snap);
+}
+
+/* Of its frame. A window that was opened smaller than its minimum does not jump to that. */
+void wk_smallest_size(const wk_window *window, int32_t *width, int32_t *height)
+{
+    const wk_theme *theme = window->desktop->theme;
+    const wk_border *border = &theme->border;
+    const wk_rect *loose = window->snap == WK_LOOSE ? &window->area : &window->loose_area;
+    int32_t across = wk_min(window->min_width, WK_MAX_SIZE) + border->left + border->right;
+    int32_t down = wk_min(window->min_height, WK_MAX_SIZE) + border->top + border->bottom;
+    *width = wk_min(wk_max(across, theme->min_width), loose->width);
+    *height = wk_min(wk_max(down, theme->min_height), loose->height);
+}

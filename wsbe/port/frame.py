@@ -1,0 +1,148 @@
+"""Takes a theme's frame apart into a `wk_frame`, by drawing it on a large window."""
+
+from typing import get_args
+
+import numpy as np
+
+from fakeos.geometry import Rect
+from wsbe.desktop.snap import Snap
+from wsbe.kernel.frames import Struct
+from wsbe.kernel.surface import Format
+from wsbe.port.sample_window import Pose, SampleWindow
+from wsbe.port.slices import as_surface, exact_sprite, sliced
+from wsbe.ui.boxes import State
+from wsbe.ui.color import premultiplied
+from wsbe.ui.font import Font
+from wsbe.ui.frame import FramePart, Part
+from wsbe.ui.painter import Align
+from wsbe.ui.sliced_frame import SlicedFrame
+
+STATES = (State.NORMAL, State.HOVERED, State.HOVERED | State.PRESSED)
+"""In the order of `wk_state`."""
+SOME_TITLE = "Title"
+
+
+def large_size(sample: SampleWindow) -> tuple[int, int]:
+    """So large that what stretches is longer than anything that does not."""
+    width, height = sample.frame.min_size
+    return 2 * width + 320, 2 * height + 160
+
+
+def bake_frame(sample: SampleWindow, snap: Snap | None) -> Struct:
+    pose = Pose(large_size(sample), snap)
+    sample.take(pose)
+    return {
+        "stencil": sliced(sample.part_stencil(), Format.INDEX),
+        "picture": [_picture(sample, pose._replace(active=active)) for active in (False, True)],
+        **_outline(sample, pose),
+        **_title(sample, pose._replace(title=SOME_TITLE)),
+        "buttons": [_button(sample, pose._replace(button=each), each) for each in sample.buttons],
+    }
+
+
+def title_font(sample: SampleWindow) -> Font:
+    sample.take(Pose(large_size(sample), title=SOME_TITLE))
+    title = sample.title()
+    return title.font if title else sample.theme.font()
+
+
+def smallest_size(sample: SampleWindow, frames: list[Struct]) -> tuple[int, int]:
+    """The frame's own minimum, or more if the parts of it that do not stretch need more."""
+    sizes = [sample.frame.min_size]
+    for frame in frames:
+        in_window = [(slices, 0) for slices in (*frame["picture"], frame["stencil"])]
+        in_layer = [
+            (frame[name], frame["margin"]) for name in ("outline", "shadow") if name in frame
+        ]
+        for slices, margin in in_window + in_layer:
+            image, middle = slices["image"].bounds.inset(margin), slices["middle"]
+            sizes.append((image.width - middle.width, image.height - middle.height))
+    return max(width for width, _ in sizes), max(height for _, height in sizes)
+
+
+def _picture(sample: SampleWindow, pose: Pose) -> Struct:
+    frame = sample.frame
+    if isinstance(frame, SlicedFrame) and frame.middle != (1, 1):
+        # A gradient has no run of equal columns to find, but this frame knows its own slices.
+        middle = Rect(frame.slices.left, frame.slices.top, *frame.middle)
+        return {"image": frame.picture(pose.active, sample.window.color), "middle": middle}
+    sample.take(pose)
+    picture = sample.drawn_without_buttons()
+    picture[frame.border.inside(sample.window.bounds).slices] = 0
+    return sliced(picture)
+
+
+def _outline(sample: SampleWindow, pose: Pose) -> Struct:
+    backing = sample.take(pose)
+    outline = backing.outline
+    fields: dict[str, object] = {"margin": outline.margin}
+    if outline.shadow:
+        fields["shadow"] = sliced(outline.shadow.array.astype(np.uint32) << 24)
+    if outline.coverage:
+        fields["outline"] = sliced(outline.coverage.array, Format.MASK)
+        is_cut = outline.coverage.array[backing.frame.slices] < 255
+        cut_rows, height = np.flatnonzero(is_cut.any(axis=1)), pose.size[1]
+        # If even the middle rows are cut, all of them count as the upper ones at any height.
+        above = max((int(row) + 1 for row in cut_rows if row <= height // 2), default=0)
+        fields["cut_above"] = above if above <= height // 2 else 1 << 15
+        fields["cut_below"] = max(
+            (height - int(row) for row in cut_rows if row >= above), default=0
+        )
+        content = sample.frame.border.inside(sample.window.bounds)
+        fields["cuts_content"] = bool(is_cut[content.slices].any())
+    return fields
+
+
+def _title(sample: SampleWindow, pose: Pose) -> Struct:
+    titles = []
+    for each in (pose._replace(active=False), pose, _grown(pose)):
+        sample.take(each)
+        titles.append(sample.title())
+    inactive, active, grown = titles
+    if not (inactive and active and grown):
+        return {}
+    return {
+        "title": _anchored(active.area, grown.area, pose),
+        "title_align": get_args(Align).index(active.align),
+        "title_color": [premultiplied(inactive.color), premultiplied(active.color)],
+    }
+
+
+def _button(sample: SampleWindow, pose: Pose, button: FramePart) -> Struct:
+    sample.take(_grown(pose))
+    grown = button.screen_rect
+    pictures = []
+    for active in (False, True):
+        sprites = []
+        for state in STATES:
+            sample.take(pose._replace(active=active, state=state))
+            area = button.screen_rect.intersect(sample.window.bounds)
+            drawings = (
+                sample.drawn(button),
+                sample.drawn_without_buttons(),
+                sample.drawn(sample.window),
+            )
+            sprites.append(as_surface(exact_sprite(*(each[area.slices] for each in drawings))))
+        pictures.append(sprites)
+    place = _anchored(area, grown.intersect(Rect(0, 0, *_grown(pose).size)), pose)
+    return {"part": button.part.value, "place": place, "picture": pictures}
+
+
+def _grown(pose: Pose) -> Pose:
+    return pose._replace(size=(pose.size[0] + 50, pose.size[1] + 50))
+
+
+def _anchored(area: Rect, in_grown: Rect, pose: Pose) -> Struct:
+    """A `wk_anchored`. An edge that moved when the window grew counts from the far side."""
+    width, height = pose.size
+    edges, from_far_side = [], Part(0)
+    for edge, before, after, length in (
+        (Part.LEFT, area.x, in_grown.x, width),
+        (Part.TOP, area.y, in_grown.y, height),
+        (Part.RIGHT, area.right, in_grown.right, width),
+        (Part.BOTTOM, area.bottom, in_grown.bottom, height),
+    ):
+        edges.append(before if before == after else before - length)
+        if before != after:
+            from_far_side |= edge
+    return {"edges": tuple(edges), "from_far_side": from_far_side.value}
