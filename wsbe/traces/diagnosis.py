@@ -66,21 +66,22 @@ class Diagnosis:
     def add(self, stretch: Stretch) -> None:
         if self._trace.wrong_size and not self.faults:
             self._report(WRONG_SIZE, 0, self._trace.wrong_size)
-        if stretch.pieces is None:
-            self.sent.add(stretch.decoded)
-            self.replayed.add(stretch.decoded)
-            self._look_at_sound(stretch.offset, stretch.decoded)
-            return
         sent, replayed = Totals(buttons=self.sent.buttons), Totals(buttons=self.replayed.buttons)
-        pieces = list(sent_packets(stretch))
-        packets = [packet for _, _, packet in pieces if packet]
-        for totals in (sent, self.sent):
-            totals.add(packets)
-            totals.bytes_skipped += sum(len(piece.extra) for piece in stretch.pieces)
-        for totals in (replayed, self.replayed):
-            totals.add(stretch.decoded)
-        if not self._has_wrong_size(stretch, stretch.pieces):
-            self._explain(pieces, _difference(sent, replayed))
+        replayed.add(stretch.decoded)
+        if stretch.pieces is None:
+            if self.sent.buttons == self.replayed.buttons:
+                sent = replayed
+            else:
+                sent.add(stretch.decoded)
+            self._look_at_sound(stretch.offset, stretch.decoded)
+        else:
+            pieces = list(sent_packets(stretch))
+            sent.add(packet for _, _, packet in pieces if packet)
+            sent.bytes_skipped = sum(len(piece.extra) for piece in stretch.pieces)
+            if not self._has_wrong_size(stretch, stretch.pieces):
+                self._explain(pieces, _difference(sent, replayed))
+        self.sent.include(sent)
+        self.replayed.include(replayed)
 
     def finish(self) -> None:
         for kind, line, cause in self._trace.source.findings:

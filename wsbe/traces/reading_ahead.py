@@ -1,11 +1,13 @@
 """Reads a trace with the kernel's decoder, and again with look-ahead where that loses step."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from fakeos.formats.chunk import could_start_packet
 from fakeos.mouse_encoder import MAIN_BUTTONS
-from wsbe.kernel.decoder import HOT_PLUG, SILENCE_MS, Decoder, Packet
+from wsbe.kernel.decoder import HOT_PLUG, PROTOCOLS, SILENCE_MS, Decoder, Packet, packet_size
 from wsbe.traces.framing import OVERFLOWS, Cause, Hand, Piece, likeliest
 from wsbe.traces.places import Places
 
@@ -16,6 +18,22 @@ CALM = 5
 LONGEST = 256
 """Packets in one stretch."""
 SILENCE = 2000 * SILENCE_MS
+
+
+_FIRST = rb"[\x08-\x0f\x18-\x1f\x28-\x2f\x38-\x3f]"
+_PLAIN_RUNS = {
+    protocol: re.compile(b"(?:%b..%b)++" % (_FIRST, fourth), re.DOTALL)
+    for protocol, fourth in ((0, b""), (3, b"."), (4, rb"[\0-\x3f]"))
+}
+"""Packets whose meaning does not depend on those before them."""
+_ONE_PACKET = {size: re.compile(b"." * size, re.DOTALL) for size in (3, 4)}
+
+
+def _decode(data: bytes, protocol: int) -> Packet:
+    return next(Decoder().cut(data, protocol))
+
+
+_DECODED = {protocol: lru_cache(8192)(partial(_decode, protocol=protocol)) for protocol in PROTOCOLS}
 
 
 class Stretch(NamedTuple):
@@ -60,7 +78,7 @@ class ReadingAhead:
                 self._silences = [at for at in self._silences if at > self._offset - 4] + [end]
             self.protocol, end = protocol if data else self.protocol, end + len(data)
             held = self._held
-            for packet in decoder.cut(data, protocol, time):
+            for packet in self._cut(decoder, data, protocol, time):
                 if packet.skipped or (packet.flags and _is_evidence(packet)):
                     yield from self._take_evidence(packet)
                 elif packet.data:
@@ -71,6 +89,22 @@ class ReadingAhead:
             if not self._wanted_calm:
                 yield from self._release(len(held) - self._history)
         yield from self._finish(decoder)
+
+    def _cut(self, decoder: Decoder, data: bytes, protocol: int, time: int) -> Iterator[Packet]:
+        """As `decoder.cut`, but a long run of plain packets is looked up, in a third of the time."""
+        size = packet_size(protocol)
+        edge = HISTORY * size
+        start = edge + -len(decoder.unfinished) % size
+        yield from decoder.cut(data[:start], protocol, time)
+        run = _PLAIN_RUNS[protocol].match(data, start, len(data) - edge)
+        if run and not (self._wanted_calm or decoder.unfinished) and self._is_settled(protocol):
+            self._held += map(_DECODED[protocol], _ONE_PACKET[size].findall(run[0]))
+            start = run.end() - size  # The decoder still needs the last, for its buttons.
+            del self._held[-1]
+        yield from decoder.cut(data[start:], protocol, time)
+
+    def _is_settled(self, protocol: int) -> bool:
+        return len(self._held) >= HISTORY and self._held[-1].protocol == protocol
 
     def _take_evidence(self, packet: Packet) -> Iterator[Stretch]:
         if not self._wanted_calm:

@@ -8,6 +8,8 @@ from fakeos.mouse import Button
 from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.kernel.decoder import Packet
 
+_COUNTS = ("packets", "bytes_skipped", "dx", "dy", "wheel", "hwheel")
+
 
 @dataclass(slots=True)
 class Totals:
@@ -40,7 +42,13 @@ class Totals:
             self.dx, self.dy = self.dx + dx, self.dy + dy
             self.wheel, self.hwheel = self.wheel + wheel, self.hwheel + hwheel
 
+    def include(self, later: "Totals") -> None:
+        """Add the totals of what came next."""
+        for name in _COUNTS:
+            setattr(self, name, getattr(self, name) + getattr(later, name))
+        self.presses = {button: n + later.presses[button] for button, n in self.presses.items()}
+        self.buttons = later.buttons
+
     def as_json(self) -> dict[str, Any]:
-        counts = ("packets", "bytes_skipped", "dx", "dy", "wheel", "hwheel")
         presses = {str(b.name).lower(): self.presses[b] for b in Button(MAIN_BUTTONS)}
-        return {name: getattr(self, name) for name in counts} | {"presses": presses}
+        return {name: getattr(self, name) for name in _COUNTS} | {"presses": presses}

@@ -1,6 +1,7 @@
 """Reads a log in the way that its survey chose."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -36,6 +37,14 @@ def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header,
     return Header(), conversation.after_handshake(entries)
 
 
+def _matcher(texts: Texts) -> Callable[[str], re.Match[str] | None]:
+    """Finds the numbers of a whole line with just these texts, three times as fast as `split`."""
+    number = r"([-+]?(?:0x)?[0-9a-f]++(?:\.\d++)?+|true|false)"
+    literals = [r"\s*+".join(map(re.escape, ["", *text.split(), ""])) for text in texts]
+    literals[1:-1] = [r"\s++" if text == r"\s*+" else text for text in literals[1:-1]]
+    return re.compile(number.join(literals) + r"(?<=\n)").fullmatch
+
+
 class _Reader:
     def __init__(self, source: Source, choice: Choice) -> None:
         self._source, self._table = source, choice.verdicts[0].table
@@ -43,18 +52,17 @@ class _Reader:
         self._is_stream = choice.verdicts[0].reading.is_stream
         self._variants = Variants(choice.verdicts[0], choice.others)
         self._shift = lru_cache(1024)(self._variants.shift)
-        self._from_table = lru_cache(4096)(self._take_line)
+        self._is_usual = _matcher(self._table.texts)
 
     def taken(self, lines: Iterable[Line]) -> Iterator[tuple[int, int | None, Any]]:
         """Each of the mouse's lines: its number, its time, and its bytes or report."""
-        source, first, latest = self._source, self._table.rows[0].line, 0
+        source, latest = self._source, 0
         for number, text in lines:
-            if number < first and shape_of(split(split_log_time(text)[1])[0]) in self._table.shapes:
-                continue
             time, rest = split_log_time(text)
             try:
-                taken = self._from_table(rest) if number != latest and rest[-1:] == "\n" else None
-                if taken is None:
+                if latest and number != latest and (usual := self._is_usual(rest.lower())):
+                    taken: Taken | None = self._take(usual.groups())
+                else:
                     taken = self._take_other(number, rest, latest)
             except ValueError as error:
                 raise source.error(number, f"{text.strip()[:80]!r}: {error}") from None
@@ -64,11 +72,7 @@ class _Reader:
                 latest = number
                 yield number, time, taken
 
-    def _take_line(self, text: str) -> Taken | None:
-        texts, cells = split(text)
-        return self._take(cells) if cells and shape_of(texts) in self._table.shapes else None
-
-    def _take(self, cells: list[str]) -> Taken:
+    def _take(self, cells: Sequence[str]) -> Taken:
         """Readings that have agreed so far are all followed, until a line tells them apart."""
         if len(self._readings) == 1:
             return self._readings[0][1](cells)
@@ -89,7 +93,7 @@ class _Reader:
         return results[0][0]
 
     def _take_other(self, number: int, text: str, latest: int) -> Taken | None:
-        """From a line that is cut, or has another shape than the table's."""
+        """From any line, which may be cut, or have another shape than the table's."""
         texts, cells = split(text)
         if not cells:
             if text.strip() == "*" and latest == number - 1 > 0 and not self._variants.label:
@@ -98,7 +102,9 @@ class _Reader:
         if number == latest:  # It is a further piece of a very long line.
             return self._take([""] * self._readings[0][0].columns[0] + cells)
         if shape_of(texts) in self._table.shapes:
-            return self._take_cut(texts, cells)
+            if number < self._table.rows[0].line:
+                return None  # The survey has found it to be a boot message.
+            return self._take(cells) if text.endswith("\n") else self._take_cut(texts, cells)
         if (shift := self._shift(texts)) is not None:
             try:
                 taken = self._take(self._variants.lined_up(cells, shift))
