@@ -6,6 +6,8 @@ from fakeos.scancodes import SET2_RELEASE, translate
 KEYBOARD, MOUSE = 0, 1
 """The ports as Linux numbers them. Behind a multiplexer, those from 2 to 5 are mouse ports."""
 
+IS_FULL, FROM_MOUSE = 0x01, 0x20
+"""In the controller's status: a byte waits, and it is the mouse's."""
 WRITE_CONFIGURATION, TRANSLATES = 0x60, 0x40
 _PORTS = {0xD4: MOUSE, 0x90: 2, 0x91: 3, 0x92: 4, 0x93: 5}
 _ECHOES = (0xD2, 0xD3)

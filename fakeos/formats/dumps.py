@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
@@ -70,9 +71,12 @@ def read(source: Source, lines: Iterator[Line]) -> Iterator[Entry]:
             if not (length == width or padded or (folded and width < length <= LONGEST_FOLD)):
                 cause = f"offset {row.offset} does not follow from line {held.line}"
                 raise source.error(row.line, f"{cause}: rows are missing, damaged or not in hex")
-            block = held.data * (BLOCK // width + 1 if folded else 1)
-            for done in range(0, length, len(block)):
-                yield Entry(held.line, block[: length - done])
+            if folded:
+                block = held.data * (BLOCK // width + 1)
+                for done in range(0, length, len(block)):
+                    yield Entry(held.line, block[: length - done])
+            else:
+                yield Entry(held.line, held.data[:length])
         held, start, folded = row, offset, False
     if held:
         yield Entry(held.line, held.data)
@@ -81,15 +85,15 @@ def read(source: Source, lines: Iterator[Line]) -> Iterator[Entry]:
 def _rows(lines: Iterable[Line]) -> Iterator[Row]:
     for number, text in lines:
         if match := _ROW.match(text):
-            words = [_word(digits) for digits in (match["words"] or "").split()]
-            if words:
-                data = b"".join(words)
-            else:
-                groups = (match["xxd"] or match["powershell"] or "").split()
-                digits = "".join(groups)
+            offset, xxd, powershell, words = match.groups()
+            numbers = (xxd or powershell or words or "").split()
+            digits = "".join(numbers)
+            width = len(numbers[0]) if numbers else 2
+            if not words or (width == 2 and len(digits) == 2 * len(numbers)):
                 data = bytes.fromhex(digits[: len(digits) & ~1])
-                words = [data[: len(group) // 2] for group in groups[:1]]
-            yield Row(number, match["offset"] or "", data, max(map(len, [b"1", *words[:1]])))
+            else:
+                data = b"".join(map(_word, numbers))
+            yield Row(number, offset or "", data, max(1, width // (3 if width in (3, 6) else 2)))
 
 
 def _is_swapped(rows: list[Row]) -> bool:
@@ -111,6 +115,7 @@ def _swapped(row: Row) -> Row:
     return row._replace(data=b"".join(word[::-1] for word in words))
 
 
+@lru_cache(4096)
 def _word(digits: str) -> bytes:
     """`od` and `hexdump` print little-endian words: in octal, 3 digits a byte, or in hex."""
     if len(digits) in (3, 6) and set(digits) <= set("01234567"):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from fakeos.formats.controller import KEYBOARD, MOUSE, Controller
+from fakeos.formats.controller import FROM_MOUSE, IS_FULL, KEYBOARD, MOUSE, Controller
 from fakeos.formats.conversation import WireByte
 from fakeos.formats.source import Finding, Line, Source
 from fakeos.formats.times import SECONDS, microseconds, split_log_time
@@ -14,9 +14,6 @@ BLIND_SPOT = (
     "the log shows what the guest read, not what its driver made of it, "
     "nor any USB or virtio pointer"
 )
-
-IS_FULL, FROM_MOUSE = 0x01, 0x20
-"""In the controller's status: a byte waits, and it is the mouse's."""
 
 _EVENT = re.compile(r"(p(?:ckbd_kbd|s2)_\w+) 0x([0-9a-f]+)(?: val (\d{1,3}))?")
 _TIME = re.compile(rf"@({SECONDS}):")

@@ -33,7 +33,9 @@ def _decode(data: bytes, protocol: int) -> Packet:
     return next(Decoder().cut(data, protocol))
 
 
-_DECODED = {protocol: lru_cache(8192)(partial(_decode, protocol=protocol)) for protocol in PROTOCOLS}
+_DECODED = {
+    protocol: lru_cache(8192)(partial(_decode, protocol=protocol)) for protocol in PROTOCOLS
+}
 
 
 class Stretch(NamedTuple):
@@ -91,7 +93,7 @@ class ReadingAhead:
         yield from self._finish(decoder)
 
     def _cut(self, decoder: Decoder, data: bytes, protocol: int, time: int) -> Iterator[Packet]:
-        """As `decoder.cut`, but a long run of plain packets is looked up, in a third of the time."""
+        """As `decoder.cut`, but a run of plain packets is looked up, which is twice as fast."""
         size = packet_size(protocol)
         edge = HISTORY * size
         start = edge + -len(decoder.unfinished) % size

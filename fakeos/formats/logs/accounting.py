@@ -6,8 +6,11 @@ from itertools import pairwise
 from operator import itemgetter
 
 from fakeos.formats import likeness
-from fakeos.formats.logs.fields import bytes_reader, report_reader
-from fakeos.formats.logs.readings import USB, Reading, candidates, is_indexed, meaning, values
+from fakeos.formats.chunk import could_start_packet
+from fakeos.formats.controller import FROM_MOUSE
+from fakeos.formats.logs.fields import bytes_reader, number, report_reader
+from fakeos.formats.logs.motions import USB, of_motion
+from fakeos.formats.logs.readings import Reading, is_indexed, meaning, of_bytes, values
 from fakeos.formats.logs.tables import Table
 from fakeos.mouse_encoder import X_SIGN, Y_SIGN
 from fakeos.report import Report
@@ -70,7 +73,7 @@ class Verdict:
 
 def best_readings(table: Table, only_hex: bool = False) -> list[Verdict]:
     """The readings that fit the table and that no other beats, the likeliest first."""
-    readings = dict.fromkeys(candidates(table))
+    readings = dict.fromkeys([*of_bytes(table), *of_motion(table)])
     wanted = (r for r in readings if not only_hex or all(f.radix == "x" for f in r.fields))
     verdicts = [verdict for reading in wanted if (verdict := _judge(table, reading))]
     best = [v for v in verdicts if not any(other.beats(v) for other in verdicts)] or verdicts
@@ -87,14 +90,37 @@ def taker(table: Table, reading: Reading) -> Taker:
     is_list &= all(f.radix == fields[0].radix and f.name[0] == "b" for f in fields)
     read_one = bytes_reader(fields[:1])
 
+    status = status_column(table, reading)
+
     def take(cells: Sequence[str]) -> Taken:
         if len(cells) == width:
+            if status is not None and not number(cells[status], "x") & FROM_MOUSE:
+                return b""
             return read(pick(cells))
         if not is_list:
             raise ValueError(f"it has {len(cells)} numbers, where the others have {width}")
         return b"".join(read_one([cell]) for cell in cells[start : len(cells) - after])
 
     return take
+
+
+def status_column(table: Table, reading: Reading) -> int | None:
+    """The column of the controller's status, if it marks some of a stream's bytes as keys."""
+    for column in table.names.keys() - set(reading.columns) if reading.is_stream else ():
+        numbers = values(table.columns[column], "x")
+        if _is_status(numbers) and len({number & FROM_MOUSE for number in numbers}) == 2:
+            return column
+    return None
+
+
+def _is_status(numbers: list[int]) -> bool:
+    """Whether these few values each have the bit for a full buffer, and no error bit."""
+    return len(set(numbers)) <= 4 and all(n & ~0x3E == 1 and n > 1 for n in numbers)
+
+
+def only_first_bytes(data: bytes) -> bool:
+    """Whether a stream lacks the counts that must come between its packets' first bytes."""
+    return len(data) >= 6 and all(map(could_start_packet, data))
 
 
 def _judge(table: Table, reading: Reading) -> Verdict | None:
@@ -107,13 +133,22 @@ def _judge(table: Table, reading: Reading) -> Verdict | None:
     framed, odd, objection = 1.0, 0.0, reading.objection
     if reading.is_stream:
         framed, odd = likeness.of_stream(b"".join(packets))
+        if reading.fields[0].name == "bytes" and {len(row) for row in packets} in ({3}, {4}):
+            framed, odd = likeness.of_packets(packets)  # It may be one number, lowest byte last.
+        is_plain = table.width == len(reading.columns) and reading.fields[0].radix == "x"
+        if odd > 2 * MOST_ODD and framed < 0.9 and not is_plain:
+            return None
+        if len(reading.columns) == 1 and only_first_bytes(b"".join(packets)):
+            return None
         if table.width > len(reading.columns) and all(map(table.is_constant, reading.columns)):
             return None
     elif not reading.is_motion:
         framed, odd = likeness.of_packets(packets)
         if (disagreeing := _signs_disagreeing(table, reading)) is not None:
             odd = disagreeing
-            if odd and reading.fields[2].name == "dy" and not _has_negatives(table, reading):
+            # Unsigned numbers may as well be bytes, so they count down only if all else fits.
+            is_doubtful = reading.fields[2].name == "dy" and not _has_negatives(table, reading)
+            if is_doubtful and likeness.of_packets(packets).odd:
                 return None
     if framed < LEAST_FRAMED:
         return None
@@ -128,6 +163,8 @@ def _judge(table: Table, reading: Reading) -> Verdict | None:
         objection = objection or f"nothing explains the number {cell} in it"
     elif odd > MOST_ODD and not _is_beyond_doubt(table, reading):
         objection = objection or "the sign bits disagree with the counts"
+    if reading.is_stream and odd > 2 * MOST_ODD and NAMED in costs.values():
+        return None  # That column may tell the mouse's lines from others.
     has_fourth = len(reading.columns) > 3 and not reading.is_motion
     leftovers = sum(costs.values()) + (TAKEN_AS_WHEEL if has_fourth else 0)
     return Verdict(table, reading, taken, odd, leftovers, objection)
@@ -196,8 +233,7 @@ def _cost(table: Table, reading: Reading, column: int, derived: list[list[int]])
         steps = [later - earlier for earlier, later in pairwise(numbers)]
         is_counter = len(steps) > 1 and sum(step > 0 for step in steps) >= 0.9 * len(steps)
         is_index = all(later in (0, 1, earlier + 1) for earlier, later in pairwise(numbers))
-        is_status = len(set(numbers)) <= 4 and all(n & 0xC1 == 1 and n > 1 for n in numbers)
-        if is_counter or (reading.is_stream and (is_index or is_status)):
+        if is_counter or (reading.is_stream and (is_index or _is_status(numbers))):
             return DERIVED
         if [n & 0xFF for n in numbers] in derived or _is_position(steps, derived):
             return DERIVED

@@ -1,5 +1,6 @@
 """What a printed number can stand for, and how its digits become a value."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from operator import call
@@ -10,8 +11,10 @@ from fakeos.report import Report
 
 PACKET = ("b0", "b1", "b2", "b3")
 BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
-RADIXES = {"x": 16, "d": 10, "b": 2}
+RADIXES = {"x": 16, "d": 10, "o": 8, "b": 2}
 TRUTH = {"false": 0, "true": 1}
+LETTERS = re.compile("[l-][rm-][rm-]")
+"""The buttons that are held, as in `L-M`."""
 
 _IN_REPORT = {
     **dict.fromkeys(["dx", "x"], ("dx", 1)),
@@ -37,6 +40,8 @@ def number(text: str, radix: str) -> int:
     text = text.strip()
     if text in TRUTH:
         return TRUTH[text]
+    if LETTERS.fullmatch(text):
+        return sum(bit for name, bit in BUTTON_BITS.items() if name[0] in text)
     if radix == "f":
         return round(float(text))
     if radix == "x":
@@ -51,7 +56,7 @@ def number(text: str, radix: str) -> int:
 def as_bytes(text: str, field: Field) -> bytes:
     """The byte on the wire that a field stands for, or several for `bytes`. Raises ValueError."""
     if field.name == "bytes":
-        return bytes.fromhex(text)
+        return bytes.fromhex(text.strip().removeprefix("0x"))
     value = number(text, field.radix)
     if not -256 <= value <= 256 - (field.name != "dy"):
         raise ValueError(f"{text[:20]!r} is not a byte")

@@ -40,6 +40,10 @@ def is_one_mouse(verdict: Verdict) -> bool:
         parts[shape_of(row.texts)].append(taken)
     if any(_repeats(one, other, verdict.taken) for one, other in combinations(parts.values(), 2)):
         return False
+    shapes = (shape_of(row.texts) for row in verdict.table.full_rows)
+    steps = pairwise(zip(shapes, verdict.taken, strict=True))
+    if len({now[0] for was, now in steps if was[0] == now[0] or was[1] != now[1]}) < len(parts):
+        return False  # One of the tables only ever repeats the line before.
     apart = sum(map(_roughness, parts.values()))
     return _roughness(verdict.taken) <= 1.3 * apart + 0.5 * len(verdict.taken)
 

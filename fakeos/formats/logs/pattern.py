@@ -10,7 +10,15 @@ from fakeos.clock import MILLISECOND, SECOND
 from fakeos.errors import InputError
 from fakeos.formats import conversation
 from fakeos.formats.chunk import Entry, Header
-from fakeos.formats.logs.fields import NAMES, PACKET, RADIXES, Field, bytes_reader, report_reader
+from fakeos.formats.logs.fields import (
+    BUTTON_BITS,
+    NAMES,
+    PACKET,
+    RADIXES,
+    Field,
+    bytes_reader,
+    report_reader,
+)
 from fakeos.formats.logs.readings import Reading
 from fakeos.formats.logs.tables import Table, common_ending
 from fakeos.formats.reports import Reported, encoded, from_positions
@@ -24,11 +32,13 @@ _FIELD = re.compile(r"\{\{|\}\}|\{(\w*)(?::#?0?(\d?)([^{}]*))?\}|[{}]")
 _START = r" ?(?:(?<![0-9.])|(?=[-+\\]))"
 _DIGITS = {
     "x": _START + r"-?(?:0x|\\x|\$)?[0-9a-f]++h?",
-    "d": _START + r"(?:[-+]?\d++(?!\.\d)|true|false)",
+    "d": _START + r"(?:[-+]?\d++(?!\.\d)|true|false|[l-][rm-][rm-])",
+    "o": _START + r"[0-7]++(?!\d)",
     "b": _START + r"(?:0b)?[01]++(?!\d)",
     "f": _START + r"[-+]?\d++(?:\.\d++)?",
     "pair": r" ?(?:0x)?[0-9a-f]{2}",
-    "pairs": r" ?(?:[0-9a-f]{2})++(?: (?:[0-9a-f]{2})++\b)*+",
+    "flag": r" ?(?:[01]|true|false)",
+    "pairs": r" ?(?:0x)?(?:[0-9a-f]{2})++(?: (?:[0-9a-f]{2})++\b)*+",
     "start": r"(?<!\w)",
     "end": r"(?!\w)",
 }
@@ -62,12 +72,12 @@ def describing(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> s
     """The option, quoted for a shell, that reads a table and those `alike` in this way."""
     fields = dict(zip(reading.columns, reading.fields, strict=True))
     first, last = min(fields), max(fields)
-    if not re.search("[a-z]", table.label(first)) and (
+    if not re.search("[a-z]", re.sub(r"^[mun]?s\b", "", table.label(first))) and (
         first == 1 or table.list_from(0)[-1] >= first
     ):
         first = 0  # With no word to go by, count from the start of the line.
     label = common_ending({other.label(first) for other in (table, *alike) if other.width > first})
-    label = re.sub(r"^(?:[mun]?s |[\s\]),:]+)", "", label)  # This ends what comes before.
+    label = re.sub(r"^(?:[mun]?s\b ?|[\s\]),:]+)", "", label)  # This ends what comes before.
     pattern = _escaped(label + (" " if label and table.texts[first][-1].isspace() else ""))
     for column in range(first, last + 1):
         cells = table.columns[column]
@@ -77,7 +87,13 @@ def describing(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> s
             pattern += cells[0]
         else:
             is_hex = any(re.search("[a-fx$h]", cell) for cell in cells)
-            pattern += "{:d}" if cells[0] in ("true", "false") else "{:x}" if is_hex else "{:f}"
+            pattern += (
+                "{:d}"
+                if re.fullmatch("true|false|[-lrm]{3}", cells[0])
+                else "{:x}"
+                if is_hex
+                else "{:f}"
+            )
         pattern += _escaped(table.texts[column + 1]) if column < last else ""
     return "--pattern " + shlex.quote(" ".join(pattern.split()))
 
@@ -104,14 +120,15 @@ def _template(pattern: str) -> tuple[str, dict[str, Field]]:
             raise _error(pattern, f"{{{name}}} is not one of {', '.join(NAMES)}")
         is_byte = name in (*PACKET, "byte", "bytes")
         radix = radix or ("x" if is_byte or not name else "f" if name == "time" else "d")
-        if radix not in ("x", "d", "b", "f"):
-            raise _error(pattern, f"the format in {match[0]} must be x, d, b or f")
+        if radix not in (*RADIXES, "f"):
+            raise _error(pattern, f"the format in {match[0]} must be x, d, o, b or f")
         group = name if name in ("", "time") else f"field{len(fields)}"
         if name:
             if name != "byte" and any(field.name == name for field in fields.values()):
                 raise _error(pattern, f"{{{name}}} comes twice")
             fields[group] = Field(name, radix)
         kind = "pairs" if name == "bytes" else "pair" if (width, radix) == ("2", "x") else radix
+        kind = "flag" if name in BUTTON_BITS and not match[3] else kind
         return f"{{{group}:{kind}}}"
 
     template = " ".join(pattern.lower().split())

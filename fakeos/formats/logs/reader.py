@@ -7,7 +7,7 @@ from typing import Any
 
 from fakeos.formats import conversation, likeness
 from fakeos.formats.chunk import Entry, Header
-from fakeos.formats.logs.accounting import Taken, taker
+from fakeos.formats.logs.accounting import Taken, status_column, taker
 from fakeos.formats.logs.pattern import describing
 from fakeos.formats.logs.readings import DY_IS_DOWN
 from fakeos.formats.logs.survey import Choice
@@ -23,7 +23,9 @@ MOST_SHOWN = 8
 
 def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header, Iterator[Entry]]:
     table, reading = choice.verdicts[0].table, choice.verdicts[0].reading
-    if len(table.shapes) == 1 and len(reading.columns) <= MOST_SHOWN:
+    if status_column(table, reading) is not None:
+        source.note(0, "the bytes whose status lacks bit 5 are the keyboard's, and are not played")
+    elif len(table.shapes) == 1 and len(reading.columns) <= MOST_SHOWN:
         source.conventions.append(f"as with {describing(table, reading)}")
     is_up = DY_IS_DOWN in reading.conventions and reading.fields[2:] and not reading.is_motion
     for convention in reading.conventions:

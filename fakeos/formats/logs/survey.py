@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from itertools import chain
 
 from fakeos.errors import InputError
-from fakeos.formats.logs.accounting import Verdict, best_readings
+from fakeos.formats.logs.accounting import Verdict, best_readings, only_first_bytes
 from fakeos.formats.logs.fields import Field
 from fakeos.formats.logs.joining import is_one_mouse, joined
+from fakeos.formats.logs.motions import USB
 from fakeos.formats.logs.pattern import describing
-from fakeos.formats.logs.readings import USB, Reading, meaning
+from fakeos.formats.logs.readings import Reading, meaning, values
 from fakeos.formats.logs.tables import Row, Table, Texts, is_keyboard, shape_of, split
-from fakeos.formats.logs.variants import are_related
+from fakeos.formats.logs.variants import are_related, buttons_elsewhere
 from fakeos.formats.source import LONGEST_LINE, Line, Source
 from fakeos.formats.times import split_log_time
 
-ENOUGH_NUMBERS = 2400
+ENOUGH_NUMBERS = 1200
 ENOUGH_NUMBERS_LIVE = 12
 MOST_LINES_HELD = 50_000
 MOST_TABLES = 12
@@ -86,6 +87,11 @@ class Survey:
             return plain
         verdicts, best = ranked[0], ranked[0][0]
         others = [table for table in tables if not table.shapes & best.table.shapes]
+        if best.reading.is_motion and (elsewhere := buttons_elsewhere(best, tables)):
+            cause = "buttons in words or on lines of their own are not read; print the bytes"
+            raise self._error(elsewhere, cause)
+        if not best.reading.is_complete:
+            raise self._error(best.table, best.objection)
         if best.objection:
             if (
                 best.table.width > 4
@@ -155,6 +161,12 @@ class Survey:
         is_list = len(table.list_from(0)) == table.width and not _is_clock(table)
         is_hex = self._only_hex or any(not cell.isdigit() or cell[0] == "0" for cell in cells)
         if not (is_main and is_list and is_hex and all(re.fullmatch(form, c) for c in cells)):
+            return None
+        if (
+            not self._only_hex
+            and table.width == 1
+            and only_first_bytes(bytes(values(table.columns[0], "x")))
+        ):
             return None
         reading = Reading(tuple(range(table.width)), (Field("byte", "x"),) * table.width)
         return Choice([Verdict(table, reading, [], 1, 0, "")], tables[1:])

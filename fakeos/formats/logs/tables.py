@@ -13,10 +13,13 @@ Texts = tuple[str, ...]
 """The text before each number of a line, and after the last."""
 
 _NUMBER = re.compile(
-    r"""(?=[-+$\\0-9a-ft])(
+    r"""(?=[-+$\\0-9a-flt])(
         \\x[0-9a-f]{2}
+      | (?<![\w-]) [l-][rm-][rm-] (?![\w-])  # A letter for each button that is held.
       | (?<![\w\\]) (?<!\w\.)
-        (?! (?<=irq[ =])12?\b\W+\w | (?:[a-f]|b[0-4])(?:=|:\ ) )  # These belong to the label.
+        # A field's name, an IRQ and a port belong to the label.
+        (?! (?:[a-f]|b[0-4])(?:=|:\ ) | (?<=irq[ =])12?\b\W+\w
+          | (?: (?<=inb[ (]) | (?<=port[ =]) | (?<=\bin\ ) ) (?:0x)?0*6[04]\b\W+\w )
         (?: [-+]?(?:0x|\$)?[0-9a-f]++(?:\.\d++)*+h? | true | false )
         (?=\b|[mun]?s\b|px\b)
     )""",
@@ -38,7 +41,16 @@ def split(text: str) -> tuple[Texts, list[str]]:
     if "b'" in text or 'b"' in text:
         text = _PYTHON_BYTES.sub(_as_hex, text)
     parts = _NUMBER.split(text.lower())
-    return tuple(parts[::2]), parts[1::2]
+    texts, cells = tuple(parts[::2]), parts[1::2]
+    return _as_one_list(texts) if len(cells) > 5 else texts, cells
+
+
+def _as_one_list(texts: Texts) -> Texts:
+    """A kernel that prints no line ends repeats its label all along one line."""
+    labels = [text for text in texts[1:-1] if not is_separator(text)]
+    if len(labels) < 5 or len(set(labels)) > 1 or not re.search("[a-z]", labels[0]):
+        return texts
+    return labels[0].lstrip(" ,;|"), *[" "] * (len(texts) - 2), "\n"
 
 
 def _as_hex(literal: re.Match[str]) -> str:

@@ -1,0 +1,118 @@
+"""Lists the ways in which a table's columns could be motion, positions and buttons."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fakeos.formats.logs.fields import BUTTON_BITS, LETTERS, Field
+from fakeos.formats.logs.readings import (
+    DELTA,
+    DY_IS_DOWN,
+    MOST_COLUMNS,
+    Reading,
+    are_padded_pairs,
+    first_bytes,
+    in_each_radix,
+    named,
+    planned,
+    radixes_of,
+    values,
+)
+from fakeos.formats.logs.tables import Table, is_separator
+
+USB = "these look like a USB mouse's reports, whose buttons lack bit 3, and not like PS/2 packets"
+WRAPPED = "counts near 255 and none below 0 have lost their signs; print the packet's bytes instead"
+
+
+def of_motion(table: Table) -> Iterator[Reading]:
+    if 2 <= table.width <= MOST_COLUMNS:
+        yield from _named_axes(table)
+        yield from _usb_reports(table)
+        yield from _unnamed_axes(table)
+
+
+def _named_axes(table: Table) -> Iterator[Reading]:
+    pairs = list(zip(named(table, "x"), named(table, "y"), strict=False))
+    for column, name in table.names.items():
+        if re.fullmatch(r"pos(ition)?|at|cursor", name) and len(table.list_from(column)) > 1:
+            pairs.append((column, column + 1))
+    for x, y in pairs:
+        others = _buttons_and_wheel(table, (x, y))
+        counts = values(table.columns[x] + table.columns[y], "d")
+        is_signed = any(_is_signed(table, column) for column in (x, y))
+        plan = planned([x, y], ["dx", "dy"], DY_IS_DOWN)
+        if not re.search(DELTA, table.names[x]):
+            plan = plan if is_signed else planned([x, y], ["x", "y"])
+            plan = replace(plan, objection="x and y may be motion or positions")
+        elif counts and not is_signed and 0xE0 <= max(counts) <= 0xFF:
+            plan = replace(plan, objection=WRAPPED, is_complete=False)
+        elif "b0" in others:
+            plan = replace(plan, objection="the sign bits disagree with the counts")
+        elif not others.keys() - {"wheel"}:
+            plan = replace(plan, objection="the lines give motion but no buttons")
+        elif "buttons" in others and re.fullmatch("[01]{3}", table.columns[others["buttons"]][0]):
+            advice = "write them as {left}{right}{middle}, in their order, in a --pattern"
+            objection = f"the order of the buttons' digits is not known; {advice}"
+            plan = replace(plan, objection=objection, is_complete=False)
+        yield from _with_buttons(table, plan, others)
+
+
+def _usb_reports(table: Table) -> Iterator[Reading]:
+    """In USB's boot protocol, a report is the buttons, then x and y as signed bytes, y down."""
+    first = next(iter(table.names))
+    items = table.list_from(first)
+    if len(items) < 3 or len(table.full_rows) < 3 or not _is_mask(table, first):
+        return
+    cells = {cell.removeprefix("0x") for column in items for cell in table.columns[column]}
+    has_counts = not (table.is_constant(items[1]) and table.is_constant(items[2]))
+    is_port_number = table.is_constant(first) and items[1] in first_bytes(table)
+    is_named = re.search("usb|hid", " ".join(table.texts))
+    if is_named or (are_padded_pairs(cells) and has_counts and not is_port_number):
+        radix = "d" if any(_is_signed(table, column) for column in items) else "x"
+        fields = tuple(Field(name, radix) for name in ("buttons", "dx", "dy", "wheel_up"))
+        yield Reading(tuple(items[:4]), fields[: len(items)], objection=USB)
+
+
+def _unnamed_axes(table: Table) -> Iterator[Reading]:
+    signed = [column for column in table.names if _is_signed(table, column)]
+    if len(signed) >= 2 and not named(table, "x") and is_separator(table.texts[signed[1]]):
+        masks = [column for column in table.names if _is_mask(table, column)]
+        others = _buttons_and_wheel(table, signed) or dict(zip(["buttons"], masks, strict=False))
+        plan = planned(signed[:2], ["dx", "dy"])
+        objection = "nothing says which number is which"
+        yield from _with_buttons(table, replace(plan, objection=objection), others)
+
+
+def _is_signed(table: Table, column: int) -> bool:
+    return any(re.match(r"-\d|(0x)?ffff", cell) for cell in set(table.columns[column]))
+
+
+def _is_mask(table: Table, column: int) -> bool:
+    return set(values(table.columns[column], "x") or [8]) <= set(range(8))
+
+
+def _buttons_and_wheel(table: Table, axes: tuple[int, int] | list[int]) -> dict[str, int]:
+    """The column of each such field that the table has."""
+    found = {word: named(table, word) for word in ("buttons", *BUTTON_BITS, "wheel")}
+    found["buttons"] += [at for at in table.names if LETTERS.fullmatch(table.columns[at][0])]
+    if not any(found[word] for word in ("buttons", *BUTTON_BITS)):
+        found["b0"] = [column for column in first_bytes(table) if column not in axes]
+    return {word: columns[0] for word, columns in found.items() if columns}
+
+
+def _with_buttons(table: Table, plan: Reading, others: dict[str, int]) -> Iterator[Reading]:
+    fields = [Field(name, _radix(table, column, name)) for name, column in others.items()]
+    for reading in in_each_radix(table, plan):
+        columns = (*reading.columns, *others.values())
+        yield replace(reading, columns=columns, fields=(*reading.fields, *fields))
+
+
+def _radix(table: Table, column: int, name: str) -> str:
+    def misfits(radix: str) -> int:
+        numbers = values(table.columns[column], radix)
+        return sum(not number & 8 for number in numbers) if name == "b0" else 0
+
+    radixes = radixes_of(table, [column])
+    if LETTERS.fullmatch(table.columns[column][0]):
+        return "d"
+    return min(radixes, key=misfits, default="x")
