@@ -12,7 +12,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.harness import Comparison
+from bench.harness import Against, Comparison
 
 SHORT, LONG = 100_000, 1_000_000
 LAP = [(2, 1)] * 50 + [(-2, -1)] * 50
@@ -36,13 +36,18 @@ def _packet(dx: int, dy: int) -> bytes:
     return bytes((0x08 | 0x10 * (dx < 0) | 0x20 * (dy > 0), dx & 0xFF, -dy & 0xFF))
 
 
-WRITERS: dict[str, Callable[[int, int], bytes]] = {
-    "raw": _packet,
-    "hex": lambda dx, dy: f"mouse: {_packet(dx, dy).hex(' ')}\n".encode(),
+WRITERS: dict[str, Callable[[int, int, int], bytes]] = {
+    "raw": lambda _, dx, dy: _packet(dx, dy),
+    "hex": lambda n, dx, dy: f"[{n / 100:.6f}] mouse #{n}: {_packet(dx, dy).hex(' ')}\n".encode(),
+    "pattern": lambda n, dx, dy: f"irq {n}: moved {dx},{dy}\n".encode(),
+    "csv": lambda n, dx, dy: f"{n / 100:.2f},{dx},{dy},0\n".encode(),
 }
+HEADERS = {"csv": b"time,dx,dy,buttons\n"}
 JOBS = [
     ("trace info", "raw", ()),
     ("trace info", "hex", ()),
+    ("trace info", "pattern", ("--pattern", "moved {dx:d},{dy:d}")),
+    ("trace info", "csv", ()),
     ("replay", "raw", ("--scene", "tutorial")),
 ]
 
@@ -52,7 +57,9 @@ def _run(command: str, format: str, options: tuple[str, ...], packets: int) -> R
     """Once, for both its time and its memory, since a long run takes seconds."""
     with tempfile.TemporaryDirectory() as folder:
         trace = Path(folder) / "trace"
-        trace.write_bytes(b"".join(WRITERS[format](*step) for step in LAP) * (packets // len(LAP)))
+        with trace.open("wb") as file:
+            file.write(HEADERS.get(format, b""))
+            file.writelines(WRITERS[format](n, *LAP[n % len(LAP)]) for n in range(packets))
         wsbe = [sys.executable, "-m", "wsbe", *command.split(), str(trace), "--json", *options]
         output = subprocess.check_output([sys.executable, "-S", "-c", MEASURE, *wsbe], text=True)
     result, measured = output.splitlines()
@@ -75,7 +82,7 @@ def comparisons() -> Iterator[Comparison]:
                 f"{SHORT:,} packets",
                 partial(_figure, job, LONG, field),
                 partial(_figure, job, SHORT, field),
-                target=0.9,
+                Against.ITSELF,
                 rounds=1,
                 unit=unit,
             )

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fakeos.formats.chunk import could_start_packet
+
 _START = rb"[\x08-\x0f\x18-\x1f\x28-\x2f\x38-\x3f]"
 _ANY = rb"(?:%b..|[\x48-\x4f\x58-\x5f\x68-\x6f\x78-\x7f\x88-\x8f\x98-\x9f\xa8-\xaf\xb8-\xbf]..)"
 _ANY %= _START
@@ -32,6 +34,14 @@ class Likeness(NamedTuple):
     """Those that lie outside the gentle packets of which nearly all of a hand's motion consists."""
 
 
+NONE = Likeness(0, 1)
+
+
+def only_first_bytes(data: bytes) -> bool:
+    """Whether a stream lacks the counts that must come between its packets' first bytes."""
+    return len(data) >= 6 and all(map(could_start_packet, data))
+
+
 def is_packet(data: bytes) -> bool:
     return _ANY_PACKET.fullmatch(data) is not None
 
@@ -49,7 +59,7 @@ def of_packets(rows: Sequence[bytes]) -> Likeness:
 def of_stream(data: bytes) -> Likeness:
     """For bytes among which packets of either size may start anywhere."""
     if not data:
-        return Likeness(0, 1)
+        return NONE
     framed, gentle = (
         max(sum(map(len, run.findall(data))) for run in runs) / len(data)
         for runs in (_ANY_RUNS, _GENTLE_RUNS)

@@ -17,6 +17,8 @@ from fakeos.formats.faults import FaultPlan, inject
 from fakeos.formats.recognition import FORMATS
 from fakeos.formats.writers import write_recording
 from tests.hands import hand, stream
+from tests.print_styles import random_log
+from tests.tools import DATA
 from tests.trace_texts import TEXTS
 from wsbe.traces import open_trace
 from wsbe.traces.cutting import one_by_one
@@ -24,6 +26,7 @@ from wsbe.traces.dump import dump_lines
 from wsbe.traces.listing import examine, info_lines
 
 HANG_S = 30
+PATTERNS = ["{byte:x}", "{time:f}{}{b0:x} {b1:x} {b2:x}", "{dx:d},{dy:d},{buttons:d}", "{x:f} {y:f}"]
 WORDS = [
     *b'\n \r \0 * " , ; : . - # 0x fa aa ff nan inf 1e999 -1 999999999999 \x1b[ \xff\xfe'.split(
         b" "
@@ -43,6 +46,8 @@ def seeds():
         "wsbe-trace 1\nmode 640x480\npitch 4096\norder rgb\npointer 1 2\n1 keyboard 1e\n2 wait\n",
         "time;button;state;x;y\n2024-01-01T10:00:00;left;down;1;2\n10:00:01.5;scroll;up;3,5;4\n",
     ]
+    texts += [random_log(seed).text[:3000] for seed in range(12)]
+    texts += [path.read_text()[-6000:] for path in sorted((DATA / "misread").iterdir())]
     return [data, stream(reports, 3), *(text.encode() for text in texts)]
 
 
@@ -71,6 +76,8 @@ def exercise(path, random):
     options = {}
     if random.random() < 0.3:
         options = {"format": random.choice([*FORMATS]), "protocol": random.choice((None, 0, 3, 4))}
+    elif random.random() < 0.1:
+        options = {"pattern": random.choice(PATTERNS)}
     with open_trace(path, **options) as trace:
         info = examine(trace)[0]
         list(info_lines(info))

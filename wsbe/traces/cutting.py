@@ -1,58 +1,15 @@
 """A trace's bytes, cut into packets by the kernel's decoder."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL
-from fakeos.formats.chunk import Chunk, Device, Entry
+from fakeos.formats.chunk import Chunk, Device
 from fakeos.formats.faults import FaultPlan, inject
-from wsbe.kernel.decoder import SILENCE_MS, Decoder, Packet
+from wsbe.kernel.decoder import SILENCE_MS, Decoder
 from wsbe.traces.trace import Trace
 
 MOST_HELD = 256
 """Bytes of noise between two packets. More are passed on without waiting for the second."""
-
-
-class Found(NamedTuple):
-    """A packet, with its place in the trace and all the bytes that were skipped before it."""
-
-    line: int
-    offset: int
-    """Of the first skipped byte, among the mouse's bytes."""
-    last_line: int
-    packet: Packet
-
-
-class Packets:
-    """Decodes entries exactly as a replay would. Iterate once; the attributes are then final."""
-
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._entries = entries
-        self.decoder = Decoder()
-        self.duration = 0
-        self.protocol: int | None = None
-        """The ID under which the last bytes were read."""
-
-    def __iter__(self) -> Iterator[Found]:
-        skipped, first_line, line, offset, now = b"", 0, 0, 0, 0
-        for line, data, time, protocol, device in self._entries:
-            now, step = (now, PACKET_INTERVAL) if time is None else (time, 0)
-            if device is not Device.MOUSE:
-                continue
-            if not (skipped or self.decoder.unfinished):
-                first_line = line
-            self.protocol = protocol if data else self.protocol
-            for packet in self.decoder.cut(data, protocol or 0, now, step):
-                now = packet.time
-                if skipped:
-                    packet = packet._replace(skipped=skipped + packet.skipped)
-                skipped = packet.skipped
-                if packet.data or len(skipped) > MOST_HELD:
-                    yield Found(first_line, offset, line, packet)
-                    skipped, first_line, offset = b"", line, offset + len(skipped + packet.data)
-        self.duration = now
-        if skipped:
-            yield Found(first_line, offset, line, Packet(now, b"", self.protocol or 0, skipped))
 
 
 def one_by_one(chunks: Iterable[Chunk]) -> Iterator[Chunk]:

@@ -78,7 +78,7 @@ def info_lines(info: dict[str, Any]) -> Iterator[str]:
         line = f"line {anomaly['line']}, " if anomaly["line"] else ""
         yield f"  {line}byte {anomaly['offset']}: {anomaly['kind']}: {anomaly['cause']}"
         if anomaly["replay"]:
-            yield f"    here the kernel's decoder {anomaly['replay']}"
+            yield f"    until it is back in step, the kernel's decoder {anomaly['replay']}"
     if (unlisted := info["anomaly_count"] - len(info["anomalies"])) > 0:
         yield f"  and {unlisted:,} more"
 

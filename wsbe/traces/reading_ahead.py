@@ -13,8 +13,8 @@ from wsbe.traces.places import Places
 
 HISTORY = 64
 """The most packets by which the decoder may notice a fault late."""
-CALM = 5
-"""After so many sound packets, the decoder may be back in step."""
+CALM = 7
+"""After so many sound packets, the decoder has stopped recovering and may be back in step."""
 LONGEST = 256
 """Packets in one stretch."""
 SILENCE = 2000 * SILENCE_MS

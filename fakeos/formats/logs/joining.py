@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, pairwise
 
 from fakeos.formats import likeness
-from fakeos.formats.logs.accounting import MOST_ODD, Taken, Verdict
+from fakeos.formats.logs.accounting import MOST_ODD, Verdict
 from fakeos.formats.logs.readings import meaning
 from fakeos.formats.logs.tables import Table, Texts, shape_of
+from fakeos.formats.logs.taking import Taken
 
 MOST_MEMBERS = 6
 

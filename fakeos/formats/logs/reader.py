@@ -7,11 +7,11 @@ from typing import Any
 
 from fakeos.formats import conversation, likeness
 from fakeos.formats.chunk import Entry, Header
-from fakeos.formats.logs.accounting import Taken, status_column, taker
+from fakeos.formats.logs.choice import Choice
 from fakeos.formats.logs.pattern import describing
 from fakeos.formats.logs.readings import DY_IS_DOWN
-from fakeos.formats.logs.survey import Choice
 from fakeos.formats.logs.tables import Texts, is_keyboard, shape_of, split
+from fakeos.formats.logs.taking import Taken, status_column, taker
 from fakeos.formats.logs.variants import Variants
 from fakeos.formats.reports import encoded
 from fakeos.formats.source import Line, Source

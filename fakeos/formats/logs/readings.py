@@ -87,7 +87,8 @@ def radixes_of(table: Table, columns: Sequence[int]) -> list[str]:
         radixes = [radix for radix in radixes if radix != "b"]
     if all(re.fullmatch("[0-3][0-7][0-7]", cell) for cell in cells):
         return [*radixes, "o"]
-    if len({cell.startswith("0x") for cell in cells - {"0", "00", "0000"}}) > 1:
+    is_marked = any(cell.startswith("0x") for cell in cells)
+    if is_marked and any(re.fullmatch(r"-\d+|[1-9]\d+", cell) for cell in cells):
         return []  # One print statement marks all its hex numbers, or none.
     is_signed = any(cell[0] in "+-" for cell in cells)
     if "d" in radixes and (

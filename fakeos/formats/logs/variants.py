@@ -7,9 +7,10 @@ printed under a label of its own.
 import re
 from collections.abc import Iterable
 
-from fakeos.formats.logs.accounting import Taken, Verdict, taker
+from fakeos.formats.logs.accounting import Verdict
 from fakeos.formats.logs.readings import meaning
 from fakeos.formats.logs.tables import MOUSE, Table, Texts, is_keyboard, is_separator, shape_of
+from fakeos.formats.logs.taking import Taken, taker
 
 _BUTTON = re.compile(r"left|right|mid|click|press|[lrm]mb")
 _ACTION = re.compile(r"click|button|press|release|move|drag|scroll|wheel")

@@ -1,0 +1,75 @@
+"""Styles in which a plausible reading is a wrong one."""
+
+import pytest
+
+from fakeos.errors import InputError
+from tests.hands import Report, hand, packet, totals
+from tests.trace_texts import info_of, summed
+
+GESTURE = [Report(0, 0), *hand(2, strokes=4), Report(0, 0, 2), Report(0, 0)]
+
+
+@pytest.fixture
+def info(tmp_path):
+    def of(style, before="", reports=GESTURE):
+        lines = []
+        for report in reports:
+            data, held = packet(report), "(held)" if report.buttons else ""
+            letters = "".join(c if report.buttons >> at & 1 else "-" for at, c in enumerate("LRM"))
+            fields = {"hex": data.hex(" "), "held": held, "letters": letters, **report._asdict()}
+            fields |= {"word": " RIGHT" if report.buttons == 2 else "", "left": report.buttons & 1}
+            fields |= {"echo": f"mouse: {data.hex(' ')} {held}\n" if held else ""}
+            lines.append(style.format(*data, **fields))
+        (tmp_path / "log").write_text(before + "".join(lines))
+        return info_of(tmp_path / "log")
+
+    return of
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "MOUSE: {0}|MOUSE: {1}|MOUSE: {2}|",
+        "mouse h={1:02x} v={2:02x} s={0:02x}\n",
+        "mouse: flags={0:02x} dx={dx} dy={dy}\n",
+        "mouse: dx={dx} dy={dy} [{letters}]\n",
+        "mouse: {hex} {buttons}\n",
+        "mouse: {0:03o} {1:03o} {2:03o}\n",
+        "mouse: {hex} {held}\n",
+        "mouse: {hex}\n{echo}",
+        "mouse raw: {hex}\nmouse queued: {hex}\n",
+        "in 64 -> 3d\nin 60 -> {0:02x}\nin 60 -> {1:02x}\nin 64 -> 3d\nin 60 -> {2:02x}\n",
+        "st=3d {0:02x}\nst=1d 1e\nst=3d {1:02x}\nst=3d {2:02x}\n",
+    ],
+)
+def test_read(info, style):
+    assert summed(info(style)) == totals(GESTURE)
+
+
+@pytest.mark.parametrize(
+    ("style", "message"),
+    [
+        ("mouse {0:02x} {2:02x} {1:02x}\n", "y comes before x.*{b0:x} {b2:x} {b1:x}"),
+        ("mouse {1:02x} {2:02x} {0:02x}\n", "printed last.*{b1:x} {b2:x} {b0:x}"),
+        ("mouse {2:02x}{1:02x}{0:02x}\n", "no reading"),
+        ("mouse: dx={dx} dy={dy}\n", "no buttons"),
+        ("mouse: dx={dx} dy={dy} left={left}{word}\n", "buttons in words"),
+        ("mouse: btn={buttons} dx={1} dy={2}\n", "lost their signs"),
+    ],
+)
+def test_refused(info, style, message):
+    with pytest.raises(InputError, match=message):
+        info(style)
+
+
+def test_any_number_of_other_lines_may_come_first(info):
+    setup = "".join(f"mouse: sent {command} got 0xfa\n" for command in ("0xff", "0xf6", "0xf4"))
+    ticks = "".join(f"timer: tick {number}\n" for number in range(60_000))
+    assert summed(info("mouse: {hex}\n", setup + ticks)) == totals(GESTURE)
+
+
+def test_a_radix_that_only_a_late_line_shows(info):
+    slow = [Report(1, -1)] * 2000
+    assert info("mouse: {0:x} {1:x} {2:x}\n", reports=[*slow, Report(26, 0)])["dx"] == 2026
+    with pytest.raises(InputError, match=r"line 2001: .*two ways"):
+        info("mouse: {0:x} {1:x} {2:x}\n", reports=[*slow, Report(18, 0)])
