@@ -10,7 +10,7 @@ from fakeos.formats.cells import BUTTONS, buttons_after, likeliest_unit, number,
 from fakeos.formats.chunk import Entry, Header
 from fakeos.formats.motion_columns import MotionColumns
 from fakeos.formats.reports import Reported, encoded
-from fakeos.formats.source import Line, Source
+from fakeos.formats.source import LONGEST_LINE, Line, Source
 from fakeos.report import Report
 
 DELIMITERS = ",;\t|"
@@ -35,6 +35,8 @@ _COLUMNS = {
     "hwheel": "h(?:wheel|scroll)|(?:wheel|scroll)d?x",
 }
 _GROUPED = re.compile(r"-?[1-9][.,]\d{3}")
+_NO_DATA = re.compile(r'[,;|" ]*(?:total|sum|average|mean)\b|\D*\b(?:px|pixels)\b\D*$')
+"""A row of totals or of units, as spreadsheets have."""
 _ABOUT_BUTTONS = re.compile(r"(?:mouse|button\W?)?(?:left|right|click|press(?!ure)|release|down$)")
 
 Row = tuple[int, list[str]]
@@ -106,7 +108,12 @@ def _rows(
     for line, text in lines:
         if not text.strip(DELIMITERS + ' "\n') or text.startswith(("# ", "#\n", "```")):
             continue
-        cells = _cells(text.lower().rstrip("\n"), delimiter)
+        while text.count('"') % 2 and len(text) < LONGEST_LINE and (more := next(lines, None)):
+            text = f"{text.rstrip()} {more[1]}"  # A quoted cell goes on in the next line.
+        lowered = text.lower().rstrip("\n")
+        if _NO_DATA.match(lowered):
+            continue
+        cells = _cells(lowered, delimiter)
         if len(cells) != width and (len(cells) <= needed or "".join(cells[width:]).strip()):
             if not text.endswith("\n") and len(cells) < width:
                 return  # The file was cut in its last row.
@@ -151,7 +158,7 @@ def _time_unit(source: Source, names: list[str], first: list[Row]) -> float:
     match = re.fullmatch(_COLUMNS["time"], names[at])
     if match and match[1]:
         return UNITS[match[1]]
-    unit = likeliest_unit([cells[at] for _, cells in first])
+    unit = likeliest_unit([cells[at] for _, cells in first if cells[at].strip()])
     if unit != "s":
         word = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}[unit]
         source.note(0, f"taking '{names[at]}' as {word}; time_s, time_ms or time_us names a unit")
@@ -163,13 +170,14 @@ def _reports(
 ) -> Iterator[Reported]:
     about_buttons = tuple(name for name in ("buttons", "state", *BUTTONS) if name in columns)
     button_places = [columns[name] for name in about_buttons]
-    motion, buttons = MotionColumns(columns), 0
+    motion, buttons, now = MotionColumns(columns), 0, None
     for line, cells in rows:
         try:
             words = tuple([cells[at] for at in button_places])
             dx, dy, wheel, hwheel = motion.follow(cells, " ".join(words))
             before, buttons = buttons, buttons_after(buttons, about_buttons, words)
-            now = time(cells[columns["time"]], unit) if unit else None
+            if unit and ((cell := cells[columns["time"]]).strip() or now is None):
+                now = time(cell, unit)
         except ValueError as error:
             raise source.error(line, str(error)) from None
         yield line, now, Report(dx, dy, buttons, wheel, hwheel)

@@ -26,7 +26,12 @@ from wsbe.traces.dump import dump_lines
 from wsbe.traces.listing import examine, info_lines
 
 HANG_S = 30
-PATTERNS = ["{byte:x}", "{time:f}{}{b0:x} {b1:x} {b2:x}", "{dx:d},{dy:d},{buttons:d}", "{x:f} {y:f}"]
+PATTERNS = [
+    "{byte:x}",
+    "{time:f}{}{b0:x} {b1:x} {b2:x}",
+    "{dx:d},{dy:d},{buttons:d}",
+    "{x:f} {y:f}",
+]
 WORDS = [
     *b'\n \r \0 * " , ; : . - # 0x fa aa ff nan inf 1e999 -1 999999999999 \x1b[ \xff\xfe'.split(
         b" "

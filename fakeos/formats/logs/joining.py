@@ -10,7 +10,7 @@ from fakeos.formats.logs.readings import meaning
 from fakeos.formats.logs.tables import Table, Texts, shape_of
 from fakeos.formats.logs.taking import Taken
 
-MOST_MEMBERS = 6
+MOST_MEMBERS = 5
 
 
 def joined(tables: list[Table]) -> Iterator[Table]:
@@ -22,10 +22,14 @@ def joined(tables: list[Table]) -> Iterator[Table]:
             between = shape_of(table.texts)[1:-1]
             alike[table.width, tuple(text[-1:] for text in between)].append(table)
     for group in alike.values():
-        group = group[:MOST_MEMBERS]
-        counts = range(2, len(group) + 1)
-        for members in chain.from_iterable(combinations(group, count) for count in counts):
-            if _share_names(members) or _take_turns(members):
+        by_names = defaultdict(list)
+        for table in group:
+            by_names[_names(table)].append(table)
+        narrow = [table for table in group if _is_narrow(table)][:MOST_MEMBERS]
+        subsets = chain.from_iterable(combinations(narrow, count) for count in (2, 3, 4))
+        sets = [*map(tuple, by_names.values()), *filter(_take_turns, subsets)]
+        for members in dict.fromkeys(sets):
+            if len(members) > 1:
                 yield Table(sorted(chain.from_iterable(table.rows for table in members)))
 
 
@@ -49,13 +53,15 @@ def is_one_mouse(verdict: Verdict) -> bool:
     return _roughness(verdict.taken) <= 1.3 * apart + 0.5 * len(verdict.taken)
 
 
-def _share_names(members: Sequence[Table]) -> bool:
-    """Whether their numbers have the same names, but for a tag such as `[idle]`."""
-    names = {
-        tuple(name if f"{name}]" not in table.texts[at] else "" for at, name in table.names.items())
-        for table in members
-    }
-    return len(names) == 1
+def _names(table: Table) -> tuple[str, ...]:
+    """The names of its numbers, without a tag such as `[idle]`."""
+    names = table.names.items()
+    return tuple("" if f"{name}]" in table.texts[column] else name for column, name in names)
+
+
+def _is_narrow(table: Table) -> bool:
+    """Whether its rows can hold only one byte of a packet."""
+    return len(table.names) <= 3 and all(len(table.list_from(at)) < 3 for at in table.names)
 
 
 def _take_turns(members: Sequence[Table]) -> bool:
@@ -64,9 +70,7 @@ def _take_turns(members: Sequence[Table]) -> bool:
     in_order = sorted(members, key=lambda table: table.rows[0].line)
     axes = [meaning(name) for table in in_order for name in table.names.values()]
     is_ordered = "y" not in axes or "x" in axes[: axes.index("y")]
-    is_narrow = all(len(table.list_from(at)) < 3 for table in members for at in table.names)
-    is_narrow &= all(len(table.names) <= 3 for table in members)
-    return is_narrow and is_ordered and len(members) <= 4 and max(counts) <= 1.25 * min(counts) + 1
+    return is_ordered and max(counts) <= 1.25 * min(counts) + 1
 
 
 def _repeats(one: list[Taken], other: list[Taken], both: list[Taken]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations, product
+from itertools import islice, permutations, product
 
 from fakeos.formats.logs.fields import BUTTON_BITS, PACKET, TRUTH, Field, number
 from fakeos.formats.logs.tables import Table
@@ -14,6 +14,7 @@ DY_IS_DOWN = "a named dy counts down, unless sign bits disagree"
 
 MOST_COLUMNS = 24
 """A wider table can only be a list of bytes."""
+MOST_FIRST_BYTES = 5
 SURELY_DECIMAL = 12
 """In hex, one of so many different numbers over 9 would have a letter."""
 
@@ -153,7 +154,7 @@ def first_bytes(table: Table) -> Iterator[int]:
 
 def _packets(table: Table) -> Iterator[Reading]:
     """A column of first bytes, with two or three others."""
-    for first in first_bytes(table):
+    for first in islice(first_bytes(table), MOST_FIRST_BYTES):
         for plan in _counts_for(table, first):
             for reading in in_each_radix(table, plan):
                 yield reading

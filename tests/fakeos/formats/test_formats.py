@@ -239,6 +239,8 @@ def test_powershell_format_hex(saved):
         ("t,x,y,type\n0,1,1,mousedown\n0.1,2,1,mouseup\n0.2,2,1,keydown\n", (1, 0, 1, 0)),
         ("t,x,y,event\n0,1,1,click\n0.1,1,1,click\n0.2,1,2,right click\n", (0, 1, 2, 1)),
         ("```\nt,x,y,LMB,RMB\n0,1,1,1.0,0.0\n0.1,1,1,0.0,1.0\n```\n", (0, 0, 1, 1)),
+        ('x,y,left,note\npx,px,,\n1,1,0,"a\nb"\n3,1,1,\n', (2, 0, 1, 0)),
+        ("event,x,y,t\nmove,1,1,0.5\ndown,3,1,\nTotal,4,2,0.5\n", (2, 0, 1, 0)),
         ("t,x,y,buttons\n0,1.250,500,0x00\n0.1,3.250,500,0x03\n", (2, 0, 1, 1)),
     ],
 )
@@ -252,6 +254,23 @@ def test_csv_starts_the_pointer_and_says_what_it_guessed(saved):
         assert [chunk.time for chunk in trace] == [0, 16_000]
         assert trace.header.pointer == (30, 40)
         assert "milliseconds" in trace.source.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("start", "step"), [(0.0, 0.008), (1234.5, 8), (0, 8000), (17 * 10**17, 8 * 10**6)]
+)
+def test_csv_times_in_any_unit(saved, start, step):
+    text = "time,x,y\n" + "".join(f"{start + at * step},{at},0\n" for at in range(26))
+    assert info_of(saved(text))["duration_s"] == pytest.approx(0.2, abs=1e-5)
+
+
+def test_csv_deltas_beside_positions_are_no_wheel(saved):
+    info = info_of(saved("x,y,dx,dy,left\n5,5,0,0,0\n5,0,0,-5,0\n5,0,0,-3,0\n"))
+    assert (info["dy"], info["wheel"]) == (-5, 0)
+
+
+def test_events_are_encoded_for_the_id_that_is_asked_for(saved):
+    assert mouse_bytes(saved("dx,dy\n5,0\n"), protocol=0) == b"\x08\x05\x00"
 
 
 def test_a_click_within_one_evdev_frame_is_kept(saved):
@@ -322,6 +341,8 @@ REFUSALS = {
     "a button's number": ("t,x,y,event,button\n0,1,1,down,0\n", "line 2: .*button's name"),
     "times of day": ("08:12:33\n08:15:01\n" * 9, "line 1: "),
     "a few random bytes": (Random(3).randbytes(60), "not a mouse trace"),
+    "clicks under another name": ("t,x,y,what\n0,1,1,click\n", "line 1: .*'what'.*buttons"),
+    "od -c": ("0000000  \\b 001  \\0  \\b 002  \\0   (   A 377  \\b 001  \\0\n", "od -v -tx1"),
     "a short row": ("t,x,y\n0,1,1\n1,2\n2,3,3\n", "line 3: 2 cells"),
     "a missing row": (f"0000000{FULL_ROW}0000010{FULL_ROW}0000030{FULL_ROW}", "line 3: offset"),
     "a fold of no radix": (f"0000000{FULL_ROW}*\n0000100\n", "line 2: .*octal or hex"),

@@ -1,5 +1,7 @@
 import json
+import signal
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -40,6 +42,33 @@ def test_dump():
         "0.030 4 aa 00 hot plug",
         "08 unfinished",
     ]
+
+
+def test_a_pattern_reads_what_the_refusal_describes():
+    log = "m 8 12 3\nm 8 10 4\nm a 11 2\n"
+    pattern = "m {b0:x} {b1:d} {b2:d}"
+    assert_refused(run_wsbe("trace", "info", "-", input=log), f"--pattern '{pattern}'")
+    lines = run_wsbe("trace", "info", "-", "--pattern", pattern, input=log).stdout
+    assert "line 1: m 8 12 3\n           gives 08 0c 03" in lines
+    assert "33 right" in lines
+
+
+def test_ctrl_c_on_an_open_pipe_keeps_what_was_read(tmp_path):
+    command = [sys.executable, "-m", "wsbe", "trace", "convert", "-", tmp_path / "a.ps2"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+        # A pipe holds less than this, so the program is reading by the time that it is written.
+        process.stdin.write(b"mouse: 08 01 00\n" * 20_000)
+        process.stdin.flush()
+        process.send_signal(signal.SIGINT)
+        process.wait(60)
+    data = (tmp_path / "a.ps2").read_bytes()
+    assert len(data) > 30_000
+    assert (b"\x08\x01\x00" * 20_000).startswith(data)
+
+
+def test_a_closed_standard_input():
+    command = ["sh", "-c", '"$0" -m wsbe trace info - <&-', sys.executable]
+    assert_refused(subprocess.run(command, capture_output=True, text=True), "closed")
 
 
 def test_convert_to_our_format_and_on_to_raw(tmp_path):

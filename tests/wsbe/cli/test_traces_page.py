@@ -23,12 +23,14 @@ def test_the_commands_run(tmp_path):
         assert result.returncode == 0, (command, result.stderr)
 
 
-def test_the_samples_are_read(tmp_path):
-    styles, _, recording = blocks("text")
-    path = tmp_path / "trace"
-    for line in styles.splitlines(keepends=True):
-        whole = line + "".join(line.replace("18", byte) for byte in ("f8", "06") if "=" in line)
-        path.write_text(whole)
-        assert info_of(path)["dx"] == -8
-    path.write_text(recording)
-    assert (info_of(path)["dx"], info_of(path)["duration_s"]) == (5, 3)
+def test_the_styles_are_read(tmp_path):
+    for line in blocks("text")[0].splitlines(keepends=True):
+        (tmp_path / "trace").write_text(line)
+        info = info_of(tmp_path / "trace")
+        assert (info["dx"], info["dy"]) == (-8, -6), line
+
+
+def test_the_output_is_as_shown():
+    for shown, name in zip(blocks("text")[2:], ["named-fields", "keys-in-stream"], strict=True):
+        printed = run_wsbe("trace", "info", DATA / "misread" / f"{name}.log").stdout
+        assert set(shown.splitlines()) <= set(printed.splitlines())
