@@ -20,7 +20,7 @@ from fakeos.formats.logs.fields import (
     report_reader,
 )
 from fakeos.formats.logs.readings import Reading
-from fakeos.formats.logs.tables import Table, common_ending
+from fakeos.formats.logs.tables import Table, common_ending, unquoted
 from fakeos.formats.reports import Reported, encoded, from_positions
 from fakeos.formats.source import Line, Source
 from fakeos.formats.times import split_log_time
@@ -78,7 +78,7 @@ def describing(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> s
         first = 0  # With no word to go by, count from the start of the line.
     label = common_ending({other.label(first) for other in (table, *alike) if other.width > first})
     label = re.sub(r"^(?:[mun]?s\b ?|[\s\]),:]+)", "", label)  # This ends what comes before.
-    pattern = _escaped(label + (" " if label and table.texts[first][-1].isspace() else ""))
+    pattern = _escaped(label + (" " if label and _text(table, first)[-1:].isspace() else ""))
     for column in range(first, last + 1):
         cells = table.columns[column]
         if column in fields:
@@ -94,8 +94,13 @@ def describing(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> s
                 if is_hex
                 else "{:f}"
             )
-        pattern += _escaped(table.texts[column + 1]) if column < last else ""
+        pattern += _escaped(_text(table, column + 1)) if column < last else ""
     return "--pattern " + shlex.quote(" ".join(pattern.split()))
+
+
+def _text(table: Table, column: int) -> str:
+    """The text before a column, without spaces that only pad its shorter numbers."""
+    return min((row.texts[column] for row in table.full_rows), key=len)
 
 
 def _escaped(text: str) -> str:
@@ -169,7 +174,7 @@ def _matches(
     repeats = template[0].isalpha() or template[0] == "["
     first, matched = None, False
     for line, text in lines:
-        words, start = " ".join(text.lower().split()), 0
+        words, start = " ".join(unquoted(text).lower().split()), 0
         first = first or words
         while result := search(words, start, None, False):
             match: Any = result.match

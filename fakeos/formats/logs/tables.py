@@ -38,9 +38,7 @@ class Row(NamedTuple):
 
 def split(text: str) -> tuple[Texts, list[str]]:
     """A line's texts and its numbers. Any word of hex digits counts as a number."""
-    if "b'" in text or 'b"' in text:
-        text = _PYTHON_BYTES.sub(_as_hex, text)
-    parts = _NUMBER.split(text.lower())
+    parts = _NUMBER.split(unquoted(text).lower())
     texts, cells = tuple(parts[::2]), parts[1::2]
     return _as_one_list(texts) if len(cells) > 5 else texts, cells
 
@@ -51,6 +49,11 @@ def _as_one_list(texts: Texts) -> Texts:
     if len(labels) < 5 or len(set(labels)) > 1 or not re.search("[a-z]", labels[0]):
         return texts
     return labels[0].lstrip(" ,;|"), *[" "] * (len(texts) - 2), "\n"
+
+
+def unquoted(text: str) -> str:
+    """A line with Python's `b'..'` written out as pairs of hex digits."""
+    return _PYTHON_BYTES.sub(_as_hex, text) if "b'" in text or 'b"' in text else text
 
 
 def _as_hex(literal: re.Match[str]) -> str:
