@@ -29,6 +29,7 @@ MOST_SKIPS = 4
 """Each `{}` multiplies the ways in which a line that does not match must be tried."""
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(\w*)(?::#?0?(\d?)([^{}]*))?\}|[{}]")
+_AFTER_NUMBER = re.compile(r"^(?:[mun]?s\b)?[\s\]),:]*")
 _START = r" ?(?:(?<![0-9.])|(?=[-+\\]))"
 _DIGITS = {
     "x": _START + r"-?(?:0x|\\x|\$)?[0-9a-f]++h?",
@@ -39,6 +40,8 @@ _DIGITS = {
     "pair": r" ?(?:0x)?[0-9a-f]{2}",
     "flag": r" ?(?:[01]|true|false)",
     "pairs": r" ?(?:0x)?(?:[0-9a-f]{2})++(?: (?:[0-9a-f]{2})++\b)*+",
+    "line_start": "^",
+    "line_end": "$",
     "start": r"(?<!\w)",
     "end": r"(?!\w)",
 }
@@ -72,12 +75,10 @@ def describing(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> s
     """The option, quoted for a shell, that reads a table and those `alike` in this way."""
     fields = dict(zip(reading.columns, reading.fields, strict=True))
     first, last = min(fields), max(fields)
-    if not re.search("[a-z]", re.sub(r"^[mun]?s\b", "", table.label(first))) and (
-        first == 1 or table.list_from(0)[-1] >= first
-    ):
-        first = 0  # With no word to go by, count from the start of the line.
+    while first and not re.search("[a-z]", _AFTER_NUMBER.sub("", table.label(first))):
+        first -= 1  # Go back to a word, or else count from the start of the line.
     label = common_ending({other.label(first) for other in (table, *alike) if other.width > first})
-    label = re.sub(r"^(?:[mun]?s\b ?|[\s\]),:]+)", "", label)  # This ends what comes before.
+    label = _AFTER_NUMBER.sub("", label)
     pattern = _escaped(label + (" " if label and _text(table, first)[-1:].isspace() else ""))
     for column in range(first, last + 1):
         cells = table.columns[column]
@@ -95,6 +96,11 @@ def describing(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> s
                 else "{:f}"
             )
         pattern += _escaped(_text(table, column + 1)) if column < last else ""
+    is_whole = (
+        first == 0 and last == table.width - 1 and not "".join(table.texts[:: last + 1]).strip()
+    )
+    if is_whole and not re.search("[a-z]", "".join(table.texts)):
+        pattern = f"^{pattern}$"  # Bare numbers would match in other lines too.
     return "--pattern " + shlex.quote(" ".join(pattern.split()))
 
 
@@ -143,6 +149,7 @@ def _template(pattern: str) -> tuple[str, dict[str, Field]]:
     template = _FIELD.sub(rewrite, template)
     start = "{:start}" if re.match(r"\{\w*:", template) else ""
     end = "{:end}" if re.search(r":(?:x|pair)\}$", template) else ""
+    template = re.sub(r"\$$", "{:line_end}", re.sub(r"^\^", "{:line_start}", template))
     return start + template + end, fields
 
 
@@ -172,13 +179,15 @@ def _matches(
     search = parse.compile(template, types, case_sensitive=True).search
     # Only a label shows where a second match starts, in a log that has no line ends.
     repeats = template[0].isalpha() or template[0] == "["
+    skips_time = template.startswith("{:line_start}") and not time
     first, matched = None, False
     for line, text in lines:
-        words, start = " ".join(unquoted(text).lower().split()), 0
+        stamp, rest = split_log_time(text)
+        words, start = " ".join(unquoted(rest if skips_time else text).lower().split()), 0
         first = first or words
         while result := search(words, start, None, False):
             match: Any = result.match
-            at = _time(match["time"], time.radix) if time else split_log_time(text)[0]
+            at = _time(match["time"], time.radix) if time else stamp
             yield line, at, match.group(*groups) if len(groups) > 1 else [match[groups[0]]]
             matched, start = True, match.end()
             if not repeats or start == len(words):

@@ -22,6 +22,7 @@ def log(tmp_path):
         ("{b0:2x}{b1:2x}{b2:2x}", "19fb03\n"),
         ("got {byte:x}", "got 19 got fb\ngot ffffff03x\ngot 3\n"),
         ("{byte:x},{byte:x},{byte:x}", "19,fb,03\n"),
+        ("^{byte:x}$", "mem 64\n[1.50] 19\n[1.51] fb\n2 cpus\n[1.52] 3\n"),
         ("rx {bytes}", "rx 19fb\nrx 03\n"),
         ("mouse: {b0:x} dx={dx:d} dy={dy_up:d}", "mouse: 9 dx=-5 dy=3\n"),
         ("{dx:d},{dy:d} {} L={left} R={right:d}", "at -5,-3 by pid 7 L=true R=false\n"),
