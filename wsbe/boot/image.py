@@ -16,6 +16,8 @@ SECTOR, CD_SECTOR = 512, 2048
 FLOPPY_SIZES = {kib * 1024 for kib in (160, 180, 320, 360, 720, 1200, 1440, 1680, 2880)}
 VIRTUAL_DISKS = (b"QFI\xfb", b"KDMV", b"<<< ", b"conectix", b"vhdxfile")
 """How files in the formats qcow2, VMDK, VDI, VHD and VHDX start."""
+SCSI_CD = ("-device", "virtio-scsi-pci,ioeventfd=off", "-device", "scsi-cd,drive=cd,bootindex=0")
+"""UEFI reads an IDE CD in a way that makes QEMU wait for the drive, which a throttled one hangs."""
 UEFI_PLATFORM = 0xEF
 UEFI_FIRMWARE = (
     "/usr/share/ovmf/OVMF.fd",
@@ -88,7 +90,10 @@ def _drive(path: Path, data: mmap.mmap, folder: Path, uefi: bool) -> tuple[list[
     """The options that attach the image as a drive, and whether only UEFI can boot it."""
     drive = f"file={escaped(path.absolute())}"
     if _is_cd(data):
-        return ["-drive", f"{drive},format=raw,media=cdrom", "-boot", "d"], _is_uefi_cd(path, data)
+        drive += ",format=raw,media=cdrom"
+        if _is_uefi_cd(path, data) or uefi:
+            return ["-drive", f"{drive},if=none,id=cd", *SCSI_CD], True
+        return ["-drive", drive, "-boot", "d"], False
     if data[:8].startswith(VIRTUAL_DISKS):
         return ["-drive", drive], False
     if _is_uefi_program(data):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.native.toolchains import inspect
-from tests.tools import assert_refused, need_file, run_wsbe
+from tests.native.toolchains import inspect, run
+from tests.tools import assert_refused, need, need_file, run_wsbe
 from tests.wsbe.boot.kernels import FETCHED, build_os, grub_disk, grub_iso, need_qemu, picture
 
 full = pytest.mark.full
@@ -124,3 +124,31 @@ def test_unsuitable_options_for_qemu_are_refused(qemu_args, words, tmp_path):
 def test_a_missing_qemu_names_its_package(tmp_path):
     result = run_wsbe("boot", build_os(), "--json", env={"PATH": str(tmp_path)})
     assert_refused(result, "apt-get install qemu-system-x86")
+
+
+@full
+def test_a_cd_for_uefi_boots(tmp_path):
+    need_qemu()
+    for program, package in (("lld-link", "lld"), ("mformat", "mtools"), ("xorriso", "xorriso")):
+        need(program, package=package)
+    need_file("/usr/share/ovmf/OVMF.fd", package="ovmf")
+    # The padding makes the firmware read many sectors at once.
+    (tmp_path / "os.c").write_text(r"""
+        char padding[300000] = {1};
+        void enter(void) {
+            for (const char *text = "hello from the CD"; *text; text++)
+                __asm__ volatile("outb %0, %1" : : "a"(*text), "d"((short)0x3F8));
+            __asm__ volatile("cli; hlt" : : "r"(padding));
+        }""")
+    (tmp_path / "cd").mkdir()
+    for command in (
+        "clang --target=x86_64-unknown-windows -nostdlib -fuse-ld=lld-link os.c -o BOOTX64.EFI"
+        " -Wl,-subsystem:efi_application,-entry:enter",
+        "mformat -C -f 1440 -i cd/efi.img ::",
+        "mmd -i cd/efi.img ::EFI ::EFI/BOOT",
+        "mcopy -i cd/efi.img BOOTX64.EFI ::EFI/BOOT",
+        "xorriso -as mkisofs -e efi.img -no-emul-boot cd -o os.iso",
+    ):
+        run(*command.split(), cwd=tmp_path)
+    with wsbe.BootedOS(tmp_path / "os.iso") as pc:
+        assert pc.serial.endswith("hello from the CD")
