@@ -120,25 +120,26 @@ def in_python(shape: Shape, picture: Surface) -> tuple[Repeated, Repeated]:
     context.set_line_join(cairo.LINE_JOIN_ROUND)
     context.set_fill_rule(cairo.FILL_RULE_EVEN_ODD)
     rgb = [(INK >> shift & 255) / 255 for shift in (16, 8, 0)]
+    is_line, is_circle = kind is Kind.LINE, kind is Kind.CIRCLE
 
     def ours(times: int) -> None:
         for _ in range(times):
-            if kind is Kind.LINE:
+            if is_line:
                 painter.line(points, INK, size)
-            elif kind is Kind.POLYGON:
-                painter.polygon(points, INK)
-            else:
+            elif is_circle:
                 painter.circle(*points[0], size, INK)
+            else:
+                painter.polygon(points, INK)
 
     def theirs(times: int) -> None:
         for _ in range(times):
             context.set_source_rgb(*rgb)
-            if kind is Kind.CIRCLE:
+            if is_circle:
                 context.arc(*points[0], size, 0, math.tau)
             else:
                 for x, y in points:
                     context.line_to(x, y)
-            (context.stroke if kind is Kind.LINE else context.fill)()
+            (context.stroke if is_line else context.fill)()
 
     return ours, theirs
 

@@ -13,6 +13,8 @@ Area = Sequence[float]
 
 def whole(number: float) -> int:
     """The nearest Python integer."""
+    if type(number) is int:
+        return number
     try:
         return int(round(number))  # noqa: RUF046 (numpy rounds its integers to its own types)
     except (TypeError, ValueError, OverflowError):
@@ -20,11 +22,12 @@ def whole(number: float) -> int:
 
 
 def as_rect(area: Area) -> Rect:
-    if type(area) is Rect and type(sum(area)) is int:
-        return area
     if len(area) != 4:
         raise InputError(f"{area!r}: a rectangle is (x, y, width, height)")
-    return Rect(*map(whole, area))
+    x, y, width, height = area
+    if type(area) is Rect and type(x) is type(y) is type(width) is type(height) is int:
+        return area
+    return Rect(whole(x), whole(y), whole(width), whole(height))
 
 
 def microseconds(seconds: float) -> int:
