@@ -15,7 +15,7 @@ from fakeos.errors import InputError
 from wsbe.base.terminal import warn
 from wsbe.ui.guard import HANDLER_NOTE
 
-COMMANDS = ("run", "replay", "trace", "port", "guest", "boot")
+COMMANDS = ("check", "run", "replay", "trace", "port", "guest", "boot")
 FAILED = 1
 BAD_INPUT = 2
 

@@ -1,0 +1,43 @@
+/* A small OS with a mouse cursor, for `wsbe check` to judge. Words on its command line switch on
+ * faults, which are named as the probes are, and styles, which are healthy. */
+#ifndef OS_H
+#define OS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+bool has(const char *word);
+
+extern volatile uint32_t milliseconds;
+extern int width, height; /* of the screen, in pixels or in the cells of text mode */
+extern volatile int pointer_x, pointer_y, notches;
+
+void start_mouse(void);
+void serve_controller(void);
+void start_screen(void);
+void update_screen(void);
+
+#define PORT_ACCESS(bits)                                                                          \
+    static inline uint##bits##_t in##bits(uint16_t port)                                           \
+    {                                                                                              \
+        uint##bits##_t value;                                                                      \
+        __asm__ volatile("in %1, %0" : "=a"(value) : "d"(port));                                   \
+        return value;                                                                              \
+    }                                                                                              \
+    static inline void out##bits(uint16_t port, uint##bits##_t value)                              \
+    {                                                                                              \
+        __asm__ volatile("out %0, %1" : : "a"(value), "d"(port));                                  \
+    }
+PORT_ACCESS(8)
+PORT_ACCESS(16)
+PORT_ACCESS(32)
+
+/* Whether a word is on the command line. It is looked up once at each place that asks. */
+#define ON(word)                                                                                   \
+    ({                                                                                             \
+        static int8_t known = -1;                                                                  \
+        if (known < 0) known = has(word);                                                          \
+        known;                                                                                     \
+    })
+
+#endif

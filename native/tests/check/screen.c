@@ -1,0 +1,145 @@
+/* The picture: a scene in memory, and a cursor that is drawn over it on the screen. */
+#include "os.h"
+
+enum { MOST_PIXELS = 640 * 480, CURSOR = 12, DESKTOP = 0x336699, WHITE = 0xFFFFFF, BLACK = 0 };
+
+typedef struct box {
+    int x, y, width, height;
+} box;
+
+int width, height;
+static uint32_t scene[MOST_PIXELS], back_buffer[MOST_PIXELS], *screen;
+static volatile uint16_t *const cells = (uint16_t *)0xB8000;
+static box window, button;
+static int drawn_x, drawn_y;
+static bool is_drawn;
+
+static bool holds(box area, int x, int y)
+{
+    return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}
+
+static void copy(uint32_t *to, const uint32_t *from, int count)
+{
+    __asm__ volatile("rep movsl" : "+D"(to), "+S"(from), "+c"(count) : : "memory");
+}
+
+static void fill(box area, uint32_t color)
+{
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = area.x; x < area.x + area.width; x++)
+            scene[y * width + x] = screen[y * width + x] = color;
+}
+
+/* Each digit is a block with a bar for each of its bits. */
+static void draw_number(int x, int y, uint32_t number)
+{
+    for (int place = 3; place >= 0; place--, number /= 10)
+        for (int bit = 0; bit < 4; bit++)
+            fill((box){x + 9 * place, y + 3 * bit, 8, 3}, number % 10 >> bit & 1 ? WHITE : BLACK);
+}
+
+/* An arrow, or over the window a bar that is centred on the pointer. */
+static void draw_cursor(uint32_t *target, int at_x, int at_y, bool erase)
+{
+    bool is_bar = ON("shapes") && holds(window, at_x, at_y);
+    for (int row = 0; row < CURSOR; row++) {
+        int length = is_bar ? 3 : ON("square") ? CURSOR : row + 1;
+        for (int column = 0; column < length; column++) {
+            int x = at_x + column - is_bar, y = at_y + row - (is_bar ? CURSOR / 2 : 0);
+            int index = y * width + x;
+            if (x < 0 || y < 0 || index >= width * height) continue;
+            if (x >= width && !(ON("wrap") && at_x < width)) continue;
+            bool is_rim = column == 0 || column == length - 1 || row == CURSOR - 1;
+            if (erase) target[index] = ON("smear") && row == 0 ? BLACK : scene[index];
+            else if (ON("xor")) target[index] = scene[index] ^ WHITE;
+            else target[index] = is_rim || ON("square") ? BLACK : WHITE;
+        }
+    }
+}
+
+static void invert_cell(int x, int y)
+{
+    if (holds((box){0, 0, width, height}, x, y)) cells[y * width + x] ^= 0x7700;
+}
+
+static void start_text(void)
+{
+    width = 80;
+    height = 25;
+    for (int i = 0; i < width * height; i++) cells[i] = 0x0700 | (i % 7 < 4 ? 'a' + i % 26 : ' ');
+}
+
+static void start_graphics(void)
+{
+    width = ON("small") ? 320 : 640;
+    height = ON("small") ? 200 : 480;
+    const uint16_t registers[] = {0, width, height, 32, 0x41};
+    for (int i = 1; i < 5; i++) {
+        out16(0x1CE, i);
+        out16(0x1CF, registers[i]);
+    }
+    out32(0xCF8, 0x80001010); /* the first address of the card in PCI slot 2 */
+    screen = (uint32_t *)(in32(0xCFC) & ~15u);
+    window = (box){width / 2 + 10, height / 4, width / 4, height / 2};
+    button = (box){width / 2 - 20, height / 2 - 6, 60, 24};
+    fill((box){0, 0, width, height}, DESKTOP);
+    fill((box){width / 8, height / 8, width / 4, height / 3}, 0x996633);
+    fill(window, WHITE);
+}
+
+void start_screen(void)
+{
+    if (ON("text")) start_text();
+    else start_graphics();
+    pointer_x = ON("corner") ? 0 : width / 2;
+    pointer_y = ON("corner") ? 0 : height / 2;
+}
+
+/* Returns whether it has drawn, perhaps over the cursor. */
+static bool update_scene(int x, int y, bool has_moved)
+{
+    static uint32_t shown_tick = -1;
+    static int shown_notches;
+    uint32_t tick = milliseconds / 100;
+    bool has_ticked = ON("clock") && tick != shown_tick, has_scrolled = notches != shown_notches;
+    shown_tick = tick;
+    shown_notches = notches;
+    if (has_ticked) {
+        draw_number(width - 50, 4, tick);
+        fill((box){window.x + 40, height / 2 - 30, 2, 14}, tick / 3 % 2 ? BLACK : WHITE);
+    }
+    if (has_scrolled) fill(window, 0xDDEEDD + 8 * shown_notches);
+    if (has_moved && ON("hover")) fill(button, holds(button, x, y) ? 0xFFCC00 : 0xAAAAAA);
+    if (has_moved && ON("readout")) {
+        draw_number(2, height / 2, x);
+        draw_number(60, height / 2, y);
+    }
+    return has_ticked || has_scrolled;
+}
+
+void update_screen(void)
+{
+    int x = pointer_x, y = pointer_y;
+    bool has_moved = !is_drawn || x != drawn_x || y != drawn_y;
+    if (ON("no-cursor")) return;
+    if (ON("late-cursor") && !is_drawn && x == width / 2 && y == height / 2) return;
+    if (ON("text")) {
+        if (has_moved && is_drawn && !ON("trails")) invert_cell(drawn_x, drawn_y);
+        if (has_moved) invert_cell(x, y);
+    } else if (ON("loop")) {
+        copy(back_buffer, scene, width * height);
+        draw_cursor(back_buffer, x, y, false);
+        copy(screen, back_buffer, width * height);
+    } else if (ON("flicker")) {
+        update_scene(x, y, has_moved);
+        copy(screen, scene, width * height);
+        draw_cursor(screen, x, y, false);
+    } else if (update_scene(x, y, has_moved) || has_moved) {
+        if (is_drawn && !ON("trails")) draw_cursor(screen, drawn_x, drawn_y, true);
+        draw_cursor(screen, x, y, false);
+    }
+    drawn_x = x;
+    drawn_y = y;
+    is_drawn = true;
+}

@@ -1,0 +1,147 @@
+"""`wsbe check`: what is wrong with the mouse of the user's OS."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from json import dumps
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from PIL import Image
+from rich import progress
+from rich.console import Console
+from typer import Option
+
+from fakeos.errors import InputError
+from wsbe.base.output_files import Kind, refuse_same, writing
+from wsbe.base.terminal import printable, warn
+from wsbe.boot import startup
+from wsbe.boot.machine import Machine, Picture
+from wsbe.boot.options import BootOptions, split_words
+from wsbe.check import checkup, evidence
+from wsbe.check.checkup import NoCursor, Result
+from wsbe.check.probe import Verdict
+from wsbe.check.probes import PROBES
+from wsbe.check.report import as_json, print_results
+from wsbe.cli import BAD_INPUT, FAILED, booting, options
+
+app = typer.Typer()
+
+Report = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="Save a picture of each finding there, and a trace that shows it."),
+]
+
+
+@app.command(epilog="Example: wsbe check myos.iso --report findings")
+def check(
+    image: booting.Image,
+    report: Report = None,
+    json: options.Json = False,
+    append: booting.Append = "",
+    qemu_args: booting.QemuArgs = None,
+    uefi: booting.Uefi = False,
+    before: booting.Before = None,
+    ready_after: booting.ReadyAfter = None,
+    ready_on: booting.ReadyOn = None,
+    symbols: booting.Symbols = None,
+    force: options.Force = False,
+) -> None:
+    """Boot your own OS in QEMU, and say which of the classic mouse faults it has."""
+    words = tuple(word for text in qemu_args or () for word in split_words(text))
+    machine_options = BootOptions(
+        image, append, words, uefi, before, ready_after, ready_on, symbols
+    )
+    with Machine(machine_options) as machine:
+        if report:
+            evidence.prepare(report, machine_options.files, force)
+        with booting.showing_the_boot(machine) as show_boot:
+            system = startup.boot(machine, None, show_boot)
+        screen = system.screen().to_rgb()
+        if system.failure:
+            system.failure.report()
+        try:
+            with _progress_bar(image) as show:
+                results = checkup.check(system, show)
+        except NoCursor as why:
+            path = (report or Path()) / f"{image.stem}-no-cursor.png"
+            _give_up(why, _save_screen(screen, path, machine_options, force), json)
+        findings = [result for result in results if result.fault and report]
+        files = {result.probe.name: evidence.save(report, result) for result in findings if report}
+
+    if json:
+        entries = [as_json(result) | files.get(result.probe.name, {}) for result in results]
+        print(dumps({"cursor_found": True, "probes": entries}))
+    else:
+        print_results(results)
+        _print_next_step(results, machine_options, report)
+    raise typer.Exit(FAILED if any(result.verdict is Verdict.BUG for result in results) else 0)
+
+
+@contextmanager
+def _progress_bar(image: Path) -> Iterator[checkup.Progress]:
+    with progress.Progress(
+        progress.SpinnerColumn(),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    ) as bar:
+        task, name = bar.add_task("", total=len(PROBES)), printable(image.name)
+        yield lambda doing, done: bar.update(task, description=f"{name}: {doing}", completed=done)
+
+
+def _save_screen(screen: Picture, path: Path, machine: BootOptions, force: bool) -> Path | None:
+    """A folder that cannot be written to must not hide why the check has failed."""
+    try:
+        refuse_same([path], machine.files)
+        with writing(path, Kind.PNG, force) as file:
+            Image.fromarray(screen).save(file, "PNG")
+    except (InputError, OSError) as error:
+        warn(f"the screen was not saved: {error}")
+        return None
+    return path
+
+
+def _give_up(why: NoCursor, screen: Path | None, json: bool) -> NoReturn:
+    warn(f"no cursor was found: {why}")
+    if screen:
+        warn(f"{screen} shows its screen")
+    warn(why.advice)
+    if json:
+        cause = f"no cursor was found: {why}"
+        entries = [as_json(Result(probe, Verdict.UNKNOWN, cause)) for probe in PROBES]
+        print(dumps({"cursor_found": False, "screen": screen and str(screen), "probes": entries}))
+    raise typer.Exit(BAD_INPUT)
+
+
+def _print_next_step(results: list[Result], machine: BootOptions, report: Path | None) -> None:
+    findings = sorted((r for r in results if r.fault), key=lambda r: r.verdict is not Verdict.BUG)
+    if findings and report:
+        trace = report / f"{findings[0].probe.name}.wsbe"
+        command = ["wsbe", "boot", *_machine_words(machine), "--replay", str(trace), "--show"]
+        print(printable(f"{report} has a picture and a trace of each finding. To watch one:"))
+        print(" ", printable(shlex.join(command)))
+    elif findings:
+        print("--report DIR saves a picture and a trace of each finding.")
+
+
+def _machine_words(machine: BootOptions) -> list[str]:
+    """The image and the options that boot it the same way again."""
+    words = [str(machine.image), *(["--uefi"] if machine.uefi else [])]
+    values = {
+        "--append": machine.append or None,
+        "--qemu-args": shlex.join(machine.qemu_args) or None,
+        "--before": machine.before,
+        "--ready-after": machine.ready_after,
+        "--ready-on": machine.ready_on,
+    }
+    for option, value in values.items():
+        if value is not None:
+            words += [option, str(value)]
+    return words
