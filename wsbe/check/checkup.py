@@ -107,7 +107,7 @@ def _result(probe: Probe, subject: Subject, crashes: list[str]) -> Result:
         if hiding := [name for name in probe.hidden_by if name in subject.failed]:
             raise CannotTell(f"the fault of `{hiding[0]}` hides it; mend that first")
         patient = replace(subject, cursor=subject.cursor.patient(), ready=subject.ready.patient())
-        if not _judge(probe, patient, crashes):
+        if probe.is_repeated and not _judge(probe, patient, crashes):
             raise CannotTell("it failed once, but passed with a little other timing")
     except CannotTell as why:
         return Result(probe, Verdict.UNKNOWN, str(why))

@@ -74,11 +74,11 @@ class Cursor:
 
     def ends_alike(self, sends: Input, reference: Input) -> bool | None:
         """Whether two inputs leave the cursor at the same place, or None if that cannot be told."""
+        if not (expected := self.place(reference)):
+            return None
         picture, other = self.rig.picture(sends), self.rig.picture(reference)
         if np.array_equal(picture, other):
             return True
-        if not (expected := self.place(reference)):
-            return None
         if places := self._possible_places(sends):
             return any(self.is_near(place, expected) for place in places)
         # It may be there, but in the midst of something else that the input has changed.

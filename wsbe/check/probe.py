@@ -81,6 +81,8 @@ class Probe:
     fix: str
     hidden_by: tuple[str, ...] = ()
     """Earlier probes whose faults would make this one fail too."""
+    is_repeated: bool = True
+    """Whether a fault must show twice. That is needless if the judge looks at no picture."""
 
 
 def hexadecimal(sends: Input) -> str:

@@ -15,7 +15,7 @@ from wsbe.check.cursor import Cursor
 from wsbe.check.pictures import GAP
 from wsbe.check.rig import Crash, Rig, Send
 from wsbe.check.survey import STEPS, surveys
-from wsbe.check.vectors import DOWN, LEFT, RIGHT, UP, Vector
+from wsbe.check.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
 from wsbe.kernel.decoder import packet_size
 
 LONGEST_MOVE = STEPS[-1]
@@ -23,6 +23,7 @@ LONGEST_MOVE = STEPS[-1]
 NUDGE = Vector(20, 20)
 """Brings out a cursor that is hidden at first, or is cut off by the top left corner."""
 TRIPS = 3
+DETOURS = ((), (LEFT, LEFT), (DOWN,), (UP, UP))
 NEAR_THE_MIDDLE = 1 / 12
 """Of the screen's width or height."""
 
@@ -56,16 +57,25 @@ def _shows_anything(rig: Rig) -> bool:
 
 
 def _follow(rig: Rig) -> Cursor | None:
-    for survey in surveys(rig):
-        cursor = Cursor(rig, survey)
-        if not _obeys(cursor):
-            continue
-        if not (trip := _trip_to_the_middle(cursor)):
-            return cursor
-        middle = rig.after(trip, "middle")
-        cursors = (Cursor(middle, survey) for survey in surveys(middle, survey.step))
-        return next(filter(_obeys, cursors), cursor)
-    return None
+    if not (first := _first_that_obeys(rig)):
+        return None
+    best, trip = first, _trip_to_the_middle(first)
+    # Some systems draw things over the cursor, so the very middle may not do.
+    for number, detour in enumerate(DETOURS):
+        sends = [*trip, *(first.move(way) for way in detour)]
+        with suppress(Crash):
+            moved = rig.after(sends, f"middle{number}") if sends else None
+            cursor = _first_that_obeys(moved, first.survey.step) if moved else first
+            if cursor and (best is first or len(cursor.steps) > len(best.steps)):
+                best = cursor
+        if len(best.steps) == len(WAYS) and (best is not first or not trip):
+            break
+    return best
+
+
+def _first_that_obeys(rig: Rig, smallest_step: int = 0) -> Cursor | None:
+    cursors = (Cursor(rig, survey) for survey in surveys(rig, smallest_step))
+    return next(filter(_obeys, cursors), None)
 
 
 def _obeys(cursor: Cursor) -> bool:

@@ -3,9 +3,11 @@
 from math import ceil, floor
 from typing import NamedTuple
 
+from fakeos.clock import PACKET_INTERVAL
 from fakeos.geometry import Rect
 from wsbe.check.cursor import Cursor
 from wsbe.check.probe import CannotTell, Fault, Probe, Subject, Verdict
+from wsbe.check.rig import Input, Send
 from wsbe.check.search import LONGEST_MOVE
 from wsbe.check.vectors import RIGHT, UP, WAYS, Vector
 
@@ -44,10 +46,11 @@ def _edges(subject: Subject) -> Fault | None:
     for way in ways:
         try:
             stride = _stride(cursor, way)
-            # If it fails, it goes twice as far, in case it had not even reached the edge.
             strides = ceil(stride.needed) + 1
-            fault = _overshoot(cursor, stride, strides) and _overshoot(cursor, stride, 2 * strides)
-            if fault:
+            if cursor.ends_alike(*_twins(cursor, stride, strides, PACKET_INTERVAL)):
+                continue
+            # The cursor may not have reached the edge, so it now gets more time and twice as far.
+            if fault := _overshoot(cursor, stride, 2 * strides):
                 return fault
         except CannotTell as why:
             doubt = str(why)
@@ -56,13 +59,18 @@ def _edges(subject: Subject) -> Fault | None:
     return None
 
 
-def _overshoot(cursor: Cursor, stride: Stride, strides: int) -> Fault | None:
-    """Twins go far and one stride farther, and come back equally. An edge makes them meet."""
-    rig = cursor.rig
-    out, back = rig.packet(stride.counts), rig.packet(stride.counts.times(-1))
+def _twins(cursor: Cursor, stride: Stride, strides: int, pause: int | None) -> list[Input]:
+    """They go far and one stride farther, and come back equally. An edge makes them meet."""
+    stay, out, back = (
+        Send(cursor.rig.packet(stride.counts.times(factor)).data, pause) for factor in (0, 1, -1)
+    )
     # The last move leaves the path, on which there may be trails.
-    way_back = [back] * strides + [out, cursor.move(UP if stride.counts.x else RIGHT)]
-    far, farther = ([first] + [out] * strides + way_back for first in (rig.packet(), out))
+    aside = cursor.move(UP if stride.counts.x else RIGHT)
+    return [[first, *[out] * strides, *[back] * strides, out, aside] for first in (stay, out)]
+
+
+def _overshoot(cursor: Cursor, stride: Stride, strides: int) -> Fault | None:
+    far, farther = _twins(cursor, stride, strides, None)
     if cursor.ends_alike(farther, far):
         return None
     expected, place = cursor.place(far), cursor.place(farther)
@@ -72,7 +80,7 @@ def _overshoot(cursor: Cursor, stride: Stride, strides: int) -> Fault | None:
     sent = f"Moves far past the {edge} edge and back, and the same with one more move outward."
     saw = f"The second time, the cursor ended {Vector.between(expected, place)} of the first. The "
     saw += "edge should have stopped it at the same place both times."
-    return Fault(sent, saw, rig, farther, {"expected": expected, "wrong": place})
+    return Fault(sent, saw, cursor.rig, farther, {"expected": expected, "wrong": place})
 
 
 EDGES = Probe(

@@ -63,7 +63,7 @@ PACING = Probe(
 def _keys(subject: Subject) -> Fault | None:
     with subject.rig.running(RIGHT_SHIFT + subject.three_moves[:1]):
         if subject.rig.system.unread_key_bytes:
-            raise DoesNotApply("the OS does not read the keyboard, so a key would block the mouse")
+            raise DoesNotApply("the OS does not read the keyboard")
     move, *more = subject.three_moves
     head, tail = Send(move.data[:1], MILLISECOND), Send(move.data[1:])
     sends = [head, *RIGHT_SHIFT, tail, *more]

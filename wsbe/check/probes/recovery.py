@@ -155,4 +155,5 @@ HOT_PLUG = Probe(
     cause="The driver sets the mouse up only at boot.",
     fix="If a packet starts with AA 00, set the mouse up again.",
     hidden_by=("enabled",),
+    is_repeated=False,
 )
