@@ -43,7 +43,8 @@ void on_controller(void)
 
 static void set_gate(int irq, void (*entry)(void))
 {
-    uint32_t address = (uint32_t)entry, code_segment = 8;
+    uint32_t address = (uint32_t)entry, code_segment = 0;
+    __asm__("mov %%cs, %w0" : "+r"(code_segment));
     uint64_t high = (address & 0xFFFF0000) | 0x8E00;
     gates[FIRST_IRQ + irq] = high << 32 | code_segment << 16 | (address & 0xFFFF);
 }

@@ -76,7 +76,8 @@ FIRST_MOVE = Probe(
     "the first packet does not make the cursor jump",
     Verdict.BUG,
     _first_move,
-    cause="The cursor is first drawn somewhere else than the driver's x and y say, or an unread "
-    "FA began the first packet.",
-    fix="Start both from the same variables, and read the answer to every command.",
+    cause="The mouse's answer to a command, FA, reached the handler and began the first packet. Or "
+    "the cursor is first drawn somewhere else than the driver's x and y say.",
+    fix="Drop a first byte of FA, and read port 0x60 only if bit 0 of port 0x64 is set. Draw the "
+    "first cursor from the driver's x and y.",
 )
