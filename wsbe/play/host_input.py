@@ -24,6 +24,7 @@ class HostInput:
         self._mouse, self._keyboard = self._player.devices.mouse, self._player.devices.keyboard
         self._host_pointer: tuple[int, int] | None = None
         self._caps_lock = False
+        self._must_capture = self._player.system.pointer is None
         self._capture(False)
 
     def next_turn(self) -> int | None:
@@ -53,22 +54,26 @@ class HostInput:
                     mouse.report(x - from_x, y - from_y)
             case host.MouseMoved(dx, dy):
                 mouse.report(dx, dy)
-            case host.ButtonChanged(button, down):
-                self._capture(True)
+            case host.ButtonChanged(_, down) if self._must_capture and not self._captured:
+                self._capture(down)  # The system's cursor is elsewhere, so it must not click.
+            case host.ButtonChanged(button, down) if down or button in mouse.buttons:
                 mouse.report(buttons=mouse.buttons | button if down else mouse.buttons & ~button)
             case host.WheelTurned(wheel, hwheel):
                 mouse.report(wheel=wheel, hwheel=hwheel)
             case host.KeyPressed("g") if self._captured and keyboard.held >= {"ctrl", "alt"}:
-                self._capture(False)
+                self._let_go()
             case host.KeyPressed():
                 self._press(event)
             case host.KeyReleased(key):
                 keyboard.release(key)
             case host.FocusLost():
-                self._capture(False)
-                keyboard.release_all()
-                if mouse.buttons:
-                    mouse.report(buttons=Button.NONE)
+                self._let_go()
+
+    def _let_go(self) -> None:
+        self._capture(False)
+        self._keyboard.release_all()
+        if self._mouse.buttons:
+            self._mouse.report(buttons=Button.NONE)
 
     def _press(self, event: host.KeyPressed) -> None:
         if event.key == "capslock":
@@ -80,8 +85,7 @@ class HostInput:
         self._keyboard.press(event.key)
 
     def _capture(self, wanted: bool) -> None:
-        is_needed = self._player.system.pointer is None
-        self._captured, self._host_pointer = wanted and is_needed, None
-        if is_needed:
+        self._captured, self._host_pointer = wanted and self._must_capture, None
+        if self._must_capture:
             self._window.display.capture_mouse(wanted)
             self._window.set_status(CAPTURED if wanted else FREE)

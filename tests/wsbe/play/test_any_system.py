@@ -105,5 +105,6 @@ def test_the_live_window_follows_the_mode_and_captures_the_mouse(xvfb, tmp_path)
     xvfb.window("click to capture")
     process.terminate()
     assert process.communicate(timeout=30) == ("", "")
+    assert "mouse 09" not in recording.read_text()  # The click only captured the mouse.
     with open_trace(recording) as trace:
         assert replay(Player(MadeUp()), list(trace), Outputs(expect=hashes))
