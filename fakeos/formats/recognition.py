@@ -19,9 +19,6 @@ from fakeos.formats import (
     wire_logs,
 )
 from fakeos.formats.chunk import Entry, Header, could_start_packet
-from fakeos.formats.logs import pattern as patterns
-from fakeos.formats.logs import reader
-from fakeos.formats.logs.survey import Survey
 from fakeos.formats.reports import encoded
 from fakeos.formats.source import Line, Source
 from fakeos.formats.times import steady
@@ -97,6 +94,8 @@ def read(source: Source, format: str | None = None, pattern: str | None = None) 
     lines = source.lines()
     read: Reader | None
     if pattern is not None:
+        from fakeos.formats.logs import pattern as patterns  # See `_recognise`.
+
         format, read = "hex", partial(patterns.read, pattern=pattern)
     elif not (format or source.is_text):
         format, read = "raw", _raw
@@ -112,22 +111,28 @@ def _recognise(
     source: Source, lines: Iterator[Line], only_hex: bool
 ) -> tuple[str, Reader | None, Iterator[Line]]:
     """The format, its reader, and the lines that the reader needs."""
+    # The readers of logs would add a tenth to the start-up of programs that read no trace.
+    from fakeos.formats.logs import reader
+    from fakeos.formats.logs.survey import Survey
+
     survey, first = Survey(source, only_hex), None
     rows: list[Line] = []
     for line in lines:
         text = line[1]
         first = first or (line if text.strip() else None)
         if not only_hex:
-            if format := _format_of(source, line, survey):
+            format = _format_of(source, line)
+            # Among a kernel's packets, a line such as "dx, dy" is no header.
+            if format and (format != "csv" or survey.most_rows < 10):
                 return format, FORMATS[format].read, chain([line], lines)
             if len(rows) <= dumps.ROWS_TO_GUESS_FROM and dumps.looks_like_row(text):
                 rows.append(line)
-                if len(rows) == dumps.ROWS_TO_GUESS_FROM and _is_dump(rows, survey):
+                if len(rows) == dumps.ROWS_TO_GUESS_FROM and _is_dump(rows, survey.held):
                     break
         survey.add(line)
         if survey.is_complete:
             break
-    if len(rows) <= dumps.ROWS_TO_GUESS_FROM and _is_dump(rows, survey):
+    if len(rows) <= dumps.ROWS_TO_GUESS_FROM and _is_dump(rows, survey.held):
         return "dump", _dump, chain(rows, lines)
     if choice := survey.choose():
         return "hex", partial(reader.read, choice=choice), chain(survey.held, lines)
@@ -139,12 +144,12 @@ def _recognise(
     raise source.error(first[0], f"not a mouse trace: {cause}; --pattern can describe one that has")
 
 
-def _is_dump(rows: list[Line], survey: Survey) -> bool:
+def _is_dump(rows: list[Line], all_lines: list[Line]) -> bool:
     """A kernel's log may have a few rows of a dump among its other lines."""
-    return 2 * len(rows) >= len(survey.held) and dumps.is_dump(rows)
+    return 2 * len(rows) >= len(all_lines) and dumps.is_dump(rows)
 
 
-def _format_of(source: Source, line: Line, survey: Survey) -> str | None:
+def _format_of(source: Source, line: Line) -> str | None:
     """The format that this line gives away, if any."""
     number, text = line[0], line[1].lower()
     if number > LINES_WITH_SIGNATURE and not re.search("i8042|pckbd|ps2", text):
@@ -154,7 +159,7 @@ def _format_of(source: Source, line: Line, survey: Survey) -> str | None:
         if name not in FORMATS:
             raise source.error(number, [*foreign.TEXTS.values()][int(name.removeprefix("foreign"))])
         return name
-    return "csv" if table.is_header(text) and survey.most_rows < 10 else None
+    return "csv" if table.is_header(text) else None
 
 
 def _is_printable_packets(data: bytes) -> bool:

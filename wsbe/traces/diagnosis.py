@@ -76,7 +76,7 @@ class Diagnosis:
             self._look_at_sound(stretch.offset, stretch.decoded)
         else:
             pieces = list(sent_packets(stretch))
-            sent.add(packet for _, _, packet in pieces if packet)
+            sent.add([packet for _, _, packet in pieces if packet])
             sent.bytes_skipped = sum(len(piece.extra) for piece in stretch.pieces)
             if not self._has_wrong_size(stretch, stretch.pieces):
                 self._explain(pieces, _difference(sent, replayed))

@@ -131,7 +131,7 @@ class ReadingAhead:
         if count > 0:
             packets, self._held[:count] = self._held[:count], []
             yield Stretch(self._offset, packets)
-            self._offset += sum([len(packet.data) for packet in packets])
+            self._offset += len(packets) * len(packets[0].data)
             if report := packets[-1].report:
                 buttons = report.buttons & MAIN_BUTTONS
                 self._hand = Hand(

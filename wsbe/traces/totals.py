@@ -1,11 +1,13 @@
 """What a trace adds up to."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from fakeos.mouse import Button
 from fakeos.mouse_encoder import MAIN_BUTTONS
+from fakeos.report import Report
 from wsbe.kernel.decoder import Packet
 
 _COUNTS = ("packets", "bytes_skipped", "dx", "dy", "wheel", "hwheel")
@@ -23,24 +25,21 @@ class Totals:
     buttons: int = 0
     """Those held after the last packet."""
 
-    def add(self, packets: Iterable[Packet]) -> None:
-        reports, held = [], self.buttons
-        for _, _, _, skipped, data, report, _ in packets:
-            if skipped:
-                self.bytes_skipped += len(skipped)
-            if report:
-                reports.append(report)
-                if report.buttons != held:
-                    for button in self.presses:
-                        self.presses[button] += bool(report.buttons & ~held & button)
-                    held = report.buttons
-            elif data:  # A hot plug releases the buttons.
-                held = 0
-        self.buttons, self.packets = held, self.packets + len(reports)
-        if reports:
-            dx, dy, _, wheel, hwheel = map(sum, zip(*reports, strict=True))
-            self.dx, self.dy = self.dx + dx, self.dy + dy
-            self.wheel, self.hwheel = self.wheel + wheel, self.hwheel + hwheel
+    def add(self, packets: Sequence[Packet]) -> None:
+        self.bytes_skipped += sum([len(packet.skipped) for packet in packets if packet.skipped])
+        reports = [packet.report for packet in packets if packet.report]
+        self.packets += len(reports)
+        if len(reports) < len(packets):  # A hot plug has no report, and releases the buttons.
+            reports = [packet.report or Report() for packet in packets if packet.data]
+        if not reports:
+            return
+        dx, dy, buttons, wheel, hwheel = zip(*reports, strict=True)
+        self.dx, self.dy = self.dx + sum(dx), self.dy + sum(dy)
+        self.wheel, self.hwheel = self.wheel + sum(wheel), self.hwheel + sum(hwheel)
+        for held, _ in groupby(buttons):
+            for button in self.presses:
+                self.presses[button] += bool(held & ~self.buttons & button)
+            self.buttons = held
 
     def include(self, later: "Totals") -> None:
         """Add the totals of what came next."""

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
+import parse  # type: ignore[import-untyped]
+
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.errors import InputError
 from fakeos.formats import conversation
@@ -170,9 +172,6 @@ def _are_bytes(pattern: str, names: list[str]) -> bool:
 def _matches(
     source: Source, lines: Iterator[Line], template: str, groups: list[str], time: Field | None
 ) -> Iterator[Found]:
-    # Importing it costs 7 ms, which every command would pay.
-    import parse  # type: ignore[import-untyped]
-
     types = {
         kind: parse.with_pattern(digits)(lambda text: text) for kind, digits in _DIGITS.items()
     }
