@@ -29,13 +29,9 @@ typedef uint8_t levels;
 #define NARROW(sizes) (levels)(sizes)
 #endif
 
-/* The pixels in one row of a block. */
-typedef struct __attribute__((may_alias)) cells {
-    uint16_t area[WK_BLOCK], cover[WK_BLOCK];
-} cells;
-
 typedef struct __attribute__((may_alias)) memory {
-    cells rows[TILE_HEIGHT][WK_TILE_PITCH / WK_BLOCK];
+    uint16_t area[TILE_HEIGHT][WK_TILE_PITCH];
+    uint16_t cover[TILE_HEIGHT][WK_TILE_PITCH];
     uint32_t marks[TILE_HEIGHT / WK_BLOCK];
     uint16_t shade[WK_TILE_WIDTH];         /* in each column, the covers of all the rows above */
     uint8_t mask[WK_BLOCK][WK_TILE_WIDTH]; /* never zeroed: it lies past all that lines.c uses */
@@ -77,53 +73,51 @@ WK_HOT int32_t column_at(const edge *e, int32_t y)
     return (int32_t)((uint32_t)e->from.x + (uint32_t)(change * e->run >> 30)) >> 8;
 }
 
-/* How much of a piece's width lies above the height y. */
-WK_HOT int32_t width_above(const edge *e, const piece *p, int32_t y)
+/* How much of a piece's width lies above the height y, which is between its top and its bottom. */
+WK_INLINE int32_t width_above(const edge *e, const piece *p, int32_t y)
 {
-    if (y <= p->top)
-        return 0;
-    if (y > p->bottom)
-        return p->width;
-    uint32_t down = (uint32_t)y - (uint32_t)p->top;
-    return wk_clamp((int64_t)(down * e->run >> 30), 0, p->width);
+    uint64_t width = ((uint32_t)y - (uint32_t)p->top) * e->run >> 30;
+    return width < (uint32_t)p->width ? (int32_t)width : p->width;
 }
 
 /* The shaded part of a pixel is a trapezoid. `sides` is the sum of its two upright sides. */
-WK_HOT void add_to_pixel(memory *work, uint32_t row, uint32_t column, int32_t width, int32_t sides)
+WK_HOT void add_to_pixel(memory *work, ptrdiff_t row, size_t column, int32_t width, int32_t sides)
 {
-    cells *at = &work->rows[row][column / WK_BLOCK];
-    at->area[column % WK_BLOCK] += (uint16_t)(width * sides / 4);
-    at->cover[column % WK_BLOCK] += (uint16_t)(width * 128);
-    work->marks[row / WK_BLOCK] |= 1u << column / WK_BLOCK;
+    work->area[row][column] += (uint16_t)(width * sides / 4);
+    work->cover[row][column] += (uint16_t)(width * 128);
+    work->marks[(size_t)row / WK_BLOCK] |= 1u << column / WK_BLOCK;
 }
 
+/* Cuts a piece into rows, which count from the top of the tile. */
 WK_INLINE void add_piece(const filling *f, const edge *e, const piece *p)
 {
     const wk_box *tile = &f->tile;
-    int32_t first = p->top >> 8;
-    int32_t last = p->bottom >> 8;
+    ptrdiff_t row = (p->top >> 8) - tile->top;
+    ptrdiff_t last = (p->bottom >> 8) - tile->top;
     int32_t done = 0; /* of its width */
     int32_t top = p->top;
-    if (first < tile->top) {
-        first = tile->top;
-        top = first * WK_FINE;
-        done = width_above(e, p, top);
+    if (row < 0) {
+        /* What lies above the tile shades the whole column. */
+        row = 0;
+        top = tile->top * WK_FINE;
+        done = last < 0 ? p->width : width_above(e, p, top);
         if (f->topmost)
             f->work->shade[p->column] += (uint16_t)(e->sign * done * 128);
+        if (last < 0)
+            return;
     }
-    for (; first < wk_min(last, tile->bottom); first++) {
-        int32_t floor = (first + 1) * WK_FINE;
+    for (; row < tile->bottom - tile->top; row++) {
+        int32_t floor = (top | (WK_FINE - 1)) + 1;
+        if (row == last) {
+            /* Here the piece ends above the pixel's floor. */
+            int32_t sides = (floor - top) + (floor - p->bottom);
+            add_to_pixel(f->work, row, p->column, e->sign * (p->width - done), sides);
+            return;
+        }
         int32_t width = width_above(e, p, floor) - done;
-        add_to_pixel(f->work, (uint32_t)(first - tile->top), p->column, e->sign * width,
-                     floor - top);
+        add_to_pixel(f->work, row, p->column, e->sign * width, floor - top);
         done += width;
         top = floor;
-    }
-    /* In its last row, the piece ends above the pixel's floor. */
-    if (first == last && last < tile->bottom) {
-        int32_t sides = 2 * (last + 1) * WK_FINE - top - p->bottom;
-        add_to_pixel(f->work, (uint32_t)(last - tile->top), p->column, e->sign * (p->width - done),
-                     sides);
     }
 }
 
@@ -181,18 +175,16 @@ __attribute__((noinline)) static void add_edges(memory *work, const wk_box *tile
     }
 }
 
-/* Adds up some columns of a row of blocks into the mask, and zeroes their cells. */
+/* Adds up some columns of a row of blocks into the mask, and zeroes their areas and covers. */
 static void sweep(memory *work, int32_t top, int32_t height, uint32_t left, uint32_t right)
 {
     for (uint32_t x = left; x < right; x += sizeof(levels)) {
         sums shade = WK_AT(sums, &work->shade[x]);
         for (int32_t y = 0; y < height; y++) {
-            cells *at = &work->rows[top + y][x / WK_BLOCK];
-            uint32_t lane = WK_LANES > 1 ? 0 : x % WK_BLOCK;
-            sums sum = shade + WK_AT(sums, &at->area[lane]);
-            shade += WK_AT(sums, &at->cover[lane]);
-            WK_AT(sums, &at->area[lane]) = (sums){0};
-            WK_AT(sums, &at->cover[lane]) = (sums){0};
+            sums sum = shade + WK_AT(sums, &work->area[top + y][x]);
+            shade += WK_AT(sums, &work->cover[top + y][x]);
+            WK_AT(sums, &work->area[top + y][x]) = (sums){0};
+            WK_AT(sums, &work->cover[top + y][x]) = (sums){0};
             /* The sum's size counts, and not its sign. A whole pixel would come to 256. */
             sums negative = 0 - (sum >> 15);
             sums size = (sum ^ negative) - negative;

@@ -22,13 +22,32 @@ void wk_stamp_rows(const wk_job *job)
     }
 }
 
-/* ---- Fills ---- */
+/* ---- What fills and copies share ---- */
+
+enum { STEP = sizeof(wk_block) };
 
 #if WK_LANES > 1
 #define REPEATED(word) wk_splat(word)
 #else
 #define REPEATED(word) (wk_block)((uint64_t)(word) << 32 | (word))
 #endif
+
+/* The bytes from an address to the next aligned block, in whole 32-bit words. */
+WK_INLINE ptrdiff_t to_next_block(const uint8_t *at)
+{
+    return STEP - (ptrdiff_t)((uintptr_t)at & (STEP - 4));
+}
+
+/* A row mostly starts and ends in the middle of a cache line, which the processor must fetch before
+ * it can change a part of it. Asking for both one row early halves the time of a window's fill.
+ * A prefetch is only a hint: it cannot fault, and uncached video memory is not read for it. */
+WK_INLINE void prefetch_ends(uintptr_t row, size_t size)
+{
+    __builtin_prefetch((void *)row, 1);
+    __builtin_prefetch((void *)(row + size - 1), 1);
+}
+
+/* ---- Fills ---- */
 
 /* Fills rows that one or two stores of a type can cover: the edges that a drag uncovers. */
 #define FILL_NARROW(type)                                                                          \
@@ -37,6 +56,29 @@ void wk_stamp_rows(const wk_job *job)
         WK_AT(type, row) = (type)pattern;                                                          \
         WK_AT(type, row + size - sizeof(type)) = (type)pattern;                                    \
     }
+
+/* Fills a row of more than 16 bytes. Its first and last stores overlap the others, so that those
+ * can be aligned. */
+WK_INLINE void fill_row(uint8_t *at, uint8_t *end, uint32_t word)
+{
+    wk_block many = REPEATED(word);
+    if (STEP > 16 && end - at < STEP) {
+        for (; end - at > 4; at += 4)
+            WK_AT(uint32_t, at) = word;
+        WK_AT(uint32_t, end - 4) = word;
+        return;
+    }
+    WK_AT(wk_block, at) = many;
+    for (at += to_next_block(at); end - at >= 4 * STEP; at += 4 * STEP) {
+        WK_AT(wk_block, at) = many;
+        WK_AT(wk_block, at + STEP) = many;
+        WK_AT(wk_block, at + 2 * STEP) = many;
+        WK_AT(wk_block, at + 3 * STEP) = many;
+    }
+    for (; end - at > STEP; at += STEP)
+        WK_AT(wk_block, at) = many;
+    WK_AT(wk_block, end - STEP) = many;
+}
 
 static void fill_pattern(wk_rows to, size_t size, int32_t height, uint32_t word)
 {
@@ -51,21 +93,9 @@ static void fill_pattern(wk_rows to, size_t size, int32_t height, uint32_t word)
         FILL_NARROW(uint64_t)
     } else {
         for (int32_t y = 0; y < height; y++) {
-            uint8_t *at = to.first + y * to.pitch;
-            uint8_t *end = at + size;
-            wk_block many = REPEATED(word);
-            for (; end - at >= (ptrdiff_t)(4 * sizeof many); at += 4 * sizeof many) {
-                WK_AT(wk_block, at) = many;
-                WK_AT(wk_block, at + sizeof many) = many;
-                WK_AT(wk_block, at + 2 * sizeof many) = many;
-                WK_AT(wk_block, at + 3 * sizeof many) = many;
-            }
-            for (; end - at >= (ptrdiff_t)sizeof many; at += sizeof many)
-                WK_AT(wk_block, at) = many;
-            for (; end - at > 16; at += 8)
-                WK_AT(uint64_t, at) = pattern;
-            WK_AT(uint64_t, end - 16) = pattern;
-            WK_AT(uint64_t, end - 8) = pattern;
+            uint8_t *row = to.first + y * to.pitch;
+            prefetch_ends((uintptr_t)row + (uintptr_t)to.pitch, size);
+            fill_row(row, row + size, word);
         }
     }
 }
@@ -86,13 +116,16 @@ static void fill_24(wk_rows to, int32_t width, int32_t height, uint32_t pixel)
     wk_block a = WK_AT(wk_block, run);
     wk_block b = WK_AT(wk_block, run + PIXELS);
     wk_block c = WK_AT(wk_block, run + 2 * PIXELS);
-    for (int32_t y = 0; y < height; y++)
+    for (int32_t y = 0; y < height; y++) {
+        uint8_t *row = to.first + y * to.pitch;
+        prefetch_ends((uintptr_t)row + (uintptr_t)to.pitch, 3 * (size_t)width);
         for (int32_t x = 0; x < width; x += PIXELS) {
-            uint8_t *at = to.first + y * to.pitch + 3 * wk_min(x, width - PIXELS);
+            uint8_t *at = row + 3 * wk_min(x, width - PIXELS);
             WK_AT(wk_block, at) = a;
             WK_AT(wk_block, at + PIXELS) = b;
             WK_AT(wk_block, at + 2 * PIXELS) = c;
         }
+    }
 }
 
 void wk_fill_rows(wk_rows to, wk_format format, int32_t width, int32_t height, uint32_t value)
@@ -115,7 +148,6 @@ void wk_fill_rows(wk_rows to, wk_format format, int32_t width, int32_t height, u
 
 WK_INLINE void move_row(uint8_t *to, const uint8_t *from, ptrdiff_t size, uint32_t keep)
 {
-    enum { STEP = sizeof(wk_block) };
     wk_block kept = REPEATED(keep);
     if (size < STEP) {
         for (ptrdiff_t at = 0; at < size; at += 4)
@@ -124,7 +156,7 @@ WK_INLINE void move_row(uint8_t *to, const uint8_t *from, ptrdiff_t size, uint32
     }
     /* The first and last blocks overlap the others, so that those can be aligned. */
     MOVE(wk_block, 0, kept);
-    ptrdiff_t at = STEP - ((uintptr_t)to & (STEP - 4));
+    ptrdiff_t at = to_next_block(to);
     for (; at + 4 * STEP <= size; at += 4 * STEP) {
         /* Loads come first, so that the compiler may pair them. */
         wk_block a = WK_AT(wk_block, from + at);
@@ -146,12 +178,7 @@ void wk_move_rows(const wk_job *given, uint32_t keep)
     wk_job job;
     wk_take_job(&job, given);
     do {
-        /* Processors foresee the rest of a row, but not the start of the next. A prefetch is only
-         * a hint: it cannot fault, and uncached video memory is not read for it. */
-        uintptr_t next = (uintptr_t)job.to.first + (uintptr_t)job.to.pitch;
-#pragma GCC unroll 3
-        for (uintptr_t at = 0; at < 3 * 64; at += 64)
-            __builtin_prefetch((void *)(next + at), 1);
+        prefetch_ends((uintptr_t)job.to.first + (uintptr_t)job.to.pitch, 4 * (size_t)job.width);
         move_row(job.to.first, job.from.first, 4 * job.width, keep);
     } while (wk_next_row(&job));
 }

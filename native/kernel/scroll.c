@@ -59,6 +59,11 @@ void wk_scroll(const wk_surface *surface, wk_rect area, int32_t dx, int32_t dy)
     int32_t height = target.bottom - target.top;
     wk_rows to = wk_rows_at(surface, target.left, target.top);
     wk_rows from = wk_rows_at(surface, target.left - dx, target.top - dy);
+    if (size == to.pitch) {
+        /* Whole rows with no gap between them, as a console has, can move as one long row. */
+        size *= height;
+        height = 1;
+    }
     /* Pixels that move down, or straight to the right, are taken from the last to the first. */
     bool backward = dy > 0 || (dy == 0 && dx > 0);
     for (int32_t i = 0; i < height; i++) {
