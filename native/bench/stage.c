@@ -1,4 +1,4 @@
-/* Plays a script on a compositor; and three compositors: the kernel, repaint and memcpy. */
+/* Plays a script on a compositor; and two compositors: the kernel, and the limit. */
 #include "stage.h"
 
 #include <stdlib.h>
@@ -84,35 +84,6 @@ static void kernel_compose(stage *s) { wk_compose(SCREEN(s)); }
 static void kernel_close(stage *s) { free(s->state); }
 
 const compositor kernel = {kernel_open, kernel_move, kernel_raise, kernel_compose, kernel_close};
-
-/* ---- The tutorial's way, at 32 bits: the whole screen, back to front, pixel by pixel. ---- */
-
-static uint32_t over(uint32_t top, uint32_t under)
-{
-    for (uint32_t shift = 0, rest = ~top >> 24; rest && shift < 24; shift += 8)
-        top += ((under >> shift & 0xFF) * rest + 127) / 255 << shift;
-    return top;
-}
-
-static void repaint_look(const wk_surface *to, const wk_look *look)
-{
-    wk_rect area = look->area;
-    for (int32_t y = area.y < 0 ? -area.y : 0; y < area.height && area.y + y < to->height; y++)
-        for (int32_t x = area.x < 0 ? -area.x : 0; x < area.width && area.x + x < to->width; x++) {
-            uint32_t *pixel = (uint32_t *)pixel_at(to, area.x + x, area.y + y, 4);
-            if (look->picture) *pixel = over(*(uint32_t *)pixel_at(look->picture, x, y, 4), *pixel);
-            else *pixel = look->color;
-        }
-}
-
-static void repaint_all(stage *s)
-{
-    const wk_surface *to = &s->framebuffer;
-    repaint_look(to, &(wk_look){.area = {0, 0, to->width, to->height}, .color = s->background});
-    for (int32_t i = 0; i < s->count; i++) repaint_look(to, &s->looks[s->order[i]]);
-}
-
-const compositor repaint = {nothing, stage_move, stage_raise, repaint_all, nothing};
 
 /* ---- The limit: it only stores where pixels must change, and works out no frame. The window
  * must lie on the screen, and the cursor, which is the last layer, is not drawn. ---- */

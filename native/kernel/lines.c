@@ -31,7 +31,8 @@ typedef struct ramp {
     int64_t right, down; /* from one pixel to the next */
 } ramp;
 
-/* Marks the blocks of some pixels in a row of the tile. */
+/* Marks the blocks of some pixels in a row of the tile. 2^(last + 1) - 2^first has all the bits
+ * from `first` to `last`. */
 WK_INLINE void mark(memory *work, uint32_t y, uint32_t left, uint32_t right)
 {
     work->marks[y / WK_BLOCK] |= (2u << (right - 1) / WK_BLOCK) - (1u << left / WK_BLOCK);

@@ -2,31 +2,30 @@
  * blended in scratch memory, so that the framebuffer receives only the final colours. */
 #include "wk_private.h"
 
-static wk_rows picture_rows(const wk_layer *layer, wk_box box)
+static wk_rows picture_rows(const wk_layer *layer, const wk_box *box)
 {
     const wk_look *look = &layer->look;
-    return wk_sized_rows_at(look->picture, box.left - look->area.x, box.top - look->area.y, 4);
+    return wk_sized_rows_at(look->picture, box->left - look->area.x, box->top - look->area.y, 4);
 }
 
-/* If there is a translucent layer, `box` must fit the scratch memory. */
-static void paint(wk_screen *screen, wk_box box, const wk_layer *base, const wk_layer *translucent)
+/* Paints a part of a piece. If that has a translucent layer, `box` must fit the scratch memory. */
+static void paint(wk_screen *screen, const wk_box *box, const wk_piece *piece)
 {
+    const wk_layer *base = piece->layer;
+    const wk_layer *translucent = piece->translucent;
     wk_format format = screen->framebuffer.format;
-    wk_rows target = wk_rows_at(&screen->framebuffer, box.left, box.top);
+    wk_rows target = wk_rows_at(&screen->framebuffer, box->left, box->top);
     wk_job job;
-    job.width = box.right - box.left;
-    job.height = box.bottom - box.top;
+    job.width = box->right - box->left;
+    job.height = box->bottom - box->top;
     job.value = 0;
 
     /* `job.under` holds the colours so far, starting with those of the opaque layer. */
     if (base->look.picture) {
         job.under = picture_rows(base, box);
-    } else if (translucent) {
+    } else {
         job.under = (wk_rows){(uint8_t *)screen->color_row, 0};
         wk_fill_rows(job.under, WK_ARGB, job.width, 1, base->look.color);
-    } else {
-        wk_fill_rows(target, format, job.width, job.height, base->look.color);
-        return;
     }
 
     for (const wk_layer *layer = translucent; layer; layer = layer->blend_next) {
@@ -57,20 +56,32 @@ static void paint(wk_screen *screen, wk_box box, const wk_layer *base, const wk_
     wk_copy_rows(&job, format);
 }
 
-/* A piece that needs blending is painted in tiles that fit the scratch memory. */
+/* Not inlined, so that a small piece does not pay for setting these loops up. */
+__attribute__((noinline)) static void paint_in_tiles(wk_screen *screen, const wk_piece *piece)
+{
+    const wk_box *box = &piece->box;
+    int32_t width = wk_min(box->right - box->left, WK_SCRATCH_WIDTH);
+    int32_t height = WK_SCRATCH / width;
+    for (int32_t y = box->top; y < box->bottom; y += height) {
+        for (int32_t x = box->left; x < box->right; x += width) {
+            wk_box tile = {x, y, wk_min(x + width, box->right), wk_min(y + height, box->bottom)};
+            paint(screen, &tile, piece);
+        }
+    }
+}
+
 void wk_paint_piece(wk_screen *screen, const wk_piece *piece)
 {
-    wk_box box = piece->box;
-    int32_t width = box.right - box.left;
-    int32_t height = box.bottom - box.top;
-    if (piece->translucent && (width > WK_SCRATCH_WIDTH || wk_area(box) > WK_SCRATCH)) {
-        width = wk_min(width, WK_SCRATCH_WIDTH);
-        height = WK_SCRATCH / width;
-    }
-    for (int32_t y = box.top; y < box.bottom; y += height) {
-        for (int32_t x = box.left; x < box.right; x += width) {
-            wk_box tile = {x, y, wk_min(x + width, box.right), wk_min(y + height, box.bottom)};
-            paint(screen, tile, piece->layer, piece->translucent);
-        }
+    const wk_box *box = &piece->box;
+    const wk_look *base = &piece->layer->look;
+    int32_t width = box->right - box->left;
+    int32_t height = box->bottom - box->top;
+    if (!piece->translucent && !base->picture) {
+        wk_rows target = wk_rows_at(&screen->framebuffer, box->left, box->top);
+        wk_fill_rows(target, screen->framebuffer.format, width, height, base->color);
+    } else if (piece->translucent && (width > WK_SCRATCH_WIDTH || width * height > WK_SCRATCH)) {
+        paint_in_tiles(screen, piece);
+    } else {
+        paint(screen, box, piece);
     }
 }

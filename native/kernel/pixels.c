@@ -162,9 +162,11 @@ WK_INLINE wk_vector mixed(const wk_job *job, wk_mix mix, ptrdiff_t x, int32_t co
     mask_word coverage = load_mask(from + x, count);
     if (mix == WK_MIX_TRIM)
         return scale(under, mask_factors(coverage));
-    if (coverage == (mask_word)-1 && job->value >= WK_SOLID(0))
-        return color;
-    return coverage ? over(scale(color, mask_factors(coverage)), under) : under;
+    if (!coverage)
+        return under;
+    if (job->value < WK_SOLID(0))
+        return over(scale(color, mask_factors(coverage)), under);
+    return coverage == (mask_word)-1 ? color : over_solid(color, mask_factors(coverage), under);
 }
 
 /* A row that is shorter than a vector. */

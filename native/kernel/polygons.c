@@ -80,11 +80,12 @@ WK_INLINE int32_t width_above(const edge *e, const piece *p, int32_t y)
     return width < (uint32_t)p->width ? (int32_t)width : p->width;
 }
 
-/* The shaded part of a pixel is a trapezoid. `sides` is the sum of its two upright sides. */
+/* The shaded part of a pixel is a trapezoid, whose area is width * sides / 2 if `sides` is the sum
+ * of its two upright sides. A pixel has 2^16 square fine units, so both sums are halved again. */
 WK_HOT void add_to_pixel(memory *work, ptrdiff_t row, size_t column, int32_t width, int32_t sides)
 {
     work->area[row][column] += (uint16_t)(width * sides / 4);
-    work->cover[row][column] += (uint16_t)(width * 128);
+    work->cover[row][column] += (uint16_t)(width * WK_FINE / 2);
     work->marks[(size_t)row / WK_BLOCK] |= 1u << column / WK_BLOCK;
 }
 
@@ -102,12 +103,12 @@ WK_INLINE void add_piece(const filling *f, const edge *e, const piece *p)
         top = tile->top * WK_FINE;
         done = last < 0 ? p->width : width_above(e, p, top);
         if (f->topmost)
-            f->work->shade[p->column] += (uint16_t)(e->sign * done * 128);
+            f->work->shade[p->column] += (uint16_t)(e->sign * done * WK_FINE / 2);
         if (last < 0)
             return;
     }
     for (; row < tile->bottom - tile->top; row++) {
-        int32_t floor = (top | (WK_FINE - 1)) + 1;
+        int32_t floor = (top | (WK_FINE - 1)) + 1; /* the bottom of the pixel */
         if (row == last) {
             /* Here the piece ends above the pixel's floor. */
             int32_t sides = (floor - top) + (floor - p->bottom);
@@ -185,9 +186,10 @@ static void sweep(memory *work, int32_t top, int32_t height, uint32_t left, uint
             shade += WK_AT(sums, &work->cover[top + y][x]);
             WK_AT(sums, &work->area[top + y][x]) = (sums){0};
             WK_AT(sums, &work->cover[top + y][x]) = (sums){0};
-            /* The sum's size counts, and not its sign. A whole pixel would come to 256. */
+            /* This is abs(sum), as an outline may run either way round. */
             sums negative = 0 - (sum >> 15);
             sums size = (sum ^ negative) - negative;
+            /* A whole pixel would come to 256, so 1 is taken from that size alone. */
             WK_AT(levels, &work->mask[y][x]) = NARROW((size - (size >> 15)) >> 7);
         }
         WK_AT(sums, &work->shade[x]) = shade;

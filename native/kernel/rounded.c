@@ -20,7 +20,7 @@
 
 typedef struct corner {
     uint32_t radius; /* 1 makes a square corner */
-    uint64_t scale;  /* see coverage_at */
+    uint64_t scale;  /* 255 / the `ramp` of coverage_at, times 2^40 */
 } corner;
 
 typedef struct shape {

@@ -49,7 +49,8 @@ static inline __attribute__((unused)) void wk_choose_neighbourhood(wk_screen *sc
 /* The next layer down that meets the neighbourhood. */
 WK_INLINE wk_layer *wk_next_nearby(wk_screen *screen, wk_layer *layer)
 {
-    if (layer == screen->last_near) {
+    /* The hint tells the compiler that the list is mostly there already. */
+    if (__builtin_expect(layer == screen->last_near, 0)) {
         wk_layer *found = layer->below;
         while (!wk_overlaps(found->shown, screen->neighbourhood))
             found = found->below;

@@ -1,5 +1,8 @@
 /* What the files for text and shapes share. Each of them only works out coverage: how much of a
- * pixel the shape covers, from 0 to 255. pen.c turns that into colour and stencil. */
+ * pixel the shape covers, from 0 to 255. pen.c turns that into colour and stencil.
+ *
+ * Lines and polygons measure in fine units, of which a pixel has 256. For such a place, `x >> 8` is
+ * the pixel that it lies in: unlike a division, the shift rounds a negative number down too. */
 #ifndef WK_PEN_H
 #define WK_PEN_H
 
@@ -13,7 +16,7 @@ typedef struct wk_ink {
     uint16_t index;
 } wk_ink;
 
-/* False if the pen can draw nothing. */
+/* Dips a pen in a colour: checks it, and fills in `ink`. False if it can draw nothing. */
 bool wk_dip(wk_ink *ink, const wk_pen *pen, uint32_t color);
 /* Draws a box that lies within the clip and is not empty. `coverage` has a byte for each of its
  * pixels, in rows `pitch` apart, or is NULL if all are wholly covered. */
