@@ -1,5 +1,5 @@
+#include <Python.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "wk.h"
 
@@ -8,41 +8,73 @@
 /* One is enough, as a call keeps Python's lock. */
 static wk_workspace workspace;
 
-/* The caller frees the result. A point is rounded before it is moved, so that a shape has the same
- * pixels wherever it is drawn. */
-static wk_point *in_fine_units(const double (*points)[2], uint32_t count, double x, double y)
+/* A number is rounded before it is moved, so that a shape has the same pixels wherever it is. */
+static bool read_number(int32_t *fine, PyObject *number, double origin)
 {
-    wk_point *fine = malloc(((size_t)count + 1) * sizeof *fine);
-    for (uint32_t i = 0; fine && i < count; i++) {
-        double fine_x = rint(points[i][0] * WK_FINE) + x * WK_FINE;
-        double fine_y = rint(points[i][1] * WK_FINE) + y * WK_FINE;
-        if (!(fabs(fine_x) <= INT32_MAX && fabs(fine_y) <= INT32_MAX)) {
-            free(fine);
-            return NULL;
-        }
-        fine[i] = (wk_point){(int32_t)fine_x, (int32_t)fine_y};
-    }
-    return fine;
-}
-
-bool line_of_floats(const wk_pen *pen, const double (*points)[2], uint32_t count, double x,
-                    double y, double width, uint32_t color)
-{
-    wk_point *fine = in_fine_units(points, count, x, y);
-    if (!fine)
+    double pixels = PyFloat_AsDouble(number);
+    double moved = rint(pixels * WK_FINE) + origin * WK_FINE;
+    if ((pixels == -1 && PyErr_Occurred()) || !(fabs(moved) <= INT32_MAX))
         return false;
-    wk_line(pen, fine, count, (int32_t)rint(width * WK_FINE), color, &workspace);
-    free(fine);
+    *fine = (int32_t)moved;
     return true;
 }
 
-bool polygon_of_floats(const wk_pen *pen, const double (*points)[2], uint32_t count, double x,
-                       double y, uint32_t color)
+/* Sequences are read as tuples, which no __float__ method can change meanwhile. */
+static PyObject *as_tuple(PyObject *sequence)
 {
-    wk_point *fine = in_fine_units(points, count, x, y);
+    return PySequence_Check(sequence) ? PySequence_Tuple(sequence) : NULL;
+}
+
+static bool read_point(wk_point *fine, PyObject *point, double x, double y)
+{
+    PyObject *pair = as_tuple(point);
+    bool read = pair && PyTuple_GET_SIZE(pair) == 2 &&
+                read_number(&fine->x, PyTuple_GET_ITEM(pair, 0), x) &&
+                read_number(&fine->y, PyTuple_GET_ITEM(pair, 1), y);
+    Py_XDECREF(pair);
+    return read;
+}
+
+/* The points in fine units, which the caller frees, or NULL. */
+static wk_point *read_path(uintptr_t points, double x, double y, uint32_t *count)
+{
+    PyObject *all = as_tuple((PyObject *)points);
+    wk_point *fine = NULL;
+    if (all && PyTuple_GET_SIZE(all) <= INT32_MAX) {
+        *count = (uint32_t)PyTuple_GET_SIZE(all);
+        fine = PyMem_New(wk_point, *count);
+    }
+    for (uint32_t i = 0; fine && i < *count; i++) {
+        if (!read_point(&fine[i], PyTuple_GET_ITEM(all, i), x, y)) {
+            PyMem_Free(fine);
+            fine = NULL;
+        }
+    }
+    if (!fine)
+        PyErr_Clear(); /* Python goes through the points again, and reports any mistake. */
+    Py_XDECREF(all);
+    return fine;
+}
+
+bool line_of_floats(const wk_pen *pen, uintptr_t points, double x, double y, double width,
+                    uint32_t color)
+{
+    uint32_t count;
+    wk_point *fine = read_path(points, x, y, &count);
+    if (!fine)
+        return false;
+    wk_line(pen, fine, count, (int32_t)rint(width * WK_FINE), color, &workspace);
+    PyMem_Free(fine);
+    return true;
+}
+
+bool polygon_of_floats(const wk_pen *pen, uintptr_t points, double x, double y, uint32_t color)
+{
+    uint32_t count;
+    wk_point *fine = read_path(points, x, y, &count);
     if (!fine)
         return false;
     wk_polygon(pen, fine, count, color, &workspace);
-    free(fine);
+    PyMem_Free(fine);
     return true;
 }

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
@@ -12,6 +13,7 @@ from wsbe.kernel.binding import NULL, lib, new
 from wsbe.kernel.surface import Surface
 
 Point = tuple[float, float]
+Points = Sequence[Point] | NDArray[Any]
 
 FINE: int = lib.WK_FINE
 REACH = 2**22
@@ -46,33 +48,27 @@ class Pen:
                 radius, thickness = (min(max(0, each), LARGEST) for each in (radius, thickness))
                 lib.wk_ring(self.c, near, radius, thickness, color)
 
-    def line(self, points: Sequence[Point], x: int, y: int, width: float, color: int) -> None:
+    def line(self, points: Points, x: int, y: int, width: float, color: int) -> None:
         """A line through points that count from (x, y)."""
         if not 0 <= width <= REACH:
             raise InputError(f"line width {width!r}: must be from 0 to {REACH:,} pixels")
-        self._path(lib.line_of_floats, points, x, y, (width, color))
-
-    def polygon(self, points: Sequence[Point], x: int, y: int, color: int) -> None:
-        """A polygon whose points count from (x, y)."""
-        self._path(lib.polygon_of_floats, points, x, y, (color,))
-
-    def _path(self, draw: Any, points: Any, x: int, y: int, rest: tuple[float, ...]) -> None:
         if type(points) is np.ndarray:
             points = points.tolist()
-        try:
-            # cffi takes lists and tuples as they are, but would fill a short one up with zeros.
-            if len(points[0]) == 2 and draw(self.c, points, len(points), x, y, *rest):
-                return
-        except (TypeError, IndexError, OverflowError):
-            pass  # Other kinds of sequence, and mistakes, are sorted out below.
-        path = _exactly(points, x, y)
-        if draw is lib.polygon_of_floats:
-            path += path[:1]
-        near = _within_reach(path)
-        draw(self.c, near, len(near), 0, 0, *rest)
+        if not lib.line_of_floats(self.c, id(points), x, y, width, color):
+            near = _within_reach(_exactly(points, x, y))
+            lib.line_of_floats(self.c, id(near), 0, 0, width, color)
+
+    def polygon(self, points: Points, x: int, y: int, color: int) -> None:
+        """A polygon whose points count from (x, y)."""
+        if type(points) is np.ndarray:
+            points = points.tolist()
+        if not lib.polygon_of_floats(self.c, id(points), x, y, color):
+            path = _exactly(points, x, y)
+            near = _within_reach(path + path[:1])
+            lib.polygon_of_floats(self.c, id(near), 0, 0, color)
 
 
-def _exactly(points: Sequence[Point], x: int, y: int) -> list[tuple[int, int]]:
+def _exactly(points: Points, x: int, y: int) -> list[tuple[int, int]]:
     """In fine units, as integers of any size."""
     try:
         return [

@@ -75,8 +75,10 @@ class KernelFont:
 
     def draw(self, pen: Pen, x: int, y: int, text: bytes, color: int) -> None:
         """Draw a line with its top left corner at (x, y)."""
-        if -_FAR <= x <= _FAR and -_FAR <= y <= _FAR:
+        try:
             lib.wk_text(pen.c, self.c, x, y, text, len(text), color)
+        except OverflowError:
+            return  # A place that does not fit 32 bits is far from any picture.
 
 
 def utf8(text: str) -> bytes:

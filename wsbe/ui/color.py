@@ -21,6 +21,8 @@ def alpha_of(opacity: float) -> int:
 
 def premultiplied(color: int, opacity: float = 1.0) -> int:
     """0xRRGGBB at an opacity, as 0xAARRGGBB. An alpha byte of FF in `color` does no harm."""
+    if type(color) is int and 0 <= color <= 0xFFFFFF and opacity == 1.0:
+        return OPAQUE + color  # Every drawing call comes here, and this takes half the time.
     try:
         value = operator.index(color)
     except TypeError:

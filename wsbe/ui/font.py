@@ -9,7 +9,6 @@ from pathlib import Path
 import font_roboto
 
 from fakeos.errors import InputError
-from wsbe.kernel.pen import Pen
 from wsbe.kernel.text import Glyph, KernelFont, baked_font, baked_source, utf8
 from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, SmoothFace, read_font_file
 
@@ -36,10 +35,6 @@ class Line:
         """Where a caret stands before each character, and after the last."""
         return self._font.baked.stops(self._text)
 
-    def draw(self, pen: Pen, x: int, baseline: int, color: int) -> None:
-        baked = self._font.baked
-        baked.draw(pen, x, baseline - baked.measures.ascent, self.utf8, color)
-
 
 class Font:
     """A family at one size and weight. Get one from `font`, `fixed_font` or `load_font`."""
@@ -64,6 +59,11 @@ class Font:
         return self._face.measures.height
 
     @cached_property
+    def ascent(self) -> int:
+        """From the top of a line to its baseline, in pixels."""
+        return self._face.measures.ascent
+
+    @cached_property
     def cap_height(self) -> int:
         """Of a capital letter, in pixels."""
         return self._face.measures.cap_height
@@ -76,14 +76,17 @@ class Font:
     def variant(self, size: float | None = None, bold: bool = False) -> "Font":
         """The same family at another size or weight. A PSF looks the same at every size."""
         key = self.size if size is None else size, bold
-        if key not in self._variants:
-            self._variants[key] = Font(self._family, *key)
-            self._variants[key]._variants = self._variants
-        return self._variants[key]
+        variant = self._variants.get(key)
+        if not variant:
+            variant = self._variants[key] = Font(self._family, *key)
+            variant._variants = self._variants
+        return variant
 
     def line(self, text: str) -> Line:
         """Lay a line of text out."""
-        return (self._short_line if len(text) <= SHORT_LINE else self._long_line)(text)
+        if not isinstance(text, str):
+            raise InputError(f"text {text!r}: must be a str")
+        return self._short_line(text) if len(text) <= SHORT_LINE else self._long_line(text)
 
     def width(self, text: str) -> int:
         """In pixels."""
@@ -150,6 +153,8 @@ def load_font(
 
     `size` is in pixels, and a PSF ignores it. `bold` is a second file, for titles.
     """
+    if isinstance(bold, bool):
+        raise InputError(f"bold={bold}: give the path of the font's bold file, or leave it out")
     regular = _face_in(Path(path))
     heavy = regular if bold is None else _face_in(Path(bold))
     loaded = Font(lambda size, bold: (heavy if bold else regular)(size), size, False)

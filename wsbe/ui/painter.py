@@ -1,6 +1,5 @@
 """Drawing that writes an element's colour and its index together."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -8,12 +7,12 @@ import numpy as np
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, as_rect, whole
-from wsbe.kernel.pen import LARGEST, Pen
+from wsbe.kernel.pen import LARGEST, Pen, Points
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes
 from wsbe.ui.color import OPAQUE, Pixels, as_picture, premultiplied
 from wsbe.ui.font import Font
-from wsbe.ui.shapes import Coverage, Point
+from wsbe.ui.shapes import Coverage
 from wsbe.ui.theme import DEFAULT, Theme
 
 Align = Literal["left", "center", "right"]
@@ -72,10 +71,14 @@ class Painter:
     def fill(self, area: Area, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle."""
         visible, value = self._visible(as_rect(area)), premultiplied(color, opacity)
-        if visible.width and visible.height:
-            (self.picture.fill if value >= OPAQUE else self.picture.blend_color)(visible, value)
-            if self.stencil:
-                self.stencil.fill(visible, self.index)
+        if not (visible.width and visible.height):
+            return
+        if value >= OPAQUE:
+            self.picture.fill(visible, value)
+        else:
+            self.picture.blend_color(visible, value)
+        if self.stencil:
+            self.stencil.fill(visible, self.index)
 
     def rounded(self, area: Area, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle with round corners."""
@@ -93,12 +96,12 @@ class Painter:
         area = self.x + whole(x - radius), self.y + whole(y - radius), side, side
         self._pen().ring(area, side, LARGEST, premultiplied(color, opacity))
 
-    def line(self, points: Sequence[Point], color: int, width: float = 1.0) -> None:
+    def line(self, points: Points, color: int, width: float = 1.0) -> None:
         """Draw a smooth line with round ends through points. A pixel's middle is at + 0.5."""
         self._pen().line(points, self.x, self.y, width, premultiplied(color))
 
-    def polygon(self, points: Sequence[Point], color: int, opacity: float = 1.0) -> None:
-        """Fill a smooth polygon."""
+    def polygon(self, points: Points, color: int, opacity: float = 1.0) -> None:
+        """Fill a smooth polygon. A part that its outline encloses twice is a hole."""
         self._pen().polygon(points, self.x, self.y, premultiplied(color, opacity))
 
     def shape(
@@ -159,18 +162,23 @@ class Painter:
         align: Align = "left",
     ) -> None:
         """Write a line halfway up an area, shortened if it is too long. Its box takes input."""
-        face, area = face or self.theme.font(), as_rect(area)
-        color = self.theme.TEXT if color is None else color
+        x, y, width, height = as_rect(area)
+        face = face or self.theme.font()
+        value = premultiplied(self.theme.TEXT if color is None else color)
         line = face.line(text)
-        if line.width > area.width:
-            line = face.line(face.shortened(text, area.width))
-        slack = area.width - line.width
-        left = area.x + {"left": 0, "center": slack // 2, "right": slack}[align]
-        baseline = area.y + (area.height + face.cap_height) // 2
-        line.draw(self._pen(), self.x + left, self.y + baseline, premultiplied(color))
+        if line.width > width:
+            line = face.line(face.shortened(text, width))
+        if align == "center":
+            x += (width - line.width) // 2
+        elif align == "right":
+            x += width - line.width
+        elif align != "left":
+            raise InputError(f"align {align!r}: must be 'left', 'center' or 'right'")
+        baseline = y + (height + face.cap_height) // 2
+        top = baseline - face.ascent
+        face.baked.draw(self._pen(), self.x + x, self.y + top, line.utf8, value)
         if self.stencil:
-            top = area.y + (area.height - face.height) // 2
-            self.claim(Rect(left, top, line.width, face.height))
+            self.claim(Rect(x, y + (height - face.height) // 2, line.width, face.height))
 
     def _pen(self) -> Pen:
         """Made when it is first needed, as many painters only fill or pass on to children."""

@@ -154,3 +154,14 @@ def test_a_font_exported_to_c_draws_the_same_pixels(tmp_path):
     run("gcc", *STRICT, f"-I{KERNEL}", *tmp_path.glob("*.c"), *kernel_sources(), cwd=tmp_path)
     frames = np.array(run(tmp_path / "a.out").split(), np.uint32).reshape(2, 80, 900)
     np.testing.assert_array_equal(frames, [written(face, text) for face in faces.values()])
+
+
+def test_a_wrong_argument_is_named():
+    picture = Surface(9, 9)
+    painter = Painter(picture, None, picture.bounds, 0, 0, 0)
+    with pytest.raises(InputError, match="text 42: must be a str"):
+        painter.text(picture.bounds, 42)
+    with pytest.raises(InputError, match="align 'centre'"):
+        painter.text(picture.bounds, "a", align="centre")
+    with pytest.raises(InputError, match="path of the font's bold file"):
+        load_font(font().file, bold=True)

@@ -128,7 +128,10 @@ def test_no_points_draw_nothing():
     assert not drawn("polygon", []).any()
 
 
-@pytest.mark.parametrize("points", [[(0, np.nan)], [(np.inf, 0)], [(1, 2, 3)], [1, 2], [("a", 1)]])
+@pytest.mark.parametrize(
+    "points",
+    [[(0, np.nan)], [(np.inf, 0)], [(1, 2, 3)], [1, 2], [("a", 1)], [(1, 2), (3,)], ["12"], None],
+)
 @pytest.mark.parametrize("call", ["line", "polygon"])
 def test_bad_points_are_refused(call, points):
     with pytest.raises(InputError, match="pairs of finite numbers"):
