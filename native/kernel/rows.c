@@ -32,10 +32,10 @@ enum { STEP = sizeof(wk_block) };
 #define REPEATED(word) (wk_block)((uint64_t)(word) << 32 | (word))
 #endif
 
-/* The bytes from an address to the next aligned block, in whole 32-bit words. */
+/* The bytes from an address to the first aligned block at or after it, in whole 32-bit words. */
 WK_INLINE ptrdiff_t to_next_block(const uint8_t *at)
 {
-    return STEP - (ptrdiff_t)((uintptr_t)at & (STEP - 4));
+    return (ptrdiff_t)(-(uintptr_t)at & (STEP - 4));
 }
 
 /* A row mostly starts and ends in the middle of a cache line, which the processor must fetch before
