@@ -1,6 +1,6 @@
 """Reads the standard card's linear framebuffer straight out of QEMU's process.
 
-That takes a sixth of the time of a screen dump, and nearly halves the time of a replay.
+A screen dump would take about half of the time of a replay.
 """
 
 import os
@@ -37,7 +37,9 @@ class LinearReader:
         )
         self._qemu.bus(f"outw {VBE_INDEX} {index}")
         width, height, depth, enable, virtual_width, x, y = registers
-        is_on = enable & (ENABLED | SHOWS_LIMITS) == ENABLED and attribute & SCREEN_ON
+        # That port reads as 0 while it awaits data, which is how the video BIOS leaves it.
+        is_blanked = attribute and not attribute & SCREEN_ON
+        is_on = enable & (ENABLED | SHOWS_LIMITS) == ENABLED and not is_blanked
         if not is_on or depth not in EXACT_DEPTHS or virtual_width < width:
             return None
         if self._address is None:

@@ -7,7 +7,8 @@ from wsbe.boot.machine import Machine
 from wsbe.boot.processor import Processor
 
 SAMPLES, SAMPLE_GAP = 32, 1303
-SHORTEST_STEP = 251
+FIRST_STEP = 1511
+"""Like the gap, it is no multiple of a common timer's period."""
 LONGEST_WORK = SECOND
 
 
@@ -34,5 +35,5 @@ class Rest:
         while not ((processor := machine.processor()).halted or processor.address in self.loop):
             if machine.now - start > LONGEST_WORK:
                 return None
-            machine.run(SHORTEST_STEP + (machine.now - start) // 4)
+            machine.run(FIRST_STEP + (machine.now - start) // 2)
         return processor

@@ -14,12 +14,13 @@ from wsbe.boot.debugger import hold_for_gdb
 from wsbe.boot.failure import OSFailed, last_lines, locate
 from wsbe.boot.machine import Machine
 from wsbe.boot.qemu import QemuGone
-from wsbe.boot.rest import SHORTEST_STEP, Rest
+from wsbe.boot.rest import Rest
 from wsbe.boot.timer import STALLED, MachineEnded
 from wsbe.kernel.decoder import Packet
 from wsbe.play.resizing import resized
 
 REFRESH = SECOND // 50
+SHORTEST_STEP = 251
 MOUSE_PATIENCE, KEY_PATIENCE = 5 * SECOND, SECOND
 """How long a byte may lie unread. A key's is then thrown away, since it holds up the mouse's."""
 NEVER_ENABLED = "never enabled the mouse (command F4)"

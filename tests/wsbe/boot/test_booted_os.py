@@ -162,4 +162,6 @@ def test_reading_video_memory_gives_what_qemu_shows(depth):
         for index, value in ((4, 0), (3, depth), (4, 0x41), (6, 400), (8, 8), (9, 30)):
             qemu.bus(f"outw 0x1ce {index}", f"outw 0x1cf {value}")
         qemu.write_memory(qemu.video_memory(), np.random.default_rng(depth).bytes(400_000))
-        assert np.array_equal(display.capture_quickly().to_rgb(), display.capture().pixels)
+        read = display.capture_quickly()
+        assert read.mode.pitch == 400 * depth // 8
+        assert np.array_equal(read.to_rgb(), display.capture().pixels)
