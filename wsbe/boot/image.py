@@ -1,6 +1,7 @@
 """Tells what kind of image a file is, and gives the options by which QEMU boots it."""
 
 import mmap
+import shlex
 import stat
 import struct
 from pathlib import Path
@@ -14,8 +15,9 @@ from wsbe.boot.qemu import escaped
 
 SECTOR, CD_SECTOR = 512, 2048
 FLOPPY_SIZES = {kib * 1024 for kib in (160, 180, 320, 360, 720, 1200, 1440, 1680, 2880)}
-VIRTUAL_DISKS = (b"QFI\xfb", b"KDMV", b"<<< ", b"conectix", b"vhdxfile")
-"""How files in the formats qcow2, VMDK, VDI, VHD and VHDX start."""
+QCOW2 = b"QFI\xfb"
+FOREIGN_DISKS = (b"KDMV", b"<<< ", b"conectix", b"vhdxfile")
+"""How VMDK, VDI, VHD and VHDX files start. QEMU takes no snapshot of a machine that has one."""
 SCSI_CD = ("-device", "virtio-scsi-pci,ioeventfd=off", "-device", "scsi-cd,drive=cd,bootindex=0")
 """UEFI reads an IDE CD in a way that makes QEMU wait for the drive, which a throttled one hangs."""
 UEFI_PLATFORM = 0xEF
@@ -40,6 +42,9 @@ def open_image(options: BootOptions, folder: Path) -> Image:
     if not stat.S_ISREG(path.stat().st_mode) or not path.stat().st_size:
         raise InputError(f"{path}: an image must be a file that is not empty")
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        if data[:8].startswith(FOREIGN_DISKS):
+            cure = f"qemu-img convert {shlex.quote(str(path))} disk.img"
+            raise InputError(f"{path}: QEMU cannot take snapshots of this kind of disk; run {cure}")
         if data[0x202:0x206] == b"HdrS" and not _is_cd(data):  # Linux's bzImage
             arguments = ["-kernel", str(path), "-append", options.append]
             needs_uefi = False
@@ -83,7 +88,7 @@ def _multiboot_kernel(options: BootOptions, data: mmap.mmap, folder: Path) -> Im
 
 
 def _is_other_image(data: mmap.mmap) -> bool:
-    return _is_cd(data) or data[:8].startswith(VIRTUAL_DISKS) or _is_uefi_program(data)
+    return _is_cd(data) or data[:4] == QCOW2 or _is_uefi_program(data)
 
 
 def _drive(path: Path, data: mmap.mmap, folder: Path, uefi: bool) -> tuple[list[str], bool]:
@@ -94,7 +99,7 @@ def _drive(path: Path, data: mmap.mmap, folder: Path, uefi: bool) -> tuple[list[
         if _is_uefi_cd(path, data) or uefi:
             return ["-drive", f"{drive},if=none,id=cd", *SCSI_CD], True
         return ["-drive", drive, "-boot", "d"], False
-    if data[:8].startswith(VIRTUAL_DISKS):
+    if data[:4] == QCOW2:
         return ["-drive", drive], False
     if _is_uefi_program(data):
         program = folder / "disk" / "EFI" / "BOOT" / "BOOTX64.EFI"

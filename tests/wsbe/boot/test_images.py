@@ -94,6 +94,7 @@ def test_debians_installer_boots_and_follows_the_mouse():
         (b"hello" * 200, "55 AA"),
         (b"\x7fELF" + bytes(100), "no Multiboot header"),
         (struct.pack("<3i", 0x1BADB002, 0, -0x1BADB002) + bytes(20), "damaged"),
+        (b"<<< Oracle VM VirtualBox Disk Image >>>" + bytes(1000), "qemu-img convert"),
         (bytes(0x8001) + b"CD001" + bytes(5000), "not bootable"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
