@@ -31,6 +31,7 @@ bench: setup .venv/bench-installed
 
 fuzz: setup
 	$(BIN)/python -m tests.fuzz.kernel
+	$(BIN)/python -m tests.fuzz.window_manager
 	$(BIN)/python -m tests.fuzz.traces
 
 setup: .venv/kernel-built

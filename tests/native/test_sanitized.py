@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.fuzz.kernel import fuzz
+from tests.fuzz.kernel import fuzz, kernel_target
 from tests.native.toolchains import (
     SANITIZED,
     STRICT,
@@ -59,5 +59,5 @@ def test_the_trials_find_a_planted_fault(right, wrong, tmp_path):
 @pytest.mark.full
 def test_the_fuzz_target_builds_and_explores(tmp_path):
     need_sanitizers()
-    assert fuzz(tmp_path, "-seed=1", "-runs=300") == 0
+    assert fuzz(tmp_path, kernel_target(), "-seed=1", "-runs=300") == 0
     assert len(list((tmp_path / "corpus").iterdir())) > 10

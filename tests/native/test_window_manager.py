@@ -1,0 +1,126 @@
+"""The exported window manager and theme, held to what the kernel is held to."""
+
+import re
+from functools import cache
+
+import pytest
+
+from tests.fuzz.kernel import fuzz
+from tests.fuzz.window_manager import trial_sources
+from tests.native.stack_depth import stack_depths
+from tests.native.test_builds import MATRIX
+from tests.native.toolchains import (
+    SANITIZED,
+    STRICT,
+    TRIALS,
+    Build,
+    inspect,
+    link,
+    need_sanitizers,
+    run,
+)
+from tests.tools import ROOT, need
+from wsbe import port
+
+SEEDS = 30
+THEMES = ROOT / "tests" / "wsbe" / "port" / "themes"
+PLAINEST = Build("i386", "gcc", "-Os")
+USUAL = [PLAINEST, Build("riscv64", "gcc", "-Os")]
+
+
+def each(builds):
+    marked = [pytest.param(it, marks=[] if it in USUAL else [pytest.mark.full]) for it in builds]
+    return pytest.mark.parametrize("build", marked, ids=str)
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wk")
+    port.export(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def objects_of(exported, tmp_path_factory):
+    @cache
+    def compiled(build):
+        sources, folder = sorted(exported.glob("*.c")), tmp_path_factory.mktemp("objects")
+        return build.compile(sources, folder, "-fstack-usage", "-ffunction-sections")
+
+    return compiled
+
+
+@pytest.fixture(scope="module")
+def digest_of(exported, objects_of, tmp_path_factory):
+    @cache
+    def digest(build):
+        folder, flags = tmp_path_factory.mktemp("trial"), [f"-I{exported}", f"-I{TRIALS}"]
+        trial = build.compile(trial_sources("bare.c"), folder, *flags, f"-DSEEDS={SEEDS}")
+        return build.execute(link([*objects_of(build), *trial], folder / "trial"))
+
+    return digest
+
+
+@each(MATRIX)
+def test_needs_no_library_and_no_writable_data(build, objects_of, tmp_path):
+    linked = link(objects_of(build), tmp_path / "wk.o", "--relocatable")
+    assert inspect("nm", "--undefined-only", linked) == ""
+    assert inspect("size", linked).splitlines()[1].split()[1:3] == ["0", "0"]
+    exported = inspect("nm", "--extern-only", "--format=just-symbols", linked).split()
+    assert [name for name in exported if not name.startswith("wk_")] == []
+
+
+@each([build for build in MATRIX if build.level != "-O0"])
+def test_no_call_takes_three_kibibytes_of_stack(build, objects_of):
+    depths = stack_depths(objects_of(build))
+    assert depths["wk_take_packet"] > depths["wk_draw_frame"] > 0
+    assert max(depths.values()) < 3072
+
+
+@each(MATRIX)
+def test_every_build_draws_the_same(build, digest_of):
+    assert re.fullmatch(r"[0-9a-f]{8}\n", digest_of(build))
+    assert digest_of(build) == digest_of(PLAINEST)
+
+
+@each(MATRIX)
+def test_the_example_compiles(build, exported, tmp_path):
+    (compiled,) = build.compile([exported / "example" / "portable.c"], tmp_path)
+    assert b"wk_start_desktop" in compiled.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("theme", "seeds"),
+    [
+        ("default", 100),
+        pytest.param("default", 1500, marks=pytest.mark.full),
+        pytest.param("classic", 500, marks=pytest.mark.full),
+        pytest.param(THEMES / "tabbed.py", 500, marks=pytest.mark.full, id="tabbed"),
+        pytest.param(THEMES / "borderless.py", 500, marks=pytest.mark.full, id="borderless"),
+    ],
+)
+def test_random_use_under_the_sanitizers(theme, seeds, tmp_path):
+    need_sanitizers()
+    port.export(tmp_path, theme=theme)
+    unused = "triangles", "lines", "polygons", "rounded"
+    sources = [file for file in tmp_path.glob("*.c") if file.stem not in unused]
+    sources += trial_sources("guarded.c", "seeded.c")
+    run("clang", *STRICT, *SANITIZED, "-I.", f"-I{TRIALS}", *sources, cwd=tmp_path)
+    assert f"seed {seeds - 1}\n" in run(tmp_path / "a.out", "0", str(seeds))
+
+
+@pytest.mark.full
+def test_the_fuzz_target_builds_and_explores(exported, tmp_path):
+    need_sanitizers()
+    sources = [*exported.glob("*.c"), *trial_sources("guarded.c", "fuzz.c")]
+    assert fuzz(tmp_path, sources, "-seed=1", "-runs=200") == 0
+    assert len(list((tmp_path / "corpus").iterdir())) > 10
+
+
+@pytest.mark.parametrize(("compiler", "package"), [("g++", "g++"), ("clang++", "clang")])
+def test_cpp_sees_the_header_with_c_linkage(compiler, package, exported):
+    need(compiler, package=package)
+    program = '#include "wm.h"\nuint32_t use(wk_desktop *it) { return wk_update(it); }'
+    flags = ["-std=c++11", "-ffreestanding", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+    assembly = run(compiler, *flags, f"-I{exported}", "-xc++", "-S", "-o-", "-", input=program)
+    assert re.search(r"\bwk_update\b", assembly)
