@@ -16,6 +16,7 @@ MODULES = (
     "pixels",
     "drawing",
     "no_simd",
+    "window_manager",
     "scaling",
     "crowds",
     "triangles",

@@ -92,14 +92,18 @@ def drawing_library() -> ctypes.CDLL:
     return built
 
 
+def kernel_flags(simd: bool) -> list[str]:
+    """To build the kernel as the wheel builds it or, without SIMD, as an OS would."""
+    if simd:
+        return ["-mavx2"] if lib.has_avx2() else []
+    flags = ["-ffreestanding", "-DWK_NO_SIMD"]
+    if platform.machine() in ("x86_64", "aarch64", "arm64"):
+        flags.append("-mgeneral-regs-only")
+    return flags
+
+
 def _build(sources: list[str], peer: list[str], simd: bool) -> ctypes.CDLL:
-    """With the kernel built as the wheel builds it or, without SIMD, as an OS would."""
-    if not simd:
-        flags = ["-ffreestanding", "-DWK_NO_SIMD"]
-        if platform.machine() in ("x86_64", "aarch64", "arm64"):
-            flags.append("-mgeneral-regs-only")
-    else:
-        flags = ["-mavx2"] if lib.has_avx2() else []
+    flags = kernel_flags(simd)
     compile = [COMPILER, "-O2", "-g", "-fPIC", f"-I{KERNEL}"]
     drivers = [NATIVE / "bench" / name for name in sources]
     with tempfile.TemporaryDirectory() as name:

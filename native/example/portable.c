@@ -221,6 +221,14 @@ static bool handle_buttons(wk_window *window, const wk_event *event)
 
 static wk_window buttons = {.title = "Buttons", .paint = paint_buttons, .handle = handle_buttons};
 
+static void open_windows(void)
+{
+    open_window(&note, 400, 128, 15, 14);
+    open_window(&buttons, 220, 32 + 2 * theme->control_height + theme->gap, 20, 62);
+    show_console();
+    write_console(&console, "Type here, and turn the wheel to scroll.\n");
+}
+
 /* ---- The machine ---- */
 
 enum { GET_ID = 0xF2, SET_RATE = 0xF3, START = 0xF4, STOP = 0xF5, ACKNOWLEDGE = 0xFA };
@@ -269,11 +277,7 @@ int main(void)
     const wk_allocator *heap = wk_heap(memory, sizeof memory);
     if (!wk_start_desktop(&desktop, &framebuffer, theme, &wk_us_keymap, heap))
         return 1;
-
-    open_window(&note, 400, 128, 15, 14);
-    open_window(&buttons, 220, 32 + 2 * theme->control_height + theme->gap, 20, 62);
-    show_console();
-    write_console(&console, "Type here, and turn the wheel to scroll.\n");
+    open_windows();
 
     wk_ps2 mouse;
     start_mouse(&mouse);
