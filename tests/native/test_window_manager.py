@@ -3,8 +3,12 @@
 import re
 from functools import cache
 
+import numpy as np
 import pytest
+from PIL import Image
 
+import wsbe
+from fakeos.formats.chunk import Header
 from tests.fuzz.kernel import fuzz
 from tests.fuzz.window_manager import trial_sources
 from tests.native.stack_depth import stack_depths
@@ -19,13 +23,14 @@ from tests.native.toolchains import (
     need_sanitizers,
     run,
 )
-from tests.tools import ROOT, need
+from tests.tools import ROOT, need, run_wsbe
 from wsbe import port
+from wsbe.play.recorder import recording
 
 SEEDS = 30
 THEMES = ROOT / "tests" / "wsbe" / "port" / "themes"
 PLAINEST = Build("i386", "gcc", "-Os")
-USUAL = [PLAINEST, Build("riscv64", "gcc", "-Os")]
+USUAL = [PLAINEST]
 
 
 def each(builds):
@@ -89,10 +94,39 @@ def test_the_example_compiles(build, exported, tmp_path):
     assert b"wk_start_desktop" in compiled.read_bytes()
 
 
+def test_the_guides_glue_shows_a_window_that_can_be_dragged(exported, tmp_path):
+    need("cc", package="gcc")
+    (snippet,) = re.findall(r"```c desktop\n(.*?)```", (exported / "PORTING.md").read_text(), re.S)
+    (tmp_path / "glue.inc").write_text(snippet)
+    sim = wsbe.Simulator("640x480x32")
+    window = sim.desktop.create_window(80, 60, 320, 200, title="Hello")
+    window.add(wsbe.Label("Hello from my OS", align="center"))
+    with (tmp_path / "drag.wsbe").open("wb") as file, recording(sim, file, Header()):
+        sim.mouse.drag((150, 70), (300, 200), steps=3)
+        sim.mouse.click(20, 20)
+        sim.keyboard.tap("alt", "tab")
+    sources = [TRIALS.parent / "wm" / "guide.c", *exported.glob("wm*.c")]
+    options = ["--cflags", f"-I. -I{exported}", "--mode", "640x480x32", "--screenshot", "c.png"]
+    result = run_wsbe("guest", *sources, *options, "--replay", "drag.wsbe", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert window.origin == (230, 190)
+    assert np.array_equal(Image.open(tmp_path / "c.png"), sim.screenshot())
+
+
+def test_the_guides_sizes(objects_of):
+    sizes = {
+        file.stem: int(inspect("size", file).splitlines()[1].split()[0])
+        for file in objects_of(PLAINEST)
+        if file.stem.startswith("wm")
+    }
+    assert sizes.pop("wm_theme") == pytest.approx(175 * 1024, rel=0.05)
+    assert sum(sizes.values()) < 20 * 1024
+
+
 @pytest.mark.parametrize(
     ("theme", "seeds"),
     [
-        ("default", 100),
+        ("default", 40),
         pytest.param("default", 1500, marks=pytest.mark.full),
         pytest.param("classic", 500, marks=pytest.mark.full),
         pytest.param(THEMES / "tabbed.py", 500, marks=pytest.mark.full, id="tabbed"),

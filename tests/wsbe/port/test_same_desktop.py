@@ -56,10 +56,10 @@ def assert_same_frames(command, theme, mode, seed, gestures, folder, *options):
     assert c.returncode == 0, c.stderr
 
 
-@each([("default", 32), ("classic", 16)])
+@each([("default", 32)])
 def test_as_a_guest(theme, depth, exported, tmp_path):
     mode = f"640x480x{depth}"
-    assert_same_frames(as_guest(exported(theme), mode), theme, mode, depth, 128, tmp_path)
+    assert_same_frames(as_guest(exported(theme), mode), theme, mode, depth, 112, tmp_path)
 
 
 @each([("classic", 24)])

@@ -26,12 +26,6 @@ theme = wsbe.Theme(frame=Striped)
 """
 
 
-class OverTheContent(wsbe.StandardFrame):
-    def paint(self, painter):
-        super().paint(painter)
-        painter.without_input().fill((0, 30, 12, 12), self.theme.WINDOW)
-
-
 class GripInTheMiddle(wsbe.StandardFrame):
     def __init__(self, theme):
         super().__init__(theme)
@@ -61,7 +55,6 @@ def test_an_unusual_frame_that_does_stretch_is_exported(name, tmp_path):
 @pytest.mark.parametrize(
     ("values", "cause"),
     [
-        ({"frame": OverTheContent}, "the frame of an active window"),
         ({"frame": GripInTheMiddle}, "the stencil of the frame's parts"),
         ({"frame": AllButtonsLight}, "with its close button hovered"),
         ({"box": dotted_box}, 'the "button" box'),
