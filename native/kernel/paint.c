@@ -62,9 +62,11 @@ __attribute__((noinline)) static void paint_in_tiles(wk_screen *screen, const wk
     const wk_box *box = &piece->box;
     int32_t width = wk_min(box->right - box->left, WK_SCRATCH_WIDTH);
     int32_t height = WK_SCRATCH / width;
-    for (int32_t y = box->top; y < box->bottom; y += height) {
-        for (int32_t x = box->left; x < box->right; x += width) {
-            wk_box tile = {x, y, wk_min(x + width, box->right), wk_min(y + height, box->bottom)};
+    wk_box tile;
+    for (tile.top = box->top; tile.top < box->bottom; tile.top = tile.bottom) {
+        tile.bottom = wk_min(tile.top + height, box->bottom);
+        for (tile.left = box->left; tile.left < box->right; tile.left = tile.right) {
+            tile.right = wk_min(tile.left + width, box->right);
             paint(screen, &tile, piece);
         }
     }

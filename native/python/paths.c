@@ -11,7 +11,7 @@ static wk_workspace workspace;
 /* A number is rounded before it is moved, so that a shape has the same pixels wherever it is. */
 static bool read_number(int32_t *fine, PyObject *number, double origin)
 {
-    double pixels = PyFloat_AsDouble(number);
+    double pixels = PyFloat_Check(number) ? PyFloat_AS_DOUBLE(number) : PyFloat_AsDouble(number);
     double moved = rint(pixels * WK_FINE) + origin * WK_FINE;
     if ((pixels == -1 && PyErr_Occurred()) || !(fabs(moved) <= INT32_MAX))
         return false;
@@ -22,6 +22,8 @@ static bool read_number(int32_t *fine, PyObject *number, double origin)
 /* Sequences are read as tuples, which no __float__ method can change meanwhile. */
 static PyObject *as_tuple(PyObject *sequence)
 {
+    if (PyTuple_CheckExact(sequence))
+        return Py_NewRef(sequence);
     return PySequence_Check(sequence) ? PySequence_Tuple(sequence) : NULL;
 }
 
