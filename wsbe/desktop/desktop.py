@@ -24,7 +24,7 @@ from wsbe.kernel.surface import Surface
 from wsbe.ui import cursors, shapes
 from wsbe.ui.color import Pixels, as_picture, premultiplied
 from wsbe.ui.cursors import Cursor
-from wsbe.ui.frame import Frame
+from wsbe.ui.frame import Frame, new_frame
 from wsbe.ui.guard import Guard
 from wsbe.ui.listener import Listener
 from wsbe.ui.theme import Theme
@@ -93,6 +93,7 @@ class Desktop:
     def theme(self, theme: Theme) -> None:
         if not isinstance(theme, Theme):
             raise InputError(f"{theme!r}: must be a wsbe.Theme, such as wsbe.load_theme gives")
+        self.make_frame(theme)  # If its frame cannot be made, the old theme stays.
         with self.lock:
             self._dispatcher.theme, self._cursor_asked = theme, None
             if not self._has_own_background:
@@ -104,7 +105,7 @@ class Desktop:
     def make_frame(self, theme: Theme | None = None) -> Frame:
         """A frame such as a new window gets. Its `border` tells how large that will be."""
         theme = theme or self.theme
-        return (theme.frame or self._standard_frame)(theme)
+        return new_frame(theme.frame or self._standard_frame, theme)
 
     def create_window(
         self,
@@ -244,7 +245,8 @@ class Desktop:
         if cursor is None:
             cursor = self.cursor
         if cursor is not self._cursor_asked:
-            self._show_cursor(cursor)
+            self._cursor_asked = cursor
+            self.guard.call(self._show_cursor, cursor)
         hot_x, hot_y = self._hot_spot
         self.screen.move(self._cursor_layer, dispatcher.x - hot_x, dispatcher.y - hot_y)
         if self.guard.errors:
@@ -263,7 +265,9 @@ class Desktop:
         stack.flush()
 
     def _show_cursor(self, asked: Cursor) -> None:
+        if not isinstance(asked, Cursor):
+            raise InputError(f"cursor {asked!r}: must be one of wsbe.cursors, or a wsbe.Cursor")
         cursor = self.theme.cursors.get(asked, asked)
         area = cursor.picture.bounds.moved(*self.input.pointer)
         self.screen.change(self._cursor_layer, Look(area, picture=cursor.picture))
-        self._cursor_asked, self._hot_spot = asked, cursor.hot_spot
+        self._hot_spot = cursor.hot_spot

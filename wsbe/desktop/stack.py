@@ -111,6 +111,9 @@ class WindowStack:
 
     def activate(self, window: Window | None) -> None:
         if self.dispatcher.is_blocked and self.is_blocked(window):
+            if window is not None and window.role is NORMAL:
+                # It has to wait, and gets the keys when the lowest dialog closes.
+                next(iter(self.shown[MODAL])).opened_from = window
             keeps_keys = self.active and self.active.visible and not self.is_blocked(self.active)
             window = self.active if keeps_keys else self.top(MODAL)
         previous, self.active = self.active, window
@@ -161,6 +164,7 @@ class WindowStack:
             self._panels.remove(window)
         self._guard.call(self.policy.closed, window)
         self._set_changed(window)
+        self.unpainted.pop(window, None)  # The next frame may be long in coming.
 
     def follow_panels(self) -> None:
         """Work the work area out again, and fit the windows to it."""

@@ -18,7 +18,7 @@ from wsbe.desktop.window_layer import WindowLayer
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.color import alpha_of
 from wsbe.ui.element import Element
-from wsbe.ui.frame import Frame
+from wsbe.ui.frame import Frame, new_frame
 from wsbe.ui.listener import Child, Listener
 from wsbe.ui.theme import Theme
 
@@ -348,9 +348,7 @@ class Window(WindowBase):
 
     def _put_frame_on(self) -> None:
         if self._make_frame:
-            frame = self._make_frame(self.theme)
-            if not isinstance(frame, Frame):
-                raise InputError(f"{frame!r}: a window's frame must be a wsbe.Frame")
+            frame = new_frame(self._make_frame, self.theme)
             self.frame, self.border = frame, frame.border
             Element.add(self, frame)
 

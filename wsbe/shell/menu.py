@@ -26,17 +26,21 @@ MenuItems: TypeAlias = Mapping[str, "Callable[[], object] | MenuItems | None"]
 
 
 def open_menu(where: Desktop | Listener, x: int, y: int, items: MenuItems) -> Window:
-    """Open a menu at a point of the screen or of an element, or as near to it as fits.
+    """Open a menu below a point of the screen or of an element, or above it if it must.
 
     Each item is a text, and what to call, or the items of a submenu, or None if it is disabled.
     A text of nothing but dashes is a dividing line.
     """
+    menu, x, y = Menu(items), whole(x), whole(y)
     if isinstance(where, Desktop):
-        return Menu(items).open(where, whole(x), whole(y), owner=None)
+        return menu.open(where, x, menu.top_on(where, below=y, above=y), owner=None)
     owner, (left, top) = where.root, where.origin
     if not isinstance(owner, Window) or owner.closed:
         raise InputError(f"{where!r} is in no open window, so it can open no menu")
-    return Menu(items).open(owner.desktop, left + whole(x), top + whole(y), owner)
+    # A menu that was to hang under an element, such as its button, keeps that gap above it.
+    above = where.height - y if isinstance(where, Element) and y >= where.height else y
+    y = menu.top_on(owner.desktop, below=top + y, above=top + above)
+    return menu.open(owner.desktop, left + x, y, owner)
 
 
 class Menu(Column):
@@ -45,6 +49,8 @@ class Menu(Column):
     popup: Window
 
     def __init__(self, items: MenuItems, above: "Menu | None" = None) -> None:
+        if not (isinstance(items, Mapping) and all(isinstance(text, str) for text in items)):
+            raise InputError(f"menu {items!r}: must be a dict from each item's text to its action")
         self.above = above
         self.expanded: tuple[Entry, Window] | None = None
         self.first: Listener | None = None
@@ -61,6 +67,11 @@ class Menu(Column):
         if height > desktop.height:
             width += desktop.theme.SCROLL_BAR
         return min(max(width, MIN_WIDTH), desktop.width), min(height, desktop.height)
+
+    def top_on(self, desktop: Desktop, below: int, above: int) -> int:
+        """Start at `below`, or else end at `above`, so that no item opens under the pointer."""
+        _, height = self.size_on(desktop)
+        return above - height if below + height > desktop.height and above >= height else below
 
     def open(self, desktop: Desktop, x: int, y: int, owner: Window | None) -> Window:
         theme, (width, height) = desktop.theme, self.size_on(desktop)
@@ -106,6 +117,8 @@ class Menu(Column):
             self.popup.close()
         elif event.key == "right" and isinstance(focus.listener, Entry):
             self.expand(focus.listener)
+            if not self.popup.active:
+                focus.step(backward=False)  # On to the first item of the submenu.
         elif event.key == "down" and self.focused and self.first:
             focus.give(self.first, visible=True)
         elif event.key in ("up", "down"):

@@ -119,7 +119,7 @@ class Dispatcher:
             taken = self._send(self.captured, MouseMove)
             if self.grab and not taken and self.buttons & MAIN_BUTTONS:
                 # What is dragged either stays under the pointer, or asks for a hit test itself.
-                self.grab.move(self.x, self.y)
+                self.guard.call(self.grab.move, self.x, self.y)
             else:
                 self.refresh_hover()  # This comes last, as the handler may move its element.
         else:

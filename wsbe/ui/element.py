@@ -195,7 +195,7 @@ class Element(Listener):
         index = parent.index if in_control and not self.has_handlers else self.index
         painter = Painter(parent.picture, parent.stencil, clip, x, y, index, self._theme)
         guard, focus = self.dispatcher.guard, self.dispatcher.focus
-        guard.call(self.paint, painter)
+        guard.call(self._paint_itself, painter)
         for child in self._children_in(clip.moved(-x, -y)) if self._children else ():
             child.render(painter, in_control or self.is_control)
         if focus.visible and focus.listener is self:
@@ -208,6 +208,9 @@ class Element(Listener):
         if self._needs_arranging:
             self._needs_arranging = False
             self.arrange()
+
+    def _paint_itself(self, painter: Painter) -> None:
+        self.paint(painter)
 
     def _arrange_later(self) -> None:
         self._needs_arranging = True

@@ -1,11 +1,12 @@
 """A window's frame, and the parts of it that the policy knows by name."""
 
+from collections.abc import Callable
 from enum import Flag, auto
 from typing import NamedTuple
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.base.arguments import Area
+from wsbe.base.arguments import Area, whole
 from wsbe.input.mouse_events import MouseEvent
 from wsbe.ui import cursors
 from wsbe.ui.element import Element
@@ -105,6 +106,7 @@ class FramePart(Element):
 class Frame(Element):
     """What surrounds a window's content. It is as large as the window, and is drawn last.
 
+    Its own `paint` is kept inside `border`, so it cannot cover the content. Its parts can.
     Set `border`, add a `FramePart` for each piece that the mouse works, and place those in
     `arrange`. For the usual kind, `SlicedFrame` does all that.
     """
@@ -118,7 +120,7 @@ class Frame(Element):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(name="frame")
-        self._theme = theme
+        self._theme, self.border = theme, _as_border(self.border)
 
     @property
     def active(self) -> bool:
@@ -142,3 +144,27 @@ class Frame(Element):
         """Called when its window gains or loses the keys, or is renamed or resized."""
         for side in self.border.sides(self.bounds):
             self.invalidate(side)
+        for part in self.elements:
+            part.invalidate()
+
+    def _paint_itself(self, painter: Painter) -> None:
+        for side in self.border.sides(self.bounds):
+            in_side = painter.within(side)
+            if not in_side.clip.empty:
+                self.paint(in_side)
+
+
+def new_frame(make: Callable[[Theme], Frame], theme: Theme) -> Frame:
+    """Call what a user gave as `frame=`, and check the result."""
+    frame = make(theme)
+    if not isinstance(frame, Frame):
+        raise InputError(f"{frame!r}: a window's frame must be a wsbe.Frame")
+    return frame
+
+
+def _as_border(sides: object) -> Border:
+    if isinstance(sides, tuple | list) and len(sides) == len(Border._fields):
+        border = Border(*map(whole, sides))
+        if min(border) >= 0:
+            return border
+    raise InputError(f"border {sides!r}: must be (left, top, right, bottom), none below 0")

@@ -1,5 +1,6 @@
 """Keeps an exception in a user's handler from leaving the desktop half updated."""
 
+import sys
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -33,7 +34,8 @@ class Guard:
         if self._depth:
             return  # Another handler is asking what is on the screen, and is not to blame.
         errors, self.errors[:] = self.errors[:], []
-        for error in errors if self.keep_going else errors[1:]:
-            traceback.print_exception(error)
+        # One fault in a `paint` is met for each window and area, but is worth printing only once.
+        texts = list(dict.fromkeys("".join(traceback.format_exception(each)) for each in errors))
+        sys.stderr.writelines(texts if self.keep_going else texts[1:])
         if errors and not self.keep_going:
             raise errors[0]

@@ -16,6 +16,7 @@ from types import MappingProxyType
 import numpy as np
 
 from fakeos.geometry import Rect
+from wsbe.base.arguments import as_rect
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui.boxes import State
 from wsbe.ui.color import premultiplied
@@ -42,6 +43,7 @@ class SlicedFrame(Frame):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
+        self.buttons = {part: as_rect(area) for part, area in self.buttons.items()}
         self.buttons_width = self.buttons_width or -min([0, *(r.x for r in self.buttons.values())])
         self._pictures: dict[tuple[bool, int], Surface] = {}
         self._title_bar = self.add(_TitleBar(self, Part.TITLE))
@@ -94,9 +96,9 @@ class SlicedFrame(Frame):
         assert self.window
         picture = self.picture(self.active, self.window.color)
         middle = Rect(self.slices.left, self.slices.top, *self.middle)
-        whole = self._rect.moved(painter.x, painter.y)
-        for side in self.border.sides(whole):
-            painter.picture.stretch(painter.clip.intersect(side), whole, picture, middle)
+        painter.picture.stretch(
+            painter.clip, self._rect.moved(painter.x, painter.y), picture, middle
+        )
 
     def arrange(self) -> None:
         """Place the parts. A maximised window has no grips, and a dialog only a close button."""

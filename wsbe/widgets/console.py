@@ -49,13 +49,15 @@ class Console(Scrollable):
 
     def write(self, text: str) -> int:
         """Add text. It follows line feeds, returns, tabs and backspaces, and skips colour codes."""
+        if not isinstance(text, str):
+            raise InputError(f"{self!r} takes a str, not {type(text).__name__}: decode it first")
         with self._locked():
             self._scrollback.write(text)
             self.extent_changed()
         return len(text)
 
     def flush(self) -> None:
-        """Nothing is held back. This is here for `print` and `logging`."""
+        """Do nothing. `print` and `logging` expect a file to have this method."""
 
     def clear(self) -> None:
         """Forget all that was written."""
@@ -87,12 +89,8 @@ class Console(Scrollable):
 
     def paint(self, painter: Painter) -> None:
         """Draw the rows in view, and the caret."""
-        theme, view, step, font = (
-            self.theme,
-            self.viewport,
-            self.line_height(),
-            self.theme.console_font,
-        )
+        theme, view = self.theme, self.viewport
+        font, step = theme.console_font, self.line_height()
         painter.fill(self.bounds, theme.CONSOLE)
         painter = painter.without_input().within(view)
         ink = theme.CONSOLE_TEXT if self.usable else theme.TEXT_MUTED

@@ -10,6 +10,8 @@ MAX_LINE = 4096
 TAB = 8
 _PIECE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x1f]|([^\x00-\x1f]{1,4096})")
 """A terminal's escape sequence, a control character, or some plain text."""
+_UNFINISHED_ESCAPE = re.compile(r"\x1b(\[[0-?]{0,64}[ -/]{0,4})?\Z")
+"""Output from a serial port comes in any pieces, so the rest may be in the next write."""
 
 
 class Scrollback:
@@ -22,8 +24,12 @@ class Scrollback:
         self.columns = 80
         self.rows_forgotten = 0
         self._max_lines, self._column = max_lines, 0
+        self._held_back = ""
 
     def write(self, text: str) -> None:
+        text, self._held_back = self._held_back + text, ""
+        if unfinished := _UNFINISHED_ESCAPE.search(text):
+            text, self._held_back = text[: unfinished.start()], unfinished[0]
         for piece in _PIECE.finditer(composed(text)):
             match piece[0]:
                 case "\n":

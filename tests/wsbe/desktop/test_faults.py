@@ -37,9 +37,10 @@ def sim():
     [
         f"{OPEN}; sim.pump(); w.close()",
         f"{OPEN}; w.add(wsbe.Canvas()).pixels[:] = w.pixels[:] = 1; sim.pump(); w.close()",
+        f"{OPEN}; w.pixels[:] = 1; w.close()",
         f"sim = wsbe.Simulator(); {OPEN}; sim.pump(); sim.close()",
     ],
-    ids=["window", "canvas", "simulator"],
+    ids=["window", "canvas", "with no frame between", "simulator"],
 )
 def test_what_is_closed_does_not_pile_up(round_):
     command = [sys.executable, "-c", GROWTH.format(round_)]

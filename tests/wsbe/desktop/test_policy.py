@@ -133,3 +133,20 @@ def test_the_mouse_aims_at_a_solid_with_a_hole():
     editor = sim.desktop.active_window.find("scene")
     sim.mouse.click(editor.find("Torus"))
     assert editor.gizmo.target.name == "Torus"
+
+
+def test_a_live_desktop_outlives_a_broken_grab_and_a_broken_cursor(sim, capsys):
+    class Broken(wsbe.Grab):
+        cursor = "move"
+
+        def move(self, x, y):
+            raise KeyError("mine")
+
+    sim.desktop.guard.keep_going = True
+    sim.mouse.press()
+    sim.desktop.input.start_grab(Broken())
+    sim.mouse.move_by(-5, -5)
+    sim.mouse.release()
+    errors = capsys.readouterr().err
+    assert "KeyError: 'mine'" in errors and "cursor 'move': must be one of wsbe.cursors" in errors
+    assert_equals_repaint(sim)

@@ -91,7 +91,7 @@ def test_a_panel_takes_the_keys_only_for_a_text_field(sim, desktop):
     assert field.text == "hi"
 
 
-def test_a_dialog_takes_the_mouse_in_mid_drag_and_gives_the_keys_back(sim, desktop):
+def test_a_dialog_takes_the_mouse_in_mid_drag_and_keeps_the_keys_until_it_closes(sim, desktop):
     window = desktop.create_window(0, 0, 200, 100)
     sim.mouse.move_to(50, 15)
     sim.mouse.press()
@@ -104,7 +104,7 @@ def test_a_dialog_takes_the_mouse_in_mid_drag_and_gives_the_keys_back(sim, deskt
     assert (window.origin, window.closed, desktop.active_window) == ((0, 0), False, dialog)
     assert desktop.windows == [window, late, dialog]
     sim.mouse.click(dialog.find("close"))
-    assert (desktop.modal, desktop.active_window) == (None, window)
+    assert (desktop.modal, desktop.active_window) == (None, late)
 
 
 def test_a_dialog_opened_by_a_click_stops_the_double_click(sim, desktop):
@@ -200,3 +200,16 @@ def test_keys_for_a_hovered_element_stop_at_a_dialog(sim, desktop):
     sim.keyboard.tap("a")
     assert not any(isinstance(event, KeyEvent) for _, event in probe.log)
     assert story(probe.log, MouseMove, MouseOver) == ["probe MouseOut"]
+
+
+@pytest.mark.parametrize("dialogs", [1, 2])
+def test_a_window_opened_under_a_dialog_gets_the_keys_when_that_closes(desktop, dialogs):
+    first = desktop.create_window(0, 0, 200, 100)
+    desktop.create_window(0, 0, 200, 100, role="modal").close()
+    assert first.active
+    stacked = [desktop.create_window(0, 0, 200, 100, role="modal") for _ in range(dialogs)]
+    document = desktop.create_window(0, 0, 400, 300)
+    for dialog in reversed(stacked):
+        assert dialog.active
+        dialog.close()
+    assert document.active

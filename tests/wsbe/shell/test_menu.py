@@ -27,7 +27,7 @@ def test_it_and_its_submenu_stay_on_the_screen(sim, menu, chosen):
     sim.mouse.click(menu.find("Paste"))
     sim.mouse.click(menu.find("Recent"))
     _, submenu = sim.desktop.popups
-    assert (menu.rect.right, menu.rect.bottom, submenu.rect.right) == (640, 480, menu.x)
+    assert (menu.rect.right, menu.rect.bottom, submenu.rect.right) == (640, 470, menu.x)
     assert_equals_repaint(sim)
     sim.mouse.move_to(menu.find("New"))
     assert submenu.closed
@@ -37,7 +37,7 @@ def test_it_and_its_submenu_stay_on_the_screen(sim, menu, chosen):
 
 
 def test_the_keys_pass_over_what_is_disabled(sim, menu, chosen):
-    for key in ["down", "down", "right", "left", "right", "down", "enter"]:
+    for key in ["down", "down", "right", "left", "right", "enter"]:
         sim.keyboard.tap(key)
     assert (chosen, sim.desktop.popups) == (["one"], [])
 
@@ -52,3 +52,17 @@ def test_a_menu_taller_than_the_screen_scrolls(sim, chosen):
 def test_a_bad_item_is_named(sim):
     with pytest.raises(wsbe.InputError, match="menu item 'Quit'"):
         wsbe.open_menu(sim.desktop, 0, 0, {"Quit": "quit"})
+
+
+@pytest.mark.parametrize("panel_y", [0, 440])
+def test_a_buttons_menu_never_covers_the_button(sim, panel_y):
+    panel = sim.desktop.create_window(0, panel_y, 640, 40, role="panel")
+    button = panel.add(wsbe.Button("Start", rect=(4, 4, 60, 30)))
+    menu = wsbe.open_menu(button, 0, button.height + 4, {"One": print, "Two": print})
+    assert max(menu.y - button.screen_rect.bottom, button.screen_rect.y - menu.rect.bottom) == 4
+
+
+@pytest.mark.parametrize("items", [["Open"], {1: print}])
+def test_items_of_the_wrong_kind_are_named(sim, items):
+    with pytest.raises(wsbe.InputError, match="must be a dict from each item's text"):
+        wsbe.open_menu(sim.desktop, 0, 0, items)

@@ -134,3 +134,12 @@ def test_a_console_edits_and_recalls_its_command_line(sim, window):
     assert lines == ["ls", "long " * 9, "als"]
     assert console.text.startswith("$ ls\n")
     assert_equals_repaint(sim)
+
+
+def test_a_console_skips_colour_codes_that_come_a_character_at_a_time():
+    console = wsbe.Console()
+    for character in "[\x1b[1;32m OK \x1b[0m] PS/2\r\n":
+        console.write(character)
+    assert console.text == "[ OK ] PS/2\n"
+    with pytest.raises(wsbe.InputError, match="not bytes: decode it first"):
+        console.write(b"boot")
