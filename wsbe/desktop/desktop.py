@@ -12,12 +12,12 @@ from fakeos.geometry import Rect
 from wsbe.base.arguments import as_rect, whole
 from wsbe.desktop.aim import aim_at
 from wsbe.desktop.input_manager import InputManager
+from wsbe.desktop.outline import Silhouette
 from wsbe.desktop.policy import Policy
 from wsbe.desktop.roles import Role
 from wsbe.desktop.stack import WindowStack
 from wsbe.desktop.timers import Timers
 from wsbe.desktop.window import Window
-from wsbe.desktop.window_base import Silhouette
 from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Look, Screen
 from wsbe.kernel.surface import Surface

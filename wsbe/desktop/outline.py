@@ -1,13 +1,17 @@
 """A window's silhouette and shadow, as masks the size of its layer."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes
+from wsbe.ui.frame import Frame
+from wsbe.ui.guard import Guard
 from wsbe.ui.shapes import Coverage
 
 SHADOW_MARGIN = 16
@@ -25,6 +29,36 @@ class Outline(NamedTuple):
     """A part of the layer that the window covers fully."""
     coverage: Surface | None = None
     shadow: Surface | None = None
+
+
+@dataclass(frozen=True)
+class Silhouette:
+    """What `create_window` was told about a window's outline. None leaves it to the theme."""
+
+    shape: Coverage | None = None
+    shadow: bool | None = None
+    radius: int | None = None
+
+
+def of_window(
+    rect: Rect, asked: Silhouette, frame: Frame | None, bare: bool, guard: Guard
+) -> Outline:
+    """What was asked for, or else what the frame has. If `bare`, no shadow or round corners."""
+    _, _, width, height = rect
+    shape, shadow, radius = asked.shape, asked.shadow, asked.radius
+    if shadow is None:
+        shadow = frame is not None and frame.theme.shadows
+    if frame and frame.dispatcher:
+        shape = guard.call(_shape_of, frame, width, height)
+    elif frame:  # The window is still being made, so `create_window` can refuse it.
+        shape = _shape_of(frame, width, height)
+    if shape is not None:
+        return of_shape(shape, shadow and not bare)
+    if bare:
+        return of_rectangle(width, height, radius=0, shadow=False)
+    if radius is None:
+        radius = frame.radius if frame else 0
+    return of_rectangle(width, height, radius, shadow)
 
 
 def of_shape(shape: Coverage, shadow: bool) -> Outline:
@@ -50,6 +84,15 @@ def with_opaque(outline: Outline, area: Rect) -> Outline:
     if area.empty or not outline.coverage or outline.coverage.array[area.slices].min() < 255:
         return outline
     return outline._replace(opaque=area)
+
+
+def _shape_of(frame: Frame, width: int, height: int) -> Coverage | None:
+    if (shape := frame.shape(width, height)) is None:
+        return None
+    shape = shapes.as_coverage(shape)
+    if shape.shape != (height, width):
+        raise InputError(f"{frame!r}: its shape is {shape.shape}, not ({height}, {width})")
+    return shape
 
 
 def _outline(masks: list[Coverage], opaque: Rect) -> Outline:

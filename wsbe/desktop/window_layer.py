@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+from fakeos.errors import InputError
 from fakeos.geometry import Rect
+from fakeos.video import MAX_SIZE
+from wsbe.base.arguments import whole
 from wsbe.desktop.backing import Backing
 from wsbe.kernel.screen import Look, Screen
 from wsbe.ui.color import premultiplied
@@ -52,9 +55,9 @@ class WindowLayer:
 
     def _look(self, rect: Rect, color: int) -> Look:
         if not (backing := self.backing):
-            whole, faded = Rect(0, 0, rect.width, rect.height), self.transparency
+            bounds, faded = Rect(0, 0, rect.width, rect.height), self.transparency
             return Look(
-                rect, premultiplied(color), input=whole, transparency=faded, level=self.level
+                rect, premultiplied(color), input=bounds, transparency=faded, level=self.level
             )
         return Look(
             area=Rect(*_corner(rect.x, rect.y, backing), *backing.whole[2:]),
@@ -71,3 +74,20 @@ class WindowLayer:
 def _corner(x: int, y: int, backing: Backing) -> tuple[int, int]:
     margin = backing.outline.margin
     return max(x - margin, -COORDINATE_LIMIT), max(y - margin, -COORDINATE_LIMIT)
+
+
+def coordinate(value: int) -> int:
+    if type(value) is not int:
+        value = whole(value)
+    if not -COORDINATE_LIMIT <= value < COORDINATE_LIMIT:
+        raise InputError(f"coordinate {value}: must fit in 32 bits")
+    return value
+
+
+def checked(rect: Rect, solid: bool) -> Rect:
+    x, y, width, height = map(coordinate, rect)
+    if min(width, height) < 1:
+        raise InputError(f"a window of {width}x{height}: each side must be at least 1 pixel")
+    if max(width, height) > MAX_SIZE and not solid:
+        raise InputError(f"a window of {width}x{height}: with pixels, a side is at most {MAX_SIZE}")
+    return Rect(x, y, width, height)
