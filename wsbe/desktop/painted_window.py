@@ -17,7 +17,7 @@ from wsbe.desktop.window_layer import WindowLayer, checked
 from wsbe.ui.attribute import ThemeColor
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.color import alpha_of
-from wsbe.ui.element import Element
+from wsbe.ui.element import NOWHERE, Element
 from wsbe.ui.frame import Border, Frame, new_frame
 from wsbe.ui.listener import Child
 from wsbe.ui.painter import Painter
@@ -25,8 +25,6 @@ from wsbe.ui.theme import Theme
 
 if TYPE_CHECKING:
     from wsbe.desktop.stack import WindowStack
-
-NOWHERE = Rect(0, 0, 0, 0)
 
 
 class Content(Canvas):

@@ -22,7 +22,7 @@ class Policy:
 
     This one does the least: it hands the keys on, and runs `bindings`. `target` is the element or
     window under the pointer. It is None over the background. While a modal dialog is open, presses
-    outside it do not come here, and the bindings rest.
+    outside it do not come here, and no binding runs.
     """
 
     def __init__(self, desktop: Desktop) -> None:

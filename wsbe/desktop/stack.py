@@ -88,7 +88,7 @@ class WindowStack:
             self._panels.append(window)
         self._show(window)
         self._guard.call(self.policy.opened, window)
-        self._set_changed(window)
+        self._came_or_went(window)
 
     def raise_(self, window: Window) -> None:
         was_hidden = not window.layer.number
@@ -98,7 +98,7 @@ class WindowStack:
         if window.role is not PANEL:
             self.activate(window)
         if was_hidden:
-            self._set_changed(window)
+            self._came_or_went(window)
 
     def restack(self, window: Window, to_top: bool) -> None:
         """Put a window above or below the others of its role, and change nothing else."""
@@ -152,10 +152,10 @@ class WindowStack:
         if window.role is MODAL:
             self._follow_modals()
         if window is self.active:
-            heir = self._guard.call(self.policy.next_active, window)
-            self.activate(heir if heir and heir.visible else None)
+            successor = self._guard.call(self.policy.next_active, window)
+            self.activate(successor if successor and successor.visible else None)
         if not window.closed:
-            self._set_changed(window)
+            self._came_or_went(window)
 
     def close(self, window: Window) -> None:
         del self.windows[window]
@@ -164,7 +164,7 @@ class WindowStack:
         if window.role is PANEL:
             self._panels.remove(window)
         self._guard.call(self.policy.closed, window)
-        self._set_changed(window)
+        self._came_or_went(window)
         self.unpainted.pop(window, None)  # The next frame may be long in coming.
 
     def follow_panels(self) -> None:
@@ -196,7 +196,7 @@ class WindowStack:
         if modal:
             self.activate(self.active)  # This passes the keys on, if that window is now blocked.
 
-    def _set_changed(self, window: Window) -> None:
+    def _came_or_went(self, window: Window) -> None:
         """A window has come onto the screen or left it."""
         if window.role is PANEL:
             self.follow_panels()

@@ -11,7 +11,7 @@ from wsbe.desktop.window import Window
 from wsbe.kernel.surface import Format, Surface
 from wsbe.protocol.messages import Close, Focus, Present, Resize
 from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, MAX_SIDE, Buffer
-from wsbe.server.view import View
+from wsbe.server.client_view import View
 
 
 class ClientWindow:

@@ -19,9 +19,9 @@ from wsbe.protocol.messages import (
 )
 from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, check_size
 from wsbe.server import limits
+from wsbe.server.client_view import View
 from wsbe.server.client_window import ClientWindow
 from wsbe.server.memory import map_sealed
-from wsbe.server.view import View
 from wsbe.ui import cursors
 
 

@@ -119,7 +119,7 @@ class Lens:
         heading = (step[:2] - seen * deepening) / depth
         if not (speed := float(heading @ heading)):
             return 0
-        flat = float(((x, y) - seen) @ heading) / speed  # t, were there no perspective
+        flat = float(((x, y) - seen) @ heading) / speed  # This is t without perspective.
         shrink = 1 - flat * deepening / depth
         limited = min(max(shrink, 1 / MAX_SLIDE), MAX_SLIDE)
         return flat / shrink if shrink == limited else (1 / limited - 1) * depth / deepening

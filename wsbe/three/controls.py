@@ -35,7 +35,7 @@ class Control3D(Node):
     on_mouse_out = on_mouse_over
 
     def on_click(self, event: Click) -> bool | None:
-        """A left click is its own affair, and no click on what is around it."""
+        """Take a left click, so that the nodes around it do not get it."""
         return event.button is Button.LEFT
 
 
@@ -118,14 +118,14 @@ class Handle(Control3D):
         return self.grabbed is not None
 
     def on_mouse_move(self, event: MouseMove) -> bool:
-        """Go on with it."""
+        """Follow the pointer during a drag."""
         if self.grabbed is not None:
             self.drag(self.grabbed, event.x, event.y)
             return True
         return False
 
     def on_mouse_up(self, event: MouseUp) -> bool:
-        """End it."""
+        """End the drag."""
         if event.button is Button.LEFT:
             self.detached()
         return event.button is Button.LEFT

@@ -49,12 +49,12 @@ class Gizmo(Node):
                 self.add(kind(self, axis))
 
     def shown(self) -> bool:
-        """Only with a target that is in the same view."""
+        """It is shown only while it has a target in the same view."""
         target = self.target
         return self.visible and target is not None and self.view in target.lineage()
 
     def placed(self, parent_world: Matrix) -> Matrix:
-        """At its target, and turned as that is."""
+        """It lies at its target, and is turned the same way."""
         if not self.target:
             return IDENTITY
         world = self.target.parent_world @ affine(self.target.rotation, self.target.position)

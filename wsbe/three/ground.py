@@ -47,16 +47,16 @@ class Shadow(Node):
         self.caster = caster
 
     def shown(self) -> bool:
-        """While the caster is in the view, and the sun is up."""
+        """It is shown while the caster is in the view, and the sun is up."""
         view, caster = self.view, self.caster
         casts = view in caster.lineage() and caster.shown()
         return self.visible and casts and view.light.toward[1] > LOWEST_SUN
 
     def shape(self) -> Mesh | None:
-        """The caster's."""
+        """Return the mesh of the node that casts it."""
         return self.caster.shape()
 
     def placed(self, parent_world: Matrix) -> Matrix:
-        """Flat on the ground."""
+        """Return a matrix that flattens the caster onto the ground."""
         sun = self.view.light.toward
         return affine(np.eye(3) - np.outer(sun / max(sun[1], LOWEST_SUN), Y)) @ self.caster.world

@@ -53,10 +53,10 @@ class Mesh:
         self.points[:3] = self.vertices.T
         extents = [(row.min(), row.max()) if row.size else (0, 0) for row in self.points[:3]]
         self.box = np.array([(*corner, 1.0) for corner in product(*extents)]).T
-        """The corners of the box around them, likewise."""
+        """The corners of the box around the vertices, in the same form."""
 
     def moved(self, offset: ArrayLike) -> "Mesh":
-        """The same shape elsewhere."""
+        """Return a copy with an offset added to each vertex."""
         vertices = self.vertices + numbers(offset, (3,), "an offset")
         return Mesh(
             vertices,

@@ -1,4 +1,4 @@
-"""Smooths the stair steps along outlines, which the stencil gives away. Only colours change."""
+"""Smooths the stair steps along outlines, which it finds in the stencil. Only colours change."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -14,6 +14,8 @@ from wsbe.ui.boxes import State
 from wsbe.ui.listener import Child, Listener
 from wsbe.ui.painter import Painter
 
+NOWHERE = Rect(0, 0, 0, 0)
+"""The rectangle of an element that is hidden, or has not been placed yet."""
 CROWD = 64
 """With more children than this, numpy finds the ones that a repaint meets."""
 
@@ -53,7 +55,7 @@ class Element(Listener):
     def __init__(self, rect: Area | None = None, name: str = "") -> None:
         super().__init__(name)
         self.fills_parent = rect is None
-        self._rect = Rect(0, 0, 0, 0) if rect is None else as_rect(rect)
+        self._rect = NOWHERE if rect is None else as_rect(rect)
         self._asked_size = self._rect.width, self._rect.height
         self._needs_arranging = False
         self._crowd: tuple[list[Element], NDArray[np.int64]] | None = None

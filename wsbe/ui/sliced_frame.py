@@ -20,6 +20,7 @@ from wsbe.base.arguments import as_rect
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui.boxes import State
 from wsbe.ui.color import premultiplied
+from wsbe.ui.element import NOWHERE
 from wsbe.ui.frame import EDGE_CURSORS, Border, Frame, FramePart, Part
 from wsbe.ui.painter import Painter
 from wsbe.ui.theme import Theme
@@ -107,9 +108,9 @@ class SlicedFrame(Frame):
         self._title_bar.place(Rect(0, 0, width, self.border.top))
         for button in self._buttons:
             wanted = self.window.role == "normal" or button.part is Part.CLOSE
-            button.fit(self.buttons[button.part] if wanted else Rect(0, 0, 0, 0), width, maximized)
+            button.fit(self.buttons[button.part] if wanted else NOWHERE, width, maximized)
         for grip in self._grips:
-            grip.place(Rect(0, 0, 0, 0) if maximized else grip.rect_in(width, height))
+            grip.place(NOWHERE if maximized else grip.rect_in(width, height))
 
     def state_changed(self) -> None:
         """Repaint the title bar, and the other sides only if they show which window is active."""

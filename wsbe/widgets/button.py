@@ -30,7 +30,7 @@ class Button(Pressable):
         self.text = text
 
     def natural_size(self) -> tuple[int, int]:
-        """That of its text, with some room."""
+        """Return the size of its text, with some room around it."""
         return self.theme.font(self._size).width(self.text) + 2 * PADDING, self.theme.CONTROL_HEIGHT
 
     def paint(self, painter: Painter) -> None:

@@ -43,7 +43,7 @@ class Checkbox(Pressable):
             self.on_change(self.checked)
 
     def natural_size(self) -> tuple[int, int]:
-        """That of its box and text."""
+        """Return the size of its box and its text together."""
         return TEXT_START + self.theme.font().width(self.text) + 2 * MARGIN, BOX + 2 * MARGIN
 
     def paint(self, painter: Painter) -> None:

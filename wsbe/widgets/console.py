@@ -65,7 +65,7 @@ class Console(Scrollable):
         self.extent_changed()
 
     def line_height(self) -> int:
-        """That of the theme's console font."""
+        """Return the height of the theme's console font."""
         return self.theme.console_font.height
 
     def extent(self, width: int) -> tuple[int, int]:
@@ -109,7 +109,7 @@ class Console(Scrollable):
                 painter.fill(cell, ink, 0.6 if position == caret else 0.3)
 
     def paint_focus(self, painter: Painter) -> None:
-        """Nothing more: the caret shows the focus."""
+        """Draw no ring, because the caret shows the focus."""
 
     def on_mouse_down(self, event: MouseDown) -> None:
         """A press only gives it the focus."""

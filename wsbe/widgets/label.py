@@ -33,7 +33,7 @@ class Label(Element):
         self._size, self._bold, self._align = size, bold, align
 
     def natural_size(self) -> tuple[int, int]:
-        """That of its text; but one that stretches makes do with the width that it gets."""
+        """Return the size of its text. A stretched label takes whatever width it gets."""
         font = self.theme.font(self._size, self._bold)
         return 0 if self.stretch else font.width(self.text) + 2, font.height
 

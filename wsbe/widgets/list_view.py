@@ -62,7 +62,7 @@ class ListView(Scrollable):
         self.extent_changed()
 
     def line_height(self) -> int:
-        """That of a row."""
+        """Return the height of one row."""
         return self.theme.font().height + PADDING
 
     def extent(self, width: int) -> tuple[int, int]:
@@ -91,7 +91,7 @@ class ListView(Scrollable):
             painter.text(row.inset(PADDING, 0), str(self._items[index]), ink)
 
     def paint_focus(self, painter: Painter) -> None:
-        """Nothing more: its border and its selection show the focus."""
+        """Draw no ring, because its border and its selection show the focus."""
 
     def on_mouse_down(self, event: MouseDown) -> bool:
         """Pick the row under the pointer. Other buttons go on, say to open a menu."""

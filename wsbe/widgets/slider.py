@@ -54,7 +54,7 @@ class Slider(Element):
         self.invalidate()
 
     def natural_size(self) -> tuple[int, int]:
-        """The least that is still of use."""
+        """Return the smallest size at which it is usable."""
         return 64, 2 * END
 
     def paint(self, painter: Painter) -> None:

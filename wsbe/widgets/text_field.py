@@ -67,7 +67,7 @@ class TextField(Element):
         return self.text[self._editor.selection]
 
     def natural_size(self) -> tuple[int, int]:
-        """The least that is still of use, whatever it holds."""
+        """Return the smallest size at which it is usable, whatever it holds."""
         return 80, self.theme.CONTROL_HEIGHT
 
     def paint(self, painter: Painter) -> None:
@@ -87,7 +87,7 @@ class TextField(Element):
         painter.text(Rect(left, 0, stops[-1], bounds.height), self.text, ink)
 
     def paint_focus(self, painter: Painter) -> None:
-        """Nothing more: its border always shows the focus."""
+        """Draw no ring, because its border always shows the focus."""
 
     def on_mouse_down(self, event: MouseDown) -> None:
         """Put the caret at the pointer; with Shift, select up to there."""
