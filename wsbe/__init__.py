@@ -29,9 +29,7 @@ from wsbe.input.mouse_events import (
     Wheel,
 )
 from wsbe.shell.floating import Floating
-from wsbe.shell.menu import MenuItems, open_menu
 from wsbe.shell.standard_frame import StandardFrame
-from wsbe.shell.taskbar import Taskbar
 from wsbe.simulator import Simulator
 from wsbe.themes import load as load_theme
 from wsbe.ui import cursors, shapes
@@ -47,27 +45,46 @@ from wsbe.ui.painter import Painter
 from wsbe.ui.sliced_frame import SlicedFrame
 from wsbe.ui.theme import DEFAULT as theme
 from wsbe.ui.theme import HOW_TO_CHANGE, Theme
-from wsbe.ui.wallpaper import gradient
-from wsbe.widgets.button import Button
-from wsbe.widgets.checkbox import Checkbox
-from wsbe.widgets.console import Console
-from wsbe.widgets.label import Label
-from wsbe.widgets.layout import Column, Row, stretched
-from wsbe.widgets.list_view import ListView
-from wsbe.widgets.pressable import Pressable
-from wsbe.widgets.scrolling import Scrollable, ScrollView
-from wsbe.widgets.slider import Slider
-from wsbe.widgets.text_field import TextField
 
 if TYPE_CHECKING:
     from wsbe.boot.failure import OSFailed
     from wsbe.boot.player import BootedOS
     from wsbe.client import connect
+    from wsbe.shell.menu import MenuItems, open_menu
+    from wsbe.shell.taskbar import Taskbar
+    from wsbe.ui.wallpaper import gradient
+    from wsbe.widgets.button import Button
+    from wsbe.widgets.checkbox import Checkbox
+    from wsbe.widgets.console import Console
+    from wsbe.widgets.label import Label
+    from wsbe.widgets.layout import Column, Row, stretched
+    from wsbe.widgets.list_view import ListView
+    from wsbe.widgets.pressable import Pressable
+    from wsbe.widgets.scrolling import Scrollable, ScrollView
+    from wsbe.widgets.slider import Slider
+    from wsbe.widgets.text_field import TextField
 
 _LOADED_ON_USE = {
     "connect": "wsbe.client",
     "BootedOS": "wsbe.boot.player",
     "OSFailed": "wsbe.boot.failure",
+    "MenuItems": "wsbe.shell.menu",
+    "open_menu": "wsbe.shell.menu",
+    "Taskbar": "wsbe.shell.taskbar",
+    "gradient": "wsbe.ui.wallpaper",
+    "Button": "wsbe.widgets.button",
+    "Checkbox": "wsbe.widgets.checkbox",
+    "Console": "wsbe.widgets.console",
+    "Label": "wsbe.widgets.label",
+    "Column": "wsbe.widgets.layout",
+    "Row": "wsbe.widgets.layout",
+    "stretched": "wsbe.widgets.layout",
+    "ListView": "wsbe.widgets.list_view",
+    "Pressable": "wsbe.widgets.pressable",
+    "Scrollable": "wsbe.widgets.scrolling",
+    "ScrollView": "wsbe.widgets.scrolling",
+    "Slider": "wsbe.widgets.slider",
+    "TextField": "wsbe.widgets.text_field",
 }
 """Loading these at once would slow the start of every script that has no use for them."""
 
@@ -76,7 +93,11 @@ class _Package(ModuleType):
     def __getattr__(self, name: str) -> object:
         if name not in _LOADED_ON_USE:
             raise AttributeError(f"module 'wsbe' has no attribute {name!r}")
-        return getattr(import_module(_LOADED_ON_USE[name]), name)
+        value = vars(self)[name] = getattr(import_module(_LOADED_ON_USE[name]), name)
+        return value
+
+    def __dir__(self) -> list[str]:
+        return [*vars(self).keys() | _LOADED_ON_USE.keys()]
 
     def __setattr__(self, name: str, value: object) -> None:
         if name == "theme":  # It would change no desktop, and say nothing.
