@@ -166,6 +166,7 @@ class InputManager:
         kept = blocked or bool(self._guard.call(stack.policy.pressed, target, event))
         if popups and button in HOLDING_BUTTONS:
             stack.dismiss(popups, target)
+            kept = kept or (target is not None and any(p.button is target for p in popups))
         if not dispatcher.press(button, kept) and target is not None and target.dispatcher:
             self._guard.call(stack.policy.ignored, target.root, event)
 

@@ -28,7 +28,9 @@ class Window(PlacedWindow):
     opened_from: Window | None = None
     """For a popup or a dialog: the window that will get the keys after it."""
     anchor: Listener | None = None
-    """For a popup: an element, such as its button, on which a press does not close it."""
+    """For a popup: an element, such as a submenu's entry, on which a press does not close it."""
+    button: Listener | None = None
+    """For a popup: an element on which a press only closes it, and so does not open it again."""
 
     def __init__(
         self,

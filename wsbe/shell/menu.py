@@ -37,10 +37,13 @@ def open_menu(where: Desktop | Listener, x: int, y: int, items: MenuItems) -> Wi
     owner, (left, top) = where.root, where.origin
     if not isinstance(owner, Window) or owner.closed:
         raise InputError(f"{where!r} is in no open window, so it can open no menu")
-    # A menu that was to hang under an element, such as its button, keeps that gap above it.
-    above = where.height - y if isinstance(where, Element) and y >= where.height else y
+    # A menu that starts under an element is that button's. If it must, it lies as far above it.
+    button = where if isinstance(where, Element) and y >= where.height else None
+    above = y if button is None else button.height - y
     y = menu.top_on(owner.desktop, below=top + y, above=top + above)
-    return menu.open(owner.desktop, left + x, y, owner)
+    popup = menu.open(owner.desktop, left + x, y, owner)
+    popup.button = button
+    return popup
 
 
 class Menu(Column):

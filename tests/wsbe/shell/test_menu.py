@@ -66,3 +66,13 @@ def test_a_buttons_menu_never_covers_the_button(sim, panel_y):
 def test_items_of_the_wrong_kind_are_named(sim, items):
     with pytest.raises(wsbe.InputError, match="must be a dict from each item's text"):
         wsbe.open_menu(sim.desktop, 0, 0, items)
+
+
+@pytest.mark.parametrize("role", ["panel", "normal"])
+def test_a_second_click_on_its_button_closes_a_menu(sim, role):
+    button = wsbe.Button("File", lambda: wsbe.open_menu(button, 0, 30, {"Open": print}))
+    button.rect = (4, 4, 60, 30)
+    sim.desktop.create_window(0, 0, 640, 80, role=role).add(button)
+    for open_menus in (1, 0, 1):
+        sim.mouse.click(button)
+        assert len(sim.desktop.popups) == open_menus
