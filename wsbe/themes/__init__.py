@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fakeos.errors import InputError
 from wsbe.base.user_code import running
+from wsbe.ui.frame import new_frame
 from wsbe.ui.theme import Theme
 
 BUILT_IN = ("default", "classic")
@@ -25,6 +26,8 @@ def load(source: ThemeSource) -> Theme:
         raise InputError(f"theme {str(source)!r}: no such file, nor one of {', '.join(BUILT_IN)}")
     with running(Path(source), "theme") as defined:
         theme = defined.get("theme")
+        if isinstance(theme, Theme) and theme.frame:
+            new_frame(theme.frame, theme)  # Made here, a fault in it is reported as the file's.
     if not isinstance(theme, Theme):
         raise InputError(f"{source}: a theme file needs a line such as theme = wsbe.Theme(...)")
     return theme

@@ -1,6 +1,5 @@
 """Keeps an exception in a user's handler from leaving the desktop half updated."""
 
-import sys
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -34,8 +33,15 @@ class Guard:
         if self._depth:
             return  # Another handler is asking what is on the screen, and is not to blame.
         errors, self.errors[:] = self.errors[:], []
-        # One fault in a `paint` is met for each window and area, but is worth printing only once.
-        texts = list(dict.fromkeys("".join(traceback.format_exception(each)) for each in errors))
-        sys.stderr.writelines(texts if self.keep_going else texts[1:])
+        # One faulty `paint` or `box` raises for every widget, but is worth printing only once.
+        distinct = list({_identity(error): error for error in errors}.values())
+        for error in distinct if self.keep_going else distinct[1:]:
+            traceback.print_exception(error)
         if errors and not self.keep_going:
             raise errors[0]
+
+
+def _identity(error: Exception) -> tuple[str, str, int | None]:
+    """What an exception says, and the line that raised it."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return repr(error), place.filename, place.lineno

@@ -81,3 +81,10 @@ def test_one_fault_in_many_frames_is_reported_once(sim, capsys):
     sim.desktop.guard.keep_going = True
     sim.pump()
     assert capsys.readouterr().err.count("KeyError: 'mine'") == 1
+
+
+def test_a_fault_in_a_theme_files_frame_is_one_line_with_its_place(tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text("import wsbe\ntheme = wsbe.Theme(frame=lambda theme: theme.TITLE)\n")
+    with pytest.raises(wsbe.InputError, match=r"mine\.py:2: AttributeError"):
+        wsbe.load_theme(path)
