@@ -119,7 +119,10 @@ class Dispatcher:
             taken = self._send(self.captured, MouseMove)
             if self.grab and not taken and self.buttons & MAIN_BUTTONS:
                 # What is dragged either stays under the pointer, or asks for a hit test itself.
-                self.guard.call(self.grab.move, self.x, self.y)
+                try:  # `guard.call` would slow the drag of a plain window by up to a tenth.
+                    self.grab.move(self.x, self.y)
+                except Exception as error:
+                    self.guard.hold(error)
             else:
                 self.refresh_hover()  # This comes last, as the handler may move its element.
         else:

@@ -21,12 +21,16 @@ class Guard:
         try:
             return handler(*arguments)
         except Exception as error:
-            if HANDLER_NOTE not in getattr(error, "__notes__", ()):
-                error.add_note(HANDLER_NOTE)
-            self.errors.append(error)
+            self.hold(error)
             return None
         finally:
             self._depth -= 1
+
+    def hold(self, error: Exception) -> None:
+        """Keep an exception for `report`."""
+        if HANDLER_NOTE not in getattr(error, "__notes__", ()):
+            error.add_note(HANDLER_NOTE)
+        self.errors.append(error)
 
     def report(self) -> None:
         """Raise the first exception held back, unless told to keep going, and print the others."""
