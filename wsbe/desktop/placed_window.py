@@ -14,7 +14,7 @@ class PlacedWindow(PaintedWindow):
 
     role: Role
     snapped: Snap | None = None
-    loose_rect = Rect(0, 0, 0, 0)
+    loose_rect: Rect
     """While it is snapped: where `restore` puts it."""
     _min_size: tuple[int, int] | None = None
 

@@ -54,6 +54,7 @@ class Window(PlacedWindow):
             desktop.stack, checked(rect, solid), layer, content, silhouette, make_frame
         )
         self.desktop, self.role, self.owner = desktop, role, owner
+        self.loose_rect = self._rect
         self.on_close_request: Callable[[], object] = self.close
         """What the close button does."""
         self._title, self.name = title, title or "Window"
