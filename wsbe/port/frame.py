@@ -9,7 +9,7 @@ from wsbe.desktop.snap import Snap
 from wsbe.kernel.frames import Struct
 from wsbe.kernel.surface import Format
 from wsbe.port.sample_window import Pose, SampleWindow
-from wsbe.port.slices import as_surface, exact_sprite, sliced
+from wsbe.port.slices import as_surface, exact_sprite, sliced, stretched
 from wsbe.ui.boxes import State
 from wsbe.ui.color import premultiplied
 from wsbe.ui.font import Font
@@ -47,7 +47,10 @@ def title_font(sample: SampleWindow) -> Font:
 
 
 def smallest_size(sample: SampleWindow, frames: list[Struct]) -> tuple[int, int]:
-    """The frame's own minimum, or more if the parts of it that do not stretch need more."""
+    """The frame's own minimum, or more if the parts of it that do not stretch need more.
+
+    The first of `frames` is the loose one.
+    """
     sizes = [sample.frame.min_size]
     for frame in frames:
         in_window = [(slices, 0) for slices in (*frame["picture"], frame["stencil"])]
@@ -57,7 +60,19 @@ def smallest_size(sample: SampleWindow, frames: list[Struct]) -> tuple[int, int]
         for slices, margin in in_window + in_layer:
             image, middle = slices["image"].bounds.inset(margin), slices["middle"]
             sizes.append((image.width - middle.width, image.height - middle.height))
-    return max(width for width, _ in sizes), max(height for _, height in sizes)
+    width, height = max(width for width, _ in sizes), max(height for _, height in sizes)
+    # In a very small window, the shadows of two opposite sides blur into each other.
+    for side in range(min(width, height), min(width, height) + 2 * frames[0]["margin"]):
+        size = max(width, side), max(height, side)
+        if _shadow_stretches_to(size, sample, frames[0]):
+            return size
+    return width, height
+
+
+def _shadow_stretches_to(size: tuple[int, int], sample: SampleWindow, frame: Struct) -> bool:
+    shadow = sample.take(Pose(size)).outline.shadow
+    assert shadow
+    return np.array_equal(shadow.array, stretched(frame["shadow"], *shadow.bounds[2:]) >> 24)
 
 
 def _picture(sample: SampleWindow, pose: Pose) -> Struct:

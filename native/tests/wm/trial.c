@@ -141,12 +141,13 @@ static void make_a_call(void)
     case 6:
         wk_invalidate(window, any_rect(100, 100));
         break;
-    case 7: {
-        int32_t dy = between(-40, 40);
-        scrolled[which] += dy;
-        wk_scroll_window(window, stripes, dy);
+    case 7:
+        for (int i = 0; i < 2; i++) { /* The second moves pixels that the first left unpainted. */
+            int32_t dy = one_in(8) ? between(-200, 200) : between(-9, 9);
+            scrolled[which] += dy;
+            wk_scroll_window(window, stripes, dy);
+        }
         break;
-    }
     case 8:
         window->min_width = any_coordinate(100);
         window->min_height = any_coordinate(100);

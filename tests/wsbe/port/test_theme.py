@@ -1,5 +1,6 @@
 """Which themes are exported, which are refused, and what comes with their fonts."""
 
+import re
 import shutil
 
 import font_roboto
@@ -50,6 +51,12 @@ def dotted_box(painter, area, kind, state):
 @pytest.mark.parametrize("name", ["gradient", "tabbed", "borderless"])
 def test_an_unusual_frame_that_does_stretch_is_exported(name, tmp_path):
     assert "wm_theme.c" in port.export(tmp_path, theme=THEMES / f"{name}.py").written
+
+
+def test_a_window_stays_large_enough_for_its_corners_and_shadow(tmp_path):
+    port.export(tmp_path, theme=wsbe.Theme(WINDOW_RADIUS=30))
+    (height,) = re.findall(r"\.min_height = (\d+)", (tmp_path / "wm_theme.c").read_text())
+    assert 2 * 30 < int(height) < 2 * 50
 
 
 @pytest.mark.parametrize(
