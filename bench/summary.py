@@ -17,6 +17,7 @@ KINDS = {
     "Text": ("pixels|drawing", "glyph"),
     "10,000 triangles, from Python": ("triangles", ""),
     "Replaying into an OS in QEMU": ("boot", ""),
+    "The exported window manager": ("window_manager", ""),
     "A client's whole window": ("clients", "client's present"),
 }
 """Each with patterns for its modules and for the start of its rows' work."""

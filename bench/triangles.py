@@ -12,7 +12,7 @@ import numpy as np
 import sdl2
 
 import wsbe
-from bench.harness import Comparison, timed
+from bench.harness import Comparison, busy
 from wsbe.three import Camera, Mesh, Node, View3D, meshes
 
 WIDTH, HEIGHT = 640, 480
@@ -37,8 +37,8 @@ def comparisons() -> Iterator[Comparison]:
                 "10,000 triangles",
                 f"{case}, {'smooth' if smooth else 'flat'}",
                 "SDL_RenderGeometry",
-                timed(our_redraw(view), REDRAWS),
-                timed(lambda draw=theirs: [draw() for _ in range(REDRAWS)], REDRAWS),
+                busy(our_redraw(view), REDRAWS),
+                busy(lambda draw=theirs: [draw() for _ in range(REDRAWS)], REDRAWS),
                 rounds=25,
             )
 

@@ -4,12 +4,14 @@ import inspect
 import re
 import shlex
 import shutil
+import subprocess
 
 import pytest
 
 import wsbe
 import wsbe.three
 from tests.tools import DATA, ROOT, run_wsbe
+from tests.wsbe.boot.kernels import need_qemu
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -30,10 +32,15 @@ def test_the_readmes_headless_commands_run(tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     shutil.copy(DATA / "traces" / "serial.log", tmp_path)
     shutil.copy(ROOT / "native" / "example" / "desktop.c", tmp_path / "gui.c")
+    shutil.copy(DATA / "released" / "live-session.wsbe", tmp_path / "drag.wsbe")
+    need_qemu()
+    run_wsbe("port", "export", "wk", cwd=tmp_path)
+    subprocess.run(["make", "-sC", tmp_path / "wk" / "example"], check=True)
+    shutil.copy(tmp_path / "wk" / "example" / "desktop.elf", tmp_path / "myos.iso")
     lines = [line for block in blocks(PAGES[0], "sh") for line in block.splitlines()]
     commands = [shlex.split(line, comments=True) for line in lines if line.startswith("wsbe ")]
-    headless = [command[1:] for command in commands if command[1] != "run"]
-    assert len(headless) >= 4
+    headless = [words[1:] for words in commands if words[1] != "run" and "--record" not in words]
+    assert {words[0] for words in headless} == {"check", "boot", "trace", "replay", "guest", "port"}
     for arguments in headless:
         result = run_wsbe(*arguments, cwd=tmp_path)
         assert result.returncode == 0, result.stderr
