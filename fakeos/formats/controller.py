@@ -9,6 +9,9 @@ KEYBOARD, MOUSE = 0, 1
 IS_FULL, FROM_MOUSE = 0x01, 0x20
 """In the controller's status: a byte waits, and it is the mouse's."""
 WRITE_CONFIGURATION, TRANSLATES = 0x60, 0x40
+MOUSE_INTERRUPTS, MOUSE_IS_OFF = 0x02, 0x20
+"""In the configuration byte, as is TRANSLATES."""
+_DISABLE_MOUSE, _ENABLE_MOUSE = 0xA7, 0xA8
 _PORTS = {0xD4: MOUSE, 0x90: 2, 0x91: 3, 0x92: 4, 0x93: 5}
 _ECHOES = (0xD2, 0xD3)
 _WITH_PARAMETER = {WRITE_CONFIGURATION, 0xD1, *_ECHOES, *_PORTS}
@@ -23,6 +26,8 @@ class Controller:
     def __init__(self) -> None:
         self.owes_reply = False
         """Whether the next byte read is the controller's own, even if marked as the mouse's."""
+        self.configuration: int | None = None
+        """None until the host writes it."""
         self._command: int | None = None
         self._translates = self._uses_set_2 = True
         self._to_keyboard: int | None = None
@@ -34,6 +39,20 @@ class Controller:
         """The host wrote to port 0x64."""
         self._command = value if value in _WITH_PARAMETER else None
         self.owes_reply |= value in _WITH_REPLY
+        if self.configuration is not None and value == _DISABLE_MOUSE:
+            self.configuration |= MOUSE_IS_OFF
+        elif self.configuration is not None and value == _ENABLE_MOUSE:
+            self.configuration &= ~MOUSE_IS_OFF
+
+    def why_unread(self) -> str:
+        """The likeliest reason why the host never fetched the mouse's packets."""
+        if self.configuration is not None:
+            byte = f"the controller's configuration byte is {self.configuration:02x}"
+            if self.configuration & MOUSE_IS_OFF:
+                return f"{byte}, whose bit 5 turns the mouse's port off"
+            if not self.configuration & MOUSE_INTERRUPTS:
+                return f"{byte}, which lacks bit 1 for IRQ 12"
+        return "is IRQ 12 or IRQ 2 masked?"
 
     def write(self, value: int) -> int | None:
         """The host wrote to port 0x60. Returns the mouse port that the byte went to, if any."""
@@ -41,6 +60,7 @@ class Controller:
         if command is None:
             self._tell_keyboard(value)
         elif command == WRITE_CONFIGURATION:
+            self.configuration = value
             self._translates = bool(value & TRANSLATES)
         self.owes_reply |= command in _ECHOES
         return _PORTS.get(command or 0)

@@ -5,15 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from fakeos.formats import likeness
 from fakeos.formats.chunk import Device, Entry, Header
 from fakeos.formats.controller import KEYBOARD, MOUSE
 from fakeos.formats.handshake import Handshake
 from fakeos.formats.source import Source
-from fakeos.mouse_commands import SELF_TEST_PASSED
+from fakeos.mouse_commands import ACK, SELF_TEST_PASSED
 from fakeos.mouse_encoder import ALWAYS_SET, MAIN_BUTTONS
 
 MOST_BEFORE_PACKETS = 10_000
 """Keys and resets that may be held while the handshake's settings are not yet known."""
+POLLED_SAMPLE = 15
+"""Enough bytes for three packets and the acknowledgements after them."""
 
 WireByte = tuple[int, int | None, int, bool, int]
 """Its line, its time, its value, whether the host sent it, and the controller's port."""
@@ -99,24 +102,43 @@ class _Multiplexer:
         return _BYTES[first] + data[1:]
 
 
-def after_handshake(entries: Iterator[Entry]) -> Iterator[Entry]:
+def after_handshake(source: Source, entries: Iterator[Entry]) -> Iterator[Entry]:
     """For a trace of the mouse's side alone, which may start with its replies and so its ID.
 
     Acknowledgements alone are left in, as a driver that forgot to read them is out of step.
     """
-    start = []
+    start, data = [], b""
     for entry in entries:
         start.append(entry)
-        if entry.data.strip(b"\xfa\xaa\0\3\4") or len(start) > 100:
+        data += entry.data
+        # Only after an acknowledgement can the next packets show that the driver polls.
+        enough = POLLED_SAMPLE if data.lstrip(b"\xaa\0")[:1] == _BYTES[ACK] else 1
+        if len(data.lstrip(b"\xfa\xaa\0\3\4")) >= enough or len(start) > 100:
             break
-    match = _REPLIES.match(b"".join(entry.data for entry in start))
-    if not match or not match[0].strip(b"\xfa"):
-        return chain(start, entries)
-    left, protocol = match.end(), (match[1] or b"\0")[0]
+    match = _REPLIES.match(data)
+    left, protocol = 0, 0
+    if match and match[0].strip(b"\xfa"):
+        left, protocol = match.end(), (match[1] or b"\0")[0]
+    polled_size = likeness.polled_size(data[left:].lstrip(b"\xfa")[:POLLED_SAMPLE])
     for at, entry in enumerate(start):
         start[at], left = entry._replace(data=entry.data[left:]), max(0, left - len(entry.data))
     entries = chain(start, entries)
+    if polled_size:
+        source.conventions.append("the fa before each packet acknowledges the driver's poll")
+        entries = _without_acknowledgements(entries, polled_size)
     return (Entry(*entry[:3], protocol) for entry in entries) if protocol else entries
+
+
+def _without_acknowledgements(entries: Iterator[Entry], packet_size: int) -> Iterator[Entry]:
+    """Leave out each `fa` that stands where a packet should start."""
+    place = 0
+    for entry in entries:
+        kept = bytearray()
+        for value in entry.data:
+            if place or value != ACK:
+                kept.append(value)
+                place = (place + 1) % packet_size if place or value & ALWAYS_SET else 0
+        yield entry._replace(data=bytes(kept))
 
 
 def _after_power_on(wire: Iterator[WireByte]) -> Iterator[WireByte]:

@@ -42,6 +42,14 @@ def only_first_bytes(data: bytes) -> bool:
     return len(data) >= 6 and all(map(could_start_packet, data))
 
 
+def polled_size(data: bytes) -> int | None:
+    """The size of the first packets, if `fa` follows each, as when a driver asks for every one."""
+    for size, packet in ((3, _START + b".."), (4, _START + b".." + _WHEEL)):
+        if re.match(b"(?:%b\xfa){3}" % packet, data, re.DOTALL):
+            return size
+    return None
+
+
 def is_packet(data: bytes) -> bool:
     return _ANY_PACKET.fullmatch(data) is not None
 

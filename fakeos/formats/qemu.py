@@ -80,7 +80,7 @@ def read(source: Source, lines: Iterator[Line]) -> Iterator[WireByte]:
     if stale.count:
         source.findings.append(stale.finding())
     elif sent_at and not stale.has_mouse_bytes:
-        cause = "the mouse sent packets that the guest never read; is IRQ 12 or IRQ 2 masked?"
+        cause = f"the mouse sent packets that the guest never read; {controller.why_unread()}"
         source.findings.append(Finding("unread packets", sent_at, cause))
 
 

@@ -29,11 +29,12 @@ Reader = Callable[[Source, Iterator[Line]], Contents]
 
 def _raw(source: Source, _: Iterator[Line]) -> Contents:
     foreign.refuse_capture(source)
-    return Header(), conversation.after_handshake(Entry(0, block) for block in source.blocks())
+    entries = (Entry(0, block) for block in source.blocks())
+    return Header(), conversation.after_handshake(source, entries)
 
 
 def _dump(source: Source, lines: Iterator[Line]) -> Contents:
-    return Header(), conversation.after_handshake(dumps.read(source, lines))
+    return Header(), conversation.after_handshake(source, dumps.read(source, lines))
 
 
 def _of_wire(parse: Callable[[Source, Iterator[Line]], Iterator[conversation.WireByte]]) -> Reader:

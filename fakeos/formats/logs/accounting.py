@@ -113,8 +113,10 @@ def _judge(table: Table, reading: Reading) -> Verdict | None:
 
 def _likeness_of_stream(table: Table, reading: Reading, rows: list[bytes]) -> Likeness:
     data, is_whole_row = b"".join(rows), table.width == len(reading.columns)
-    if reading.fields[0].name == "bytes" and set(map(len, rows)) in ({3}, {4}):
-        return likeness.of_packets(rows)  # Out of step, it would be one number, lowest byte last.
+    if reading.fields[0].name != "byte" and set(map(len, rows)) in ({3}, {4}):
+        # A number that holds a whole packet must start with the packet's first byte.
+        found = likeness.of_packets(rows)
+        return likeness.NONE if reading.objection and found.odd > 2 * MOST_ODD else found
     is_constant = not is_whole_row and all(map(table.is_constant, reading.columns))
     if is_constant or (len(reading.columns) == 1 and likeness.only_first_bytes(data)):
         return likeness.NONE

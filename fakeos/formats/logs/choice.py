@@ -2,17 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from itertools import chain
 
 from fakeos.formats import likeness
-from fakeos.formats.logs.accounting import Verdict, best_readings
+from fakeos.formats.logs.accounting import MOST_ODD, Verdict, best_readings
 from fakeos.formats.logs.fields import Field
-from fakeos.formats.logs.joining import is_one_mouse, joined
+from fakeos.formats.logs.joining import is_one_mouse, joined, stacked
 from fakeos.formats.logs.motions import USB
-from fakeos.formats.logs.pattern import describing
 from fakeos.formats.logs.readings import Reading, meaning, values
-from fakeos.formats.logs.tables import Table
-from fakeos.formats.logs.variants import are_related, buttons_elsewhere
+from fakeos.formats.logs.suggestion import option, pattern_for
+from fakeos.formats.logs.tables import Table, are_related
+from fakeos.formats.logs.words import missed_buttons, pattern_with_words
 
 MOST_TABLES = 12
 """Only the largest tables are read in every way."""
@@ -37,12 +36,17 @@ class Choice:
 
 def choose(tables: list[Table], line_count: int, only_hex: bool) -> Choice | None:
     """None if no table has to do with a mouse. Raises Refusal."""
-    tables = sorted(tables, key=lambda table: -len(table.rows) * _weight(table))
+    without_numbers = [table for table in tables if not table.width]
+    tables = [table for table in tables if table.width]
+    tables.sort(key=lambda table: -len(table.rows) * _weight(table))
     largest = tables[:MOST_TABLES]
-    each = (best_readings(table, only_hex) for table in chain(largest, joined(largest)))
+    candidates = [*largest, *joined(largest)]
+    each = (best_readings(table, only_hex) for table in candidates)
     ranked = [found for found in each if found and _is_credible(found[0], line_count, only_hex)]
     ranked.sort(key=lambda verdicts: -_score(verdicts[0]))
     best = ranked[0][0] if ranked else None
+    if not only_hex and (not best or best.objection or best.reading.is_stream):
+        _refuse_if_spread(candidates, best)
     # Some columns of a wide table, such as a touchpad's, may pass for a packet by chance.
     is_weak = not best or (best.objection not in ("", USB) and best.table.width > 4)
     if tables and is_weak and _is_plain_hex(tables[0], line_count, only_hex):
@@ -50,19 +54,36 @@ def choose(tables: list[Table], line_count: int, only_hex: bool) -> Choice | Non
         reading = Reading(tuple(range(width)), (Field("byte", "x"),) * width)
         return Choice([Verdict(tables[0], reading, [], 1, 0, "")], tables[1:])
     if ranked:
-        return _if_beyond_doubt(ranked, tables)
+        return _if_beyond_doubt(ranked, tables + without_numbers)
     if tables and tables[0].names_mouse and len(tables[0].rows) >= 3:
         cause = "no reading of its numbers gives packets; describe them with --pattern"
         raise Refusal(tables[0], f"not a mouse trace: {cause}")
     return None
 
 
+def _refuse_if_spread(tables: list[Table], best: Verdict | None) -> None:
+    """Packets that take several lines need a pattern, unless they read the same as a stream."""
+    each = (best_readings(stack) for table in tables for stack in stacked(table))
+    sound = [v for found in each for v in found if v.odd <= MOST_ODD and not v.reading.is_stream]
+    sound = [v for v in sound if not v.objection and len(v.reading.columns) == v.table.width]
+    sound.sort(key=lambda verdict: -_score(verdict))
+    sound = [verdict for verdict in sound if verdict.table is sound[0].table]
+    if best and not best.objection:
+        stream = best.data
+        if all(packet in stream for v in sound for packet in v.taken if isinstance(packet, bytes)):
+            return
+    if sound:
+        rivals = [verdict for verdict in sound if not _agree(verdict, sound[0])]
+        raise _with_patterns("each packet takes several lines", [sound[0], *rivals[:1]], [])
+
+
 def _if_beyond_doubt(ranked: list[list[Verdict]], tables: list[Table]) -> Choice:
     verdicts, best = ranked[0], ranked[0][0]
     others = [table for table in tables if not table.shapes & best.table.shapes]
-    if best.reading.is_motion and (elsewhere := buttons_elsewhere(best, tables)):
-        cause = "buttons in words or on lines of their own are not read; print the bytes"
-        raise Refusal(elsewhere, cause)
+    if best.reading.is_motion and (missed := missed_buttons(best, tables)):
+        if pattern := pattern_with_words(best, missed):
+            raise Refusal(missed[0], f"it seems to give buttons in words. Give {option(pattern)}")
+        raise Refusal(missed[0], "buttons on lines of their own are not read; print the bytes")
     if not best.reading.is_complete:
         raise Refusal(best.table, best.objection)
     if best.objection:
@@ -111,7 +132,7 @@ def _with_patterns(cause: str, verdicts: list[Verdict], others: list[Table]) -> 
     table = verdicts[0].table
     alike = [o for o in others if o.width == table.width and are_related(table.texts, o.texts)]
     alike = [o for o in alike if [*o.names.values()] == [*table.names.values()]]
-    patterns = " or else ".join(describing(v.table, v.reading, alike) for v in verdicts)
+    patterns = " or else ".join(option(pattern_for(v.table, v.reading, alike)) for v in verdicts)
     advice = "If they are in USB's boot protocol, give" if cause == USB else "Give"
     return Refusal(table, f"{cause}. {advice} {patterns}")
 

@@ -10,11 +10,20 @@ from fakeos.mouse_encoder import MAIN_BUTTONS
 from fakeos.report import Report
 
 PACKET = ("b0", "b1", "b2", "b3")
+WHOLE_PACKETS = {"packet3": 3, "packet4": 4}
+"""A packet of so many bytes that is printed as one number, whose lowest byte is the first."""
+STREAM = ("byte", "bytes", *WHOLE_PACKETS)
+"""The fields that give the next bytes of the stream, wherever a packet starts."""
 BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
-RADIXES = {"x": 16, "d": 10, "o": 8, "b": 2}
+RADIXES = {"x": 16, "d": 10, "u": 10, "o": 8, "b": 2}
 TRUTH = {"false": 0, "true": 1}
 LETTERS = re.compile("[l-][rm-][rm-]")
 """The buttons that are held, as in `L-M`."""
+BUTTON_WORD = re.compile(
+    r"(?<![a-z])(left|right|mid(?:dle)?|[lrm](?:mb|b|btn)?)(?:[ _]?(?:button|btn|click))?(?![a-z])"
+    r"([\s_=:]*(?:up|released?|off|no|false|0)\b)?"
+)
+"""A button's name, and the word after it that says that it is not held, if there is one."""
 
 _IN_REPORT = {
     **dict.fromkeys(["dx", "x"], ("dx", 1)),
@@ -26,18 +35,21 @@ _IN_REPORT = {
     "wheel_up": ("wheel", -1),
 }
 """The part of a report that each field adds to, and the factor."""
-NAMES = (*PACKET, "byte", "bytes", *(name for name in _IN_REPORT if name != "b0"), "time")
+NAMES = (*PACKET, *STREAM, *(name for name in _IN_REPORT if name != "b0"), "time")
 
 
 class Field(NamedTuple):
     name: str
     radix: str
-    """A key of RADIXES, or "f" for a decimal fraction."""
+    """A key of RADIXES, or "f" for a decimal fraction, or "w" for the names of buttons."""
 
 
 def number(text: str, radix: str) -> int:
     """Raises ValueError. A negative number that was printed as unsigned comes back negative."""
     text = text.strip()
+    if radix == "w":
+        held = {name[0] for name, is_up in BUTTON_WORD.findall(text) if not is_up}
+        return sum(bit for name, bit in BUTTON_BITS.items() if name[0] in held)
     if text in TRUTH:
         return TRUTH[text]
     if LETTERS.fullmatch(text):
@@ -54,9 +66,14 @@ def number(text: str, radix: str) -> int:
 
 
 def as_bytes(text: str, field: Field) -> bytes:
-    """The byte on the wire that a field stands for, or several for `bytes`. Raises ValueError."""
+    """The byte or bytes on the wire that a field stands for. Raises ValueError."""
     if field.name == "bytes":
         return bytes.fromhex(text.strip().removeprefix("0x"))
+    if size := WHOLE_PACKETS.get(field.name):
+        value = int(text, RADIXES[field.radix])
+        if not -(1 << 31) <= value < 1 << 8 * size or (value < 0 and size < 4):
+            raise ValueError(f"{text.strip()[:20]!r} is not {size} bytes")
+        return value.to_bytes(size, "little", signed=value < 0)
     value = number(text, field.radix)
     if not -256 <= value <= 256 - (field.name != "dy"):
         raise ValueError(f"{text[:20]!r} is not a byte")
@@ -71,7 +88,7 @@ def _as_count(text: str, field: Field) -> int:
         raise ValueError(f"{text[:20]!r} is not a mask of buttons")
     if field.name in BUTTON_BITS:
         value = bool(value)
-    is_one_byte = field.radix in "xb" and 0x80 <= value <= 0xFF and field.name not in ("x", "y")
+    is_one_byte = field.radix in "xbu" and 0x80 <= value <= 0xFF and field.name not in ("x", "y")
     return _IN_REPORT[field.name][1] * (value - 256 if is_one_byte else value)
 
 

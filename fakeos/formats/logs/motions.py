@@ -21,7 +21,7 @@ from fakeos.formats.logs.readings import (
 from fakeos.formats.logs.tables import Table, is_separator
 
 USB = "these look like a USB mouse's reports, whose buttons lack bit 3, and not like PS/2 packets"
-WRAPPED = "counts near 255 and none below 0 have lost their signs; print the packet's bytes instead"
+WRAPPED = "counts near 255 and none below 0 seem to be bytes that have lost their signs"
 
 
 def of_motion(table: Table) -> Iterator[Reading]:
@@ -45,7 +45,7 @@ def _named_axes(table: Table) -> Iterator[Reading]:
             plan = plan if is_signed else planned([x, y], ["x", "y"])
             plan = replace(plan, objection="x and y may be motion or positions")
         elif counts and not is_signed and 0xE0 <= max(counts) <= 0xFF:
-            plan = replace(plan, objection=WRAPPED, is_complete=False)
+            plan = replace(plan, fields=(Field("dx", "u"), Field("dy_up", "u")), objection=WRAPPED)
         elif "b0" in others:
             plan = replace(plan, objection="the sign bits disagree with the counts")
         elif not others.keys() - {"wheel"}:
@@ -66,20 +66,27 @@ def _usb_reports(table: Table) -> Iterator[Reading]:
     cells = {cell.removeprefix("0x") for column in items for cell in table.columns[column]}
     has_counts = not (table.is_constant(items[1]) and table.is_constant(items[2]))
     is_port_number = table.is_constant(first) and items[1] in first_bytes(table)
-    is_named = re.search("usb|hid", " ".join(table.texts))
+    is_named = re.search("usb|hid|[eoux]hci", " ".join(table.texts))
     if is_named or (are_padded_pairs(cells) and has_counts and not is_port_number):
         radix = "d" if any(_is_signed(table, column) for column in items) else "x"
+        if radix == "x" and any(len(cell) == 3 and cell.isdigit() for cell in cells):
+            radix = "u"
         fields = tuple(Field(name, radix) for name in ("buttons", "dx", "dy", "wheel_up"))
         yield Reading(tuple(items[:4]), fields[: len(items)], objection=USB)
 
 
 def _unnamed_axes(table: Table) -> Iterator[Reading]:
     signed = [column for column in table.names if _is_signed(table, column)]
+    if len(signed) == 1:
+        # A short log may have moved only one way along the other axis.
+        lists = (table.list_from(column) for column in table.names)
+        signed = next((list(items) for items in lists if signed[0] in items), [])
+        signed = signed if len(signed) == 2 else []
     if len(signed) >= 2 and not named(table, "x") and is_separator(table.texts[signed[1]]):
-        masks = [column for column in table.names if _is_mask(table, column)]
+        masks = [at for at in table.names if at not in signed and _is_mask(table, at)]
         others = _buttons_and_wheel(table, signed) or dict(zip(["buttons"], masks, strict=False))
         plan = planned(signed[:2], ["dx", "dy"])
-        objection = "nothing says which number is which"
+        objection = "nothing says which number is which" + ("" if others else ", or gives buttons")
         yield from _with_buttons(table, replace(plan, objection=objection), others)
 
 
@@ -102,7 +109,7 @@ def _buttons_and_wheel(table: Table, axes: tuple[int, int] | list[int]) -> dict[
 
 def _with_buttons(table: Table, plan: Reading, others: dict[str, int]) -> Iterator[Reading]:
     fields = [Field(name, _radix(table, column, name)) for name, column in others.items()]
-    for reading in in_each_radix(table, plan):
+    for reading in [plan] if plan.objection == WRAPPED else in_each_radix(table, plan):
         columns = (*reading.columns, *others.values())
         yield replace(reading, columns=columns, fields=(*reading.fields, *fields))
 

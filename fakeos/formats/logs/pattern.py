@@ -1,8 +1,7 @@
 """`--pattern`: the user's own description of a line, such as `mouse: {b0:x} {b1:x} {b2:x}`."""
 
 import re
-import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -17,28 +16,31 @@ from fakeos.formats.logs.fields import (
     NAMES,
     PACKET,
     RADIXES,
+    STREAM,
     Field,
     bytes_reader,
     report_reader,
 )
-from fakeos.formats.logs.readings import Reading
-from fakeos.formats.logs.tables import Table, common_ending, unquoted
+from fakeos.formats.logs.suggestion import option
+from fakeos.formats.logs.tables import unquoted
 from fakeos.formats.reports import Reported, encoded, from_positions
 from fakeos.formats.source import Line, Source
 from fakeos.formats.times import split_log_time
 
+MOST_LINES = 8
 MOST_SKIPS = 4
 """Each `{}` multiplies the ways in which a line that does not match must be tried."""
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(\w*)(?::#?0?(\d?)([^{}]*))?\}|[{}]")
-_AFTER_NUMBER = re.compile(r"^(?:[mun]?s\b)?[\s\]),:]*")
 _START = r" ?(?:(?<![0-9.])|(?=[-+\\]))"
 _DIGITS = {
     "x": _START + r"-?(?:0x|\\x|\$)?[0-9a-f]++h?",
     "d": _START + r"(?:[-+]?\d++(?!\.\d)|true|false|[l-][rm-][rm-])",
+    "u": _START + r"\d++(?!\.\d)",
     "o": _START + r"[0-7]++(?!\d)",
     "b": _START + r"(?:0b)?[01]++(?!\d)",
     "f": _START + r"[-+]?\d++(?:\.\d++)?",
+    "w": ".*?",
     "pair": r" ?(?:0x)?[0-9a-f]{2}",
     "flag": r" ?(?:[01]|true|false)",
     "pairs": r" ?(?:0x)?(?:[0-9a-f]{2})++(?: (?:[0-9a-f]{2})++\b)*+",
@@ -54,18 +56,23 @@ Found = tuple[int, int | None, Sequence[str]]
 
 
 def read(source: Source, lines: Iterator[Line], pattern: str) -> tuple[Header, Iterator[Entry]]:
-    template, fields = _template(pattern)
-    time = next((field for field in fields.values() if field.name == "time"), None)
-    groups = [group for group, field in fields.items() if field is not time]
-    names = [fields[group].name for group in groups]
-    source.conventions.append(f"by --pattern {shlex.quote(pattern)}")
-    found = _matches(source, lines, template, groups, time)
+    fields: dict[str, Field] = {}
+    parts = [part for part in re.split(r"\\n|\n", pattern) if part.strip()]
+    if len(parts) > MOST_LINES:
+        raise _error(pattern, f"it may describe at most {MOST_LINES} lines")
+    templates = [_template(pattern, part, fields) for part in parts]
+    time = fields.pop("time", None)
+    names = [field.name for field in fields.values()]
+    source.conventions.append(f"by {option(pattern)}")
     if _are_bytes(pattern, names):
-        groups.sort(key=lambda group: fields[group].name.replace("bytes", "byte"))
-        as_bytes = bytes_reader([fields[group] for group in groups])
-        entries = (Entry(line, data, at) for line, at, data in _taken(source, found, as_bytes))
-        return Header(), conversation.after_handshake(entries)
-    reports: Iterator[Reported] = _taken(source, found, report_reader([fields[g] for g in groups]))
+        if names[0] not in STREAM:
+            fields = dict(sorted(fields.items(), key=lambda item: item[1].name))
+        found = _matches(source, lines, templates, [*fields], time)
+        taken = _taken(source, found, bytes_reader([*fields.values()]))
+        entries = (Entry(line, data, at) for line, at, data in taken)
+        return Header(), conversation.after_handshake(source, entries)
+    found = _matches(source, lines, templates, [*fields], time)
+    reports: Iterator[Reported] = _taken(source, found, report_reader([*fields.values()]))
     if "x" not in names:
         return Header(), encoded(source, reports)
     first = list(islice(reports, 1))
@@ -73,55 +80,12 @@ def read(source: Source, lines: Iterator[Line], pattern: str) -> tuple[Header, I
     return header, encoded(source, from_positions(chain(first, reports)))
 
 
-def describing(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> str:
-    """The option, quoted for a shell, that reads a table and those `alike` in this way."""
-    fields = dict(zip(reading.columns, reading.fields, strict=True))
-    first, last = min(fields), max(fields)
-    while first and not re.search("[a-z]", _AFTER_NUMBER.sub("", table.label(first))):
-        first -= 1  # Go back to a word, or else count from the start of the line.
-    label = common_ending({other.label(first) for other in (table, *alike) if other.width > first})
-    label = _AFTER_NUMBER.sub("", label)
-    pattern = _escaped(label + (" " if label and _text(table, first)[-1:].isspace() else ""))
-    for column in range(first, last + 1):
-        cells = table.columns[column]
-        if column in fields:
-            pattern += "{{{}:{}}}".format(*fields[column])
-        elif column not in table.names:
-            pattern += cells[0]
-        else:
-            is_hex = any(re.search("[a-fx$h]", cell) for cell in cells)
-            pattern += (
-                "{:d}"
-                if re.fullmatch("true|false|[-lrm]{3}", cells[0])
-                else "{:x}"
-                if is_hex
-                else "{:f}"
-            )
-        pattern += _escaped(_text(table, column + 1)) if column < last else ""
-    is_whole = (
-        first == 0 and last == table.width - 1 and not "".join(table.texts[:: last + 1]).strip()
-    )
-    if is_whole and not re.search("[a-z]", "".join(table.texts)):
-        pattern = f"^{pattern}$"  # Bare numbers would match in other lines too.
-    return "--pattern " + shlex.quote(" ".join(pattern.split()))
-
-
-def _text(table: Table, column: int) -> str:
-    """The text before a column, without spaces that only pad its shorter numbers."""
-    return min((row.texts[column] for row in table.full_rows), key=len)
-
-
-def _escaped(text: str) -> str:
-    return text.replace("{", "{{").replace("}", "}}")
-
-
 def _error(pattern: str, cause: str) -> InputError:
     return InputError(f"pattern {pattern[:80]!r}: {cause}")
 
 
-def _template(pattern: str) -> tuple[str, dict[str, Field]]:
-    """The pattern as `parse` takes it, and its fields by the names that they have there."""
-    fields: dict[str, Field] = {}
+def _template(pattern: str, part: str, fields: dict[str, Field]) -> str:
+    """One line of a pattern as `parse` takes it. Adds its fields, by their names in there."""
 
     def rewrite(match: re.Match[str]) -> str:
         name, width, radix = match.groups()
@@ -131,10 +95,11 @@ def _template(pattern: str) -> tuple[str, dict[str, Field]]:
             raise _error(pattern, f"a lone {match[0]}; write it twice to match one in the line")
         if name and name not in NAMES:
             raise _error(pattern, f"{{{name}}} is not one of {', '.join(NAMES)}")
-        is_byte = name in (*PACKET, "byte", "bytes")
+        is_byte = name in (*PACKET, *STREAM)
         radix = radix or ("x" if is_byte or not name else "f" if name == "time" else "d")
-        if radix not in (*RADIXES, "f"):
-            raise _error(pattern, f"the format in {match[0]} must be x, d, o, b or f")
+        formats = [*RADIXES] + ([] if is_byte else ["f"]) + (["w"] if name == "buttons" else [])
+        if radix not in formats:
+            raise _error(pattern, f"the format in {match[0]} must be one of {', '.join(formats)}")
         group = name if name in ("", "time") else f"field{len(fields)}"
         if name:
             if name != "byte" and any(field.name == name for field in fields.values()):
@@ -144,51 +109,61 @@ def _template(pattern: str) -> tuple[str, dict[str, Field]]:
         kind = "flag" if name in BUTTON_BITS and not match[3] else kind
         return f"{{{group}:{kind}}}"
 
-    template = " ".join(pattern.lower().split())
+    template = " ".join(part.lower().split())
     template = re.sub(r"^(?: ?\{\} ?)+|(?: ?\{\} ?)+$", "", template)
-    if template.count("{}") > MOST_SKIPS:
+    # Words may be missing, with the spaces around them, and reach to the line's start or end.
+    template = re.sub(r" ?(\{\w*:w\}) ?", r"\1", template)
+    template = re.sub(r"^(?=\{\w*:w\})", "^", re.sub(r"(?<=:w\})$", "$", template))
+    if template.count("{}") + template.count(":w}") > MOST_SKIPS:
         raise _error(pattern, f"at most {MOST_SKIPS} of {{}}; {{:x}} and {{:f}} skip a number")
     template = _FIELD.sub(rewrite, template)
     start = "{:start}" if re.match(r"\{\w*:", template) else ""
     end = "{:end}" if re.search(r":(?:x|pair)\}$", template) else ""
     template = re.sub(r"\$$", "{:line_end}", re.sub(r"^\^", "{:line_start}", template))
-    return start + template + end, fields
+    return start + template + end
 
 
 def _are_bytes(pattern: str, names: list[str]) -> bool:
     """Whether the fields are bytes, and not motion. Raises InputError if they are neither."""
     given = set(names)
-    if given and given <= {"byte", "bytes"}:
+    if given and given <= set(STREAM):
         return True
     if given - {"b3", "wheel", "wheel_up"} == set(PACKET[:3]) and len(given) <= 4:
         return True
     axes = given & {"dx", "dy", "dy_up", "x", "y"}
-    has_bytes = given & {*PACKET[1:], "byte", "bytes"}
+    has_bytes = given & {*PACKET[1:], *STREAM}
     if axes in ({"dx", "dy"}, {"dx", "dy_up"}, {"x", "y"}) and not has_bytes:
         return False
     raise _error(pattern, "it needs either b0, b1 and b2, or byte, or dx and dy, or x and y")
 
 
 def _matches(
-    source: Source, lines: Iterator[Line], template: str, groups: list[str], time: Field | None
+    source: Source, lines: Iterator[Line], parts: list[str], groups: list[str], time: Field | None
 ) -> Iterator[Found]:
+    """Each time that all the parts have matched in turn, the text of these groups."""
     types = {
         kind: parse.with_pattern(digits)(lambda text: text) for kind, digits in _DIGITS.items()
     }
-    search = parse.compile(template, types, case_sensitive=True).search
+    searches = [parse.compile(part, types, case_sensitive=True).search for part in parts]
     # Only a label shows where a second match starts, in a log that has no line ends.
-    repeats = template[0].isalpha() or template[0] == "["
-    skips_time = template.startswith("{:line_start}") and not time
-    first, matched = None, False
+    repeats = parts[0][0].isalpha() or parts[0][0] == "["
+    skips_time = any(part.startswith("{:line_start}") for part in parts) and not time
+    first, matched, turn = None, False, 0
+    cells: dict[str, str] = {}
     for line, text in lines:
         stamp, rest = split_log_time(text)
         words, start = " ".join(unquoted(rest if skips_time else text).lower().split()), 0
         first = first or words
-        while result := search(words, start, None, False):
-            match: Any = result.match
-            at = _time(match["time"], time.radix) if time else stamp
-            yield line, at, match.group(*groups) if len(groups) > 1 else [match[groups[0]]]
-            matched, start = True, match.end()
+        if turn and not searches[turn](words) and searches[0](words):
+            source.note(line, "the packet before this one lacks a line, and is left out")
+            turn = 0
+        while result := searches[turn](words, start, evaluate_result=False):
+            cells |= result.match.groupdict()
+            turn, start = (turn + 1) % len(parts), result.match.end()
+            if turn == 0:
+                at = _time(cells["time"], time.radix) if time else stamp
+                yield line, at, [cells[group] for group in groups]
+                matched = True
             if not repeats or start == len(words):
                 break
     if not matched:

@@ -8,8 +8,8 @@ from typing import Any
 from fakeos.formats import conversation, likeness
 from fakeos.formats.chunk import Entry, Header
 from fakeos.formats.logs.choice import Choice
-from fakeos.formats.logs.pattern import describing
 from fakeos.formats.logs.readings import DY_IS_DOWN
+from fakeos.formats.logs.suggestion import option, pattern_for
 from fakeos.formats.logs.tables import Texts, is_keyboard, shape_of, split
 from fakeos.formats.logs.taking import Taken, status_column, taker
 from fakeos.formats.logs.variants import Variants
@@ -26,7 +26,7 @@ def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header,
     if status_column(table, reading) is not None:
         source.note(0, "the bytes whose status lacks bit 5 are the keyboard's, and are not played")
     elif len(table.shapes) == 1 and len(reading.columns) <= MOST_SHOWN:
-        source.conventions.append(f"as with {describing(table, reading)}")
+        source.conventions.append(f"as with {option(pattern_for(table, reading))}")
     is_up = DY_IS_DOWN in reading.conventions and reading.fields[2:] and not reading.is_motion
     for convention in reading.conventions:
         if convention == DY_IS_DOWN and is_up and reading.fields[2].name == "b2":
@@ -36,7 +36,7 @@ def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header,
     if reading.is_motion:
         return Header(), encoded(source, taken)
     entries = (Entry(line, data, time) for line, time, data in taken)
-    return Header(), conversation.after_handshake(entries)
+    return Header(), conversation.after_handshake(source, entries)
 
 
 def _matcher(texts: Texts) -> Callable[[str], re.Match[str] | None]:
@@ -45,6 +45,10 @@ def _matcher(texts: Texts) -> Callable[[str], re.Match[str] | None]:
     literals = [r"\s*+".join(map(re.escape, ["", *text.split(), ""])) for text in texts]
     literals[1:-1] = [r"\s++" if text == r"\s*+" else text for text in literals[1:-1]]
     return re.compile(number.join(literals) + r"(?<=\n)").fullmatch
+
+
+class _Ambiguous(ValueError):
+    """Two readings that agreed on all earlier lines differ on this one."""
 
 
 class _Reader:
@@ -89,8 +93,8 @@ class _Reader:
         sound = [r for r in results if isinstance(r[0], bytes) and likeness.is_gentle(r[0])]
         results = sound or results
         if rivals := [r for r in results if r[0] != results[0][0]]:
-            patterns = (describing(self._table, r[1]) for r in (results[0], rivals[0]))
-            raise ValueError(f"it can be read in two ways. Give {' or else '.join(patterns)}")
+            patterns = (option(pattern_for(self._table, r[1])) for r in (results[0], rivals[0]))
+            raise _Ambiguous(f"it can be read in two ways. Give {' or else '.join(patterns)}")
         self._readings = [(reading, take) for _, reading, take in results]
         return results[0][0]
 
@@ -112,9 +116,10 @@ class _Reader:
                 taken = self._take(self._variants.lined_up(cells, shift))
                 if self._is_stream or not isinstance(taken, bytes) or likeness.is_packet(taken):
                     return taken
-            except ValueError as error:
-                if "--pattern" in str(error):
-                    raise
+            except _Ambiguous:
+                raise
+            except ValueError:
+                pass  # The line only looks like the mouse's.
         if is_keyboard(texts) and latest:
             self._source.note(number, "lines like this one seem to be keys, which are not played")
         elif latest and shift is None and self._is_damaged(texts, cells):

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, permutations, product
 
-from fakeos.formats.logs.fields import BUTTON_BITS, PACKET, TRUTH, Field, number
+from fakeos.formats.logs.fields import BUTTON_BITS, PACKET, STREAM, TRUTH, Field, number
 from fakeos.formats.logs.tables import Table
 
 WIRE_ORDER = "unnamed bytes are in the wire's order"
 PAIRS_ARE_HEX = "zero-padded pairs of digits are hex"
 DY_IS_DOWN = "a named dy counts down, unless sign bits disagree"
+FIRST_IS_LAST = "the first byte seems to be printed last"
 
 MOST_COLUMNS = 24
 """A wider table can only be a list of bytes."""
@@ -47,7 +48,7 @@ class Reading:
     @property
     def is_stream(self) -> bool:
         """Whether packets may start anywhere in a line."""
-        return self.fields[0].name.startswith("byte")
+        return self.fields[0].name in STREAM
 
     @property
     def is_motion(self) -> bool:
@@ -86,7 +87,7 @@ def radixes_of(table: Table, columns: Sequence[int]) -> list[str]:
     radixes = [radix for radix in "bdx" if values(list(cells), radix)]
     if max(map(len, cells)) < 3 or cells <= TRUTH.keys():
         radixes = [radix for radix in radixes if radix != "b"]
-    if all(re.fullmatch("[0-3][0-7][0-7]", cell) for cell in cells):
+    if all(re.fullmatch("0?[0-3][0-7][0-7]|0[0-7][0-7]?", cell) for cell in cells):
         return [*radixes, "o"]
     is_marked = any(cell.startswith("0x") for cell in cells)
     if is_marked and any(re.fullmatch(r"-\d+|[1-9]\d+", cell) for cell in cells):
@@ -130,14 +131,26 @@ def planned(columns: Sequence[int], names: Sequence[str], *conventions: str) -> 
 
 def _streams(table: Table) -> Iterator[Reading]:
     """One column, or a list after up to two other numbers, that holds the bytes as they came."""
+    xs, ys = named(table, "x"), named(table, "y")
+    axes = xs + ys if xs and ys else []
     for column in list(table.names)[:MOST_COLUMNS]:
-        if table.width <= MOST_COLUMNS:
+        if table.width <= MOST_COLUMNS and column not in axes:
             yield from in_each_radix(table, planned([column], ["byte"]))
+            yield from _whole_packets(table, column)
         if re.fullmatch(r"(?:0x)?(?:[0-9a-f]{2}){3,}", table.columns[column][0]):
             yield planned([column], ["bytes"], WIRE_ORDER)
         items = table.list_from(column)
         if len(items) > 1 and (column < 3 or len(table.list_from(column - 3)) <= 3):
             yield from in_each_radix(table, planned(items, ["byte"] * len(items), WIRE_ORDER))
+
+
+def _whole_packets(table: Table, column: int) -> Iterator[Reading]:
+    """A column of numbers that each hold a packet, as a driver's `uint32_t` does."""
+    cells = table.columns[column]
+    for radix in "xd" if len(set(cells)) > 2 and max(map(len, cells)) > 4 else "":
+        largest = max(values(cells, radix), default=0)
+        field = Field("packet4" if largest >> 24 else "packet3", radix)
+        yield Reading((column,), (field,), objection=FIRST_IS_LAST)
 
 
 def first_bytes(table: Table) -> Iterator[int]:
@@ -197,7 +210,7 @@ def _counts_for(table: Table, first: int) -> Iterator[Reading]:
         yield replace(swapped, objection="the sign bits say that y comes before x")
     if first >= 2 and not any(names.get(column) for column in (first - 1, first)):
         last = planned([first, first - 2, first - 1], PACKET)
-        yield replace(last, objection="the first byte seems to be printed last")
+        yield replace(last, objection=FIRST_IS_LAST)
 
 
 def named(table: Table, word: str, but: int = -1) -> list[int]:

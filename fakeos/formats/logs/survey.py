@@ -3,8 +3,8 @@
 import re
 
 from fakeos.formats.logs.choice import Choice, Refusal, choose
-from fakeos.formats.logs.pattern import describing
-from fakeos.formats.logs.tables import Row, Table, Texts, is_keyboard, shape_of, split
+from fakeos.formats.logs.suggestion import option, pattern_for
+from fakeos.formats.logs.tables import CLICK, Row, Table, Texts, is_keyboard, shape_of, split
 from fakeos.formats.source import LONGEST_LINE, Line, Source
 from fakeos.formats.times import split_log_time
 
@@ -22,7 +22,7 @@ class Survey:
 
     def __init__(self, source: Source, only_hex: bool) -> None:
         self.held: list[Line] = []
-        """The lines that have numbers, but for the later ones of tables that hold no packets."""
+        """The lines that the reader needs: those of the tables, up to the size FULL."""
         self.is_complete = False
         self._source, self._only_hex = source, only_hex
         self._rows: dict[Texts, list[Row]] = {}
@@ -38,7 +38,7 @@ class Survey:
         number, text = line
         self._line_count += bool(text.strip())
         texts, cells = split(split_log_time(text)[1])
-        if not cells:
+        if not cells and not CLICK.search(texts[0]):
             self.held += [line] if text.strip() == "*" else []
             return
         if number == self._latest.line:  # It is a further piece of a very long line.
@@ -53,7 +53,7 @@ class Survey:
             return  # The last line may be cut short, so it is no evidence.
         self._rows.setdefault(shape, []).append(self._latest)
         # The other numbers on a line add little, unless it is a long list of bytes.
-        size = self._sizes[shape] = before + min(len(cells), 4) + len(cells) // 8
+        size = self._sizes[shape] = before + min(len(cells) or 1, 4) + len(cells) // 8
         is_due = size // ENOUGH_NUMBERS > before // ENOUGH_NUMBERS
         if self._source.live and size >= ENOUGH_NUMBERS_LIVE:
             is_due |= size < 4 * ENOUGH_NUMBERS_LIVE or size.bit_length() > before.bit_length()
@@ -69,7 +69,7 @@ class Survey:
             if choice and not self.is_complete:
                 best = choice.verdicts[0]
                 if any(self._sizes[shape] >= FULL for shape in best.table.shapes):
-                    pattern = describing(best.table, best.reading)
+                    pattern = option(pattern_for(best.table, best.reading))
                     raise Refusal(best.table, f"other lines outnumber these. Give {pattern}")
         except Refusal as refusal:
             line = refusal.table.full_rows[0].line

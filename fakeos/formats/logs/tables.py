@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 MOUSE = re.compile(r"mouse|mice|aux|irq.?12|packet|pkt|psm")
 KEYBOARD = re.compile(r"kbd|key|scan|irq.?1\b")
+CLICK = re.compile(r"left|right|mid|click|press|[lrm]mb")
+_ACTION = re.compile(r"click|button|press|release|move|drag|scroll|wheel")
 
 Texts = tuple[str, ...]
 """The text before each number of a line, and after the last."""
@@ -83,6 +85,21 @@ def common_ending(texts: Collection[str]) -> str:
 def is_keyboard(texts: Texts) -> bool:
     words = " ".join(texts)
     return bool(KEYBOARD.search(words)) and not MOUSE.search(words)
+
+
+def words_of(texts: Texts) -> list[str]:
+    return re.findall(r"[a-z]\w*", " ".join(texts))
+
+
+def are_related(ours: Texts, theirs: Texts) -> bool:
+    """Whether two lines' words suggest that they are about the same device."""
+    mine, other = words_of(ours), words_of(theirs)
+    if not mine or not other:
+        return not mine and (not other or not theirs[0].strip())
+    joined = " ".join(other)
+    if MOUSE.search(" ".join(mine)):
+        return bool(MOUSE.search(joined) or _ACTION.search(joined)) or mine[0] == other[0]
+    return mine[0] in other or mine[-1] in other or bool(_ACTION.search(joined))
 
 
 class Table:

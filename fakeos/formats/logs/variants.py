@@ -8,43 +8,15 @@ import re
 from collections.abc import Iterable
 
 from fakeos.formats.logs.accounting import Verdict
-from fakeos.formats.logs.readings import meaning
-from fakeos.formats.logs.tables import MOUSE, Table, Texts, is_keyboard, is_separator, shape_of
+from fakeos.formats.logs.tables import (
+    Table,
+    Texts,
+    are_related,
+    is_keyboard,
+    is_separator,
+    shape_of,
+)
 from fakeos.formats.logs.taking import Taken, taker
-
-_BUTTON = re.compile(r"left|right|mid|click|press|[lrm]mb")
-_ACTION = re.compile(r"click|button|press|release|move|drag|scroll|wheel")
-
-
-def are_related(ours: Texts, theirs: Texts) -> bool:
-    """Whether two lines' words suggest that they are about the same device."""
-    mine, other = _words(ours), _words(theirs)
-    if not mine or not other:
-        return not mine and (not other or not theirs[0].strip())
-    joined = " ".join(other)
-    if MOUSE.search(" ".join(mine)):
-        return bool(MOUSE.search(joined) or _ACTION.search(joined)) or mine[0] == other[0]
-    return mine[0] in other or mine[-1] in other or bool(_ACTION.search(joined))
-
-
-def buttons_elsewhere(verdict: Verdict, tables: Iterable[Table]) -> Table | None:
-    """A table that tells of buttons in a way that this reading of motion would miss."""
-    ours, read = verdict.table, {field.name for field in verdict.reading.fields}
-    has_all = bool(read & {"buttons", "b0"}) or read >= {"left", "right"}
-    usual = {word for word in _words(ours.texts) if all(word in _words(s) for s in ours.shapes)}
-    for table in tables:
-        if table.rows[-1].line < ours.rows[0].line - 3 or not are_related(ours.texts, table.texts):
-            continue
-        meanings = set(map(meaning, table.names.values()))
-        if "x" not in meanings and "buttons" in meanings and not table.shapes & ours.shapes:
-            return table
-        if not has_all and any(map(_BUTTON.search, set(_words(table.texts)) - usual)):
-            return table
-    return None
-
-
-def _words(texts: Texts) -> list[str]:
-    return re.findall(r"[a-z]\w*", " ".join(texts))
 
 
 class Variants:

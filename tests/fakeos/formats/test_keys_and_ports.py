@@ -2,7 +2,9 @@
 
 import pytest
 
+from fakeos.errors import InputError
 from fakeos.formats.chunk import Device
+from tests.trace_texts import info_of
 from wsbe.traces import open_trace
 
 
@@ -80,3 +82,21 @@ def test_evdev_keys_and_dropped_events(read):
     assert keys == "1e 9e e0 48"
     assert "line 6: keys that" in notes
     assert "line 7: SYN_DROPPED" in notes
+
+
+@pytest.mark.parametrize(
+    ("configuration", "cause"),
+    [("fa", "is fa, whose bit 5"), ("45", "is 45, which lacks bit 1"), ("47", "IRQ 2 masked")],
+)
+def test_why_a_guest_never_read_the_packets(tmp_path, configuration, cause):
+    events = [
+        "pckbd_kbd_write_command 0x60",
+        f"pckbd_kbd_write_data 0x{configuration}",
+        "ps2_write_mouse 0x55aa10 val 244",
+        "ps2_read_data 0x55aa10",
+        "pckbd_kbd_read_data 0xfa",
+        "ps2_mouse_send_packet 0x55aa10 x 1 y 1 z 0 bs 0x8",
+    ]
+    (tmp_path / "log").write_text("\n".join(events))
+    with pytest.raises(InputError, match=cause):
+        info_of(tmp_path / "log")

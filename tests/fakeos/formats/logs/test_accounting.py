@@ -1,5 +1,8 @@
 """Styles in which a plausible reading is a wrong one."""
 
+import re
+import shlex
+
 import pytest
 
 from fakeos.errors import InputError
@@ -7,11 +10,12 @@ from tests.hands import Report, hand, packet, totals
 from tests.trace_texts import info_of, summed
 
 GESTURE = [Report(0, 0), *hand(2, strokes=4), Report(0, 0, 2), Report(0, 0)]
+BUTTONS = ("LEFT", "RIGHT", "MIDDLE")
 
 
 @pytest.fixture
 def info(tmp_path):
-    def of(style, before="", reports=GESTURE):
+    def of(style, before="", reports=GESTURE, **options):
         lines = []
         for report in reports:
             data, held = packet(report), "(held)" if report.buttons else ""
@@ -19,9 +23,16 @@ def info(tmp_path):
             fields = {"hex": data.hex(" "), "held": held, "letters": letters, **report._asdict()}
             fields |= {"word": " RIGHT" if report.buttons == 2 else "", "left": report.buttons & 1}
             fields |= {"echo": f"mouse: {data.hex(' ')} {held}\n" if held else ""}
+            names = [name for at, name in enumerate(BUTTONS) if report.buttons >> at & 1]
+            flags = [f"{name}_BUTTON" for name in names] + ["ALWAYS_ONE"]
+            flags += ["Y_SIGN"] if report.dy > 0 else []
+            states = (f"{name}={'down' if name in names else 'up'}" for name in BUTTONS)
+            fields |= {"names": " ".join(names), "flags": " | ".join(flags), "up": -report.dy}
+            fields |= {"states": " ".join(states), "number": int.from_bytes(data, "little")}
+            fields |= {"click": "Left button pressed\n" if report.buttons & 1 else ""}
             lines.append(style.format(*data, **fields))
         (tmp_path / "log").write_text(before + "".join(lines))
-        return info_of(tmp_path / "log")
+        return info_of(tmp_path / "log", **options)
 
     return of
 
@@ -39,6 +50,9 @@ def info(tmp_path):
         "mouse: {hex}\n{echo}",
         "mouse raw: {hex}\nmouse queued: {hex}\n",
         "in 64 -> 3d\nin 60 -> {0:02x}\nin 60 -> {1:02x}\nin 64 -> 3d\nin 60 -> {2:02x}\n",
+        "mouse <- eb\nmouse -> fa\nmouse -> {0:02x}\nmouse -> {1:02x}\nmouse -> {2:02x}\n",
+        "mouse: 0{0:o} 0{1:o} 0{2:o}\n",
+        "flags {0:02x}\nx {1:02x}\ny {2:02x}\n",
         "st=3d {0:02x}\nst=1d 1e\nst=3d {1:02x}\nst=3d {2:02x}\n",
     ],
 )
@@ -51,15 +65,36 @@ def test_read(info, style):
     [
         ("mouse {0:02x} {2:02x} {1:02x}\n", "y comes before x.*{b0:x} {b2:x} {b1:x}"),
         ("mouse {1:02x} {2:02x} {0:02x}\n", "printed last.*{b1:x} {b2:x} {b0:x}"),
-        ("mouse {2:02x}{1:02x}{0:02x}\n", "no reading"),
         ("mouse: dx={dx} dy={dy}\n", "no buttons"),
-        ("mouse: dx={dx} dy={dy} left={left}{word}\n", "buttons in words"),
-        ("mouse: btn={buttons} dx={1} dy={2}\n", "lost their signs"),
+        ("mouse: dx={dx} dy={dy}\n{click}", "on lines of their own"),
     ],
 )
 def test_refused(info, style, message):
     with pytest.raises(InputError, match=message):
         info(style)
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "mouse {2:02x}{1:02x}{0:02x}\n",
+        "mouse packet {number:#010x}\n",
+        "mouse: {number}\n",
+        "mouse: btn={buttons} dx={1} dy={2}\n",
+        "mouse: dx={dx} dy={dy} left={left}{word}\n",
+        "mouse: dx={dx} dy={dy} {names}\n",
+        "mouse: dx={dx} dy={dy} {states}\n",
+        "MouseState {{ flags: {flags}, x: {dx}, y: {up} }}\n",
+        "st {0:02x}\nmx {dx}\nmy {up}\n",
+        "mouse byte 0 = {0:08b}\nmouse byte 1 = {1}\ntick\nmouse byte 2 = {2}\n",
+        "Mouse dx: {dx}\nMouse dy: {dy}\nMouse buttons: {buttons}\n",
+    ],
+)
+def test_refused_with_a_pattern_that_reads_it(info, style):
+    with pytest.raises(InputError) as refusal:
+        info(style)
+    pattern = shlex.split(re.search("--pattern ('.*?')", str(refusal.value))[1])[0]
+    assert summed(info(style, pattern=pattern)) == totals(GESTURE)
 
 
 def test_any_number_of_other_lines_may_come_first(info):
