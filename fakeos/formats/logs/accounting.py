@@ -8,7 +8,14 @@ from fakeos.formats.likeness import Likeness
 from fakeos.formats.logs import leftovers
 from fakeos.formats.logs.leftovers import NAMED, TAKEN_AS_WHEEL, UNEXPLAINED
 from fakeos.formats.logs.motions import USB, of_motion
-from fakeos.formats.logs.readings import MOST_COLUMNS, Reading, meaning, of_bytes, values
+from fakeos.formats.logs.readings import (
+    MOST_COLUMNS,
+    SIGNS_DISAGREE,
+    Reading,
+    meaning,
+    of_bytes,
+    values,
+)
 from fakeos.formats.logs.tables import Table
 from fakeos.formats.logs.taking import Taken, taker
 from fakeos.mouse_encoder import ALWAYS_SET, X_SIGN, Y_SIGN
@@ -43,6 +50,11 @@ class Verdict:
         """About how many sound ones there are."""
         count = len(self.data) / 3 if self.reading.is_stream else len(self.taken)
         return count * (1 - self.odd / 2)
+
+    @property
+    def size(self) -> int:
+        """How many numbers it reads."""
+        return len(self.taken) * len(self.reading.columns)
 
     def beats(self, other: "Verdict") -> bool:
         """Whether it explains the table clearly better than another reading does."""
@@ -103,7 +115,7 @@ def _judge(table: Table, reading: Reading) -> Verdict | None:
         cell = table.columns[unexplained[0]][0]
         objection = objection or f"nothing explains the number {cell} in it"
     elif odd > MOST_ODD and not _is_beyond_doubt(table, reading):
-        objection = objection or "the sign bits disagree with the counts"
+        objection = objection or SIGNS_DISAGREE
     if reading.is_stream and odd > 2 * MOST_ODD and NAMED in costs.values():
         return None  # That column may tell the mouse's lines from others.
     has_fourth = len(reading.columns) > 3 and not reading.is_motion

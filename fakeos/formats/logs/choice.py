@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 
 from fakeos.formats import likeness
-from fakeos.formats.logs.accounting import MOST_ODD, Verdict, best_readings
+from fakeos.formats.logs.accounting import Verdict, best_readings
 from fakeos.formats.logs.fields import Field
-from fakeos.formats.logs.joining import is_one_mouse, joined, stacked
-from fakeos.formats.logs.motions import USB
+from fakeos.formats.logs.joining import is_one_mouse, joined
+from fakeos.formats.logs.motions import BUTTON_DIGITS, USB
 from fakeos.formats.logs.readings import Reading, meaning, values
+from fakeos.formats.logs.spread import spread_readings
 from fakeos.formats.logs.suggestion import option, pattern_for
 from fakeos.formats.logs.tables import Table, are_related
 from fakeos.formats.logs.words import missed_buttons, pattern_with_words
@@ -40,13 +41,12 @@ def choose(tables: list[Table], line_count: int, only_hex: bool) -> Choice | Non
     tables = [table for table in tables if table.width]
     tables.sort(key=lambda table: -len(table.rows) * _weight(table))
     largest = tables[:MOST_TABLES]
-    candidates = [*largest, *joined(largest)]
-    each = (best_readings(table, only_hex) for table in candidates)
+    each = (best_readings(table, only_hex) for table in [*largest, *joined(largest)])
     ranked = [found for found in each if found and _is_credible(found[0], line_count, only_hex)]
     ranked.sort(key=lambda verdicts: -_score(verdicts[0]))
     best = ranked[0][0] if ranked else None
     if not only_hex and (not best or best.objection or best.reading.is_stream):
-        _refuse_if_spread(candidates, best)
+        _refuse_if_spread(spread_readings(largest), best)
     # Some columns of a wide table, such as a touchpad's, may pass for a packet by chance.
     is_weak = not best or (best.objection not in ("", USB) and best.table.width > 4)
     if tables and is_weak and _is_plain_hex(tables[0], line_count, only_hex):
@@ -61,20 +61,16 @@ def choose(tables: list[Table], line_count: int, only_hex: bool) -> Choice | Non
     return None
 
 
-def _refuse_if_spread(tables: list[Table], best: Verdict | None) -> None:
-    """Packets that take several lines need a pattern, unless they read the same as a stream."""
-    each = (best_readings(stack) for table in tables for stack in stacked(table))
-    sound = [v for found in each for v in found if v.odd <= MOST_ODD and not v.reading.is_stream]
-    sound = [v for v in sound if not v.objection and len(v.reading.columns) == v.table.width]
-    sound.sort(key=lambda verdict: -_score(verdict))
-    sound = [verdict for verdict in sound if verdict.table is sound[0].table]
+def _refuse_if_spread(spread: list[Verdict], best: Verdict | None) -> None:
+    """Packets that take several lines need a pattern, unless the best stream has just those."""
     if best and not best.objection:
         stream = best.data
-        if all(packet in stream for v in sound for packet in v.taken if isinstance(packet, bytes)):
+        packets = (taken for verdict in spread for taken in verdict.taken)
+        if all(packet in stream for packet in packets if isinstance(packet, bytes)):
             return
-    if sound:
-        rivals = [verdict for verdict in sound if not _agree(verdict, sound[0])]
-        raise _with_patterns("each packet takes several lines", [sound[0], *rivals[:1]], [])
+    if spread:
+        rivals = [verdict for verdict in spread if not _agree(verdict, spread[0])]
+        raise _with_patterns("each packet takes several lines", [spread[0], *rivals[:1]], [])
 
 
 def _if_beyond_doubt(ranked: list[list[Verdict]], tables: list[Table]) -> Choice:
@@ -84,7 +80,7 @@ def _if_beyond_doubt(ranked: list[list[Verdict]], tables: list[Table]) -> Choice
         if pattern := pattern_with_words(best, missed):
             raise Refusal(missed[0], f"it seems to give buttons in words. Give {option(pattern)}")
         raise Refusal(missed[0], "buttons on lines of their own are not read; print the bytes")
-    if not best.reading.is_complete:
+    if best.objection == BUTTON_DIGITS:
         raise Refusal(best.table, best.objection)
     if best.objection:
         raise _with_patterns(best.objection, [best], others)

@@ -20,10 +20,11 @@ TRUTH = {"false": 0, "true": 1}
 LETTERS = re.compile("[l-][rm-][rm-]")
 """The buttons that are held, as in `L-M`."""
 BUTTON_WORD = re.compile(
-    r"(?<![a-z])(left|right|mid(?:dle)?|[lrm](?:mb|b|btn)?)(?:[ _]?(?:button|btn|click))?(?![a-z])"
+    r"(?<![a-z])(?:([lrm]{1,3})|(left|right|mid(?:dle)?|[lrm](?:m?b|btn)))"
+    r"(?:[ _]?(?:button|btn|click))?(?![a-z])"
     r"([\s_=:]*(?:up|released?|off|no|false|0)\b)?"
 )
-"""A button's name, and the word after it that says that it is not held, if there is one."""
+"""Buttons' initials or a button's name, and any word after it that says "not held"."""
 
 _IN_REPORT = {
     **dict.fromkeys(["dx", "x"], ("dx", 1)),
@@ -48,12 +49,12 @@ def number(text: str, radix: str) -> int:
     """Raises ValueError. A negative number that was printed as unsigned comes back negative."""
     text = text.strip()
     if radix == "w":
-        held = {name[0] for name, is_up in BUTTON_WORD.findall(text) if not is_up}
-        return sum(bit for name, bit in BUTTON_BITS.items() if name[0] in held)
+        found = BUTTON_WORD.findall(text)
+        return _mask("".join(letters or name[0] for letters, name, is_up in found if not is_up))
     if text in TRUTH:
         return TRUTH[text]
     if LETTERS.fullmatch(text):
-        return sum(bit for name, bit in BUTTON_BITS.items() if name[0] in text)
+        return _mask(text)
     if radix == "f":
         return round(float(text))
     if radix == "x":
@@ -63,6 +64,10 @@ def number(text: str, radix: str) -> int:
         if -1024 <= value - (1 << bits) < 0:
             return value - (1 << bits)
     return value
+
+
+def _mask(initials: str) -> int:
+    return sum(bit for name, bit in BUTTON_BITS.items() if name[0] in initials)
 
 
 def as_bytes(text: str, field: Field) -> bytes:

@@ -1,6 +1,5 @@
 """Finds tables that hold one mouse's bytes between them, under labels that differ."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, pairwise
@@ -8,11 +7,10 @@ from itertools import chain, combinations, pairwise
 from fakeos.formats import likeness
 from fakeos.formats.logs.accounting import MOST_ODD, Verdict
 from fakeos.formats.logs.readings import meaning
-from fakeos.formats.logs.tables import Row, Table, Texts, shape_of
+from fakeos.formats.logs.tables import Table, Texts, shape_of
 from fakeos.formats.logs.taking import Taken
 
 MOST_MEMBERS = 5
-MOST_STACKED = 200
 
 
 def joined(tables: list[Table]) -> Iterator[Table]:
@@ -33,26 +31,6 @@ def joined(tables: list[Table]) -> Iterator[Table]:
         for members in dict.fromkeys(sets):
             if len(members) > 1:
                 yield Table(sorted(chain.from_iterable(table.rows for table in members)))
-
-
-def stacked(table: Table) -> Iterator[Table]:
-    """The table with each few rows made into one, for a kernel that gives each field a line."""
-    if not _is_narrow(table):
-        return
-    for count in (3, 4) if len(table.shapes) == 1 else (len(table.shapes),):
-        groups = list(zip(*(table.rows[turn::count] for turn in range(count)), strict=False))
-        labels = [[_last_label(row) for row in group] for group in groups[:MOST_STACKED]]
-        if len(labels) > 2 and len(set(labels[0])) == count and labels[0] == labels[1] == labels[2]:
-            texts = (labels[0][0], *(rf" \n {label}" for label in labels[0][1:]), "\n")
-            alike = (group for group, own in zip(groups, labels, strict=False) if own == labels[0])
-            yield Table([Row(rows[0].line, texts, [r.cells[-1] for r in rows]) for rows in alike])
-
-
-def _last_label(row: Row) -> str:
-    """What comes before a row's last number, with an index as in `byte 2 =`."""
-    label = row.texts[-2].rstrip() + (" " if row.texts[-2][-1:].isspace() else "")
-    is_indexed = len(row.cells) > 1 and not re.search("[a-z]", label)
-    return row.texts[-3] + row.cells[-2] + label if is_indexed else label
 
 
 def is_one_mouse(verdict: Verdict) -> bool:

@@ -9,6 +9,7 @@ from fakeos.formats.logs.readings import (
     DELTA,
     DY_IS_DOWN,
     MOST_COLUMNS,
+    SIGNS_DISAGREE,
     Reading,
     are_padded_pairs,
     first_bytes,
@@ -22,6 +23,10 @@ from fakeos.formats.logs.tables import Table, is_separator
 
 USB = "these look like a USB mouse's reports, whose buttons lack bit 3, and not like PS/2 packets"
 WRAPPED = "counts near 255 and none below 0 seem to be bytes that have lost their signs"
+BUTTON_DIGITS = (
+    "the order of the buttons' digits is not known; "
+    "write them as {left}{right}{middle}, in their order, in a --pattern"
+)
 
 
 def of_motion(table: Table) -> Iterator[Reading]:
@@ -40,21 +45,21 @@ def _named_axes(table: Table) -> Iterator[Reading]:
         others = _buttons_and_wheel(table, (x, y))
         counts = values(table.columns[x] + table.columns[y], "d")
         is_signed = any(_is_signed(table, column) for column in (x, y))
-        plan = planned([x, y], ["dx", "dy"], DY_IS_DOWN)
+        plan, objection = planned([x, y], ["dx", "dy"], DY_IS_DOWN), ""
         if not re.search(DELTA, table.names[x]):
             plan = plan if is_signed else planned([x, y], ["x", "y"])
-            plan = replace(plan, objection="x and y may be motion or positions")
+            objection = "x and y may be motion or positions"
         elif counts and not is_signed and 0xE0 <= max(counts) <= 0xFF:
-            plan = replace(plan, fields=(Field("dx", "u"), Field("dy_up", "u")), objection=WRAPPED)
+            plan, objection = Reading((x, y), (Field("dx", "u"), Field("dy_up", "u"))), WRAPPED
         elif "b0" in others:
-            plan = replace(plan, objection="the sign bits disagree with the counts")
+            objection = SIGNS_DISAGREE
         elif not others.keys() - {"wheel"}:
-            plan = replace(plan, objection="the lines give motion but no buttons")
+            objection = "the lines give motion but no buttons"
+        elif _numbered_buttons(table):
+            objection = "the order of the buttons is not known, so check it"
         elif "buttons" in others and re.fullmatch("[01]{3}", table.columns[others["buttons"]][0]):
-            advice = "write them as {left}{right}{middle}, in their order, in a --pattern"
-            objection = f"the order of the buttons' digits is not known; {advice}"
-            plan = replace(plan, objection=objection, is_complete=False)
-        yield from _with_buttons(table, plan, others)
+            objection = BUTTON_DIGITS
+        yield from _with_buttons(table, replace(plan, objection=objection), others)
 
 
 def _usb_reports(table: Table) -> Iterator[Reading]:
@@ -102,9 +107,21 @@ def _buttons_and_wheel(table: Table, axes: tuple[int, int] | list[int]) -> dict[
     """The column of each such field that the table has."""
     found = {word: named(table, word) for word in ("buttons", *BUTTON_BITS, "wheel")}
     found["buttons"] += [at for at in table.names if LETTERS.fullmatch(table.columns[at][0])]
+    if numbered := _numbered_buttons(table):
+        found |= {"buttons": []} | {
+            name: [at] for name, at in zip(BUTTON_BITS, numbered, strict=False)
+        }
     if not any(found[word] for word in ("buttons", *BUTTON_BITS)):
         found["b0"] = [column for column in first_bytes(table) if column not in axes]
     return {word: columns[0] for word, columns in found.items() if columns}
+
+
+def _numbered_buttons(table: Table) -> list[int]:
+    """The columns of buttons that only have places, as in `buttons=1,0,0` or `btn1=1 btn2=0`."""
+    columns = [at for at, name in table.names.items() if re.fullmatch(r"(btn|button)\d", name)]
+    columns = columns or [at for head in named(table, "buttons") for at in table.list_from(head)]
+    are_bits = all(set(table.columns[column]) <= {"0", "1"} for column in columns)
+    return columns if are_bits and len(columns) > 1 else []
 
 
 def _with_buttons(table: Table, plan: Reading, others: dict[str, int]) -> Iterator[Reading]:
@@ -119,7 +136,6 @@ def _radix(table: Table, column: int, name: str) -> str:
         numbers = values(table.columns[column], radix)
         return sum(not number & 8 for number in numbers) if name == "b0" else 0
 
-    radixes = radixes_of(table, [column])
     if LETTERS.fullmatch(table.columns[column][0]):
         return "d"
-    return min(radixes, key=misfits, default="x")
+    return min(radixes_of(table, [column]), key=misfits, default="x")

@@ -11,6 +11,7 @@ from fakeos.formats.logs.tables import Table
 WIRE_ORDER = "unnamed bytes are in the wire's order"
 PAIRS_ARE_HEX = "zero-padded pairs of digits are hex"
 DY_IS_DOWN = "a named dy counts down, unless sign bits disagree"
+SIGNS_DISAGREE = "the sign bits disagree with the counts"
 FIRST_IS_LAST = "the first byte seems to be printed last"
 
 MOST_COLUMNS = 24
@@ -42,8 +43,6 @@ class Reading:
     conventions: tuple[str, ...] = ()
     objection: str = ""
     """Why it may only be suggested, however well it fits."""
-    is_complete: bool = True
-    """False if the lines hold something that no pattern could read rightly."""
 
     @property
     def is_stream(self) -> bool:

@@ -15,10 +15,10 @@ Texts = tuple[str, ...]
 """The text before each number of a line, and after the last."""
 
 _NUMBER = re.compile(
-    r"""(?=[-+$\\0-9a-flt])(
+    r"""(?=[-+$\\0-9a-flt]) (?<!\w(?!\\)) (  # Most places in a line fail one of these at once.
         \\x[0-9a-f]{2}
       | (?<![\w-]) [l-][rm-][rm-] (?![\w-])  # A letter for each button that is held.
-      | (?<![\w\\]) (?<!\w\.)
+      | (?<!\\) (?<!\w\.)
         # A field's name, an IRQ and a port belong to the label.
         (?! (?:[a-f]|b[0-4])(?:=|:\ ) | (?<=irq[ =])12?\b\W+\w
           | (?: (?<=inb[ (]) | (?<=port[ =]) | (?<=\bin\ ) ) (?:0x)?0*6[04]\b\W+\w )
@@ -82,6 +82,7 @@ def common_ending(texts: Collection[str]) -> str:
     return ending
 
 
+@lru_cache(1024)
 def is_keyboard(texts: Texts) -> bool:
     words = " ".join(texts)
     return bool(KEYBOARD.search(words)) and not MOUSE.search(words)

@@ -15,14 +15,17 @@ def missed_buttons(verdict: Verdict, tables: Sequence[Table]) -> list[Table]:
     """The tables that tell of buttons in words, or on lines of their own."""
     ours, read = verdict.table, {field.name for field in verdict.reading.fields}
     reads_all = bool(read & {"buttons", "b0"}) or read >= {"left", "right"}
+    usual = set.intersection(*(set(words_of(shape)) for shape in ours.shapes))
     missed = []
     for table in tables:
         if table.rows[-1].line < ours.rows[0].line - 3 or not are_related(ours.texts, table.texts):
             continue
         meanings = set(map(meaning, table.names.values()))
         is_apart = "buttons" in meanings and "x" not in meanings and not table.shapes & ours.shapes
-        words = " ".join(word for word in words_of(table.texts) if word not in ours.names.values())
-        if is_apart or (not reads_all and CLICK.search(words)):
+        words = set(words_of(table.texts)) - set(ours.names.values())
+        # A lone letter that every line has, as in `M: dx=1 dy=2`, is a label and not a button.
+        has_initial = table.width == ours.width and any(map(BUTTON_WORD.match, words - usual))
+        if is_apart or (not reads_all and (has_initial or any(map(CLICK.search, words)))):
             missed.append(table)
     return missed
 

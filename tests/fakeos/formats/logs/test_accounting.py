@@ -30,6 +30,8 @@ def info(tmp_path):
             fields |= {"names": " ".join(names), "flags": " | ".join(flags), "up": -report.dy}
             fields |= {"states": " ".join(states), "number": int.from_bytes(data, "little")}
             fields |= {"click": "Left button pressed\n" if report.buttons & 1 else ""}
+            fields |= {"right": report.buttons >> 1 & 1, "middle": report.buttons >> 2}
+            fields |= {"dots": letters.replace("-", ".")}
             lines.append(style.format(*data, **fields))
         (tmp_path / "log").write_text(before + "".join(lines))
         return info_of(tmp_path / "log", **options)
@@ -85,6 +87,9 @@ def test_refused(info, style, message):
         "mouse: dx={dx} dy={dy} {names}\n",
         "mouse: dx={dx} dy={dy} {states}\n",
         "MouseState {{ flags: {flags}, x: {dx}, y: {up} }}\n",
+        "mouse dx={dx} dy={dy} btn={dots}\n",
+        "mouse dx={dx} dy={dy} buttons={left},{right},{middle}\n",
+        "mouse flags {0:#x}\nmouse dx {dx} dy {up}\n",
         "st {0:02x}\nmx {dx}\nmy {up}\n",
         "mouse byte 0 = {0:08b}\nmouse byte 1 = {1}\ntick\nmouse byte 2 = {2}\n",
         "Mouse dx: {dx}\nMouse dy: {dy}\nMouse buttons: {buttons}\n",
