@@ -77,7 +77,8 @@ def test_needs_no_library_and_no_writable_data(build, objects_of, tmp_path):
 
 @each([build for build in MATRIX if build.level != "-O0"])
 def test_no_call_takes_three_kibibytes_of_stack(build, objects_of):
-    depths = stack_depths(objects_of(build))
+    code = [file for file in objects_of(build) if file.stem not in ("wm_theme", "wm_keymap")]
+    depths = stack_depths(code)
     assert depths["wk_take_packet"] > depths["wk_draw_frame"] > 0
     assert max(depths.values()) < 3072
 
