@@ -136,3 +136,11 @@ def test_misuse_is_named_and_changes_nothing(misuse, cause):
     with pytest.raises(wsbe.InputError, match=cause):
         misuse(sim)
     assert (sim.desktop.windows, sim.pixels_written, sim.desktop.input.keys) == ([], 0, set())
+
+
+def test_a_click_lets_the_button_go_even_if_a_handler_raises():
+    sim = wsbe.Simulator("64x48x32")
+    plain_window(sim, 0, 0, 64, 48).on_mouse_down = lambda event: 1 / 0
+    with pytest.raises(ZeroDivisionError):
+        sim.mouse.click(5, 5)
+    assert not sim.desktop.input.buttons

@@ -1,11 +1,13 @@
 """Checks on the numbers that users pass, which may be floats or numpy's."""
 
-import math
 from collections.abc import Sequence
 
 from fakeos.clock import SECOND
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
+
+LONGEST_WAIT = 10**12
+"""In seconds. It keeps a time in microseconds within 64 bits."""
 
 Area = Sequence[float]
 """A `Rect`, or any (x, y, width, height)."""
@@ -31,6 +33,6 @@ def as_rect(area: Area) -> Rect:
 
 
 def microseconds(seconds: float) -> int:
-    if not 0 <= seconds < math.inf:
+    if not 0 <= seconds <= LONGEST_WAIT:
         raise InputError(f"cannot wait {seconds} seconds")
     return whole(seconds * SECOND)

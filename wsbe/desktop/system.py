@@ -1,6 +1,5 @@
 """The Desktop as a system that the player can play on."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +11,7 @@ from fakeos.report import Report
 from fakeos.video import Mode
 from wsbe.desktop import leftovers
 from wsbe.desktop.desktop import Desktop
+from wsbe.desktop.timers import NEVER
 from wsbe.input.key_events import KeyEvent
 from wsbe.input.keyboard_driver import KeyboardDriver
 from wsbe.kernel.decoder import HOT_PLUG, Packet
@@ -31,6 +31,7 @@ class DesktopSystem:
     def __init__(self, mode: Mode, start: Callable[[Framebuffer, Clock], Desktop]) -> None:
         self._mode, self._start = mode, start
         self.failure = None
+        self.failure = None
         self.restart()
 
     @property
@@ -39,7 +40,7 @@ class DesktopSystem:
 
     @property
     def next_wake(self) -> int | None:
-        return None if self._timers.due == math.inf else int(self._timers.due)
+        return None if self._timers.due == NEVER else self._timers.due
 
     def take_mouse(self, packet: Packet) -> None:
         """Apply a packet, if it says anything, and compose a frame."""

@@ -1,13 +1,14 @@
 """Timers on the machine's clock, so that they fire at the same points in every replay."""
 
 import heapq
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
 from fakeos.clock import MILLISECOND, SECOND, Clock
 from wsbe.base.arguments import microseconds
+
+NEVER = 1 << 62
 
 
 @dataclass(slots=True)
@@ -29,7 +30,7 @@ class Timers:
         self._clock = clock
         self._queue: list[tuple[int, int, Timer]] = []
         self._serial = count()
-        self.due: float = math.inf
+        self.due = NEVER
         """When the next one fires, in the clock's microseconds."""
 
     @property
@@ -48,7 +49,7 @@ class Timers:
     def take_next(self) -> Callable[[], object] | None:
         """Move the clock to the next timer, and return its action unless it was cancelled."""
         self._clock.now, _, timer = heapq.heappop(self._queue)
-        self.due = self._queue[0][0] if self._queue else math.inf
+        self.due = self._queue[0][0] if self._queue else NEVER
         if timer.action and timer.period:
             self._start(timer, timer.period)
         return timer.action

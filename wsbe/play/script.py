@@ -1,8 +1,8 @@
 """The mouse and keyboard as a script works them. The emulated devices send real bytes."""
 
 import math
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
@@ -68,8 +68,8 @@ class ScriptedMouse:
         button = _named(button)
         if x is not None or y is not None:
             self.move_to(x, y)
-        self.press(button)
-        self.release(button)
+        with self._holding(button):
+            pass
 
     def double_click(
         self, x: Any = None, y: float | None = None, button: Button | str = Button.LEFT
@@ -84,9 +84,8 @@ class ScriptedMouse:
         """Press at one place, move in at least `steps` packets, and release at another."""
         start, end = self._point(start), self._point(end)
         self.move_to(start)
-        self.press(button)
-        self.move_to(end, steps=steps)
-        self.release(button)
+        with self._holding(button):
+            self.move_to(end, steps=steps)
 
     def scroll(self, notches: int = 0, sideways: int = 0) -> None:
         """Turn the wheel toward the user, and the other wheel to the right: a packet a notch."""
@@ -94,6 +93,15 @@ class ScriptedMouse:
             self._report(wheel=1 if notches > 0 else -1)
         for _ in range(abs(sideways)):
             self._report(hwheel=1 if sideways > 0 else -1)
+
+    @contextmanager
+    def _holding(self, button: Button | str) -> Iterator[None]:
+        """The button is let go even if a handler raises, so that the next call starts clean."""
+        try:
+            self.press(button)
+            yield
+        finally:
+            self.release(button)
 
     def _point(self, place: Any) -> Point:
         if (
