@@ -98,7 +98,7 @@ def _drive(path: Path, data: mmap.mmap, folder: Path, uefi: bool) -> tuple[list[
         drive += ",format=raw,media=cdrom"
         if _is_uefi_cd(path, data) or uefi:
             return ["-drive", f"{drive},if=none,id=cd", *SCSI_CD], True
-        return ["-drive", drive, "-boot", "d"], False
+        return ["-drive", f"{drive},index=2", "-boot", "d"], False  # The place of QEMU's -cdrom.
     if data[:4] == QCOW2:
         return ["-drive", drive], False
     if _is_uefi_program(data):
