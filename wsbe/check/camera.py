@@ -4,14 +4,14 @@ Such a screen gets a long exposure: many pictures, of which each pixel keeps its
 highest value. A cursor that is there only part of the time shows in one or the other.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
 
 from wsbe.boot.machine import Machine
-from wsbe.check.pictures import Mask, Picture
+from wsbe.check.pictures import Mask, Picture, patches, touch
 
 SHOTS = 24
 GAPS = (700, 2_900, 11_300, 37_000)
@@ -37,14 +37,22 @@ class Camera:
     """Between the shots of a long exposure, or 0 if one shot will do."""
 
     @classmethod
-    def suiting(cls, machine: Machine) -> "Camera":
-        """Watch an OS that gets no input, for the shortest exposure that spans two frames."""
+    def suiting(cls, machine: Machine, move_the_mouse: Callable[[], None]) -> "Camera":
+        """Watch an OS at rest, for the shortest exposure that spans two of its frames."""
         size = snap(machine).shape
         for gap in GAPS:
-            changed, returns = cls(size, gap).watch(machine)
+            camera = cls(size, gap)
+            changed, returns = camera.watch(machine)
+            is_small = changed.mean() < LARGE_PART
+            if returns.any() and is_small:
+                # A spinner or a counter stays where it is. Only a cursor needs the exposure.
+                move_the_mouse()
+                areas, later = patches(changed), patches(camera.watch(machine)[1])
+                if all(any(touch(patch, area) for area in areas) for patch in later):
+                    break
             if returns.any():
-                return cls(size, gap)
-            if gap == GAPS[-2] and changed.mean() < LARGE_PART:
+                return camera
+            if is_small and gap == GAPS[-2]:
                 break
         return cls(size)
 

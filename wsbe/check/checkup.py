@@ -10,7 +10,7 @@ from wsbe.check.camera import Camera
 from wsbe.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
 from wsbe.check.probes import PROBES
 from wsbe.check.rig import Crash, Rig
-from wsbe.check.search import find_cursor
+from wsbe.check.search import NUDGE, find_cursor
 
 Progress = Callable[[str, int], None]
 """Is told what is being done, and how many probes are finished."""
@@ -65,7 +65,8 @@ def _prepare(system: BootedSystem, progress: Progress) -> Subject:
     try:
         # Some systems begin to draw only when the first packet comes.
         with ready.running([ready.packet()]):
-            ready = replace(ready, camera=Camera.suiting(machine))
+            camera = Camera.suiting(machine, lambda: ready.send([ready.packet(NUDGE)] * 2))
+        ready = replace(ready, camera=camera)
     except Crash as crash:
         if setup.reporting:
             raise NoCursor(f"the OS {crash} at the first packet", _IF_CRASHED) from None

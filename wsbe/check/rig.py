@@ -98,10 +98,17 @@ class Rig:
 
     @contextmanager
     def running(self, sends: Input) -> Iterator[Machine]:
-        """Send the input and let the OS draw. The block may then look at the machine."""
-        system, machine = self.system, self.machine
-        system.start = self.start
-        system.restart()
+        """Go back to the start and send the input. The block may then look at the machine."""
+        self.system.start = self.start
+        self.system.restart()
+        self.send(sends)
+        with self.system.watching():
+            yield self.machine
+        self._heed_failure(sends)
+
+    def send(self, sends: Input) -> None:
+        """Send the input to the machine as it is now, and let the OS draw."""
+        system = self.system
         for data, pause, device in self._timed(sends):
             if device is Device.KEYBOARD:
                 system.take_key(data)
@@ -110,13 +117,10 @@ class Rig:
                 system.take_mouse(Packet(0, data, self.protocol, data=plug))
             self._heed_failure(sends)
             with system.watching():
-                machine.run(pause)
+                self.machine.run(pause)
             self._heed_failure(sends)
-        with system.watching():
-            if machine.processor().is_dead:
-                raise Crash(DEAD, self, sends)
-            yield machine
-        self._heed_failure(sends)
+        if self.machine.processor().is_dead:
+            raise Crash(DEAD, self, sends)
 
     def _heed_failure(self, sends: Input) -> None:
         if failure := self.system.failure:

@@ -109,6 +109,7 @@ static bool update_scene(int x, int y, bool has_moved)
         draw_number(width - 50, 4, tick);
         fill((box){window.x + 40, height / 2 - 30, 2, 14}, tick / 3 % 2 ? BLACK : WHITE);
     }
+    if (ON("spinner")) fill((box){4, 4, 8, 8}, milliseconds / 3 % 2 ? WHITE : BLACK);
     if (has_scrolled) fill(window, 0xDDEEDD + 8 * shown_notches);
     if (has_moved && ON("hover")) fill(button, holds(button, x, y) ? 0xFFCC00 : 0xAAAAAA);
     if (has_moved && ON("readout")) {
@@ -135,7 +136,9 @@ void update_screen(void)
         update_scene(x, y, has_moved);
         copy(screen, scene, width * height);
         draw_cursor(screen, x, y, false);
-    } else if (update_scene(x, y, has_moved) || has_moved) {
+    } else if (ON("blinking") && milliseconds % 4 == 0) {
+        draw_cursor(screen, drawn_x, drawn_y, true);
+    } else if (update_scene(x, y, has_moved) || has_moved || ON("blinking")) {
         if (is_drawn && !ON("trails")) draw_cursor(screen, drawn_x, drawn_y, true);
         draw_cursor(screen, x, y, false);
     }

@@ -1,9 +1,10 @@
 import json
+import subprocess
 
 import pytest
 
 from tests.native.toolchains import Build, link
-from tests.tools import need, run_wsbe
+from tests.tools import WSBE, need
 from wsbe.base.native_sources import NATIVE
 
 
@@ -22,7 +23,9 @@ def check(kernel, tmp_path):
     """Checks that OS. It gives the exit status, and by name each probe that is not plainly ok."""
 
     def check(words, *options, image=kernel):
-        result = run_wsbe("check", image, "--append", words, "--json", *options, cwd=tmp_path)
+        # An OS that flickers takes longer than run_wsbe allows, if the host is busy.
+        command = [*WSBE, "check", image, "--append", words, "--json", *options]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=900, cwd=tmp_path)
         assert result.stdout, result.stderr
         probes = {probe["name"]: probe for probe in json.loads(result.stdout)["probes"]}
         assert len(probes) == 17

@@ -21,7 +21,7 @@ CLASHES = [
 STYLES = [
     *("", "polling", "clock", "acceleration", "half-speed", "with-wheel", "text", "loop"),
     *("shapes", "hover", "readout", "corner", "xor", "square", "small", "late-cursor"),
-    *("speed-limit", "text corner polling", "small corner shapes half-speed"),
+    *("speed-limit", "spinner", "text corner polling", "small corner shapes half-speed"),
 ]
 
 
@@ -81,6 +81,12 @@ def test_one_bug_in_another_guise_is_still_one_bug(check, words, bug, told, unkn
     assert (status, [name for name in found if found[name] == "bug"]) == (1, [bug])
     assert any(text in " ".join(probes[bug].values()) for text in told.split("|"))
     assert unknown in (None, {name for name in found if found[name] == "unknown"})
+
+
+@pytest.mark.full
+def test_it_is_flicker_too_if_only_the_cursor_comes_and_goes(check):
+    status, probes = check("blinking")
+    assert (status, verdicts(probes)) == (0, {"flicker": "advice"})
 
 
 @pytest.mark.full

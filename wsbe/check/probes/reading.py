@@ -67,10 +67,12 @@ def _keys(subject: Subject) -> Fault | None:
     move, *more = subject.three_moves
     head, tail = Send(move.data[:1], MILLISECOND), Send(move.data[1:])
     sends = [head, *RIGHT_SHIFT, tail, *more]
-    if subject.cursor.ends_alike(sends, [*RIGHT_SHIFT, head, tail, *more]):
+    pause = wait(1)
+    # The key may change the picture, or even move the cursor, wherever it comes.
+    if subject.cursor.ends_alike(sends, [*RIGHT_SHIFT, pause, move, *more]):
         return None
     sent = "Three moves right, with a tap of Shift after the first byte."
-    return compare(subject, sent, sends, [wait(len(RIGHT_SHIFT)), head, tail, *more])
+    return compare(subject, sent, sends, [wait(len(RIGHT_SHIFT)), pause, move, *more])
 
 
 KEYS = Probe(
