@@ -70,11 +70,15 @@ def _survey(pictures: list[Picture], step: int) -> Survey | None:
         return None
     shape = Shape.cut(pictures[best[0]], background, best[1])
     # A cursor that is never erased is in all the pictures at its first place, so that is no patch.
-    homes = shape.find(pictures[0], bounds(background))
-    homes = homes or [box for index, box in lone if index == 0 and shape.could_be(box)]
+    # It is then found by its shape, or at the middle of the cross that the four moves make.
+    others = [box for _, box in lone if _same_size(box, best[1])]
+    homes = [box for index, box in lone if index == 0 and shape.could_be(box)]
+    if not homes and len(others) == len(WAYS):
+        x, y = (sorted(values)[1] for values in zip(*(box[:2] for box in others), strict=True))
+        homes = [best[1]._replace(x=x, y=y)]
+    homes = shape.find(pictures[0], bounds(background)) or homes
     if not homes:
         return None
-    others = [box for _, box in lone if _same_size(box, best[1])]
     home = min(homes, key=lambda home: mean(Vector.between(home, box).length for box in others))
     return Survey(step, shape, home, background, restless)
 

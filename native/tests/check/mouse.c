@@ -52,9 +52,9 @@ static void move(int dx, int dy)
     if (ON("first-move") && !has_moved) pointer_x = pointer_y = 0;
     has_moved = true;
     if (ON("acceleration")) {
-        dx = accelerated(dx, milliseconds - last_move);
-        dy = accelerated(dy, milliseconds - last_move);
-        last_move = milliseconds;
+        dx = accelerated(dx, uptime_ms - last_move);
+        dy = accelerated(dy, uptime_ms - last_move);
+        last_move = uptime_ms;
     }
     if (ON("half-speed")) {
         dx /= 2;
@@ -82,6 +82,12 @@ static void take_packet(void)
     if ((packet[0] & OVERFLOWS) && !ON("overflow")) return;
     int right = counts(packet[1], packet[0] & X_SIGN), up = counts(packet[2], packet[0] & Y_SIGN);
     if (size == 4) notches += (int8_t)packet[3];
+    if (ON("late-y")) {
+        static int last_up;
+        int earlier = last_up;
+        last_up = up;
+        up = earlier;
+    }
     if (ON("swapped")) move(up, -right);
     else move(right, ON("direction") ? up : -up);
 }
@@ -100,8 +106,8 @@ static void take_byte(uint8_t byte)
     static uint32_t last_byte;
     /* Without the check of bit 3, only a short timeout gets it over a lost byte. */
     uint32_t timeout = ON("out-of-step") ? 5 : 500;
-    if (milliseconds - last_byte > timeout && !ON("half-packet") && !ON("no-checks")) have = 0;
-    last_byte = milliseconds;
+    if (uptime_ms - last_byte > timeout && !ON("half-packet") && !ON("no-checks")) have = 0;
+    last_byte = uptime_ms;
 
     if (have == 0 && !can_start_packet(byte)) return;
     packet[have++] = byte;

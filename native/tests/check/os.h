@@ -4,11 +4,12 @@
 #define OS_H
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "x86/pc.h" /* for the ports */
 
 bool has(const char *word);
 
-extern volatile uint32_t milliseconds;
+extern volatile uint32_t uptime_ms;
 extern int width, height; /* of the screen, in pixels or in the cells of text mode */
 extern volatile int pointer_x, pointer_y, notches;
 
@@ -16,21 +17,6 @@ void start_mouse(void);
 void serve_controller(void);
 void start_screen(void);
 void update_screen(void);
-
-#define PORT_ACCESS(bits)                                                                          \
-    static inline uint##bits##_t in##bits(uint16_t port)                                           \
-    {                                                                                              \
-        uint##bits##_t value;                                                                      \
-        __asm__ volatile("in %1, %0" : "=a"(value) : "d"(port));                                   \
-        return value;                                                                              \
-    }                                                                                              \
-    static inline void out##bits(uint16_t port, uint##bits##_t value)                              \
-    {                                                                                              \
-        __asm__ volatile("out %0, %1" : : "a"(value), "d"(port));                                  \
-    }
-PORT_ACCESS(8)
-PORT_ACCESS(16)
-PORT_ACCESS(32)
 
 /* Whether a word is on the command line. It is looked up once at each place that asks. */
 #define ON(word)                                                                                   \

@@ -101,7 +101,7 @@ static bool update_scene(int x, int y, bool has_moved)
 {
     static uint32_t shown_tick = -1;
     static int shown_notches;
-    uint32_t tick = milliseconds / 100;
+    uint32_t tick = uptime_ms / 100;
     bool has_ticked = ON("clock") && tick != shown_tick, has_scrolled = notches != shown_notches;
     shown_tick = tick;
     shown_notches = notches;
@@ -109,7 +109,7 @@ static bool update_scene(int x, int y, bool has_moved)
         draw_number(width - 50, 4, tick);
         fill((box){window.x + 40, height / 2 - 30, 2, 14}, tick / 3 % 2 ? BLACK : WHITE);
     }
-    if (ON("spinner")) fill((box){4, 4, 8, 8}, milliseconds / 3 % 2 ? WHITE : BLACK);
+    if (ON("spinner")) fill((box){4, 4, 8, 8}, uptime_ms / 3 % 2 ? WHITE : BLACK);
     if (has_scrolled) fill(window, 0xDDEEDD + 8 * shown_notches);
     if (has_moved && ON("hover")) fill(button, holds(button, x, y) ? 0xFFCC00 : 0xAAAAAA);
     if (has_moved && ON("readout")) {
@@ -136,7 +136,7 @@ void update_screen(void)
         update_scene(x, y, has_moved);
         copy(screen, scene, width * height);
         draw_cursor(screen, x, y, false);
-    } else if (ON("blinking") && milliseconds % 4 == 0) {
+    } else if (ON("blinking") && uptime_ms % 4 == 0) {
         draw_cursor(screen, drawn_x, drawn_y, true);
     } else if (update_scene(x, y, has_moved) || has_moved || ON("blinking")) {
         if (is_drawn && !ON("trails")) draw_cursor(screen, drawn_x, drawn_y, true);

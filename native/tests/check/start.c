@@ -13,7 +13,7 @@ void timer_entry(void), controller_entry(void);
 
 enum { FIRST_IRQ = 32, TIMER = 0, KEYBOARD = 1, MOUSE = 12, END_OF_INTERRUPT = 0x20 };
 
-volatile uint32_t milliseconds;
+volatile uint32_t uptime_ms;
 static const char *command_line;
 static uint64_t gates[FIRST_IRQ + 16];
 
@@ -30,7 +30,7 @@ bool has(const char *word)
 
 void on_timer(void)
 {
-    milliseconds++;
+    uptime_ms++;
     out8(0x20, END_OF_INTERRUPT);
 }
 
@@ -49,7 +49,7 @@ static void set_gate(int irq, void (*entry)(void))
     gates[FIRST_IRQ + irq] = high << 32 | code_segment << 16 | (address & 0xFFFF);
 }
 
-static void start_interrupts(void)
+static void set_up_interrupts(void)
 {
     set_gate(TIMER, timer_entry);
     set_gate(KEYBOARD, controller_entry);
@@ -84,7 +84,7 @@ void start(const uint32_t *multiboot)
     command_line = (const char *)multiboot[4];
     start_screen();
     start_mouse();
-    start_interrupts();
+    set_up_interrupts();
     for (;;) {
         if (ON("polling")) serve_controller();
         update_screen();

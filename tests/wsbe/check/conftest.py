@@ -13,9 +13,10 @@ def kernel(tmp_path_factory):
     """The OS of native/tests/check, whose faults and styles are words on its command line."""
     need("qemu-system-i386", package="qemu-system-x86")
     folder = tmp_path_factory.mktemp("check")
+    example = NATIVE / "example"
     sources = sorted((NATIVE / "tests" / "check").glob("*.c"))
-    objects = Build("i386", "clang", "-O2").compile(sources, folder)
-    return link(objects, folder / "os.elf", "-T", NATIVE / "example" / "x86" / "link.ld")
+    objects = Build("i386", "clang", "-O2").compile(sources, folder, f"-I{example}")
+    return link(objects, folder / "os.elf", "-T", example / "x86" / "link.ld")
 
 
 @pytest.fixture

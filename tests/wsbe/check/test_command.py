@@ -42,7 +42,7 @@ def test_findings_are_explained_and_their_traces_show_them(kernel, tmp_path):
 
 @pytest.mark.full
 @pytest.mark.parametrize(
-    "words", ["corner pacing wrap stray-ack", "first-move keys half-packet", "edges wheel hot-plug"]
+    "words", ["corner pacing wrap overflow", "first-move keys half-packet", "edges wheel hot-plug"]
 )
 def test_each_kind_of_trace_replays(kernel, check, tmp_path, words):
     _, probes = check(words, "--report", tmp_path)

@@ -14,8 +14,9 @@ HIDDEN = {"enabled": ["hot-plug"], "pacing": ["keys", "half-packet"]}
 """The probes that cannot tell while a fault is there."""
 CLASHES = [
     *({fault, other} for fault in HIDDEN for other in HIDDEN[fault]),
-    # These switches change the same lines of the driver, or together make a further fault.
+    # These switches change the same lines of the driver, or one makes up for the other.
     *({"out-of-step", other} for other in ("lost-byte", "half-packet", "wheel")),
+    {"wheel", "lost-byte"},
     {"flicker", "trails"},
 ]
 STYLES = [
@@ -63,7 +64,8 @@ def test_just_the_faults_are_named(check, faults):
     [
         ("unsigned", "direction", "unsigned", {"edges"}),
         ("swapped", "direction", "mixed up", set()),
-        ("smear", "trails", "12×1 px|1×1 px", set()),
+        ("late-y", "direction", "only at the empty packet", None),
+        ("smear", "trails", "1×1 px", set()),
         ("crash-at-edge", "edges", "triple fault", set()),
         ("four-bytes", "wheel", "follow packets of 4 bytes", set()),
         ("no-checks wheel", "wheel", "follow packets of 3 bytes", set()),
@@ -72,14 +74,15 @@ def test_just_the_faults_are_named(check, faults):
         ("text sign", "sign", "nine bits", set()),
         ("corner direction clock", "direction", "y -= dy", set()),
         ("acceleration edges", "edges", "clamp", None),
-        ("readout wrap", "wrap", "left edge", set()),
+        ("square small wrap", "wrap", "left edge", set()),
     ],
 )
 def test_one_bug_in_another_guise_is_still_one_bug(check, words, bug, told, unknown):
-    status, probes = check(words)
+    # Some of these ignore a single packet, so `boot` would wait long for a sign of a cursor.
+    status, probes = check(words, "--ready-after", "0.5")
     found = verdicts(probes)
     assert (status, [name for name in found if found[name] == "bug"]) == (1, [bug])
-    assert any(text in " ".join(probes[bug].values()) for text in told.split("|"))
+    assert told in " ".join(probes[bug].values())
     assert unknown in (None, {name for name in found if found[name] == "unknown"})
 
 

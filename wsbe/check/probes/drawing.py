@@ -3,7 +3,7 @@
 from fakeos.clock import MILLISECOND
 from wsbe.check.camera import GAPS, LARGE_PART
 from wsbe.check.cursor import MOST_OF_IT
-from wsbe.check.pictures import GAP
+from wsbe.check.pictures import GAP, touch
 from wsbe.check.probe import CannotTell, Fault, Probe, Subject, Verdict
 from wsbe.check.vectors import DOWN, RIGHT, UP, WAYS
 
@@ -15,11 +15,10 @@ def _trails(subject: Subject) -> Fault | None:
     cursor, rig = subject.cursor, subject.rig
     sideways = DOWN if DOWN in cursor.sound_ways else UP
     for first, second in ((RIGHT, sideways), (sideways, RIGHT)):
-        subject.step(first)
         sends = [cursor.move(first), cursor.move(second)]
         corner, end = cursor.place(sends[:1]), cursor.place(sends)
-        if not corner:
-            raise CannotTell("the cursor could not be made out")
+        if not (corner and end) or touch(corner, end) or touch(corner, cursor.home):
+            raise CannotTell("the cursor was not seen to go round a corner")
         # The twin goes round the other corner to the same place.
         differs = rig.picture(sends) != rig.picture(sends[::-1])
         around = corner.inset(-GAP)

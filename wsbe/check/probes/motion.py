@@ -26,6 +26,9 @@ def _direction(subject: Subject) -> Fault | None:
     cursor = subject.cursor
     motions = {way: cursor.motion([cursor.move(way)]) for way in WAYS}
     wrong = [way for way, motion in motions.items() if motion and not motion.follows(way)]
+    for way in wrong:
+        if way not in cursor.steps and (fault := _comes_late(subject, way)):
+            return fault
     # A cursor that changes its shape seems to shift, but by less than two moves take it.
     twice = {way: cursor.motion([cursor.move(way)] * 2) for way in wrong}
     wrong = [way for way, motion in twice.items() if not (motion and motion.follows(way))]
@@ -42,6 +45,24 @@ def _direction(subject: Subject) -> Fault | None:
         saw += f" Moves {' and '.join(WAYS[way] for way in wrong[1:])} go wrong too."
     cause, fix = _MISTAKES.get(frozenset(wrong + stuck), ("", ""))
     return Fault(sent, saw, cursor.rig, sends, {"start": cursor.home, "wrong": place}, cause, fix)
+
+
+def _comes_late(subject: Subject, way: Vector) -> Fault | None:
+    """For a move that does nothing: whether it shows when the next packet comes."""
+    cursor = subject.cursor
+    move = cursor.move(way)
+    if not ((motion := cursor.motion([move, cursor.rig.packet()])) and motion.length):
+        return None
+    return Fault(
+        f"{cursor.survey.step} counts {WAYS[way]}, {hexadecimal([move])}, and an empty packet.",
+        f"The cursor went {motion} only at the empty packet. It should have moved at once.",
+        cursor.rig,
+        [move],
+        {"wrong": cursor.home},
+        cause="The driver takes the bytes in a shifted order, to make up for an unread FA, so one "
+        "of them is always the previous packet's.",
+        fix="Read the answer to every command. The bytes are then flags, dx and dy, in that order.",
+    )
 
 
 def _is_at_edge(subject: Subject, way: Vector) -> bool:
