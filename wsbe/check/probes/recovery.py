@@ -16,7 +16,7 @@ from wsbe.check.probe import (
     went,
 )
 from wsbe.check.rig import Send, wait
-from wsbe.check.vectors import LEFT, RIGHT, UP, Vector
+from wsbe.check.vectors import LEFT, RIGHT, Vector
 
 X_OVERFLOW = 0x40
 SILENCE_MS = 700
@@ -87,10 +87,10 @@ STRAY_ACK = Probe(
 
 def _overflow(subject: Subject) -> Fault | None:
     cursor = subject.cursor
-    first, *rest = cursor.move(RIGHT).data
-    overflowed, up = Send(bytes([first | X_OVERFLOW, *rest])), cursor.move(UP)
-    sent = f"A packet with an overflow bit, {hexadecimal([overflowed])}, and a move up."
-    return compare(subject, sent, [overflowed, up], [cursor.rig.packet(), up])
+    move = cursor.move(RIGHT)
+    overflowed = Send(bytes([move.data[0] | X_OVERFLOW]) + move.data[1:])
+    sent = f"A move right with an overflow bit, {hexadecimal([overflowed])}, and one without."
+    return compare(subject, sent, [overflowed, move], [cursor.rig.packet(), move])
 
 
 OVERFLOW = Probe(
