@@ -1,5 +1,6 @@
 """The files of `--report`: for each finding, a marked picture and a trace that shows it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -71,7 +72,7 @@ def _screen_after(fault: Fault) -> NDArray[np.uint8]:
     return rig.machine.screenshot()
 
 
-def _marked(screen: NDArray[np.uint8], marks: dict[str, Rect | None]) -> Image.Image:
+def _marked(screen: NDArray[np.uint8], marks: Mapping[str, Rect | None]) -> Image.Image:
     """The screen with a frame round each place, and a legend below it."""
     height, width, _ = screen.shape
     image = Image.new("RGB", (width, height + LEGEND_HEIGHT))

@@ -1,6 +1,6 @@
 """What a probe is: a few texts, and a function that tries one fault on the OS."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -63,7 +63,7 @@ class Fault:
     saw: str
     rig: Rig
     sends: Input
-    marks: dict[str, Rect | None] = field(default_factory=dict)
+    marks: Mapping[str, Rect | None] = field(default_factory=dict)
     """Places to point out in the picture: "start", "expected" and "wrong"."""
     cause: str = ""
     fix: str = ""
