@@ -4,7 +4,12 @@
 
 #include "wk.h"
 
+/* Without optimisation, every inlined copy would keep stack slots of its own, many KiB in all. */
+#ifdef __OPTIMIZE__
 #define WK_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define WK_INLINE static inline __attribute__((unused))
+#endif
 
 /* A build for speed copies such a function into each caller, where constant arguments simplify it.
  * A build for size has only one copy. */

@@ -82,6 +82,11 @@ def test_no_call_takes_a_kibibyte_of_stack(build, kernel_objects):
     assert {name: depth for name, depth in depths.items() if depth >= 1024} == {}
 
 
+@each([build for build in MATRIX if build.level == "-O0"])
+def test_an_unoptimised_build_suits_a_small_stack_too(build, kernel_objects):
+    assert 0 < max(stack_depths(kernel_objects(build)).values()) < 3072
+
+
 @each(MATRIX)
 def test_draws_what_the_reference_and_the_build_without_simd_draw(build, digest_of):
     assert re.fullmatch(r"[0-9a-f]{8}\n", digest_of(build))

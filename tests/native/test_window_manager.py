@@ -75,12 +75,12 @@ def test_needs_no_library_and_no_writable_data(build, objects_of, tmp_path):
     assert [name for name in exported if not name.startswith("wk_")] == []
 
 
-@each([build for build in MATRIX if build.level != "-O0"])
-def test_no_call_takes_three_kibibytes_of_stack(build, objects_of):
+@each(MATRIX)
+def test_no_call_takes_more_stack_than_the_guide_says(build, objects_of):
     code = [file for file in objects_of(build) if file.stem not in ("wm_theme", "wm_keymap")]
     depths = stack_depths(code)
     assert depths["wk_take_packet"] > depths["wk_draw_frame"] > 0
-    assert max(depths.values()) < 3072
+    assert max(depths.values()) < (4096 if build.level == "-O0" else 3072)
 
 
 @each(MATRIX)
