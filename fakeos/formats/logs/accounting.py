@@ -21,7 +21,9 @@ from fakeos.formats.logs.taking import Taken, taker
 from fakeos.mouse_encoder import ALWAYS_SET, X_SIGN, Y_SIGN
 
 LEAST_FRAMED = 0.6
+"""The share of a reading's bytes that must lie in what could be packets."""
 MOST_ODD = 0.1
+"""A reading is sound if at most this share of its packets is odd."""
 AS_ODD = 0.05
 """Readings whose shares of odd packets differ by less are equally sound."""
 
@@ -57,27 +59,26 @@ class Verdict:
         return len(self.taken) * len(self.reading.columns)
 
     def beats(self, other: "Verdict") -> bool:
-        """Whether it explains the table clearly better than another reading does."""
+        """Whether it explains the table clearly better. The first rule that applies decides."""
+        # A USB mouse's bytes may pass for PS/2 packets by chance, but not the other way round.
         if USB in (self.objection, other.objection):
             return other.objection != USB
+        # Bytes come before what a driver made of them, if they are sound.
         if self.reading.is_motion != other.reading.is_motion:
-            # Bytes come before what a driver made of them, if they are sound.
             return not other._has_sound_bytes if self.reading.is_motion else self._has_sound_bytes
+        # A reading that accounts for every number comes before one that does not.
         if (self.leftovers < UNEXPLAINED) != (other.leftovers < UNEXPLAINED):
             return self.leftovers < other.leftovers
-        is_as_sound = self.odd <= other.odd + AS_ODD
-        if (
-            other.reading.is_stream
-            and not (self.reading.is_stream or self.objection)
-            and (is_as_sound and self.reading.columns == other.reading.columns)
-        ):
-            return True  # It also explains why the lines start where they do.
         if other.odd > 2 * self.odd:
             return True
-        if min(self.odd, other.odd) > MOST_ODD and other.leftovers >= self.leftovers + NAMED:
-            return bool(self.objection) <= bool(other.objection)
+        if self.odd > other.odd + AS_ODD:
+            return False
+        # Unlike a stream of the same bytes, packets explain why the lines start where they do.
+        is_same_stream = other.reading.is_stream and self.reading.columns == other.reading.columns
+        if is_same_stream and not (self.reading.is_stream or self.objection):
+            return True
         mine, theirs = ((bool(v.objection), v.leftovers) for v in (self, other))
-        return is_as_sound and self.odd <= 2 * other.odd and mine < theirs
+        return self.odd <= 2 * other.odd and mine < theirs
 
     @property
     def _has_sound_bytes(self) -> bool:
@@ -163,7 +164,7 @@ def _signs(dx: int, up: int) -> int:
 
 def _is_beyond_doubt(table: Table, reading: Reading) -> bool:
     """Whether the columns are plainly raw bytes, so that odd ones are no sign of a misreading."""
-    cells = {cell for column in reading.columns for cell in table.columns[column]}
+    cells = table.cells(reading.columns)
     if any(cell[0] == "-" for cell in cells) or reading.fields[-1].name in ("dy", "wheel"):
         return False
     is_hex = all(field.radix == "x" for field in reading.fields)

@@ -43,7 +43,7 @@ def is_one_mouse(verdict: Verdict) -> bool:
     parts: dict[Texts, list[Taken]] = defaultdict(list)
     for row, taken in zip(verdict.table.full_rows, verdict.taken, strict=True):
         parts[shape_of(row.texts)].append(taken)
-    if any(_repeats(one, other, verdict.taken) for one, other in combinations(parts.values(), 2)):
+    if any(is_copy(one, other) for one, other in combinations(parts.values(), 2)):
         return False
     shapes = (shape_of(row.texts) for row in verdict.table.full_rows)
     steps = pairwise(zip(shapes, verdict.taken, strict=True))
@@ -73,10 +73,14 @@ def _take_turns(members: Sequence[Table]) -> bool:
     return is_ordered and max(counts) <= 1.25 * min(counts) + 1
 
 
-def _repeats(one: list[Taken], other: list[Taken], both: list[Taken]) -> bool:
-    """Whether two labels print the same packets. If all are alike, that cannot be told."""
+def is_copy(one: Sequence[Taken], other: Sequence[Taken]) -> bool:
+    """Whether two labels print the same packets, as a handler and the reader of its queue may.
+
+    If all the packets are alike, that cannot be told.
+    """
+    shorter, longer = sorted((len(one), len(other)))
     is_same = all(a == b for a, b in zip(one, other, strict=False))
-    return is_same and abs(len(one) - len(other)) <= 1 and len(set(both)) > 1
+    return is_same and shorter + 1 >= 0.9 * longer and len({*one, *other}) > 1
 
 
 def _roughness(packets: Sequence[Taken]) -> int:

@@ -68,7 +68,7 @@ def _usb_reports(table: Table) -> Iterator[Reading]:
     items = table.list_from(first)
     if len(items) < 3 or len(table.full_rows) < 3 or not _is_mask(table, first):
         return
-    cells = {cell.removeprefix("0x") for column in items for cell in table.columns[column]}
+    cells = {cell.removeprefix("0x") for cell in table.cells(items)}
     has_counts = not (table.is_constant(items[1]) and table.is_constant(items[2]))
     is_port_number = table.is_constant(first) and items[1] in first_bytes(table)
     is_named = re.search("usb|hid|[eoux]hci", " ".join(table.texts))
@@ -120,7 +120,7 @@ def _numbered_buttons(table: Table) -> list[int]:
     """The columns of buttons that only have places, as in `buttons=1,0,0` or `btn1=1 btn2=0`."""
     columns = [at for at, name in table.names.items() if re.fullmatch(r"(btn|button)\d", name)]
     columns = columns or [at for head in named(table, "buttons") for at in table.list_from(head)]
-    are_bits = all(set(table.columns[column]) <= {"0", "1"} for column in columns)
+    are_bits = table.cells(columns) <= {"0", "1"}
     return columns if are_bits and len(columns) > 1 else []
 
 

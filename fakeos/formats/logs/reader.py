@@ -27,9 +27,8 @@ def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header,
         source.note(0, "the bytes whose status lacks bit 5 are the keyboard's, and are not played")
     elif len(table.shapes) == 1 and len(reading.columns) <= MOST_SHOWN:
         source.conventions.append(f"as with {option(pattern_for(table, reading))}")
-    is_up = DY_IS_DOWN in reading.conventions and reading.fields[2:] and not reading.is_motion
     for convention in reading.conventions:
-        if convention == DY_IS_DOWN and is_up and reading.fields[2].name == "b2":
+        if convention == DY_IS_DOWN and any(field.name == "b2" for field in reading.fields):
             convention = "y counts up, as the sign bits say"
         source.conventions.append(convention)
     taken = _Reader(source, choice).taken(lines)

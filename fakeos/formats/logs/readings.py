@@ -7,6 +7,7 @@ from itertools import islice, permutations, product
 
 from fakeos.formats.logs.fields import BUTTON_BITS, PACKET, STREAM, TRUTH, Field, number
 from fakeos.formats.logs.tables import Table
+from fakeos.mouse_encoder import ALWAYS_SET
 
 WIRE_ORDER = "unnamed bytes are in the wire's order"
 PAIRS_ARE_HEX = "zero-padded pairs of digits are hex"
@@ -82,7 +83,7 @@ def values(cells: Sequence[str], radix: str) -> list[int]:
 
 def radixes_of(table: Table, columns: Sequence[int]) -> list[str]:
     """Those that the columns' digits allow, the likeliest first."""
-    cells = {cell for column in columns for cell in table.columns[column]}
+    cells = table.cells(columns)
     radixes = [radix for radix in "bdx" if values(list(cells), radix)]
     if max(map(len, cells)) < 3 or cells <= TRUTH.keys():
         radixes = [radix for radix in radixes if radix != "b"]
@@ -92,9 +93,8 @@ def radixes_of(table: Table, columns: Sequence[int]) -> list[str]:
     if is_marked and any(re.fullmatch(r"-\d+|[1-9]\d+", cell) for cell in cells):
         return []  # One print statement marks all its hex numbers, or none.
     is_signed = any(cell[0] in "+-" for cell in cells)
-    if "d" in radixes and (
-        is_signed or sum(len(c.lstrip("0")) > 1 for c in cells) >= SURELY_DECIMAL
-    ):
+    over_nine = sum(len(cell.lstrip("0")) > 1 for cell in cells)
+    if "d" in radixes and (is_signed or over_nine >= SURELY_DECIMAL):
         return [radix for radix in radixes if radix != "x" or are_padded_pairs(cells)]
     return radixes
 
@@ -108,8 +108,8 @@ def in_each_radix(table: Table, plan: Reading) -> Iterator[Reading]:
     """The first byte, being flags, may have a radix of its own. The others share one."""
     columns, names = plan.columns, [field.name for field in plan.fields]
     groups = [columns[:1], columns[1:]] if names[0] == "b0" else [columns]
-    cells = [{cell for column in group for cell in table.columns[column]} for group in groups]
-    are_pairs = [are_padded_pairs(set().union(*cells)) or are_padded_pairs(c) for c in cells]
+    all_are_pairs = are_padded_pairs(table.cells(columns))
+    are_pairs = [all_are_pairs or are_padded_pairs(table.cells(group)) for group in groups]
     for radixes in product(*(radixes_of(table, group) for group in groups)):
         if radixes == ("d", "x") or ("o" in radixes and len(set(radixes)) > 1):
             continue  # Nobody prints flags in decimal beside counts in hex, or mixes in octal.
@@ -146,7 +146,9 @@ def _streams(table: Table) -> Iterator[Reading]:
 def _whole_packets(table: Table, column: int) -> Iterator[Reading]:
     """A column of numbers that each hold a packet, as a driver's `uint32_t` does."""
     cells = table.columns[column]
-    for radix in "xd" if len(set(cells)) > 2 and max(map(len, cells)) > 4 else "":
+    if len(set(cells)) < 3 or 2 * sum(len(cell) > 2 for cell in cells) < len(cells):
+        return
+    for radix in "xd" if max(map(len, cells)) > 4 else "":
         largest = max(values(cells, radix), default=0)
         field = Field("packet4" if largest >> 24 else "packet3", radix)
         yield Reading((column,), (field,), objection=FIRST_IS_LAST)
@@ -156,11 +158,12 @@ def first_bytes(table: Table) -> Iterator[int]:
     """The columns in which most numbers have bit 3, and that are not just a number in the text."""
     for column, name in table.names.items():
         in_radixes = (values(table.columns[column], radix) for radix in radixes_of(table, [column]))
-        has_bit_3 = any(4 * sum(v & ~0xF7 == 8 for v in vs) >= 3 * len(vs) for vs in in_radixes)
+        has_bit_3 = any(
+            4 * sum(v & ~0xF7 == ALWAYS_SET for v in vs) >= 3 * len(vs) for vs in in_radixes
+        )
         is_byte = len(table.list_from(column)) > 1 or is_indexed(name) or meaning(name) == "flags"
-        if has_bit_3 and (
-            is_byte or not table.is_constant(column) or table.columns[column][0][0] == "0"
-        ):
+        is_text = table.is_constant(column) and not table.columns[column][0].startswith("0")
+        if has_bit_3 and (is_byte or not is_text):
             yield column
 
 
@@ -173,10 +176,8 @@ def _packets(table: Table) -> Iterator[Reading]:
                 # Only a number with a sign can be a dy that the driver has turned over.
                 is_signed = any("ffff" in cell for cell in table.columns[plan.columns[2]])
                 if reading.fields[2].radix == "d" or is_signed:
-                    names = ("b0", "dx", "dy", "wheel")
-                    fields = (
-                        f._replace(name=n) for f, n in zip(reading.fields, names, strict=False)
-                    )
+                    radixes = (field.radix for field in reading.fields)
+                    fields = map(Field, ("b0", "dx", "dy", "wheel"), radixes)
                     yield replace(reading, fields=tuple(fields))
 
 

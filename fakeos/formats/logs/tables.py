@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -122,6 +122,10 @@ class Table:
     def label(self, column: int) -> str:
         """The text that all rows have just before a column."""
         return common_ending({row.texts[column].strip() for row in self.full_rows})
+
+    def cells(self, columns: Iterable[int]) -> set[str]:
+        """The different numbers in these columns."""
+        return {cell for column in columns for cell in self.columns[column]}
 
     def is_constant(self, column: int) -> bool:
         return len(set(self.columns[column])) == 1

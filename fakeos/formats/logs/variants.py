@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 
 from fakeos.formats.logs.accounting import Verdict
+from fakeos.formats.logs.joining import is_copy
 from fakeos.formats.logs.tables import (
     Table,
     Texts,
@@ -16,7 +17,7 @@ from fakeos.formats.logs.tables import (
     is_separator,
     shape_of,
 )
-from fakeos.formats.logs.taking import Taken, taker
+from fakeos.formats.logs.taking import taker
 
 
 class Variants:
@@ -26,12 +27,14 @@ class Variants:
         self._verdict, self._table = verdict, verdict.table
         self._first, self._last = min(verdict.reading.columns), max(verdict.reading.columns)
         self.label = self._table.label(self._first)
-        self._excluded: set[Texts] = set()
         self._excluded = {min(other.shapes) for other in others if self._is_excluded(other)}
 
     def shift(self, texts: Texts) -> int | None:
         """How many columns further right the line has the numbers, if it has them at all."""
-        if is_keyboard(texts) or shape_of(texts) in self._excluded:
+        return None if shape_of(texts) in self._excluded else self._find(texts)
+
+    def _find(self, texts: Texts) -> int | None:
+        if is_keyboard(texts):
             return None
         first, last, ours = self._first, self._last, self._table.texts
         inner = [text.strip() for text in ours[first + 1 : last + 1]]
@@ -61,23 +64,26 @@ class Variants:
 
     def _is_excluded(self, other: Table) -> bool:
         """A table that was not needed to complete a stream, or that only repeats packets."""
-        shift = self.shift(other.texts)
+        shift = self._find(other.texts)
         if shift is None:
             return False
         if self._verdict.reading.is_stream:
             return len(other.rows) >= 3
         take = taker(self._table, self._verdict.reading)
-        rows = zip(self._table.full_rows, self._verdict.taken, strict=True)
-        ours: dict[int, Taken] = {row.line: taken for row, taken in rows}
         try:
-            repeats = all(
-                take(self.lined_up(row.cells, shift))
-                in [ours.get(row.line + step) for step in (-2, -1, 1, 2)]
-                for row in other.full_rows[:-1] or other.full_rows
-            )
+            theirs = {row.line: take(self.lined_up(row.cells, shift)) for row in other.full_rows}
         except ValueError:
             return False
+        if is_copy(self._verdict.taken, list(theirs.values())):
+            return True
+        lines = (row.line for row in self._table.full_rows)
+        ours = dict(zip(lines, self._verdict.taken, strict=True))
+        # The line that the last one repeats may lie beyond the survey.
+        repeats = all(
+            theirs[line] in [ours.get(line + step) for step in (-2, -1, 1, 2)]
+            for line in list(theirs)[:-1] or theirs
+        )
         has_label = other.texts[self._first + shift].strip().endswith(self.label)
         has_remark = shape_of(other.texts)[-1] != shape_of(self._table.texts)[-1]
-        repeats_all = len(other.rows) >= 0.9 * len(ours) and len(set(ours.values())) > 1
+        repeats_all = len(theirs) >= 0.9 * len(ours) and len(set(ours.values())) > 1
         return repeats and (repeats_all or not has_label or has_remark)

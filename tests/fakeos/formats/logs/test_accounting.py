@@ -102,6 +102,36 @@ def test_refused_with_a_pattern_that_reads_it(info, style):
     assert summed(info(style, pattern=pattern)) == totals(GESTURE)
 
 
+@pytest.mark.parametrize("lag", [2, 5])
+@pytest.mark.parametrize("length", [40, 2000])
+def test_packets_that_a_queue_prints_again_later(tmp_path, lag, length):
+    reports = [Report(at % 23 - 9, at % 7, at // 10 % 2) for at in range(length)]
+    lines = []
+    for start in range(0, length, lag):
+        batch = [packet(report).hex(" ") for report in reports[start : start + lag]]
+        lines += [f"mouse {label}: {data}\n" for label in ("in", "out") for data in batch]
+    (tmp_path / "log").write_text("".join(lines))
+    assert summed(info_of(tmp_path / "log")) == totals(reports)
+
+
+def test_positions_that_fit_in_a_byte_are_not_counts(tmp_path):
+    reports = [Report(at % 5 - 3, at % 3, at // 10 % 2) for at in range(30)]
+    x, y, beside, alone = 90, 40, "", ""
+    for report in reports:
+        x, y, data = x + report.dx, y + report.dy, packet(report)
+        beside += f"mouse {data.hex(' ')} -> {x},{y}\n"
+        alone += f"mouse flags={data[0]:#04x} x={x} y={y}\n"
+    (tmp_path / "beside").write_text(beside)
+    (tmp_path / "alone").write_text(alone)
+    assert summed(info_of(tmp_path / "beside")) == totals(reports)
+    with pytest.raises(InputError, match="motion or positions"):
+        info_of(tmp_path / "alone")
+
+
+def test_a_boot_message_of_the_same_shape(info):
+    assert summed(info("{hex}\n", "100000 7fe0000 1\n")) == totals(GESTURE)
+
+
 def test_any_number_of_other_lines_may_come_first(info):
     setup = "".join(f"mouse: sent {command} got 0xfa\n" for command in ("0xff", "0xf6", "0xf4"))
     ticks = "".join(f"timer: tick {number}\n" for number in range(60_000))
