@@ -3,7 +3,7 @@
 from fakeos.clock import MILLISECOND
 from wsbe.check.camera import GAPS, LARGE_PART
 from wsbe.check.cursor import MOST_OF_IT
-from wsbe.check.pictures import GAP, touch
+from wsbe.check.pictures import GAP
 from wsbe.check.probe import CannotTell, Fault, Probe, Subject, Verdict
 from wsbe.check.vectors import DOWN, RIGHT, UP, WAYS
 
@@ -17,7 +17,7 @@ def _trails(subject: Subject) -> Fault | None:
     for first, second in ((RIGHT, sideways), (sideways, RIGHT)):
         sends = [cursor.move(first), cursor.move(second)]
         corner, end = cursor.place(sends[:1]), cursor.place(sends)
-        if not (corner and end) or touch(corner, end) or touch(corner, cursor.home):
+        if not corner or second not in cursor.steps or first not in cursor.steps:
             raise CannotTell("the cursor was not seen to go round a corner")
         # The twin goes round the other corner to the same place.
         differs = rig.picture(sends) != rig.picture(sends[::-1])
