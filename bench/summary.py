@@ -31,7 +31,7 @@ def summary_lines(results: dict[str, list[Row]]) -> list[tuple[str, ...]]:
         chosen = [rows for module, rows in results.items() if re.fullmatch(modules, module)]
         rows = [row for rows in chosen for row in rows if re.match(work, row.work)]
         if rows:
-            others = " or ".join(dict.fromkeys(row.judged_by.other for row in rows))
+            others = ", ".join(sorted({row.judged_by.other for row in rows}))
             lines.append((kind, others, _span(rows), tally(rows)))
     return lines
 
