@@ -8,7 +8,6 @@ from fakeos.clock import MILLISECOND, SECOND
 from fakeos.formats.chunk import Chunk
 from fakeos.host.events import HostEvent, KeyPressed
 from wsbe.play.window import LiveWindow
-from wsbe.traces.cutting import one_by_one
 
 READ_AHEAD = 256
 LONGEST_BURST = 15 * MILLISECOND
@@ -64,7 +63,7 @@ class _Feed:
 
 
 class Playback:
-    """A `Source` that plays a trace at its times, or a `live` one as it comes.
+    """A `Source` that plays a trace at its times, or a `live` one as it comes. Chunks need times.
 
     Space pauses, Right takes one packet, and Escape or Q closes the window.
     """
@@ -73,7 +72,7 @@ class Playback:
         self, window: LiveWindow, chunks: Iterable[Chunk], paused: bool, live: bool
     ) -> None:
         self._window, self._player = window, window.player
-        self._feed = _Feed(one_by_one(chunks), window.display.wake)
+        self._feed = _Feed(iter(chunks), window.display.wake)
         self._paused, self._live = paused, live
 
     @property

@@ -20,6 +20,7 @@ from wsbe.play.recorder import recording
 from wsbe.play.system import SystemFailure
 from wsbe.play.watch import Reloader
 from wsbe.traces import Trace
+from wsbe.traces.cutting import one_by_one
 
 
 @dataclass
@@ -110,6 +111,8 @@ class Session:
                 window.run(HostInput(window, self.reloader), self.watch)
                 return True
             is_live = bool(self.trace and self.trace.source.live)
+            if self.trace and self.trace.format != "wsbe":
+                chunks = one_by_one(chunks)  # A recording's own lines must keep their times.
             playback = Playback(window, chunks, self.outputs.paused, is_live)
             window.run(playback)
             return is_live or playback.has_ended

@@ -61,6 +61,15 @@ def test_only_gaps_too_short_to_settle_are_stretched():
     ]  # fmt: skip
 
 
+def test_a_window_gives_each_byte_at_the_time_that_a_plain_replay_does(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    paced = [Chunk(Device.MOUSE, RIGHT[at : at + 1], 1000 * (at + 1)) for at in range(3)]
+    for outputs in (Outputs(), Outputs(show=True)):
+        player = Player(MadeUp())
+        replay(player, paced, outputs)
+        assert player.system.heard == [(1000, "08"), (2000, "03"), (3000, "00")]
+
+
 def test_a_script_moves_by_counts_and_starts_over():
     player = Player(MadeUp())
     player.mouse.move_by(5, 0)
