@@ -58,6 +58,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     # A polite kill must still stop what a command has started, and remove its drafts.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if sys.stdout is None:
+        _fail("standard output is closed; send it to /dev/null to silence it")
     arguments = sys.argv[1:] or ["--help"]
     try:
         app = _build_app(arguments)

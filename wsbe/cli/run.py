@@ -70,7 +70,7 @@ def _watched(header: Header) -> tuple[Simulator, Reloader]:
     """A simulator that is built again when its scene, theme or a module of theirs is saved."""
     files = [Path(name) for name in (header.scene, header.theme) if name and Path(name).is_file()]
     if not files:
-        raise InputError("--watch needs a file to watch: name one with --scene or --theme")
+        raise InputError("--watch needs a file that exists: name one with --scene or --theme")
     modules = UserModules(files)
     watcher = Watcher(modules.files)
 

@@ -106,6 +106,11 @@ def test_a_full_standard_output_is_named():
     assert_refused(result, "standard output", "space")
 
 
+def test_a_closed_standard_output_is_named():
+    result = run_wsbe("replay", "in.log", "--screenshot", "-", preexec_fn=lambda: os.close(1))
+    assert_refused(result, "standard output is closed")
+
+
 @pytest.mark.parametrize("other", [["--json"], ["--gif", "/dev/stdout"]])
 def test_two_outputs_cannot_share_standard_output(other):
     result = run_wsbe("replay", "in.log", "--screenshot", "-", *other)
