@@ -13,6 +13,7 @@ import numpy as np
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL, SECOND
 from fakeos.errors import InputError
 from fakeos.formats.chunk import Device
+from wsbe.boot.grub_menu import MENU_KEYS, GrubMenu
 from wsbe.boot.machine import Machine, Picture
 from wsbe.boot.twins import Input, move, run_from, stay
 
@@ -82,11 +83,17 @@ def _is_nearly_the_same(one: Picture, other: Picture) -> bool:
 
 def wait_for_mouse(machine: Machine, progress: Progress) -> bool:
     """Run until a move changes the picture. Return False if it never does."""
-    activity = _Activity(machine)
+    activity, menu = _Activity(machine), GrubMenu(machine)
     enabled_at = next_trial = None
     while not activity.is_over:
-        progress("for the OS to enable the mouse" if enabled_at is None else "for a cursor")
+        if enabled_at is not None:
+            progress("for a cursor")
+        elif machine.now - activity.calm_since < LONGEST_STEP:
+            progress("for the OS to enable the mouse")
+        else:
+            progress("for the mouse; a boot menu or a login needs --before")
         activity.step()
+        menu.pass_if_shown()
         if not machine.controller.setup.reporting:
             continue
         if enabled_at is None or next_trial is None:
@@ -118,10 +125,13 @@ def wait_for_keys(machine: Machine, keys: Sequence[bytes], progress: Progress) -
         for _ in keys:
             machine.run(PACKET_INTERVAL)
 
-    activity, next_trial = _Activity(machine), 0
+    activity, menu, next_trial = _Activity(machine), GrubMenu(machine), 0
+    is_for_the_menu = b"".join(keys).startswith(MENU_KEYS)
     while not activity.is_over:
         progress("for a prompt")
         activity.step()
+        if not is_for_the_menu and menu.pass_if_shown():
+            activity.calm_since = machine.now
         calm = machine.now - activity.calm_since
         if calm >= 2 * CALM_STEP and machine.now >= next_trial:
             if _try(machine, press, wait, SHORTEST_TRIAL)[0]:
@@ -131,19 +141,22 @@ def wait_for_keys(machine: Machine, keys: Sequence[bytes], progress: Progress) -
 
 def wait_for_text(machine: Machine, text: str, progress: Progress) -> None:
     """Run until the OS has written this to the serial port."""
-    activity = _Activity(machine)
+    activity, menu = _Activity(machine), GrubMenu(machine)
     while text.encode() not in machine.serial:
         if activity.is_dead or machine.now > LONGEST_WAIT or activity.idle > 4 * IDLE_PATIENCE:
             seconds = machine.now // SECOND
             raise InputError(f"--ready-on: the serial port has not shown {text!r} in {seconds} s")
         progress(f"for {text!r} on the serial port")
         activity.step()
+        menu.pass_if_shown()
 
 
 def wait_until(machine: Machine, time: int, progress: Progress) -> None:
+    menu = GrubMenu(machine)
     while machine.now < time:
         progress(f"until {time / SECOND:g} s")
         machine.run_until(min(time, machine.now + LONGEST_STEP))
+        menu.pass_if_shown()
 
 
 def _try(machine: Machine, give: Input, withhold: Input, duration: int) -> tuple[bool, bool]:

@@ -55,14 +55,22 @@ def test_grub_boots_from_a_disk(tmp_path):
 
 
 @full
-def test_a_menu_that_counts_down_is_waited_for(tmp_path):
-    assert_runs_the_test_os(grub_iso(tmp_path, build_os(), timeout=2))
+@pytest.mark.parametrize("timeout", [60, -1])
+def test_grubs_menu_is_passed_by_its_default_entry(timeout, tmp_path):
+    assert_runs_the_test_os(grub_iso(tmp_path, build_os(), timeout=timeout))
 
 
 @full
-def test_keys_before_get_past_a_menu(tmp_path):
-    (tmp_path / "enter").write_text("wsbe-trace 1\nkeyboard 1c\nkeyboard 9c\n")
-    assert_runs_the_test_os(grub_iso(tmp_path, build_os(), timeout=-1), before=tmp_path / "enter")
+@pytest.mark.parametrize("keys", ["1c 9c", "e0 50 e0 d0 1c 9c"])
+def test_keys_before_get_past_a_menu(keys, tmp_path):
+    (tmp_path / "keys").write_text(f"wsbe-trace 1\nkeyboard {keys}\n")
+    assert_runs_the_test_os(grub_iso(tmp_path, build_os(), timeout=-1), before=tmp_path / "keys")
+
+
+@full
+def test_other_keys_are_kept_from_grubs_menu(tmp_path):
+    (tmp_path / "keys").write_text("wsbe-trace 1\nkeyboard 2e ae\n")  # C opens GRUB's own shell.
+    assert_runs_the_test_os(grub_iso(tmp_path, build_os(), timeout=-1), before=tmp_path / "keys")
 
 
 @full
