@@ -14,7 +14,7 @@ from wsbe.base.output_files import Kind, appearing, is_standard_output, refuse_s
 from wsbe.base.terminal import warn
 from wsbe.boot import repeatability, startup
 from wsbe.boot.machine import Machine
-from wsbe.boot.options import BootOptions, split_words
+from wsbe.boot.options import BootOptions
 from wsbe.boot.player import BootPlayer
 from wsbe.boot.system import BootedSystem
 from wsbe.cli import FAILED, booting, options
@@ -79,7 +79,7 @@ def boot(
     outputs = Outputs(
         screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
     )
-    words = tuple(word for text in qemu_args or () for word in split_words(text))
+    words = booting.qemu_words(qemu_args)
     machine_options = BootOptions(
         image, append, words, uefi, before, ready_after, ready_on, symbols
     )
@@ -143,6 +143,10 @@ def _is_a_recording(path: Path) -> bool:
         return b"wsbe-trace" in file.read(64)
 
 
+def _must_repeat(outputs: Outputs) -> bool:
+    return bool(outputs.expect or outputs.frame_hashes or outputs.record)
+
+
 def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str | None:
     """Warn of what would spoil the replay. Return why it cannot be repeated, if that is so."""
     machine, cause = system.machine, None
@@ -154,7 +158,7 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
     if header.qemu not in (None, machine.qemu.version):
         warn(f"this is QEMU {machine.qemu.version}; frames may differ from those of {header.qemu}")
     with system.watching():
-        if outputs.expect or outputs.frame_hashes or outputs.record:
+        if _must_repeat(outputs):
             cause = repeatability.try_repeating(system)
             _tell_if_unrepeatable(cause, outputs)
         if outputs.frame_hashes and not cause:
@@ -167,7 +171,7 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
 def _check_after(system: BootedSystem, outputs: Outputs, known_cause: str | None) -> None:
     for warning in repeatability.input_warnings(system):
         warn(warning)
-    if (outputs.expect or outputs.frame_hashes or outputs.record) and not known_cause:
+    if _must_repeat(outputs) and not known_cause:
         _tell_if_unrepeatable(repeatability.why_unrepeatable(system), outputs)
 
 

@@ -12,6 +12,7 @@ from fakeos.clock import SECOND
 from wsbe.base.terminal import printable
 from wsbe.boot.failure import last_lines
 from wsbe.boot.machine import Machine
+from wsbe.boot.options import split_words
 from wsbe.boot.readiness import Progress
 from wsbe.boot.startup import silent
 
@@ -39,6 +40,11 @@ ReadyOn = Annotated[
 Symbols = Annotated[
     Path | None, Option(metavar="ELF", help="The kernel in the image, to name where it crashed.")
 ]
+
+
+def qemu_words(qemu_args: list[str] | None) -> tuple[str, ...]:
+    """Every `--qemu-args` in turn, as the words that QEMU gets."""
+    return tuple(word for text in qemu_args or () for word in split_words(text))
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
-from PIL import Image
 from rich import progress
 from rich.console import Console
 from typer import Option
@@ -19,13 +18,14 @@ from wsbe.base.output_files import Kind, refuse_same, writing
 from wsbe.base.terminal import printable, warn
 from wsbe.boot import startup
 from wsbe.boot.machine import Machine, Picture
-from wsbe.boot.options import BootOptions, split_words
+from wsbe.boot.options import BootOptions
 from wsbe.check import checkup, evidence
 from wsbe.check.checkup import NoCursor, Result
 from wsbe.check.probe import Verdict
 from wsbe.check.probes import PROBES
 from wsbe.check.report import as_json, print_results
 from wsbe.cli import BAD_INPUT, FAILED, booting, options
+from wsbe.play.pictures import write_png
 
 app = typer.Typer()
 
@@ -50,7 +50,7 @@ def check(
     force: options.Force = False,
 ) -> None:
     """Boot your own OS in QEMU, and say which of the classic mouse faults it has."""
-    words = tuple(word for text in qemu_args or () for word in split_words(text))
+    words = booting.qemu_words(qemu_args)
     machine_options = BootOptions(
         image, append, words, uefi, before, ready_after, ready_on, symbols
     )
@@ -68,7 +68,7 @@ def check(
         except NoCursor as why:
             path = (report or Path()) / f"{image.stem}-no-cursor.png"
             _give_up(why, _save_screen(screen, path, machine_options, force), json)
-        findings = [result for result in results if result.fault and report]
+        findings = [result for result in results if result.fault]
         files = {result.probe.name: evidence.save(report, result) for result in findings if report}
 
     if json:
@@ -101,7 +101,7 @@ def _save_screen(screen: Picture, path: Path, machine: BootOptions, force: bool)
     try:
         refuse_same([path], machine.files)
         with writing(path, Kind.PNG, force) as file:
-            Image.fromarray(screen).save(file, "PNG")
+            write_png(screen, file)
     except (InputError, OSError) as error:
         warn(f"the screen was not saved: {error}")
         return None
