@@ -30,7 +30,7 @@ wk_rect wk_clip(wk_rect area, wk_rect clip)
 static bool plan(wk_job *job, const wk_surface *to, wk_rect clip, const wk_surface *source,
                  int32_t x, int32_t y, uint32_t value)
 {
-    wk_box box = wk_place(clip, 0, 0, wk_bounds(to));
+    wk_box box = wk_part(to, &clip);
     if (source)
         box = wk_place((wk_rect){0, 0, source->width, source->height}, x, y, box);
     if (wk_empty(box))

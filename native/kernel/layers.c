@@ -74,7 +74,7 @@ void wk_set_background(wk_screen *screen, uint32_t color)
     wk_damage_box(screen, screen->bounds);
 }
 
-static wk_layer *find(const wk_screen *screen, uint16_t number)
+WK_HOT wk_layer *find(const wk_screen *screen, uint16_t number)
 {
     bool in_use = number <= screen->highest_number && screen->layers[number].in_use;
     return in_use ? &screen->layers[number] : NULL;

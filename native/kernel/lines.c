@@ -6,42 +6,59 @@
  *        '-+------------------+-'
  *
  * A pixel is covered by as much as its centre lies inside, give or take half a pixel. The parts
- * overlap, and blending each by itself would darken the joins. So they are gathered in a mask,
- * which keeps the greatest coverage of each pixel, and the mask is blended once. */
-#include "wk_pen.h"
+ * overlap, and blending each by itself would darken the joins. So they are gathered in the cells,
+ * which keep the greatest coverage of each pixel, and that is blended once. */
+#include "wk_tile.h"
 
-#define TILE_HEIGHT 256
-
-typedef struct __attribute__((may_alias)) memory {
-    uint8_t mask[TILE_HEIGHT][WK_TILE_PITCH];
-    uint32_t marks[TILE_HEIGHT / WK_BLOCK];
-} memory;
-_Static_assert(sizeof(memory) <= sizeof(wk_workspace), "a tile fits the workspace");
+#define BLOCK_FINE (WK_BLOCK * WK_FINE)
+#define STEPS (4 * WK_FINE) /* to a pixel, in the distances within a block */
 
 typedef struct stroke {
-    wk_ink ink; /* its clip is the tile being drawn */
-    memory *work;
-    int32_t reach; /* the distance at which coverage ends, in fine units */
+    wk_tile tile;
+    int32_t width; /* in fine units */
+    int32_t reach; /* the distance at which coverage ends */
     int32_t peak;  /* the most coverage, which is less than 255 in a line thinner than a pixel */
 } stroke;
 
-/* A distance that changes evenly over a box, in fine units times 2^30. */
-typedef struct ramp {
-    int64_t at;          /* at the centre of the box's first pixel */
-    int64_t right, down; /* from one pixel to the next */
-} ramp;
-
-/* Marks the blocks of some pixels in a row of the tile. 2^(last + 1) - 2^first has all the bits
- * from `first` to `last`. */
-WK_INLINE void mark(memory *work, uint32_t y, uint32_t left, uint32_t right)
+/* The pixels of the tile that the part from a to b may cover, counted from the tile's corner. */
+WK_HOT void box_around(wk_box *box, const stroke *s, const wk_point *a, const wk_point *b)
 {
-    work->marks[y / WK_BLOCK] |= (2u << (right - 1) / WK_BLOCK) - (1u << left / WK_BLOCK);
+    const wk_box *tile = &s->tile.box;
+    int32_t margin = (s->width / 2 + WK_FINE - 1) >> 8;
+    box->left = wk_max((wk_min(a->x, b->x) >> 8) - margin, tile->left) - tile->left;
+    box->top = wk_max((wk_min(a->y, b->y) >> 8) - margin, tile->top) - tile->top;
+    box->right = wk_min((wk_max(a->x, b->x) >> 8) + margin + 1, tile->right) - tile->left;
+    box->bottom = wk_min((wk_max(a->y, b->y) >> 8) + margin + 1, tile->bottom) - tile->top;
 }
 
-/* ---- Segments ---- */
+/* ---- Strips. A rectangle is where two cross: one between its ends, and one between its sides.
+ * ---- */
 
-/* The direction of (dx, dy), as a vector whose length is 2^30. */
-static void set_direction(wk_point *unit, int64_t dx, int64_t dy)
+/* A pixel's room is how far its centre is inside a limit of a strip, and is negative outside it. */
+typedef struct strip {
+    int32_t x, y;          /* the direction from behind to ahead, as a vector of length 2^30 */
+    int64_t behind, ahead; /* the room of the tile's first block, in fine units times 2^30 */
+} strip;
+
+/* The room at the centre of any block, in steps. */
+typedef struct room {
+    int32_t behind, ahead;
+} room;
+
+WK_HOT room room_in(const strip *s, int32_t block, int32_t band)
+{
+    int64_t gone = (int64_t)s->x * (block * BLOCK_FINE) + (int64_t)s->y * (band * BLOCK_FINE);
+    return (room){(int32_t)((s->behind + gone) >> 28), (int32_t)((s->ahead - gone) >> 28)};
+}
+
+/* The steps that one pixel makes in a direction. */
+WK_INLINE int16_t steps_of(int32_t direction)
+{
+    return (int16_t)((direction + (1 << 19)) >> 20);
+}
+
+/* Points a strip in the direction of (dx, dy). */
+static void set_direction(strip *s, int64_t dx, int64_t dy)
 {
     /* Scaling it first keeps the root precise, and the squares within 64 bits. */
     uint32_t x = (uint32_t)wk_abs(dx);
@@ -55,160 +72,265 @@ static void set_direction(wk_point *unit, int64_t dx, int64_t dy)
         y >>= 2;
     }
     uint32_t length = wk_root((uint64_t)x * x + (uint64_t)y * y, x > y ? x + y / 2 : y + x / 2);
-    unit->x = (int32_t)wk_divide((uint64_t)x << 30, length) * (dx < 0 ? -1 : 1);
-    unit->y = (int32_t)wk_divide((uint64_t)y << 30, length) * (dy < 0 ? -1 : 1);
+    s->x = (int32_t)wk_divide((uint64_t)x << 30, length) * (dx < 0 ? -1 : 1);
+    s->y = (int32_t)wk_divide((uint64_t)y << 30, length) * (dy < 0 ? -1 : 1);
 }
 
-/* The distance from a point in the direction (x, y). */
-static void set_ramp(ramp *r, const wk_box *box, const wk_point *from, int32_t x, int32_t y)
+/* A limit that is far outside the tile is brought nearer, so that every room fits 32 bits. */
+WK_HOT int64_t within_range(int64_t distance)
 {
-    r->at = x * ((int64_t)(box->left * WK_FINE + WK_FINE / 2) - from->x) +
-            y * ((int64_t)(box->top * WK_FINE + WK_FINE / 2) - from->y);
-    r->right = (int64_t)x * WK_FINE;
-    r->down = (int64_t)y * WK_FINE;
+    const int64_t far = 1ll << 56;
+    return distance < -far ? -far : distance > far ? far : distance;
 }
 
-/* How many steps fit in some room, up to a limit. */
-static int32_t steps_in(int64_t room, int64_t step, int32_t limit)
+/* Puts the limits of a strip at two distances from a point. */
+WK_HOT void set_limits(strip *s, const wk_box *tile, const wk_point *from, int64_t back,
+                       int64_t front)
 {
-    return step * limit <= room ? limit : (int32_t)wk_divide((uint64_t)room, (uint64_t)step);
+    int64_t at = s->x * ((int64_t)(tile->left * WK_FINE + BLOCK_FINE / 2) - from->x) +
+                 s->y * ((int64_t)(tile->top * WK_FINE + BLOCK_FINE / 2) - from->y);
+    s->behind = within_range(at - back);
+    s->ahead = within_range(front - at);
 }
 
-/* Covers the pixels of `box` whose `along` is from 0 to `length`. Neither ramp falls rightward. */
-static void cover_rectangle(const stroke *s, const wk_box *box, const ramp *along,
-                            const ramp *across, int64_t length)
+/* ---- One block of a rectangle. So near its limits, 16 bits are enough for a room. ---- */
+
+typedef wk_signed_cells distances;
+#if WK_LANES > 1
+#define EACH_COLUMN ((distances){0, 1, 2, 3, 4, 5, 6, 7})
+#else
+#define EACH_COLUMN 0
+#endif
+
+/* A limit that is further off than this makes no difference to a block. */
+WK_INLINE distances nearby(int32_t steps)
 {
-    /* Two strips cross in the rectangle. Only the pixels of the narrower one are visited. */
-    int64_t reach = (int64_t)s->reach << 30;
-    bool stubby = length < 2 * reach;
-    const ramp *guide = stubby ? along : across;
-    int64_t strip = stubby ? length : 2 * reach;
-    int64_t entry = guide->at + (stubby ? 0 : reach); /* how far inside it the pixel `left` is */
+    return (distances){0} + (int16_t)wk_min(steps, 2 * WK_BLOCK * STEPS);
+}
 
-    bool wide = strip > 8 * guide->right && s->peak == 255;
-    memory *work = s->work;
-    int32_t peak = s->peak;
-    int32_t width = box->right - box->left;
-    int32_t tile_x = box->left - s->ink.clip.left;
-    int32_t tile_y = box->top - s->ink.clip.top;
-    int32_t height = box->bottom - box->top;
-    int64_t guide_right = guide->right;
-    int64_t along_right = along->right;
-    int64_t across_right = across->right;
-    int32_t left = 0;
-    for (int32_t y = 0; y < height; y++) {
-        /* The strip starts near where it did in the row above. */
-        for (; left > 0 && entry >= guide_right; left--)
-            entry -= guide_right;
-        for (; left < width && entry < 0; left++)
-            entry += guide_right;
+/* How far the pixels in the top row of a block are ahead of its centre, from column x on. */
+WK_HOT distances past_centre(const strip *s, int16_t x)
+{
+    int16_t to_centre = (int16_t)((steps_of(s->x) + steps_of(s->y)) * (WK_BLOCK - 1) / 2);
+    return (EACH_COLUMN + x) * steps_of(s->x) - to_centre;
+}
 
-        int64_t forward = along->at + y * along->down + left * along_right;
-        int64_t aside = across->at + y * across->down + left * across_right;
-        uint8_t *row = work->mask[tile_y + y] + tile_x;
-        int32_t x = left;
-        for (int64_t inside = entry; x < width && inside <= strip;) {
-            int64_t level = (reach - wk_abs(aside)) >> 30;
-            level = level < peak ? level : peak;
-            level = (uint64_t)forward <= (uint64_t)length ? level : 0;
-            row[x] = (uint8_t)(level > row[x] ? level : row[x]);
-            if (wide && level == 255) {
-                /* The solid middle of a wide line is filled in one go. */
-                int32_t more = steps_in(length - forward, along_right, width - x - 1);
-                more = steps_in(reach - (255ll << 30) - aside, across_right, more);
-                wk_fill_rows((wk_rows){row + x, 0}, WK_MASK, more + 1, 1, 255);
-                forward += more * along_right;
-                aside += more * across_right;
-                inside += more * guide_right;
-                x += more;
-            }
-            forward += along_right;
-            aside += across_right;
-            inside += guide_right;
-            x++;
+/* `ends` is false if the block is known to lie between the two ends of the segment. */
+WK_HOT void cover_block(uint16_t *cells, const strip *along, room forward, const strip *across,
+                        room aside, int32_t peak, bool ends)
+{
+    distances most = (distances){0} + (int16_t)peak;
+    int16_t forward_down = steps_of(along->y);
+    int16_t aside_down = steps_of(across->y);
+    for (int16_t x = 0; x < WK_BLOCK; x += WK_CELLS) {
+        distances u = past_centre(along, x);
+        distances v = past_centre(across, x);
+        WK_UNROLL
+        for (int32_t y = 0; y < WK_BLOCK; y++) {
+            distances inside = wk_lesser(nearby(aside.behind) + v, nearby(aside.ahead) - v);
+            distances level = wk_lesser(inside >> 2, most); /* A level is a fine unit: 4 steps. */
+            /* Past either end the room is negative, and its sign bit wipes the level out. */
+            if (ends)
+                level &= ~((nearby(forward.behind) + u) | (nearby(forward.ahead) - u)) >> 15;
+            uint16_t *row = cells + y * WK_BLOCK + x;
+            WK_AT(wk_cells, row) = (wk_cells)wk_greater(level, (distances)WK_AT(wk_cells, row));
+            u += forward_down;
+            v += aside_down;
         }
-        if (x > left)
-            mark(work, (uint32_t)(tile_y + y), (uint32_t)(tile_x + left), (uint32_t)(tile_x + x));
-        entry += guide->down;
     }
 }
 
-static void cover_segment(const stroke *s, const wk_point *ends)
+/* ---- Segments ---- */
+
+/* Sorts the blocks that meet `box` into those outside a rectangle, solid ones and edges. */
+WK_HOT void cover_rectangle(const stroke *s, const wk_box *box, const strip *along,
+                            const strip *across)
 {
-    wk_box box;
-    wk_box_around(&box, &s->ink, ends, 2, s->reach);
-    /* Going from left to right makes `along` grow rightward. */
-    const wk_point *a = ends[0].x <= ends[1].x ? ends : ends + 1;
-    const wk_point *b = a == ends ? ends + 1 : ends;
+    /* The most steps by which a pixel's room differs from that of its block. */
+    int32_t spread = (steps_of(across->x) + steps_of(wk_max(across->y, -across->y))) * WK_BLOCK / 2;
+    int32_t peak = s->peak;
+    int32_t first = box->left >> 3;
+    int32_t last = (box->right - 1) >> 3;
+    int32_t start = first;
+    wk_work *work = s->tile.work;
+    for (int32_t band = box->top >> 3; band * WK_BLOCK < box->bottom; band++) {
+        /* The line is near where it was in the band above. Go back to before it, and cross it. */
+        while (start > first && room_in(across, start, band).behind > -spread)
+            start--;
+        for (int32_t x = start; x <= last; x++) {
+            room aside = room_in(across, x, band);
+            if (aside.ahead <= -spread)
+                break;
+            if (aside.behind <= -spread) {
+                start = x;
+                continue;
+            }
+            room forward = room_in(along, x, band);
+            int32_t to_end = wk_min(forward.behind, forward.ahead);
+            if (to_end < -spread || work->solid[band] >> x & 1)
+                continue;
+            if (to_end >= spread && wk_min(aside.behind, aside.ahead) >= spread + STEPS) {
+                work->solid[band] |= 1u << x;
+                continue;
+            }
+            work->edges[band] |= 1u << x;
+            uint16_t *cells = wk_cell_at(work, (uint32_t)x * WK_BLOCK, (uint32_t)band * WK_BLOCK);
+            if (to_end < spread)
+                cover_block(cells, along, forward, across, aside, peak, true);
+            else /* A build for speed has a copy for each. */
+                cover_block(cells, along, forward, across, aside, peak, false);
+        }
+    }
+}
+
+/* A level or upright segment whose sides lie between pixels has no smooth edge. If its colour is
+ * opaque, nothing that is blended over or under it can show, so it may be filled at once. */
+static bool fill_if_crisp(const stroke *s, const wk_point *a, const wk_point *b)
+{
+    bool level = a->y == b->y;
+    int32_t half = s->width / 2;
+    uint32_t side = (uint32_t)(level ? a->y : a->x) + (uint32_t)half;
+    if (!(level || a->x == b->x) || (side | (uint32_t)s->width) % WK_FINE ||
+        s->tile.ink.color < WK_SOLID(0))
+        return false;
+    /* The pixels whose centres lie between the ends, and within half the width of the middle. */
+    int64_t grow_x = level ? 0 : half;
+    int64_t grow_y = level ? half : 0;
+    wk_box box = {(int32_t)((wk_min(a->x, b->x) - grow_x + WK_FINE / 2) >> 8),
+                  (int32_t)((wk_min(a->y, b->y) - grow_y + WK_FINE / 2) >> 8),
+                  (int32_t)((wk_max(a->x, b->x) + grow_x + WK_FINE / 2) >> 8),
+                  (int32_t)((wk_max(a->y, b->y) + grow_y + WK_FINE / 2) >> 8)};
+    box = wk_intersect(wk_intersect(box, s->tile.box), s->tile.ink.clip);
+    if (!wk_empty(box))
+        wk_ink_box(&s->tile.ink, &box, NULL, 0);
+    return true;
+}
+
+/* Not inlined, so that its loops have the registers to themselves. */
+__attribute__((noinline)) static void cover_segment(const stroke *s, const wk_box *box,
+                                                    const wk_point *a, const wk_point *b)
+{
     int64_t dx = (int64_t)b->x - a->x;
     int64_t dy = (int64_t)b->y - a->y;
-    if (wk_empty(box) || (dx == 0 && dy == 0))
+    if (dx == 0 && dy == 0)
         return;
 
-    wk_point unit;
-    set_direction(&unit, dx, dy);
-    ramp along, across;
-    set_ramp(&along, &box, a, unit.x, unit.y);
-    if (unit.y > 0)
-        set_ramp(&across, &box, a, unit.y, -unit.x);
-    else
-        set_ramp(&across, &box, a, -unit.y, unit.x);
-    cover_rectangle(s, &box, &along, &across, unit.x * dx + unit.y * dy);
+    strip along, across;
+    set_direction(&along, dx, dy);
+    set_limits(&along, &s->tile.box, a, 0, along.x * dx + along.y * dy);
+    /* Of the two ways across, this is the one that leads rightward. */
+    across.x = dy < 0 ? -along.y : along.y;
+    across.y = dy < 0 ? along.x : -along.x;
+    int64_t reach = (int64_t)s->reach << 30;
+    set_limits(&across, &s->tile.box, a, -reach, reach);
+    cover_rectangle(s, box, &along, &across);
 }
 
 /* ---- Discs ---- */
 
-static void cover_disc(const stroke *s, const wk_point *centre)
+WK_HOT int64_t square(int32_t length)
 {
-    wk_box box;
-    wk_box_around(&box, &s->ink, centre, 1, s->reach - WK_FINE / 2);
-    if (wk_empty(box))
-        return;
+    return (int64_t)length * length;
+}
+
+/* `box` lies within one block. `centre` is counted from that of the tile's first pixel. */
+WK_HOT void cover_disc_pixels(const stroke *s, const wk_box *box, wk_point centre)
+{
     int32_t reach = s->reach;
     int32_t peak = s->peak;
-    int64_t solid = (int64_t)(reach - peak) * (reach - peak);
-    int32_t left = box.left - s->ink.clip.left;
-    int32_t right = box.right - s->ink.clip.left;
-    for (int32_t y = box.top; y < box.bottom; y++) {
-        uint8_t *row = s->work->mask[y - s->ink.clip.top];
-        int32_t dy = y * WK_FINE + WK_FINE / 2 - centre->y;
-        int32_t dx = box.left * WK_FINE + WK_FINE / 2 - centre->x;
-        for (int32_t x = left; x < right; x++) {
+    for (int32_t y = box->top; y < box->bottom; y++) {
+        uint16_t *cell = wk_cell_at(s->tile.work, (uint32_t)box->left, (uint32_t)y);
+        WK_PLAIN_LOOP
+        for (int32_t x = box->left; x < box->right; x++, cell++) {
             /* The segments have covered most of the disc, so a root is seldom needed. */
-            int64_t square = (int64_t)dx * dx + (int64_t)dy * dy;
-            int32_t nearer = row[x] < peak ? reach - row[x] - 1 : 0;
-            if (square < (int64_t)nearer * nearer) {
-                row[x] = (uint8_t)peak;
-                if (square > solid)
-                    row[x] =
-                        (uint8_t)(reach - (int32_t)wk_root((uint64_t)square, (uint32_t)nearer));
-            }
-            dx += WK_FINE;
+            int64_t distance = square(x * WK_FINE - centre.x) + square(y * WK_FINE - centre.y);
+            int32_t nearer = *cell < peak ? reach - *cell - 1 : 0;
+            if (distance >= square(nearer))
+                continue;
+            *cell = (uint16_t)peak;
+            if (distance > square(reach - peak))
+                *cell = (uint16_t)(reach - (int32_t)wk_root((uint64_t)distance, (uint32_t)nearer));
         }
-        mark(s->work, (uint32_t)(y - s->ink.clip.top), (uint32_t)left, (uint32_t)right);
+    }
+}
+
+/* Whether a block whose centre is (x, y) from a point lies wholly on the side of a neighbouring
+ * point. There, the rest of the line covers all that the disc would. */
+WK_HOT bool faces(int32_t x, int32_t y, const wk_point *point, const wk_point *neighbour)
+{
+    int64_t dx = (int64_t)neighbour->x - point->x;
+    int64_t dy = (int64_t)neighbour->y - point->y;
+    return x * dx + y * dy > (wk_abs(dx) + wk_abs(dy)) * (BLOCK_FINE / 2);
+}
+
+__attribute__((noinline)) static void cover_disc(const stroke *s, const wk_point *previous,
+                                                 const wk_point *point, const wk_point *next)
+{
+    enum { SPREAD = 5 * WK_FINE }; /* from the centre of a block to that of any pixel in it */
+    wk_box box;
+    box_around(&box, s, point, point);
+    if (wk_empty(box))
+        return;
+    wk_point centre = {point->x - (s->tile.box.left * WK_FINE + WK_FINE / 2),
+                       point->y - (s->tile.box.top * WK_FINE + WK_FINE / 2)};
+    int64_t outside = square(s->reach + SPREAD);
+    int64_t solid = square(wk_max(s->reach - 255 - SPREAD, 0));
+    wk_work *work = s->tile.work;
+    for (int32_t y = box.top & -WK_BLOCK; y < box.bottom; y += WK_BLOCK) {
+        for (int32_t x = box.left & -WK_BLOCK; x < box.right; x += WK_BLOCK) {
+            int32_t dx = x * WK_FINE + (BLOCK_FINE - WK_FINE) / 2 - centre.x;
+            int32_t dy = y * WK_FINE + (BLOCK_FINE - WK_FINE) / 2 - centre.y;
+            int64_t distance = square(dx) + square(dy);
+            uint32_t block = 1u << (x >> 3);
+            if (distance < solid)
+                work->solid[y >> 3] |= block;
+            if (distance >= outside || work->solid[y >> 3] & block ||
+                faces(dx, dy, point, previous) || faces(dx, dy, point, next))
+                continue;
+            wk_box part = wk_intersect((wk_box){x, y, x + WK_BLOCK, y + WK_BLOCK}, box);
+            cover_disc_pixels(s, &part, centre);
+            work->edges[y >> 3] |= block;
+        }
     }
 }
 
 /* ---- Tiles ---- */
 
-/* Draws the marked blocks, and leaves the workspace zeroed again. */
-static void ink_tile(const stroke *s)
+static void cover_tile(const stroke *s, const wk_point *points, uint32_t count)
 {
-    const wk_box *tile = &s->ink.clip;
-    int32_t width = tile->right - tile->left;
-    for (int32_t y = 0; y < tile->bottom - tile->top; y += WK_BLOCK) {
-        uint32_t marks = s->work->marks[y / WK_BLOCK];
-        s->work->marks[y / WK_BLOCK] = 0;
-        int32_t height = wk_min(WK_BLOCK, tile->bottom - tile->top - y);
-        for (int32_t x = 0, end; x < width; x = end) {
-            end = wk_run_end(marks, x, width);
-            if (!(marks >> x / WK_BLOCK & 1))
-                continue;
-            wk_box run = {tile->left + x, tile->top + y, tile->left + end, tile->top + y + height};
-            wk_rows mask = {(uint8_t *)s->work->mask + y * WK_TILE_PITCH + x, WK_TILE_PITCH};
-            wk_ink_box(&s->ink, &run, mask.first, mask.pitch);
-            wk_fill_rows(mask, WK_MASK, end - x, height, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const wk_point *next = &points[i + 1 < count ? i + 1 : i];
+        wk_box box;
+        box_around(&box, s, &points[i], next);
+        if (wk_empty(box))
+            continue;
+        if (!fill_if_crisp(s, &points[i], next))
+            cover_segment(s, &box, &points[i], next);
+        cover_disc(s, &points[i ? i - 1 : i], &points[i], next);
+    }
+}
+
+/* Draws what has been gathered, and leaves the workspace zeroed again. */
+static void ink_tile(const wk_tile *tile)
+{
+    wk_work *work = tile->work;
+    for (int32_t band = 0; band < (tile->box.bottom - tile->box.top) / WK_BLOCK; band++) {
+        uint32_t edges = work->edges[band];
+        uint32_t solid = work->solid[band];
+        if (!(edges | solid))
+            continue;
+        work->edges[band] = work->solid[band] = 0;
+        for (uint32_t rest = edges; rest; rest &= rest - 1) {
+            int32_t left = wk_first_block(rest) * WK_BLOCK;
+            uint16_t *cells = wk_cell_at(work, (uint32_t)left, (uint32_t)band * WK_BLOCK);
+            uint8_t *coverage = (uint8_t *)work->coverage + left;
+            WK_UNROLL
+            for (int32_t y = 0; y < WK_BLOCK; y++)
+                for (int32_t x = 0; x < WK_BLOCK; x += WK_CELLS)
+                    WK_AT(wk_levels, coverage + y * WK_TILE_WIDTH + x) =
+                        WK_TO_LEVELS(wk_take_cells(cells + y * WK_BLOCK + x));
         }
+        wk_ink_band(tile, band, edges & ~solid, solid);
     }
 }
 
@@ -216,23 +338,14 @@ void wk_line(const wk_pen *pen, const wk_point *points, uint32_t count, int32_t 
              uint32_t color, wk_workspace *workspace)
 {
     stroke s;
-    if (width <= 0 || !wk_dip(&s.ink, pen, color))
+    if (width <= 0 || !wk_dip(&s.tile.ink, pen, color) ||
+        !wk_first_tile(&s.tile, workspace, points, count, width / 2))
         return;
-    s.work = (memory *)workspace;
+    s.width = width;
     s.reach = width / 2 + WK_FINE / 2;
     s.peak = wk_min(width, 255);
-
-    wk_box all;
-    wk_box_around(&all, &s.ink, points, count, s.reach);
-    for (int32_t y = all.top; y < all.bottom; y += TILE_HEIGHT) {
-        for (int32_t x = all.left; x < all.right; x += WK_TILE_WIDTH) {
-            s.ink.clip = (wk_box){x, y, wk_min(x + WK_TILE_WIDTH, all.right),
-                                  wk_min(y + TILE_HEIGHT, all.bottom)};
-            for (uint32_t i = 1; i < count; i++)
-                cover_segment(&s, points + i - 1);
-            for (uint32_t i = 0; i < count; i++)
-                cover_disc(&s, points + i);
-            ink_tile(&s);
-        }
-    }
+    do {
+        cover_tile(&s, points, count);
+        ink_tile(&s.tile);
+    } while (wk_next_tile(&s.tile));
 }

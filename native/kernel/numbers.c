@@ -11,6 +11,11 @@ wk_box wk_place_shared(wk_rect area, int32_t x, int32_t y, wk_box within)
     return wk_place_inline(area, x, y, within);
 }
 
+wk_box wk_part_shared(const wk_surface *surface, const wk_rect *area)
+{
+    return wk_place(*area, 0, 0, wk_bounds(surface));
+}
+
 /* On a 32-bit machine, `/` on 64 bits would be a call to a library that a kernel may not have. */
 uint64_t wk_divide(uint64_t number, uint64_t by)
 {

@@ -1,5 +1,6 @@
 /* Putting coverage onto a pen's surfaces. Text and all the shapes end here. */
 #include "wk_pen.h"
+#include "wk_vector.h"
 
 bool wk_dip(wk_ink *ink, const wk_pen *pen, uint32_t color)
 {
@@ -10,10 +11,12 @@ bool wk_dip(wk_ink *ink, const wk_pen *pen, uint32_t color)
     if (pen->stencil && pen->stencil->format != WK_INDEX)
         return false;
 
-    wk_box bounds = wk_bounds(pen->picture);
-    if (pen->stencil)
-        bounds = wk_intersect(bounds, wk_bounds(pen->stencil));
-    ink->clip = wk_place(pen->clip, 0, 0, bounds);
+    wk_box clip = wk_part(pen->picture, &pen->clip);
+    if (pen->stencil) {
+        clip.right = wk_min(clip.right, pen->stencil->width);
+        clip.bottom = wk_min(clip.bottom, pen->stencil->height);
+    }
+    ink->clip = clip;
     ink->picture = pen->picture;
     ink->stencil = pen->stencil;
     ink->color = color;
@@ -41,23 +44,60 @@ static void ink_pixels(const wk_job *job, wk_format format)
     }
 }
 
+WK_INLINE void blend_vector(uint8_t *pixels, mask_word coverage, wk_vector color)
+{
+    if (coverage == (mask_word)-1) {
+        WK_AT(wk_vector, pixels) = color;
+    } else if (coverage) {
+        wk_vector under = WK_AT(wk_vector, pixels);
+        WK_AT(wk_vector, pixels) = over_solid(color, mask_factors(coverage), under);
+    }
+}
+
+/* Blends an opaque colour through rows that are a multiple of 8 pixels long. Beside the edge of a
+ * shape most pixels are clear, and this passes over them 8 at a time. */
+WK_INLINE void blend_eights(const wk_job *given)
+{
+    wk_job job;
+    wk_take_job(&job, given);
+    wk_vector color = wk_splat(job.value);
+    for (ptrdiff_t x = 0; x < job.width; x += 8) {
+        uint8_t *pixels = job.to.first + 4 * x;
+        const uint8_t *coverage = job.from.first + x;
+        for (int32_t rows = job.height; rows > 0; rows--) {
+            if (WK_AT(uint64_t, coverage)) {
+                WK_UNROLL
+                for (int32_t i = 0; i < 8; i += WK_LANES)
+                    blend_vector(pixels + 4 * i, WK_AT(mask_word, coverage + i), color);
+            }
+            pixels += job.to.pitch;
+            coverage += job.from.pitch;
+        }
+    }
+}
+
 void wk_ink_box(const wk_ink *ink, const wk_box *box, const uint8_t *coverage, ptrdiff_t pitch)
 {
     wk_format format = ink->picture->format;
+    bool opaque = ink->color >= WK_SOLID(0);
+    wk_rows to = wk_rows_at(ink->picture, box->left, box->top);
     wk_job job;
-    job.to = job.under = wk_rows_at(ink->picture, box->left, box->top);
+    job.to = to;
+    job.under = to;
     job.from = (wk_rows){(uint8_t *)(uintptr_t)coverage, pitch};
     job.width = box->right - box->left;
     job.height = box->bottom - box->top;
     job.value = ink->color;
-    if (!coverage && ink->color >= WK_SOLID(0)) {
-        wk_fill_rows(job.to, format, job.width, job.height, format == WK_MASK ? 255 : ink->color);
+    if (opaque && !coverage) {
+        wk_fill_rows(to, format, job.width, job.height, format == WK_MASK ? 255 : ink->color);
     } else if (format != WK_ARGB) {
         ink_pixels(&job, format);
+    } else if (opaque && job.width % 8 == 0) {
+        blend_eights(&job);
     } else if (coverage) {
         wk_mix_rows(&job, WK_MIX_MASK, WK_ARGB);
     } else {
-        job.from = job.to; /* It is not read, but it is stepped from row to row. */
+        job.from = to; /* It is not read, but it is stepped from row to row. */
         wk_mix_rows(&job, WK_MIX_COLOR, WK_ARGB);
     }
 
@@ -69,17 +109,4 @@ void wk_ink_box(const wk_ink *ink, const wk_box *box, const uint8_t *coverage, p
         wk_stamp_rows(&job);
     else
         wk_fill_rows(job.to, WK_INDEX, job.width, job.height, ink->index);
-}
-
-void wk_box_around(wk_box *box, const wk_ink *ink, const wk_point *points, uint32_t count,
-                   int32_t margin)
-{
-    wk_box fine = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
-    for (uint32_t i = 0; i < count; i++)
-        fine = wk_unite(fine, (wk_box){points[i].x, points[i].y, points[i].x, points[i].y});
-    int32_t pixels = (margin + WK_FINE - 1) >> 8;
-    box->left = wk_max((fine.left >> 8) - pixels, ink->clip.left);
-    box->top = wk_max((fine.top >> 8) - pixels, ink->clip.top);
-    box->right = wk_min((fine.right >> 8) + pixels + 1, ink->clip.right);
-    box->bottom = wk_min((fine.bottom >> 8) + pixels + 1, ink->clip.bottom);
 }

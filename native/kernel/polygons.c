@@ -5,239 +5,243 @@
  *
  *     |      |
  *     +------+
- *     |\     |   Here the edge shades only the `area` below it in this pixel,
+ *     |\     |   Here the edge shades only the area below it in this pixel,
  *     |::\   |
  *     +------+
- *     |:::   |   but it shades every pixel further down by its width: its `cover`.
+ *     |:::   |   but it shades every pixel further down by its whole width.
  *     |:::   |
  *
- * So an edge only writes those two numbers into the pixels that it passes through, and one sweep
- * from top to bottom adds them up. The sums count 2^15 to a whole pixel and wrap at 16 bits, so a
- * part that is enclosed twice comes out as 0: this is the even-odd rule. */
-#include "wk_pen.h"
+ * So the shade changes only in the pixels that an edge passes through, and in those just below
+ * them. Each edge writes these changes into the cells, and one sweep from top to bottom adds them
+ * up. The sums count 2^15 to a whole pixel and wrap at 16 bits, so a part that is enclosed twice
+ * comes out as 0: this is the even-odd rule. */
+#include "wk_tile.h"
 
-#define TILE_HEIGHT 64
+#define WHOLE 0x8000 /* the shade of a pixel that is all inside */
 
-/* The sweep takes a whole row of a block at a time or, without SIMD, one pixel. */
-#if WK_LANES > 1
-typedef uint16_t sums __attribute__((vector_size(2 * WK_BLOCK)));
-typedef uint8_t levels __attribute__((vector_size(WK_BLOCK)));
-#define NARROW(sizes) __builtin_convertvector(sizes, levels)
-#else
-typedef uint16_t sums;
-typedef uint8_t levels;
-#define NARROW(sizes) (levels)(sizes)
-#endif
+/* A walk down an edge, from pixel to pixel. Places on it are distances across and down from its
+ * upper end, in fine units, and may be more than an int32_t can say. Every crossing is worked out
+ * from that end, so that no clip can change a rounding.
+ *
+ *     +---------+
+ *     |         |
+ *     *..       |  -
+ *     |  ''..   |  | height
+ *     +-------*-+  -  floor
+ *   across     wall                                                                           */
+typedef struct walk {
+    uint32_t width, depth; /* of the whole edge */
+    uint64_t rise, run;    /* depth / width, and the reverse, times 2^30 */
+    int32_t sign;          /* 1 if the outline runs rightward here, and -1 if leftward */
+    int32_t step;          /* from a column to the next: 1 or -1 */
+    uint32_t last_wall;    /* the side by which the edge would leave the tile */
 
-typedef struct __attribute__((may_alias)) memory {
-    uint16_t area[TILE_HEIGHT][WK_TILE_PITCH];
-    uint16_t cover[TILE_HEIGHT][WK_TILE_PITCH];
-    uint32_t marks[TILE_HEIGHT / WK_BLOCK];
-    uint16_t shade[WK_TILE_WIDTH];         /* in each column, the covers of all the rows above */
-    uint8_t mask[WK_BLOCK][WK_TILE_WIDTH]; /* never zeroed: it lies past all that lines.c uses */
-} memory;
-_Static_assert(sizeof(memory) <= sizeof(wk_workspace), "a tile fits the workspace");
+    int32_t row, column; /* of the pixel that it is in, within the tile */
+    uint16_t *cell;
+    uint32_t wall, floor;
+    uint32_t across;
+    int32_t height;
+} walk;
 
-typedef struct filling {
-    memory *work;
-    wk_box tile;
-    bool topmost; /* no tile above this one has passed its shade on */
-} filling;
-
-/* An edge, from left to right. Lengths are in fine units, and as two points may lie further apart
- * than an int32_t can say, differences are unsigned. */
-typedef struct edge {
-    wk_point from, to;
-    int32_t sign;       /* 1 if it really runs rightward, and -1 if leftward */
-    uint64_t rise, run; /* its height / its width, and the reverse, times 2^30 */
-} edge;
-
-/* The part of an edge that lies in one column of the tile. */
-typedef struct piece {
-    int32_t top, bottom, width;
-    uint32_t column;
-} piece;
-
-/* Every height is worked out from the edge's own end, so that no clip can change a rounding. */
-WK_INLINE int32_t y_at(const edge *e, int32_t x)
+WK_INLINE uint32_t times(uint32_t length, uint64_t slope)
 {
-    uint32_t change = (uint32_t)(((uint32_t)x - (uint32_t)e->from.x) * e->rise >> 30);
-    return (int32_t)((uint32_t)e->from.y + (e->from.y < e->to.y ? change : -change));
+    return (uint32_t)(length * slope >> 30);
 }
 
-/* The column in which a sloping edge comes nearest to the height y. */
-WK_HOT int32_t column_at(const edge *e, int32_t y)
+WK_HOT int32_t height_at(const walk *w, uint32_t across)
 {
-    y = wk_clamp(y, wk_min(e->from.y, e->to.y), wk_max(e->from.y, e->to.y));
-    uint32_t change = (uint32_t)wk_abs((int64_t)y - e->from.y);
-    return (int32_t)((uint32_t)e->from.x + (uint32_t)(change * e->run >> 30)) >> 8;
+    uint32_t height = w->floor - times(across, w->rise);
+    return height < WK_FINE ? (int32_t)height : WK_FINE;
 }
 
-/* How much of a piece's width lies above the height y, which is between its top and its bottom. */
-WK_INLINE int32_t width_above(const edge *e, const piece *p, int32_t y)
+/* Moves on within the pixel. The area under the way is a trapezoid: its width times the mean of its
+ * two heights. A pixel has 2^16 square fine units, so areas are halved again. */
+WK_HOT void move_to(walk *w, uint32_t across, int32_t height)
 {
-    uint64_t width = ((uint32_t)y - (uint32_t)p->top) * e->run >> 30;
-    return width < (uint32_t)p->width ? (int32_t)width : p->width;
+    int32_t width = w->sign * (int32_t)(across - w->across);
+    int32_t area = width * (w->height + height) >> 2;
+    w->cell[0] += (uint16_t)area;
+    w->cell[WK_BLOCK] += (uint16_t)(width * (WHOLE / WK_FINE) - area);
+    w->across = across;
+    w->height = height;
 }
 
-/* The shaded part of a pixel is a trapezoid, whose area is width * sides / 2 if `sides` is the sum
- * of its two upright sides. A pixel has 2^16 square fine units, so both sums are halved again. */
-WK_HOT void add_to_pixel(memory *work, ptrdiff_t row, size_t column, int32_t width, int32_t sides)
+/* Moves on within the row. False if the edge leaves the tile on the way. */
+WK_HOT bool walk_to(wk_work *work, walk *w, uint32_t across, int32_t height)
 {
-    work->area[row][column] += (uint16_t)(width * sides / 4);
-    work->cover[row][column] += (uint16_t)(width * WK_FINE / 2);
-    work->marks[(size_t)row / WK_BLOCK] |= 1u << column / WK_BLOCK;
-}
-
-/* Cuts a piece into rows, which count from the top of the tile. */
-WK_INLINE void add_piece(const filling *f, const edge *e, const piece *p)
-{
-    const wk_box *tile = &f->tile;
-    ptrdiff_t row = (p->top >> 8) - tile->top;
-    ptrdiff_t last = (p->bottom >> 8) - tile->top;
-    int32_t done = 0; /* of its width */
-    int32_t top = p->top;
-    if (row < 0) {
-        /* What lies above the tile shades the whole column. */
-        row = 0;
-        top = tile->top * WK_FINE;
-        done = last < 0 ? p->width : width_above(e, p, top);
-        if (f->topmost)
-            f->work->shade[p->column] += (uint16_t)(e->sign * done * WK_FINE / 2);
-        if (last < 0)
-            return;
+    for (; w->wall < across; w->wall += WK_FINE) {
+        move_to(w, w->wall, height_at(w, w->wall));
+        if (w->wall == w->last_wall)
+            return false;
+        w->column += w->step;
+        w->cell = wk_cell_at(work, (uint32_t)w->column, (uint32_t)w->row);
     }
-    for (; row < tile->bottom - tile->top; row++) {
-        int32_t floor = (top | (WK_FINE - 1)) + 1; /* the bottom of the pixel */
-        if (row == last) {
-            /* Here the piece ends above the pixel's floor. */
-            int32_t sides = (floor - top) + (floor - p->bottom);
-            add_to_pixel(f->work, row, p->column, e->sign * (p->width - done), sides);
-            return;
+    move_to(w, across, height);
+    return true;
+}
+
+/* Walks through the rows before `end`, and notes the blocks on the way. */
+WK_HOT void walk_down(wk_work *work, walk *w, int32_t end)
+{
+    w->cell = wk_cell_at(work, (uint32_t)w->column, (uint32_t)w->row);
+    while (w->row < end) {
+        int32_t band = w->row / WK_BLOCK;
+        int32_t band_end = wk_min((band + 1) * WK_BLOCK, end);
+        int32_t first = w->column;
+        if (!w->width)
+            w->row = band_end; /* An upright edge casts no shadow. */
+        for (; w->row < band_end; w->row++) {
+            bool stays = w->floor > w->depth
+                             ? walk_to(work, w, w->width, (int32_t)(w->floor - w->depth))
+                             : walk_to(work, w, times(w->floor, w->run), 0);
+            if (!stays)
+                end = band_end = w->row;
+            w->cell += WK_BLOCK;
+            w->floor += WK_FINE;
+            w->height = WK_FINE;
         }
-        int32_t width = width_above(e, p, floor) - done;
-        add_to_pixel(f->work, row, p->column, e->sign * width, floor - top);
-        done += width;
-        top = floor;
+        work->edges[band] |= wk_blocks((int32_t)((uint32_t)wk_min(first, w->column) / WK_BLOCK),
+                                       (int32_t)((uint32_t)wk_max(first, w->column) / WK_BLOCK));
     }
 }
 
-/* Cuts the part of an edge that matters to the tile into columns. */
-WK_INLINE void add_edge(const filling *f, const wk_point *a, const wk_point *b)
+/* What lies above the first tile of a column shades it as if it lay flat along its top. */
+static void shade_from_above(const wk_tile *tile, int32_t from_x, int32_t to_x, int32_t sign)
 {
-    const wk_box *tile = &f->tile;
-    int32_t highest = wk_min(a->y, b->y);
-    int32_t lowest = wk_max(a->y, b->y);
-    int32_t first = wk_max(wk_min(a->x, b->x) >> 8, tile->left);
-    int32_t last = wk_min(wk_max(a->x, b->x) >> 8, tile->right - 1);
-    if (first > last || highest >> 8 >= tile->bottom || (lowest >> 8 < tile->top && !f->topmost))
+    int32_t left = tile->box.left * WK_FINE;
+    int32_t x = wk_max(wk_min(from_x, to_x), left);
+    int32_t end = wk_min(wk_max(from_x, to_x), tile->box.right * WK_FINE);
+    while (x < end) {
+        int32_t next = wk_min((x | (WK_FINE - 1)) + 1, end);
+        int32_t column = (x - left) >> 8;
+        *wk_cell_at(tile->work, (uint32_t)column, 0) +=
+            (uint16_t)(sign * (next - x) * (WHOLE / WK_FINE));
+        tile->work->edges[0] |= 1u << column / WK_BLOCK;
+        x = next;
+    }
+}
+
+WK_INLINE void add_edge(const wk_tile *tile, const wk_point *a, const wk_point *b)
+{
+    const wk_point *from = a->y <= b->y ? a : b;
+    const wk_point *to = a->y <= b->y ? b : a;
+    const wk_box *box = &tile->box;
+    int32_t left = box->left * WK_FINE;
+    int32_t right = box->right * WK_FINE;
+    int32_t top = box->top * WK_FINE;
+    int32_t leftmost = wk_min(a->x, b->x);
+    int32_t rightmost = wk_max(a->x, b->x);
+    bool topmost = box->top == tile->all.top;
+    if (rightmost <= left || leftmost >= right || from->y >> 8 >= box->bottom ||
+        (to->y < top && !topmost))
         return;
 
-    edge e;
-    e.sign = a->x <= b->x ? 1 : -1;
-    e.from = e.sign > 0 ? *a : *b;
-    e.to = e.sign > 0 ? *b : *a;
-    uint32_t width = (uint32_t)e.to.x - (uint32_t)e.from.x;
-    uint32_t height = (uint32_t)lowest - (uint32_t)highest;
-    e.rise = width ? wk_divide((uint64_t)height << 30, width) : 0;
-    e.run = height ? wk_divide((uint64_t)width << 30, height) : 0;
-    if (height && (highest >> 8 < tile->top || lowest >> 8 >= tile->bottom)) {
-        /* Leave out the columns in which it passes above or below, with a margin for rounding. */
-        int32_t upper = column_at(&e, f->topmost ? highest : tile->top * WK_FINE - 16);
-        int32_t lower = column_at(&e, tile->bottom * WK_FINE + 16);
-        first = wk_max(first, wk_min(upper, lower) - 1);
-        last = wk_min(last, wk_max(upper, lower) + 1);
-    }
-    if (first > last)
-        return;
+    walk w;
+    w.width = (uint32_t)rightmost - (uint32_t)leftmost;
+    w.depth = (uint32_t)to->y - (uint32_t)from->y;
+    w.rise = w.width ? wk_divide((uint64_t)w.depth << 30, w.width) : 0;
+    w.run = w.depth ? wk_divide((uint64_t)w.width << 30, w.depth) : 0;
+    w.sign = a->x <= b->x ? 1 : -1;
+    w.step = from->x <= to->x ? 1 : -1;
 
-    int32_t x = wk_max(e.from.x, first * WK_FINE);
-    int32_t y = width && x == e.to.x ? e.to.y : y_at(&e, x);
-    for (int32_t column = first; column <= last; column++) {
-        int32_t next_x = wk_min(e.to.x, (column + 1) * WK_FINE);
-        int32_t next_y = next_x == e.to.x ? e.to.y : y_at(&e, next_x);
-        piece p = {wk_min(y, next_y), wk_max(y, next_y), next_x - x,
-                   (uint32_t)(column - tile->left)};
-        add_piece(f, &e, &p);
-        x = next_x;
-        y = next_y;
+    /* Go down to the tile. */
+    int32_t y = wk_max(from->y, top);
+    w.across = to->y < top ? w.width : times((uint32_t)y - (uint32_t)from->y, w.run);
+    int32_t x = (int32_t)((uint32_t)from->x + (uint32_t)w.step * w.across);
+    if (topmost && from->y < top)
+        shade_from_above(tile, from->x, x, w.sign);
+    if (to->y < top || (w.step > 0 ? x > right : x < left))
+        return;
+    w.row = (y >> 8) - box->top;
+    w.height = WK_FINE - (y & (WK_FINE - 1));
+    w.floor = (uint32_t)y + (uint32_t)w.height - (uint32_t)from->y;
+    int32_t end = wk_min((to->y >> 8) + 1, box->bottom) - box->top;
+
+    /* Go across to the tile. */
+    uint32_t columns = (uint32_t)(box->right - box->left);
+    w.last_wall = (uint32_t)w.step * ((uint32_t)(w.step > 0 ? right : left) - (uint32_t)from->x);
+    uint32_t walls_ahead = (w.last_wall - w.across) / WK_FINE;
+    if (walls_ahead >= columns) {
+        walls_ahead = columns - 1;
+        w.across = w.last_wall - columns * WK_FINE;
+        if (times(w.across, w.rise) / WK_FINE > w.floor / WK_FINE + (uint32_t)(end - w.row))
+            return;
+        for (; w.row < end && w.floor <= w.depth && times(w.floor, w.run) <= w.across; w.row++)
+            w.floor += WK_FINE;
+        w.height = height_at(&w, w.across);
     }
+    w.wall = w.last_wall - walls_ahead * WK_FINE;
+    w.column = (int32_t)(w.step > 0 ? columns - 1 - walls_ahead : walls_ahead);
+    walk_down(tile->work, &w, end);
 }
 
 /* Not inlined, so that its loops have the registers to themselves. */
-__attribute__((noinline)) static void add_edges(memory *work, const wk_box *tile, bool topmost,
-                                                const wk_point *points, uint32_t count)
+__attribute__((noinline)) static void add_edges(const wk_tile *tile, const wk_point *points,
+                                                uint32_t count)
 {
-    filling f = {work, {tile->left, tile->top, tile->right, tile->bottom}, topmost};
     const wk_point *previous = &points[count - 1];
     for (uint32_t i = 0; i < count; i++) {
-        add_edge(&f, previous, &points[i]);
+        add_edge(tile, previous, &points[i]);
         previous = &points[i];
     }
 }
 
-/* Adds up some columns of a row of blocks into the mask, and zeroes their areas and covers. */
-static void sweep(memory *work, int32_t top, int32_t height, uint32_t left, uint32_t right)
+/* Adds up the cells of a block into its coverage. */
+WK_HOT void sweep(wk_work *work, int32_t top, int32_t left)
 {
-    for (uint32_t x = left; x < right; x += sizeof(levels)) {
-        sums shade = WK_AT(sums, &work->shade[x]);
-        for (int32_t y = 0; y < height; y++) {
-            sums sum = shade + WK_AT(sums, &work->area[top + y][x]);
-            shade += WK_AT(sums, &work->cover[top + y][x]);
-            WK_AT(sums, &work->area[top + y][x]) = (sums){0};
-            WK_AT(sums, &work->cover[top + y][x]) = (sums){0};
-            /* This is abs(sum), as an outline may run either way round. */
-            sums negative = 0 - (sum >> 15);
-            sums size = (sum ^ negative) - negative;
+    for (int32_t x = left; x < left + WK_BLOCK; x += WK_CELLS) {
+        uint16_t *cells = wk_cell_at(work, (uint32_t)x, (uint32_t)top);
+        uint8_t *coverage = (uint8_t *)work->coverage + x;
+        wk_cells shade = WK_AT(wk_cells, &work->shade[x]);
+        WK_UNROLL
+        for (int32_t y = 0; y < WK_BLOCK; y++) {
+            shade += wk_take_cells(cells + y * WK_BLOCK);
+            /* This is abs(shade), as an outline may run either way round. */
+            wk_cells size = (wk_cells)wk_greater((wk_signed_cells)shade, (wk_signed_cells)-shade);
             /* A whole pixel would come to 256, so 1 is taken from that size alone. */
-            WK_AT(levels, &work->mask[y][x]) = NARROW((size - (size >> 15)) >> 7);
+            size -= size >> 15;
+            WK_AT(wk_levels, coverage + y * WK_TILE_WIDTH) = WK_TO_LEVELS(size >> 7);
         }
-        WK_AT(sums, &work->shade[x]) = shade;
+        /* The block below may not be swept, so the changes in its first row are taken now. */
+        WK_AT(wk_cells, &work->shade[x]) = shade + wk_take_cells(cells + WK_BLOCK * WK_BLOCK);
     }
 }
 
-/* The tile is the clip of `ink`. */
-static void ink_tile(memory *work, const wk_ink *ink)
+/* A block without an edge is all inside or all outside, and its first column says which. `inside`
+ * is the set of those whose first column is shaded so far, which this brings up to date. */
+static uint32_t ink_tile(const wk_tile *tile, uint32_t inside)
 {
-    const wk_box *tile = &ink->clip;
-    int32_t width = tile->right - tile->left;
-    for (int32_t y = 0; y < tile->bottom - tile->top; y += WK_BLOCK) {
-        uint32_t marks = work->marks[y / WK_BLOCK];
-        work->marks[y / WK_BLOCK] = 0;
-        int32_t height = wk_min(WK_BLOCK, tile->bottom - tile->top - y);
-        for (int32_t x = 0, end; x < width; x = end) {
-            end = wk_run_end(marks, x, width);
-            wk_box run = {tile->left + x, tile->top + y, tile->left + end, tile->top + y + height};
-            if (marks >> x / WK_BLOCK & 1) {
-                sweep(work, y, height, (uint32_t)x, (uint32_t)end);
-                wk_ink_box(ink, &run, (uint8_t *)work->mask + x, WK_TILE_WIDTH);
-            } else if (work->shade[x] & 0x8000) {
-                /* No edge passes here, so all of the run is inside if its first pixel is. */
-                wk_ink_box(ink, &run, NULL, 0);
-            }
+    wk_work *work = tile->work;
+    for (int32_t band = 0; band < (tile->box.bottom - tile->box.top) / WK_BLOCK; band++) {
+        uint32_t edges = work->edges[band];
+        work->edges[band] = 0;
+        inside &= ~edges;
+        for (uint32_t rest = edges; rest; rest &= rest - 1) {
+            int32_t block = wk_first_block(rest);
+            sweep(work, band * WK_BLOCK, block * WK_BLOCK);
+            inside |= (uint32_t)(work->shade[block * WK_BLOCK] / WHOLE) << block;
         }
+        wk_ink_band(tile, band, edges, inside & ~edges);
     }
+    return inside;
 }
 
 void wk_polygon(const wk_pen *pen, const wk_point *points, uint32_t count, uint32_t color,
                 wk_workspace *workspace)
 {
-    wk_ink ink;
-    if (count < 3 || !wk_dip(&ink, pen, color))
+    wk_tile tile;
+    if (count < 3 || !wk_dip(&tile.ink, pen, color) ||
+        !wk_first_tile(&tile, workspace, points, count, 0))
         return;
-    memory *work = (memory *)workspace;
-
-    wk_box all;
-    wk_box_around(&all, &ink, points, count, 0);
-    for (int32_t x = all.left; x < all.right; x += WK_TILE_WIDTH) {
-        int32_t right = wk_min(x + WK_TILE_WIDTH, all.right);
-        for (int32_t y = all.top; y < all.bottom; y += TILE_HEIGHT) {
-            ink.clip = (wk_box){x, y, right, wk_min(y + TILE_HEIGHT, all.bottom)};
-            add_edges(work, &ink.clip, y == all.top, points, count);
-            ink_tile(work, &ink);
+    uint32_t inside = 0;
+    do {
+        add_edges(&tile, points, count);
+        inside = ink_tile(&tile, inside);
+        if (tile.box.bottom == tile.all.bottom) {
+            /* The next column of tiles, or the next call, starts without shade. */
+            wk_rows shade = {(uint8_t *)tile.work->shade, 0};
+            wk_fill_rows(shade, WK_INDEX, tile.box.right - tile.box.left, 1, 0);
+            inside = 0;
         }
-        /* The workspace is left zeroed, for the next column of tiles and the next call. */
-        wk_rows shade = {(uint8_t *)work->shade, 0};
-        wk_fill_rows(shade, WK_INDEX, right - x, 1, 0);
-    }
+    } while (wk_next_tile(&tile));
 }

@@ -16,7 +16,7 @@
 #include "wk_pen.h"
 
 #define BAND_HEIGHT 8
-#define CHUNK 12 /* columns that are smoothed at a time */
+#define CHUNK 16 /* columns that are smoothed at a time */
 
 typedef struct corner {
     uint32_t radius; /* 1 makes a square corner */
@@ -38,26 +38,25 @@ static void set_corner(corner *arc, uint32_t radius)
 }
 
 /* The square of how far a pixel at some depth lies beyond the corner's centre, along one axis. */
-WK_INLINE int64_t beyond(const corner *arc, int32_t depth)
+WK_HOT int64_t beyond(const corner *arc, int32_t depth)
 {
     int32_t distance = wk_max((int32_t)arc->radius - 2 * depth - 1, 0);
     return (int64_t)distance * distance;
 }
 
 /* Coverage falls from 255 to 0 as a pixel's distance goes from radius - 1 to radius + 1. Over so
- * short a way, the square of the distance does as well, and it needs no root. */
-static inline uint32_t coverage_at(const corner *arc, int64_t square)
+ * short a way, the square of the distance does as well, and it needs no root. `inside` is how far
+ * that square is below (radius + 1)^2. */
+WK_INLINE uint32_t coverage_at(const corner *arc, int64_t inside)
 {
-    int64_t limit = (int64_t)((uint64_t)(arc->radius + 1) * (arc->radius + 1));
     int64_t ramp = 4 * (int64_t)arc->radius; /* (radius + 1)^2 - (radius - 1)^2 */
-    int64_t inside = limit - square;
     inside = inside < 0 ? 0 : inside;
     inside = inside > ramp ? ramp : inside;
     return (uint32_t)(((uint64_t)inside * arc->scale + (1ull << 39)) >> 40);
 }
 
 /* At depth v, the least u whose pixel is within `reach` of the corner's centre. */
-static int32_t depth_within(const corner *arc, uint32_t reach, int32_t v)
+WK_HOT int32_t depth_within(const corner *arc, uint32_t reach, int32_t v)
 {
     uint32_t across = wk_root((uint64_t)reach * reach - (uint64_t)beyond(arc, v), reach);
     return across < arc->radius ? (int32_t)((arc->radius - across) / 2) : 0;
@@ -68,27 +67,44 @@ WK_INLINE int32_t depth_in(int32_t size, int32_t at)
     return wk_min(at, size - 1 - at);
 }
 
-static void smooth(const shape *s, const wk_box *box)
+/* Works out how much of each pixel is covered by the shape's outer box, or takes away its hole.
+ * It is not inlined, so that its stack is free again when the pixels are drawn. */
+__attribute__((noinline)) static void cover(uint8_t coverage[][CHUNK], const shape *s,
+                                            const wk_box *box, bool hole)
 {
-    uint8_t coverage[BAND_HEIGHT][CHUNK];
-    corner outer = {s->outer.radius, s->outer.scale};
-    corner inner = {s->inner.radius, s->inner.scale};
-    int32_t thickness = s->thickness;
+    const corner *given = hole ? &s->inner : &s->outer;
+    corner arc = {given->radius, given->scale};
+    int32_t inset = hole ? s->thickness : 0;
+    int32_t rows = box->bottom - box->top;
+    int64_t limit = (int64_t)((uint64_t)(arc.radius + 1) * (arc.radius + 1));
+    int64_t inside[BAND_HEIGHT]; /* for each row, before the distance across is counted */
+    WK_PLAIN_LOOP
+    for (int32_t y = 0; y < rows; y++) {
+        int32_t v = depth_in(s->area.height, box->top + y - s->area.y) - inset;
+        inside[y] = v < 0 ? 0 : limit - beyond(&arc, v);
+    }
     int32_t columns = box->right - box->left;
     int32_t first = box->left - s->area.x;
     int32_t width = s->area.width;
-    for (int32_t y = 0; y < box->bottom - box->top; y++) {
-        int32_t v = depth_in(s->area.height, box->top + y - s->area.y);
+    for (int32_t x = 0; x < columns; x++) {
+        int32_t u = depth_in(width, first + x) - inset;
+        if (u < 0)
+            continue;
+        int64_t across = beyond(&arc, u);
         WK_PLAIN_LOOP
-        for (int32_t x = 0; x < columns; x++) {
-            int32_t u = depth_in(width, first + x);
-            uint32_t level = coverage_at(&outer, beyond(&outer, u) + beyond(&outer, v));
-            if (v >= thickness && u >= thickness)
-                level -= coverage_at(&inner,
-                                     beyond(&inner, u - thickness) + beyond(&inner, v - thickness));
-            coverage[y][x] = (uint8_t)level;
+        for (int32_t y = 0; y < rows; y++) {
+            uint32_t level = coverage_at(&arc, inside[y] - across);
+            coverage[y][x] = (uint8_t)(hole ? coverage[y][x] - level : level);
         }
     }
+}
+
+static void smooth(const shape *s, const wk_box *box)
+{
+    uint8_t coverage[BAND_HEIGHT][CHUNK];
+    cover(coverage, s, box, false);
+    if (s->thickness != INT32_MAX)
+        cover(coverage, s, box, true);
     wk_ink_box(&s->ink, box, coverage[0], CHUNK);
 }
 

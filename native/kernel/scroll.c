@@ -19,7 +19,7 @@ WK_INLINE void move_stride(uint8_t *to, const uint8_t *from)
 
 /* The first and last blocks are read first and written last. They may overlap the blocks between
  * them, which can therefore be aligned, and need not fit the row exactly. */
-WK_INLINE void move_long_row(uint8_t *to, const uint8_t *from, ptrdiff_t size, bool backward)
+WK_HOT void move_long_row(uint8_t *to, const uint8_t *from, ptrdiff_t size, bool backward)
 {
     wk_block first = WK_AT(wk_block, from);
     wk_block last = WK_AT(wk_block, from + size - STEP);
@@ -50,7 +50,7 @@ WK_INLINE void move_short_row(uint8_t *to, const uint8_t *from, ptrdiff_t size, 
 
 void wk_scroll(const wk_surface *surface, wk_rect area, int32_t dx, int32_t dy)
 {
-    wk_box source = wk_place(area, 0, 0, wk_bounds(surface));
+    wk_box source = wk_part(surface, &area);
     wk_box target = wk_place(wk_rect_of(source), dx, dy, source);
     if (!wk_is_format(surface->format) || wk_empty(target))
         return;

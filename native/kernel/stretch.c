@@ -116,8 +116,8 @@ static void stretch(const wk_surface *to, const wk_rect *clip, const wk_rect *ar
                     const wk_surface *source, const wk_rect *middle, bool blend)
 {
     wk_box whole = wk_bounds(source);
-    wk_box centre = wk_place(*middle, 0, 0, whole);
-    wk_box box = wk_place(*area, 0, 0, wk_place(*clip, 0, 0, wk_bounds(to)));
+    wk_box centre = wk_part(source, middle);
+    wk_box box = wk_intersect(wk_part(to, area), wk_part(to, clip));
     if (source->format != to->format || wk_empty(centre) || wk_empty(box))
         return;
     axis columns, rows;

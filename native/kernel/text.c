@@ -69,7 +69,7 @@ typedef struct walk {
     int64_t advance; /* of all the characters so far */
 } walk;
 
-static void start(walk *w, const wk_font *font, const char *text, size_t length)
+WK_HOT void start(walk *w, const wk_font *font, const char *text, size_t length)
 {
     if (length == WK_UNTIL_NUL) {
         length = 0;
@@ -84,13 +84,13 @@ static void start(walk *w, const wk_font *font, const char *text, size_t length)
 }
 
 /* The pixels walked so far. A half goes to the even pixel, as it does in Python. */
-static inline int32_t position(const walk *w)
+WK_HOT int32_t position(const walk *w)
 {
     return wk_clamp((w->advance + 31 + (w->advance >> 6 & 1)) >> 6, 0, INT32_MAX);
 }
 
 /* Moves past a character, and returns its glyph or WK_NO_GLYPH. */
-static inline uint32_t step(walk *w)
+WK_HOT uint32_t step(walk *w)
 {
     const wk_font *font = w->font;
     /* A baked font mostly starts with all of ASCII, in which a glyph needs no search. */

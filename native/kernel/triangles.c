@@ -101,7 +101,7 @@ WK_HOT plane channel_of(const uint32_t *colors, int shift, const weight *of_b, c
 }
 
 /* The box is not yet clipped, so that no clip changes a rounding. */
-WK_HOT void set_up(triangle *t, const wk_vertex *v, const uint32_t *colors, int64_t area, int how)
+WK_INLINE void set_up(triangle *t, const wk_vertex *v, const uint32_t *colors, int64_t area, int how)
 {
     t->a = edge_of(v + 1, v + 2, t->box);
     t->b = edge_of(v + 2, v, t->box);
@@ -301,9 +301,12 @@ void wk_draw_mesh(const wk_surface *picture, const wk_surface *depth, const wk_s
 {
     if (picture->format != WK_ARGB || depth->format != WK_DEPTH || stencil->format != WK_INDEX)
         return;
-    wk_box bounds = wk_intersect(wk_bounds(depth), wk_bounds(stencil));
     target to = {wk_rows_at(picture, 0, 0), wk_rows_at(depth, 0, 0), wk_rows_at(stencil, 0, 0),
-                 wk_place(clip, 0, 0, wk_intersect(bounds, wk_bounds(picture))), mesh->index};
+                 wk_part(picture, &clip), mesh->index};
+    to.clip.right = wk_min(to.clip.right, wk_min(depth->width, stencil->width));
+    to.clip.bottom = wk_min(to.clip.bottom, wk_min(depth->height, stencil->height));
+    if (wk_empty(to.clip))
+        return;
     if (to.clip.right - to.clip.left < LANES)
         fill_all(&to, mesh, UNVECTORED | mesh->smooth);
     else if (mesh->smooth)

@@ -135,7 +135,7 @@ void wk_ring(const wk_pen *pen, wk_rect area, int32_t radius, int32_t thickness,
 /* Around the top left corner of the pixel (x, y). The radius is cut to 2^29. */
 void wk_circle(const wk_pen *pen, int32_t x, int32_t y, int32_t radius, uint32_t color);
 
-/* ---- Lines (lines.c) and polygons (polygons.c). ---- */
+/* ---- Lines (lines.c) and polygons (polygons.c). Both need tiles.c. ---- */
 
 #define WK_FINE 256 /* fine units to a pixel: the first pixel's centre is at (128, 128) */
 

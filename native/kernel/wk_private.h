@@ -15,8 +15,10 @@
  * A build for size has only one copy. */
 #if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define WK_HOT WK_INLINE
+#define WK_UNROLL _Pragma("GCC unroll 8")
 #else
 #define WK_HOT static __attribute__((noinline, unused))
+#define WK_UNROLL
 #endif
 
 /* Clang would unroll and vectorise some short loops, for no gain and at the cost of much stack. */
@@ -98,12 +100,21 @@ WK_INLINE wk_box wk_place_inline(wk_rect area, int32_t x, int32_t y, wk_box with
     return box;
 }
 
-/* Nearly every call needs wk_place, so a build for size has one copy of it, in numbers.c. */
+/* The part of a surface that `area` covers. */
+WK_INLINE wk_box wk_part_inline(const wk_surface *surface, const wk_rect *area)
+{
+    return wk_place_inline(*area, 0, 0, wk_bounds(surface));
+}
+
+/* Nearly every call needs these two, so a build for size has one copy of each, in numbers.c. */
 wk_box wk_place_shared(wk_rect area, int32_t x, int32_t y, wk_box within);
+wk_box wk_part_shared(const wk_surface *surface, const wk_rect *area);
 #ifdef __OPTIMIZE_SIZE__
 #define wk_place wk_place_shared
+#define wk_part wk_part_shared
 #else
 #define wk_place wk_place_inline
+#define wk_part wk_part_inline
 #endif
 
 WK_INLINE wk_rect wk_rect_of(wk_box box)

@@ -102,7 +102,9 @@ def test_i386_code_is_under_32_kibibytes(build, kernel_objects):
 OPTIONAL = ["triangles", "ps2", "scroll", "stretch", "rounded", "lines", "polygons", "text psf"]
 
 
-@pytest.mark.parametrize("left_out", [*OPTIONAL, " ".join([*OPTIONAL, "pen"])])
+@pytest.mark.parametrize(
+    "left_out", [*OPTIONAL, "lines polygons tiles", " ".join([*OPTIONAL, "tiles", "pen"])]
+)
 def test_an_optional_file_stands_apart(left_out, kernel_objects, tmp_path):
     rest = [file for file in kernel_objects(USUAL[0]) if file.stem not in left_out.split()]
     assert len(rest) == len(kernel_sources()) - len(left_out.split())

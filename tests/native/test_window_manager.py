@@ -137,7 +137,7 @@ def test_the_guides_sizes(objects_of):
 def test_random_use_under_the_sanitizers(theme, seeds, tmp_path):
     need_sanitizers()
     port.export(tmp_path, theme=theme)
-    unused = "triangles", "lines", "polygons", "rounded"
+    unused = "triangles", "lines", "polygons", "tiles", "rounded"
     sources = [file for file in tmp_path.glob("*.c") if file.stem not in unused]
     sources += trial_sources("guarded.c", "seeded.c")
     run("clang", *STRICT, *SANITIZED, "-I.", f"-I{TRIALS}", *sources, cwd=tmp_path)

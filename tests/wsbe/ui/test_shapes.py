@@ -151,6 +151,62 @@ def test_a_shape_of_many_tiles_has_its_area_and_is_the_same_wherever_it_is_drawn
         np.testing.assert_array_equal(painter.picture.array[19:, 37:] >> 24, expected)
 
 
+LARGE = Rect(0, 0, 300, 150)
+"""More than a tile each way. Sampling it would take too long, so its references are worked out."""
+
+
+def drawn_large(call, points, **options):
+    painter = new_painter(LARGE.width, LARGE.height)
+    getattr(painter, call)(points, 0xFFFFFF, **options)
+    return (painter.picture.array >> 24) / 255
+
+
+def long_path(rng):
+    """Long segments, a scribble of short ones, or level and upright ones on a grid."""
+    kind, start = rng.integers(3), rng.uniform(0, (LARGE.width, LARGE.height))
+    if kind == 0:
+        return rng.uniform(-60, (LARGE.width + 60, LARGE.height + 60), (rng.integers(2, 6), 2))
+    if kind == 1:
+        return start + np.cumsum(rng.normal(0, 3, (25, 2)), 0)
+    moves = rng.integers(-120, 120, (6, 1)) * np.array([(1, 0), (0, 1)] * 3)
+    return np.round(start) + rng.choice([0, 0.5]) + np.cumsum(moves, 0)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_long_and_wide_lines_fade_with_the_distance_from_their_middle(seed):
+    rng = np.random.default_rng(seed)
+    points, width = long_path(rng), rng.choice([1, 2, 3, 4.5, 17, 40, 111])
+    y, x = np.indices((LARGE.height, LARGE.width)) + 0.5
+    distance = np.inf
+    for (ax, ay), (bx, by) in pairwise(points):
+        dx, dy = bx - ax, by - ay
+        along = np.clip(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy or 1), 0, 1)
+        distance = np.minimum(distance, np.hypot(x - ax - along * dx, y - ay - along * dy))
+    expected = np.clip(width / 2 + 0.5 - distance, 0, 1)
+    assert abs(drawn_large("line", points, width=width) - expected).max() <= 0.015
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_large_polygons_cover_what_lies_between_their_crossings_of_a_row(seed):
+    rng = np.random.default_rng(seed)
+    angles = (np.arange(7) + rng.uniform(0, 1, 7)) * np.pi * 2 / 7 * rng.choice([-1, 1])
+    arms = rng.uniform(20, 260, (7, 1)) * np.column_stack([np.cos(angles), np.sin(angles)])
+    points = rng.uniform(0, (LARGE.width, LARGE.height)) + arms
+    if seed % 3 == 0:
+        (left, top), (right, bottom) = np.round(points[[0, 3]] * 2) / 2
+        points = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+    # On 64 lines through each row, every crossing turns all that is right of it on or off.
+    y, right_sides = (np.arange(64 * LARGE.height) + 0.5) / 64, np.arange(LARGE.width) + 1
+    inside = np.zeros((len(y), LARGE.width), np.float32)
+    for (ax, ay), (bx, by) in pairwise([*points, points[0]]):
+        met = (ay > y) != (by > y)
+        crossings = ax + (y[met, None] - ay) * (bx - ax) / (by - ay)
+        inside[met] += np.sign(by - ay) * np.clip(right_sides - crossings, 0, 1)
+    expected = abs(inside).reshape(LARGE.height, 64, -1).mean(1)
+    assert abs(drawn_large("polygon", points) - expected).max() <= 0.03
+
+
 def test_a_large_circle_takes_no_memory():
     painter = new_painter(200, 200)
     tracemalloc.start()
