@@ -26,7 +26,7 @@ from wsbe.play.player import Player
 from wsbe.play.session import Session
 from wsbe.play.watch import Reloader, Watcher
 from wsbe.traces import open_trace
-from wsbe.traces.cutting import with_faults
+from wsbe.traces.preparing import prepared
 
 TUTORIAL_ORDER = "rgb"
 
@@ -122,7 +122,7 @@ def guest(
             if all_modes:
                 from wsbe.cli.all_modes import report  # Only this pays for loading Pillow.
 
-                chunks = list(with_faults(trace, faults) if trace and faults else trace or ())
+                chunks = list(prepared(trace, faults, header.video().bounds)) if trace else []
                 outcomes = compare_modes(builder.latest(), header, chunks, settings)
                 return report(outcomes, screenshot or Path(f"{name}-modes.png"), outputs)
             system = Guest(builder.latest, header.video(), settings, header)

@@ -15,9 +15,9 @@ from wsbe.base.output_files import Kind, refuse_same, writing
 from wsbe.cli.options import Faults, Force, Format, Json, Pattern, Protocol, TracePath
 from wsbe.cli.progress import reading
 from wsbe.traces import open_trace
-from wsbe.traces.cutting import one_by_one, with_faults
 from wsbe.traces.dump import dump_lines
 from wsbe.traces.listing import examine, info_lines
+from wsbe.traces.preparing import prepared
 
 app = typer.Typer(name="trace")
 
@@ -105,7 +105,7 @@ def convert(
         reading(trace.source),
         writing(out, Kind.TRACE, force) as file,
     ):
-        write(file, trace.header, with_faults(trace, faults) if faults else one_by_one(trace))
+        write(file, trace.header, prepared(trace, faults, must_cut=True))
 
 
 def _end_quietly_with_the_pipe() -> None:

@@ -14,15 +14,13 @@ from numpy.typing import NDArray
 from fakeos.clock import PACKET_INTERVAL
 from fakeos.errors import InputError
 from fakeos.formats.chunk import Chunk, Device
-from fakeos.formats.faults import FaultPlan, inject
 from wsbe.base.arguments import microseconds
 from wsbe.kernel.decoder import Decoder, Packet
 from wsbe.play.devices import Devices
-from wsbe.play.positions import kept_on_screen
 from wsbe.play.script import ScriptedKeyboard, ScriptedMouse
 from wsbe.play.system import System, SystemFailure
 from wsbe.traces import Trace, open_trace
-from wsbe.traces.cutting import one_by_one
+from wsbe.traces.preparing import prepared
 
 _KEY = re.compile(rb"(\xe1..|[^\xe0\xe1])|.", re.DOTALL)
 """The end of a press or a release: a code, or Pause's prefix and two codes. Or else a prefix."""
@@ -110,15 +108,12 @@ class Player:
 
     def chunks_of(self, trace: Trace, faults: str | None = None) -> Iterable[Chunk]:
         """A trace as this system should get it, with the faults that `--faults` asks for."""
-        header, notes = trace.header, trace.source.notes
         # A log's lines are cut wherever its kernel printed, but a mouse sends whole packets.
         # Only a real driver or a recording can tell, so other replays are spared the work.
-        is_cut_badly = trace.format != "wsbe" and (self.system.settle or self.on_input)
-        chunks = one_by_one(trace) if is_cut_badly or faults or header.absolute else trace
-        if header.absolute and header.pointer:
-            screen = self.system.screen().mode.bounds
-            chunks = kept_on_screen(chunks, header.pointer, screen, notes)
-        return inject(chunks, FaultPlan.parse(faults), notes) if faults else chunks
+        must_cut = trace.format != "wsbe" and bool(self.system.settle or self.on_input)
+        # Asking for the screen makes a system draw, so only a trace of positions does.
+        screen = self.system.screen().mode.bounds if trace.header.absolute else None
+        return prepared(trace, faults, screen, must_cut)
 
     def wait(self, seconds: float) -> None:
         """Let time pass on the input's clock, as fast as the system can run."""

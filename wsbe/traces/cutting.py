@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL
 from fakeos.formats.chunk import Chunk, Device
-from fakeos.formats.faults import FaultPlan, inject
 from wsbe.kernel.decoder import SILENCE_MS, Decoder
-from wsbe.traces.trace import Trace
 
 MOST_HELD = 256
 """Bytes of noise between two packets. More are passed on without waiting for the second."""
@@ -34,8 +32,3 @@ def one_by_one(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
             yield chunk._replace(time=now)
     if held:
         yield Chunk(Device.MOUSE, held, now, held_protocol)
-
-
-def with_faults(trace: Trace, faults: str) -> Iterator[Chunk]:
-    """A trace's packets, damaged as `--faults` asks."""
-    return inject(one_by_one(trace), FaultPlan.parse(faults), trace.source.notes)

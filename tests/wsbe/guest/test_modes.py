@@ -1,6 +1,19 @@
 import json
+from pathlib import Path
 
 from tests.wsbe.guest.guests import picture, run_guest, trace
+
+PRINTS_PRESSES = r"""
+#include <stdio.h>
+#include "fake_os.h"
+
+static void on_mouse(uint16_t x, uint16_t y, uint8_t buttons)
+{
+    if (buttons) fprintf(stderr, "pressed at %d,%d\n", x, y);
+}
+
+int main(void) { fake_os_installMouseCallback(on_mouse); }
+"""
 
 
 def modes(source, *arguments, cflags=""):
@@ -30,3 +43,11 @@ def test_the_tutorials_pixels_are_right_in_one_mode_only():
     assert [mode for mode, outcome in found.items() if outcome["same"]] == [("32", "rgb", 256)]
     assert found["16", "bgr", 128]["failure"]["pixel"] == [0, 48]
     assert picture("sheet.png").any()
+
+
+def test_positions_off_the_screen_are_played_as_in_one_mode():
+    Path("presses.c").write_text(PRINTS_PRESSES)
+    Path("a.csv").write_text("x,y,buttons\n30,20,0\n100,90,0\n30,20,0\n30,20,1\n")
+    result = run_guest(Path("presses.c").absolute(), "--all-modes", "--replay", "a.csv")
+    assert result.stderr.count("pressed at 30,20\n") == 16
+    assert result.stderr.count("leaves the 64x48 screen") == 1
