@@ -31,7 +31,6 @@ class DesktopSystem:
     def __init__(self, mode: Mode, start: Callable[[Framebuffer, Clock], Desktop]) -> None:
         self._mode, self._start = mode, start
         self.failure = None
-        self.failure = None
         self.restart()
 
     @property

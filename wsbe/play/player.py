@@ -98,19 +98,22 @@ class Player:
         start = self.now
         with open_trace(Path(path), protocol=protocol, pattern=pattern) as trace:
             if trace.header.pointer:
-                self._place_pointer(
-                    *self.system.screen().mode.bounds.nearest(*trace.header.pointer)
-                )
+                self._place_pointer(*trace.header.pointer)
             for chunk in self.chunks_of(trace):
                 self.play(chunk if chunk.time is None else chunk._replace(time=start + chunk.time))
         for note in trace.source.notes:
             warnings.warn(f"{trace.source.name}: {note}", stacklevel=2)
 
-    def chunks_of(self, trace: Trace, faults: str | None = None) -> Iterable[Chunk]:
-        """A trace as this system should get it, with the faults that `--faults` asks for."""
+    def chunks_of(
+        self, trace: Trace, faults: str | None = None, is_paced: bool = False
+    ) -> Iterable[Chunk]:
+        """A trace as this system should get it, with the faults that `--faults` asks for.
+
+        `is_paced` says that a window will play it in real time.
+        """
         # A log's lines are cut wherever its kernel printed, but a mouse sends whole packets.
-        # Only a real driver or a recording can tell, so other replays are spared the work.
-        must_cut = trace.format != "wsbe" and bool(self.system.settle or self.on_input)
+        # Only a window, a real driver or a recorder can tell, so other replays are spared the work.
+        must_cut = trace.format != "wsbe" and bool(is_paced or self.system.settle or self.on_input)
         # Asking for the screen makes a system draw, so only a trace of positions does.
         screen = self.system.screen().mode.bounds if trace.header.absolute else None
         return prepared(trace, faults, screen, must_cut)

@@ -20,7 +20,6 @@ from wsbe.play.recorder import recording
 from wsbe.play.system import SystemFailure
 from wsbe.play.watch import Reloader
 from wsbe.traces import Trace
-from wsbe.traces.cutting import one_by_one
 
 
 @dataclass
@@ -85,8 +84,9 @@ class Session:
             cleanup.enter_context(recording(player, file, self.header))
             if self.live and self.header.clients:
                 warn(f"{outputs.record}: {CLIENTS_MISSING}")
-        chunks = player.chunks_of(self.trace, self.faults) if self.trace else ()
-        if not show or self.live:
+        is_paced = outputs.show and not self.live
+        chunks = player.chunks_of(self.trace, self.faults, is_paced) if self.trace else ()
+        if not is_paced:
             for chunk in chunks:
                 player.play(chunk)
         is_whole = show(chunks) if show else True
@@ -111,8 +111,6 @@ class Session:
                 window.run(HostInput(window, self.reloader), self.watch)
                 return True
             is_live = bool(self.trace and self.trace.source.live)
-            if self.trace and self.trace.format != "wsbe":
-                chunks = one_by_one(chunks)  # A recording's own lines must keep their times.
             playback = Playback(window, chunks, self.outputs.paused, is_live)
             window.run(playback)
             return is_live or playback.has_ended

@@ -16,6 +16,7 @@ from tests.xvfb import eventually, xvfb  # noqa: F401
 from wsbe.inspector import Inspector
 from wsbe.play.outputs import Outputs
 from wsbe.play.player import Player
+from wsbe.play.session import Session
 from wsbe.traces import open_trace
 
 RIGHT = b"\x08\x03\x00"
@@ -68,6 +69,16 @@ def test_a_window_gives_each_byte_at_the_time_that_a_plain_replay_does(monkeypat
         player = Player(MadeUp())
         replay(player, paced, outputs)
         assert player.system.heard == [(1000, "08"), (2000, "03"), (3000, "00")]
+
+
+def test_a_window_gives_a_log_with_faults_as_a_plain_replay_does(monkeypatch, tmp_path):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    (tmp_path / "log").write_text("08 03 00\n" * 6)
+    plain, shown = Player(MadeUp()), Player(MadeUp())
+    for player, outputs in ((plain, Outputs()), (shown, Outputs(show=True))):
+        with open_trace(tmp_path / "log") as trace:
+            Session(player, outputs, trace=trace, faults="1,lost,every=2").run()
+    assert shown.system.heard == plain.system.heard != []
 
 
 def test_a_script_moves_by_counts_and_starts_over():
