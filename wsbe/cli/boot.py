@@ -17,10 +17,9 @@ from wsbe.boot.machine import Machine
 from wsbe.boot.options import BootOptions
 from wsbe.boot.player import BootPlayer
 from wsbe.boot.system import BootedSystem
-from wsbe.cli import FAILED, booting, options
+from wsbe.cli import FAILED, booting, options, playing
 from wsbe.cli.options import refuse
 from wsbe.cli.progress import reading
-from wsbe.inspector import Inspector
 from wsbe.play.outputs import Outputs
 from wsbe.play.session import Session
 from wsbe.traces import open_trace
@@ -88,8 +87,7 @@ def boot(
     _refuse_to_lose_to_serial(serial, outputs, inputs)
     live = not replay and outputs.need_a_person
     if not replay:
-        refuse("needs --replay", expect=expect, faults=faults)
-        refuse("needs --replay", format=format, pattern=pattern, protocol=protocol)
+        playing.refuse_without_replay(expect, faults, format, pattern, protocol)
     if break_at:
         refuse("cannot go with --break-at, as gdb upsets the timing", expect=expect)
 
@@ -115,8 +113,7 @@ def boot(
         header = Header(settle=system.settle, ignore=header.ignore, qemu=machine.qemu.version)
         session = Session(player, outputs, header, trace, faults, live, name=image.stem)
         session.title = f"wsbe boot: {image.name}"
-        if overlay or live or show:
-            session.overlay = Inspector(player, overlay or (), takes_f_keys=not live)
+        playing.add_inspector(session, overlay)
         passed = session.run()
         if not system.failure:
             _check_after(system, outputs, cause)

@@ -12,7 +12,7 @@ from fakeos.formats.chunk import Header
 from wsbe.base.output_files import refuse_same
 from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
-from wsbe.cli import FAILED, options
+from wsbe.cli import FAILED, options, playing
 from wsbe.cli.options import refuse
 from wsbe.cli.progress import reading
 from wsbe.guest.build import Builder
@@ -20,7 +20,6 @@ from wsbe.guest.modes import compare_modes
 from wsbe.guest.process import DEFAULT_TIMEOUT_S, Settings
 from wsbe.guest.system import Guest
 from wsbe.guest.toolchain import Toolchain
-from wsbe.inspector import Inspector
 from wsbe.play.outputs import Outputs
 from wsbe.play.player import Player
 from wsbe.play.session import Session
@@ -93,8 +92,7 @@ def guest(
     on_frames: dict[str, object] = {"frame_hashes": frame_hashes, "expect": expect, "gif": gif}
     live = (show and watch) if replay else outputs.need_a_person
     if not replay:
-        refuse("needs --replay", expect=expect, faults=faults)
-        refuse("needs --replay", format=format, pattern=pattern, protocol=protocol)
+        playing.refuse_without_replay(expect, faults, format, pattern, protocol)
     elif watch:
         refuse("cannot go with --watch and --replay", record=record, **{"replay -": replay == "-"})
     if watch and live:
@@ -129,8 +127,7 @@ def guest(
             player = cleanup.enter_context(Player(system))
             session = Session(player, outputs, header, trace, faults, live, name=name)
             session.title = f"wsbe guest: {name}"
-            if overlay or live or show:
-                session.overlay = Inspector(player, overlay or (), takes_f_keys=not live)
+            playing.add_inspector(session, overlay)
             if watcher and live:
                 session.reloader = Reloader(player, watcher, builder.build)
             if not (trace or live):

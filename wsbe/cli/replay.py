@@ -4,10 +4,9 @@ import typer
 
 from fakeos.errors import InputError
 from wsbe import scenes, themes
-from wsbe.cli import FAILED, options
+from wsbe.cli import FAILED, options, playing
 from wsbe.cli.desktop import simulator_for, with_design
 from wsbe.cli.progress import reading
-from wsbe.inspector import Inspector
 from wsbe.play.outputs import Outputs
 from wsbe.play.session import Session
 from wsbe.traces import Trace, open_trace
@@ -55,10 +54,9 @@ def command(
         if not theme:
             _refuse_a_path(trace, "theme", trace.header.theme, themes.BUILT_IN)
         header = with_design(trace.header, scene, theme).overruled(mode, pitch, order)
-        sim = simulator_for(header)
-        inspector = Inspector(sim, overlay or ()) if overlay or show else None
-        session = Session(sim, outputs, header, trace, faults, overlay=inspector)
+        session = Session(simulator_for(header), outputs, header, trace, faults)
         session.title = "wsbe replay"
+        playing.add_inspector(session, overlay)
         passed = session.run()
     if not passed:
         raise typer.Exit(FAILED)
