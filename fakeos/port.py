@@ -1,6 +1,5 @@
 """A device's bytes on their way to the operating system."""
 
-import threading
 from collections import deque
 from collections.abc import Callable
 
@@ -8,7 +7,7 @@ Listener = Callable[[bytes], None]
 
 
 class Port:
-    """Delivers bytes in either of an OS's styles: to an interrupt handler, or to a blocking read.
+    """Delivers bytes in either of an OS's styles: to an interrupt handler, or when it polls.
 
     As with an interrupt handler, a listener is never re-entered. What is sent while it runs, such
     as the reply to its own command, waits until it reads it or returns.
@@ -16,7 +15,6 @@ class Port:
 
     def __init__(self) -> None:
         self._queue: deque[bytes] = deque()
-        self._arrival = threading.Condition()
         self._listener: Listener | None = None
         self._running: Listener | None = None
 
@@ -25,24 +23,17 @@ class Port:
         self._listener = callback
         self._drain()
 
-    def read(self, count: int = 1, timeout: float | None = None) -> bytes:
-        """Wait for `count` bytes, and return fewer if `timeout` seconds pass first."""
-        with self._arrival:
-            self._arrival.wait_for(lambda: self._holds(count), timeout)
-            data = bytearray()
-            while self._queue and len(data) < count:
-                data += self._queue.popleft()
-            if len(data) > count:
-                self._queue.appendleft(bytes(data[count:]))
-            return bytes(data[:count])
+    def read(self) -> bytes:
+        """Take all the bytes that are waiting, which may be none."""
+        data = b"".join(self._queue)
+        self._queue.clear()
+        return data
 
     def send(self, data: bytes) -> None:
         """The device's side: hand over one report or reply."""
         listener = self._listener
         if listener is None or listener == self._running or self._queue:
-            with self._arrival:
-                self._queue.append(data)
-                self._arrival.notify_all()
+            self._queue.append(data)
         else:
             self._deliver(listener, data)
         if self._queue:
@@ -50,8 +41,7 @@ class Port:
 
     def clear(self) -> None:
         """The device's side: drop what has not been taken."""
-        with self._arrival:
-            self._queue.clear()
+        self._queue.clear()
 
     def _drain(self) -> None:
         while self._queue and self._listener is not None and self._listener != self._running:
@@ -63,10 +53,3 @@ class Port:
             listener(data)
         finally:
             self._running = outer
-
-    def _holds(self, count: int) -> bool:
-        for data in self._queue:
-            count -= len(data)
-            if count <= 0:
-                break
-        return count <= 0

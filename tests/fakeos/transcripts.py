@@ -19,7 +19,7 @@ def read_cases(name):
 
 
 def drain(device):
-    return device.port.read(1 << 20, timeout=0)
+    return device.port.read()
 
 
 def replay(device, steps, act):

@@ -9,7 +9,6 @@ from fakeos.mouse_encoder import encode
 from wsbe.kernel.decoder import Packet
 from wsbe.play.resizing import resized
 
-ALL_QUEUED = 1 << 16
 MOST_NOISE = 4096
 """Bytes between two packets that are kept for the guest."""
 
@@ -30,7 +29,7 @@ class RawMouse:
             self.packets_lost = 0
         self._before_hot_plug = None
         self._device.write(byte)
-        return self._sent()
+        return self._device.port.read()
 
     def repeat(self, packet: Packet) -> bytes:
         """The trace's own bytes are kept wherever they can be, so its faults reach the guest."""
@@ -46,12 +45,9 @@ class RawMouse:
             return wire
         buttons_before = device.buttons
         device.report(*packet.report)
-        if not (sent := self._sent()):
+        if not (sent := device.port.read()):
             self.packets_lost += 1
             return b""
         if sent != b"".join(encode(*packet.report, device.id, buttons_before)):
             return wire[: -len(packet.data)] + sent  # The guest has set a resolution or scaling.
         return resized(packet._replace(wire=wire), device.id)
-
-    def _sent(self) -> bytes:
-        return self._device.port.read(ALL_QUEUED, timeout=0)
