@@ -14,8 +14,6 @@ from bench.harness import Comparison, MissingTool, timed
 from wsbe import BootedOS
 from wsbe.base.workspace import Workspace
 from wsbe.boot.qemu import Qemu
-from wsbe.play.hashes import FrameHash
-from wsbe.play.monitor import Monitor, Viewer
 
 SLEEP_S = 0.02
 ROUNDS = 8
@@ -45,9 +43,8 @@ def _compare(kernel: Path, mode: str) -> Iterator[Comparison]:
         Workspace() as workspace,
         closing(Qemu(workspace, arguments, [])) as qemu,
     ):
-        frame_hash = FrameHash(Viewer(Monitor(pc)).look)
         hashes: list[int] = []
-        pc.on_frame.append(lambda _: hashes.append(frame_hash.take()[0]))
+        pc.on_frame.append(lambda _: hashes.append(pc.system.take_hash()))
         dump = workspace.folder / "dump.ppm"
 
         def ours() -> int:

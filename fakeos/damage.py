@@ -2,13 +2,9 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 
 MOST_AREAS = 256
-BAND_ROWS = 16
 
 
 class Damage:
@@ -28,33 +24,3 @@ class Damage:
         if areas is None or screen in areas:
             return [screen]
         return areas
-
-
-class Changes:
-    """Finds damage by comparing the framebuffer with a copy, for a system that reports none."""
-
-    def __init__(self, framebuffer: Framebuffer) -> None:
-        self._mode = mode = framebuffer.mode
-        word = np.dtype(np.uint64 if mode.pitch % 8 == 0 else np.uint8)
-        self._word_size = word.itemsize
-        rows = framebuffer.memory.reshape(mode.height, mode.pitch)
-        self._bands = []
-        for top in range(0, mode.height, BAND_ROWS):
-            band = rows[top : top + BAND_ROWS]
-            copy = bytearray(band.data)  # which compares with memcmp
-            words = band.view(word)
-            old_words = np.frombuffer(copy, word).reshape(words.shape)
-            self._bands.append((top, band.data, copy, words, old_words))
-
-    def take(self) -> list[Rect]:
-        mode, damage = self._mode, []
-        for top, band, copy, words, old_words in self._bands:
-            if copy != band:
-                columns = (words != old_words).any(axis=0).tobytes()
-                first, end = columns.find(1), columns.rfind(1) + 1
-                old_words[:, first:end] = words[:, first:end]
-                left = first * self._word_size // mode.bytes_per_pixel
-                right = min(-(-end * self._word_size // mode.bytes_per_pixel), mode.width)
-                if left < right:
-                    damage.append(Rect(left, top, right - left, len(words)))
-        return damage

@@ -1,5 +1,5 @@
-/* Finds what a guest has changed in its framebuffer, and keeps the CRC-32 of the screen's RGB bytes
- * up to date. The work grows with the change, not with the screen. */
+/* Finds what has changed in a framebuffer, and keeps the CRC-32 of the screen's RGB bytes up to
+ * date. The work grows with the change, not with the screen. */
 #ifndef SCANNER_H
 #define SCANNER_H
 

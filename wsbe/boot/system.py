@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from fakeos.clock import MILLISECOND, SECOND
-from fakeos.damage import Changes
 from fakeos.formats.chunk import Device
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
@@ -18,6 +17,7 @@ from wsbe.boot.rest import Rest
 from wsbe.boot.timer import STALLED, MachineEnded
 from wsbe.kernel.decoder import Packet
 from wsbe.play.resizing import resized
+from wsbe.play.scanner import Scanner
 
 REFRESH = SECOND // 50
 SHORTEST_STEP = 251
@@ -44,7 +44,7 @@ class BootedSystem:
         """False if it was found that a move of the mouse changes nothing on the screen."""
         self.failure: OSFailed | None = None
         self._framebuffer = machine.display.capture()
-        self._changes = Changes(self._framebuffer)
+        self._scanner = Scanner(self._framebuffer)
         self._first_rest = Rest()
         self._rewind()
 
@@ -55,7 +55,8 @@ class BootedSystem:
         self._due: int | None = None
         """The machine's time by which the last input should have been dealt with."""
         self._captured_at: int | None = None
-        self._is_compared = False
+        self._hash: int | None = None
+        """Of the captured screen, once it has been scanned."""
         self._rest = self._first_rest
         self.lost_packets = self.unread_key_bytes = self.unfinished_frames = 0
 
@@ -132,13 +133,19 @@ class BootedSystem:
             with self.watching():
                 framebuffer = self.machine.display.capture_quickly()
                 if framebuffer is not self._framebuffer:
-                    self._framebuffer, self._changes = framebuffer, Changes(framebuffer)
-            self._is_compared = False
+                    self._framebuffer, self._scanner = framebuffer, Scanner(framebuffer)
+            self._hash = None
         return self._framebuffer
 
     def take_damage(self) -> list[Rect]:
-        was_compared, self._is_compared = self._is_compared, True
-        return [] if was_compared else self._changes.take()
+        self.take_hash()
+        return self._scanner.take_damage()
+
+    def take_hash(self) -> int:
+        self.screen()
+        if self._hash is None:
+            self._hash = self._scanner.scan()
+        return self._hash
 
     def summary(self) -> dict[str, Any]:
         mode = self.screen().mode

@@ -19,8 +19,8 @@ from wsbe.guest.messages import EVENT, HOT_PLUG, KEY, PACKET, USES_POINTER, byte
 from wsbe.guest.pages import TouchedPages
 from wsbe.guest.process import Process, Settings
 from wsbe.guest.raw_mouse import RawMouse
-from wsbe.guest.scanner import ALL_BITS, Scanner
 from wsbe.kernel.decoder import Packet
+from wsbe.play.scanner import ALL_BITS, Scanner
 
 LONGEST_START = 10 * SECOND
 """How long a run with no input waits for a first picture."""
@@ -151,7 +151,7 @@ class Guest:
     @cached_property
     def _scanner(self) -> Scanner:
         """Only a run that looks at frames pays for it."""
-        return Scanner(self._memory, self._kept_bits)
+        return Scanner(self._memory.framebuffer, self._kept_bits)
 
     def _catch_up(self) -> None:
         """Return when the guest has taken all its input, and slept until now."""

@@ -11,8 +11,8 @@ from fakeos.video import Mode
 from tests.wsbe.guest.guests import run_guest, trace
 from wsbe.guest.build import Program
 from wsbe.guest.memory import SharedMemory
-from wsbe.guest.scanner import Scanner
 from wsbe.kernel.binding import address_of
+from wsbe.play.scanner import Scanner
 
 writes = st.tuples(st.integers(0, 10**7), st.integers(1, 60) | st.just(10**6), st.integers(0, 255))
 
@@ -34,7 +34,7 @@ def test_the_picture_its_hash_and_the_damage_follow_every_write(
     memory = SharedMemory(mode)
     memory.clear((0, 0), Program(Path(), None, False, False))
     memory.close()
-    framebuffer, scanner = memory.framebuffer, Scanner(memory, kept_bits)
+    framebuffer, scanner = memory.framebuffer, Scanner(memory.framebuffer, kept_bits)
     shown = framebuffer.to_rgb()
     for frame in frames:
         pages = np.zeros(memory.framebuffer_pages, np.uint64)
