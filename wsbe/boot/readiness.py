@@ -14,6 +14,7 @@ from fakeos.clock import MILLISECOND, PACKET_INTERVAL, SECOND
 from fakeos.errors import InputError
 from fakeos.formats.chunk import Device
 from wsbe.boot.grub_menu import MENU_KEYS, GrubMenu
+from wsbe.boot.key_prompt import ADVICE, KeyPrompt
 from wsbe.boot.machine import Machine, Picture
 from wsbe.boot.twins import Input, move, run_from, stay
 
@@ -43,12 +44,14 @@ class _Activity:
         self.calm_since = machine.now
         """When the screen last changed much, or a drive was used."""
         self.is_dead = False
+        self.prompt = KeyPrompt(machine)
 
     @property
     def is_over(self) -> bool:
         """Whether there is no point in waiting longer."""
         is_late = self._machine.now - self._start > LONGEST_WAIT
-        return self.is_dead or self.idle > IDLE_PATIENCE or self.looping > LOOP_PATIENCE or is_late
+        is_stale = self.idle > IDLE_PATIENCE or self.looping > LOOP_PATIENCE
+        return self.is_dead or self.prompt.is_shown or is_stale or is_late
 
     def step(self, duration: int = 0) -> None:
         machine, start = self._machine, self._machine.now
@@ -60,7 +63,8 @@ class _Activity:
         self.looping += counted
         if not self._is_new(processor.registers):
             self.idle += counted
-        if self._is_new((zlib.crc32(picture.data), len(machine.serial))):
+        has_new_output = self._is_new((zlib.crc32(picture.data), len(machine.serial)))
+        if has_new_output:
             self.idle = 0
         used_a_drive = machine.drives.last_used > start
         if self._is_new(processor.address >> 12) or used_a_drive:
@@ -68,6 +72,12 @@ class _Activity:
         if used_a_drive or not _is_nearly_the_same(picture, self._picture):
             self.calm_since = machine.now
         self._picture = picture
+        # A loader that halts costs little to wait for, and may yet go on by itself.
+        is_loading = not machine.controller.setup.ever_enabled
+        if is_loading and not (processor.halted or has_new_output or used_a_drive):
+            self.prompt.look()
+        else:
+            self.prompt.reset()
 
     def _is_new(self, sight: object) -> bool:
         is_new = sight not in self._seen
@@ -143,6 +153,8 @@ def wait_for_text(machine: Machine, text: str, progress: Progress) -> None:
     """Run until the OS has written this to the serial port."""
     activity, menu = _Activity(machine), GrubMenu(machine)
     while text.encode() not in machine.serial:
+        if activity.prompt.is_shown:
+            raise InputError(f"--ready-on: the OS has not written {text!r}, and {ADVICE}")
         if activity.is_dead or machine.now > LONGEST_WAIT or activity.idle > 4 * IDLE_PATIENCE:
             seconds = machine.now // SECOND
             raise InputError(f"--ready-on: the serial port has not shown {text!r} in {seconds} s")

@@ -6,6 +6,7 @@ from pathlib import Path
 from fakeos.formats.chunk import Device
 from wsbe.base.arguments import microseconds
 from wsbe.boot import readiness
+from wsbe.boot.key_prompt import asks_for_a_key
 from wsbe.boot.machine import Machine
 from wsbe.boot.readiness import Progress
 from wsbe.boot.settling import DEFAULT_SETTLE, measure_settle
@@ -38,6 +39,8 @@ def boot(machine: Machine, settle: int | None = None, progress: Progress = silen
             readiness.wait_until(machine, microseconds(options.ready_after), progress)
         elif not options.ready_on:
             system.shows_moves = readiness.wait_for_mouse(machine, progress)
+            if not machine.controller.setup.ever_enabled:
+                system.awaits_a_key = asks_for_a_key(machine)
         system.mark_start()
         if settle is None and system.shows_moves:
             progress("for a measure of how fast the OS draws")

@@ -42,6 +42,8 @@ class BootedSystem:
         self.break_at: int | None = None
         self.shows_moves = True
         """False if it was found that a move of the mouse changes nothing on the screen."""
+        self.awaits_a_key = False
+        """True if the boot was found to have stopped at a loader that asks the BIOS for a key."""
         self.failure: OSFailed | None = None
         self._framebuffer = machine.display.capture()
         self._scanner = Scanner(self._framebuffer)

@@ -53,6 +53,8 @@ def check(system: BootedSystem, progress: Progress) -> list[Result]:
 def _prepare(system: BootedSystem, progress: Progress) -> Subject:
     if system.failure:
         raise NoCursor(f"the OS {system.failure.cause} as it booted", _IF_CRASHED)
+    if system.awaits_a_key:
+        raise NoCursor("the OS waits for a key, as at a boot menu", _IF_OFF)
     machine, start = system.machine, system.start
     setup = start.setup
     if setup.remote or (not setup.reporting and Command.READ_DATA in setup.mouse_commands):

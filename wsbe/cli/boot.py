@@ -8,11 +8,12 @@ import typer
 from typer import Option
 
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Header
+from fakeos.formats.chunk import Device, Header
 from wsbe.base.arguments import microseconds
 from wsbe.base.output_files import Kind, appearing, is_standard_output, refuse_same, refuse_to_lose
 from wsbe.base.terminal import warn
 from wsbe.boot import repeatability, startup
+from wsbe.boot.key_prompt import ADVICE
 from wsbe.boot.machine import Machine
 from wsbe.boot.options import BootOptions
 from wsbe.boot.player import BootPlayer
@@ -25,6 +26,8 @@ from wsbe.play.session import Session
 from wsbe.traces import open_trace
 
 LONGEST_SETTLE_MS = 60_000
+NO_CURSOR = "no move of the mouse changed the screen; --ready-on or --ready-after spare the wait"
+NO_MOUSE_YET = f"the OS has not enabled the mouse, and {ADVICE}"
 
 app = typer.Typer()
 
@@ -105,6 +108,8 @@ def boot(
             cleanup.callback(lambda: log.write(machine.serial))
         with booting.showing_the_boot(machine) as progress:
             system = startup.boot(machine, given, progress)
+        if system.awaits_a_key and replay and _lacks_keys(replay, format, protocol, pattern):
+            raise InputError(NO_MOUSE_YET)
         system.break_at = break_at
         cause = _check_before(system, outputs, header)
         if trace:
@@ -140,6 +145,14 @@ def _is_a_recording(path: Path) -> bool:
         return b"wsbe-trace" in file.read(64)
 
 
+def _lacks_keys(path: str, format: str | None, protocol: int | None, pattern: str | None) -> bool:
+    """A trace with keys may get past a menu by itself, and only a file can be read twice."""
+    if path == "-" or not Path(path).is_file():
+        return False
+    with open_trace(path, format, protocol, pattern=pattern) as trace:
+        return all(chunk.device is Device.MOUSE for chunk in trace)
+
+
 def _must_repeat(outputs: Outputs) -> bool:
     return bool(outputs.expect or outputs.frame_hashes or outputs.record)
 
@@ -149,9 +162,11 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
     machine, cause = system.machine, None
     if system.failure:
         return None
-    listens = machine.controller.setup.reporting and not machine.processor().is_dead
-    if listens and not system.shows_moves:
-        warn("no move of the mouse changed the screen; --ready-on or --ready-after spare the wait")
+    if not (system.shows_moves or machine.processor().is_dead):
+        if machine.controller.setup.reporting:
+            warn(NO_CURSOR)
+        elif not machine.controller.setup.ever_enabled:
+            warn(NO_MOUSE_YET)
     if header.qemu not in (None, machine.qemu.version):
         warn(f"this is QEMU {machine.qemu.version}; frames may differ from those of {header.qemu}")
     with system.watching():

@@ -1,0 +1,81 @@
+"""A loader that waits for a key is soon named, and one that is only slow is waited for."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import wsbe
+from tests.tools import assert_refused, run_wsbe
+from tests.wsbe.boot.kernels import need_qemu
+
+# Pieces of 16-bit code. The delay takes 2 ms, and makes polling cheap for QEMU.
+DELAY = "66b9 90d00300 67e2fd"  # mov ecx, 250000; loop $
+PEEK = "b401 cd16"  # mov ah, 1; int 0x16
+PRINT = "b82e0e cd10"  # mov ax, 0x0e00 + '.'; int 0x10
+FINISH = "baf803 b021 ee fa f4"  # Write "!" to the serial port, and halt.
+
+MENU = f"{DELAY} {PEEK} 74f1 {FINISH}"
+
+
+def repeated(times, code, counter="si"):
+    """mov counter, times; the code; dec counter; jnz back to the code."""
+    load, decrement = {"si": ("be", "4e"), "di": ("bf", "4f")}[counter]
+    back = -(len(bytes.fromhex(code)) + 3) % 256
+    return f"{load} {times.to_bytes(2, 'little').hex()} {code} {decrement} 75{back:02x}"
+
+
+def disk(code):
+    need_qemu()
+    sector = bytes.fromhex(code).ljust(510, b"\0") + b"\x55\xaa"
+    Path("os.img").write_bytes(sector.ljust(1 << 20, b"\0"))
+    return "os.img"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_with_traces(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("move").write_text("wsbe-trace 1\nmouse 08 01 00\n")
+    Path("enter").write_text("wsbe-trace 1\nkeyboard 1c 9c\n")
+
+
+@pytest.mark.parametrize("options", [("--replay", "move"), ("--json", "--ready-on", "!")])
+def test_a_run_that_cannot_get_past_a_menu_is_refused(options):
+    assert_refused(run_wsbe("boot", disk(MENU), *options), "boot menu", "--before")
+
+
+def test_a_menu_counts_as_ready_with_a_warning_so_that_its_keys_can_be_recorded():
+    result = run_wsbe("boot", disk(MENU), "--json")
+    assert json.loads(result.stdout)["ready_after"] < 2
+    (warning,) = result.stderr.splitlines()
+    assert "boot menu" in warning and "--before" in warning
+
+
+def test_a_trace_with_keys_may_work_the_menu_itself():
+    run_wsbe("boot", disk(MENU), "--replay", "enter", "--serial", "serial.log")
+    assert Path("serial.log").read_text() == "!"
+
+
+def test_check_does_not_search_a_menu_for_a_cursor():
+    result = run_wsbe("check", disk(MENU))
+    assert result.returncode == 2
+    assert "waits for a key" in result.stderr and "--before" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        pytest.param(repeated(1500, DELAY), id="computing"),
+        pytest.param(
+            f"{repeated(550, DELAY)} {repeated(50, f'{DELAY} {PEEK}')} {repeated(900, DELAY)}",
+            id="polling for a moment",
+        ),
+        pytest.param(
+            repeated(3, f"{repeated(500, f'{DELAY} {PEEK}')} {PRINT}", "di"), id="counting down"
+        ),
+        pytest.param(repeated(55, f"fb f4 {PEEK}"), id="halting between polls"),
+    ],
+)
+def test_three_seconds_of_a_loader_that_goes_on_by_itself_are_waited_for(code):
+    with wsbe.BootedOS(disk(f"{code} {FINISH}")) as pc:
+        assert pc.serial == "!"
