@@ -12,7 +12,7 @@ from fakeos.formats.chunk import Header
 from wsbe.base.output_files import refuse_same
 from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
-from wsbe.cli import FAILED, options
+from wsbe.cli import FAILED, options, playing
 from wsbe.cli.options import refuse
 from wsbe.cli.progress import reading
 from wsbe.guest.build import Builder
@@ -20,13 +20,12 @@ from wsbe.guest.modes import compare_modes
 from wsbe.guest.process import DEFAULT_TIMEOUT_S, Settings
 from wsbe.guest.system import Guest
 from wsbe.guest.toolchain import Toolchain
-from wsbe.inspector import Inspector
 from wsbe.play.outputs import Outputs
 from wsbe.play.player import Player
 from wsbe.play.session import Session
 from wsbe.play.watch import Reloader, Watcher
 from wsbe.traces import open_trace
-from wsbe.traces.cutting import with_faults
+from wsbe.traces.preparing import prepared
 
 TUTORIAL_ORDER = "rgb"
 
@@ -93,8 +92,7 @@ def guest(
     on_frames: dict[str, object] = {"frame_hashes": frame_hashes, "expect": expect, "gif": gif}
     live = (show and watch) if replay else outputs.need_a_person
     if not replay:
-        refuse("needs --replay", expect=expect, faults=faults)
-        refuse("needs --replay", format=format, pattern=pattern, protocol=protocol)
+        playing.refuse_without_replay(expect, faults, format, pattern, protocol)
     elif watch:
         refuse("cannot go with --watch and --replay", record=record, **{"replay -": replay == "-"})
     if watch and live:
@@ -122,15 +120,14 @@ def guest(
             if all_modes:
                 from wsbe.cli.all_modes import report  # Only this pays for loading Pillow.
 
-                chunks = list(with_faults(trace, faults) if trace and faults else trace or ())
+                chunks = list(prepared(trace, faults, header.video().bounds)) if trace else []
                 outcomes = compare_modes(builder.latest(), header, chunks, settings)
                 return report(outcomes, screenshot or Path(f"{name}-modes.png"), outputs)
             system = Guest(builder.latest, header.video(), settings, header)
             player = cleanup.enter_context(Player(system))
             session = Session(player, outputs, header, trace, faults, live, name=name)
             session.title = f"wsbe guest: {name}"
-            if overlay or live or show:
-                session.overlay = Inspector(player, overlay or (), takes_f_keys=not live)
+            playing.add_inspector(session, overlay)
             if watcher and live:
                 session.reloader = Reloader(player, watcher, builder.build)
             if not (trace or live):

@@ -14,15 +14,13 @@ from numpy.typing import NDArray
 from fakeos.clock import PACKET_INTERVAL
 from fakeos.errors import InputError
 from fakeos.formats.chunk import Chunk, Device
-from fakeos.formats.faults import FaultPlan, inject
 from wsbe.base.arguments import microseconds
 from wsbe.kernel.decoder import Decoder, Packet
 from wsbe.play.devices import Devices
-from wsbe.play.positions import kept_on_screen
 from wsbe.play.script import ScriptedKeyboard, ScriptedMouse
 from wsbe.play.system import System, SystemFailure
 from wsbe.traces import Trace, open_trace
-from wsbe.traces.cutting import one_by_one
+from wsbe.traces.preparing import prepared
 
 _KEY = re.compile(rb"(\xe1..|[^\xe0\xe1])|.", re.DOTALL)
 """The end of a press or a release: a code, or Pause's prefix and two codes. Or else a prefix."""
@@ -100,25 +98,25 @@ class Player:
         start = self.now
         with open_trace(Path(path), protocol=protocol, pattern=pattern) as trace:
             if trace.header.pointer:
-                self._place_pointer(
-                    *self.system.screen().mode.bounds.nearest(*trace.header.pointer)
-                )
+                self._place_pointer(*trace.header.pointer)
             for chunk in self.chunks_of(trace):
                 self.play(chunk if chunk.time is None else chunk._replace(time=start + chunk.time))
         for note in trace.source.notes:
             warnings.warn(f"{trace.source.name}: {note}", stacklevel=2)
 
-    def chunks_of(self, trace: Trace, faults: str | None = None) -> Iterable[Chunk]:
-        """A trace as this system should get it, with the faults that `--faults` asks for."""
-        header, notes = trace.header, trace.source.notes
+    def chunks_of(
+        self, trace: Trace, faults: str | None = None, is_paced: bool = False
+    ) -> Iterable[Chunk]:
+        """A trace as this system should get it, with the faults that `--faults` asks for.
+
+        `is_paced` says that a window will play it in real time.
+        """
         # A log's lines are cut wherever its kernel printed, but a mouse sends whole packets.
-        # Only a real driver or a recording can tell, so other replays are spared the work.
-        is_cut_badly = trace.format != "wsbe" and (self.system.settle or self.on_input)
-        chunks = one_by_one(trace) if is_cut_badly or faults or header.absolute else trace
-        if header.absolute and header.pointer:
-            screen = self.system.screen().mode.bounds
-            chunks = kept_on_screen(chunks, header.pointer, screen, notes)
-        return inject(chunks, FaultPlan.parse(faults), notes) if faults else chunks
+        # Only a window, a real driver or a recorder can tell, so other replays are spared the work.
+        must_cut = trace.format != "wsbe" and bool(is_paced or self.system.settle or self.on_input)
+        # Asking for the screen makes a system draw, so only a trace of positions does.
+        screen = self.system.screen().mode.bounds if trace.header.absolute else None
+        return prepared(trace, faults, screen, must_cut)
 
     def wait(self, seconds: float) -> None:
         """Let time pass on the input's clock, as fast as the system can run."""
