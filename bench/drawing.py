@@ -69,11 +69,16 @@ def shapes() -> Iterator[Shape]:
     yield Shape(Kind.LINE, "a tick of 20 pixels", [(4.5, 9.5), (7.5, 12.5), (16.5, 3.5)], 2)
     yield Shape(Kind.LINE, "a diagonal", diagonal)
     yield Shape(Kind.LINE, "a diagonal, 20 wide", diagonal, 20)
+    yield Shape(Kind.LINE, "a diagonal, 80 wide", diagonal, 80)
+    yield Shape(Kind.LINE, "a level rule", [(10.5, 8.5), (790.5, 8.5)])
+    yield Shape(Kind.LINE, "an upright rule", [(10.5, 8.5), (10.5, 590.5)])
+    yield Shape(Kind.LINE, "an upright rule between pixels", [(10, 8), (10, 590)])
     yield Shape(Kind.LINE, "a graph of 800 points", [(x + 0.5, y) for x, y in enumerate(walk)], 2)
     yield Shape(
         Kind.LINE, "800 points of noise", list(enumerate(chance.uniform(0, 600, 800).tolist()))
     )
     yield Shape(Kind.LINE, "a wave of 800 points, 8 wide", wave, 8)
+    yield Shape(Kind.LINE, "a wave of 800 points, 40 wide", wave, 40)
     yield Shape(Kind.POLYGON, "a triangle of 20 pixels", [(3.2, 4.1), (22.5, 9.3), (8.7, 23.6)])
     yield Shape(Kind.POLYGON, "a star of 60 pixels", _star(10, 30, 12))
     yield Shape(Kind.POLYGON, "a star of 100 points", _star(100, 290, 200))
@@ -81,6 +86,9 @@ def shapes() -> Iterator[Shape]:
     yield Shape(
         Kind.POLYGON, "a triangle of 800 pixels", [(3.2, 4.1), (795.5, 190.3), (280.7, 596.6)]
     )
+    yield Shape(Kind.POLYGON, "a hexagon of 300 pixels", _star(6, 150, 150))
+    box = [(20.3, 40.2), (220.5, 40.2), (220.5, 140.7), (20.3, 140.7)]
+    yield Shape(Kind.POLYGON, "an upright box of 200x100", box)
     for radius in (6, 30, 100, 290):
         yield Shape(Kind.CIRCLE, f"radius {radius}", [(400, 300)], radius)
     yield Shape(Kind.CIRCLE, "part of radius 5,000", [(-3200, -3200)], 5000)
@@ -172,12 +180,27 @@ def _text_from_python() -> Comparison:
 def _scrolls(picture: Surface, case: str, dx: int, dy: int) -> Iterator[Comparison]:
     library, to = drawing_library(), byref(describe(picture))
     picture.fill(picture.bounds, INK)
-    painter = Painter(picture, None, picture.bounds, 0, 0, 0)
     limit = _timer(lambda times: library.scrolls_by_memmove(to, dx, dy, times))
     from_c = _timer(lambda times: library.scrolls_by_kernel(to, dx, dy, times))
-    python = _timer(lambda times: [painter.scroll(picture.bounds, dx, dy) for _ in range(times)])
     yield Comparison("scroll, C", case, "memmove", from_c, limit, Against.LIMIT)
-    yield Comparison("scroll, Python", case, "memmove", python, limit, Against.LIMIT)
+
+    painter, area = Painter(picture, None, picture.bounds, 0, 0, 0), picture.bounds
+    pixels = memoryview(picture.array).cast("B")
+    shift = dy * picture.array.strides[0] + 4 * dx
+    target, source = pixels[abs(shift) :], pixels[: -abs(shift)]
+    if shift < 0:
+        target, source = source, target
+
+    def ours(times: int) -> None:
+        for _ in range(times):
+            painter.scroll(area, dx, dy)
+
+    def theirs(times: int) -> None:
+        for _ in range(times):
+            target[:] = source  # This is the shortest way from Python to memmove.
+
+    timers = _timer(ours), _timer(theirs)
+    yield Comparison("scroll, Python", case, "memmove from Python", *timers, Against.LIMIT)
 
 
 def _timer(job: Repeated, units: int = 1) -> Timer:

@@ -35,7 +35,7 @@ KEEP_THE_GIL = """
 """
 SOURCE = f"""
 #include "wm.h"
-#include "paths.h"
+#include "from_python.h"
 #include "messages.h"
 #include "scanner.h"
 {KEEP_THE_GIL}
@@ -57,7 +57,7 @@ def structs(header: Path) -> str:
 
 def build(name: str, flags: list[str]) -> Path:
     ffi = FFI()
-    ffi.cdef(declarations(KERNEL / "wk.h") + declarations(PYTHON / "paths.h"))
+    ffi.cdef(declarations(KERNEL / "wk.h") + declarations(PYTHON / "from_python.h"))
     ffi.cdef(declarations(WM / "wm_theme.h") + declarations(WM / "wm.h"))
     ffi.cdef("bool has_avx2(void);")
     ffi.cdef(structs(EXAMPLE / "fake_os.h") + declarations(HOSTED / "messages.h"))

@@ -138,19 +138,22 @@ size_t wk_text_fit(const wk_font *font, const char *text, size_t length, int32_t
 
 #if WK_LANES > 1
 /* Blends a small glyph whose rows are whole vectors. In so few pixels, looking out for clear ones
- * or for the end of a row would cost more than the blending does. */
-WK_INLINE void blend_small(wk_rows to, const uint8_t *coverage, int32_t vectors, int32_t height,
+ * would cost more than the blending does. Going down the columns makes for longer loops, whose ends
+ * the processor mistakes less often. */
+WK_INLINE void blend_small(wk_rows to, const uint8_t *coverage, int32_t pitch, int32_t height,
                            wk_vector color)
 {
-    for (; height > 0; height--) {
-#pragma GCC unroll 4
-        for (int32_t i = 0; i < vectors; i++) {
-            uint8_t *pixels = to.first + i * sizeof(wk_vector);
-            wk_vector factors = mask_factors(WK_AT(mask_word, coverage));
+    for (int32_t x = 0; x < pitch; x += WK_LANES) {
+        uint8_t *pixels = to.first + 4 * x;
+        const uint8_t *levels = coverage + x;
+#pragma GCC unroll 2
+        for (int32_t y = 0; y < height; y++) {
+            wk_vector factors = mask_factors(WK_AT(mask_word, levels));
             WK_AT(wk_vector, pixels) = over_solid(color, factors, WK_AT(wk_vector, pixels));
-            coverage += WK_LANES;
+            __builtin_prefetch((void *)((uintptr_t)pixels + 64), 1); /* for the next glyphs */
+            levels += pitch;
+            pixels += to.pitch;
         }
-        to.first += to.pitch;
     }
 }
 #endif
@@ -165,11 +168,7 @@ WK_INLINE void ink_baked(const wk_ink *ink, const wk_box *box, const uint8_t *co
     if (pitch <= 16 && pitch % WK_LANES == 0 && x == box->left && x + pitch <= ink->clip.right &&
         ink->picture->format == WK_ARGB && ink->color >= WK_SOLID(0)) {
         wk_rows to = wk_sized_rows_at(ink->picture, x, box->top, 4);
-        int32_t height = box->bottom - box->top;
-        if (pitch == 8)
-            blend_small(to, coverage, 8 / WK_LANES, height, wk_splat(ink->color));
-        else
-            blend_small(to, coverage, pitch / WK_LANES, height, wk_splat(ink->color));
+        blend_small(to, coverage, pitch, box->bottom - box->top, wk_splat(ink->color));
         return;
     }
 #endif

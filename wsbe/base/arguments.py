@@ -23,13 +23,19 @@ def whole(number: float) -> int:
         raise InputError(f"{number!r}: a number of pixels is needed here") from None
 
 
+def whole_area(area: Area) -> tuple[int, int, int, int]:
+    """As a plain tuple, which is quicker than a `Rect` both to make and to take apart."""
+    try:
+        x, y, width, height = area
+    except (TypeError, ValueError):
+        raise InputError(f"{area!r}: a rectangle is (x, y, width, height)") from None
+    if type(x) is type(y) is type(width) is type(height) is int:
+        return x, y, width, height
+    return whole(x), whole(y), whole(width), whole(height)
+
+
 def as_rect(area: Area) -> Rect:
-    if len(area) != 4:
-        raise InputError(f"{area!r}: a rectangle is (x, y, width, height)")
-    x, y, width, height = area
-    if type(area) is Rect and type(x) is type(y) is type(width) is type(height) is int:
-        return area
-    return Rect(whole(x), whole(y), whole(width), whole(height))
+    return tuple.__new__(Rect, whole_area(area))
 
 
 def microseconds(seconds: float) -> int:

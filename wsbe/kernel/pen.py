@@ -1,4 +1,4 @@
-"""The kernel's smooth shapes."""
+"""The kernel's smooth shapes, and scrolling within a clip."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
+from wsbe.base.arguments import Area, as_rect, whole
 from wsbe.kernel.binding import NULL, lib, new
 from wsbe.kernel.surface import Surface
 
@@ -20,6 +21,8 @@ REACH = 2**22
 """Pixels from the origin within which a point, in fine units, safely fits the kernel's integers."""
 LARGEST = 2**29
 """The same for the sides and the radius of a box."""
+_scroll_area = lib.scroll_area
+"""Looked up once, as `lib` is slower at it than a module."""
 
 
 class Pen:
@@ -66,6 +69,18 @@ class Pen:
             path = _exactly(points, x, y)
             near = _within_reach(path + path[:1])
             lib.polygon_of_floats(self.c, id(near), 0, 0, color)
+
+    def scroll(self, area: Area, x: int, y: int, dx: float, dy: float) -> None:
+        """Move the picture and the stencil within an area that counts from (x, y)."""
+        try:
+            if _scroll_area(self.c, id(area), x, y, dx, dy):
+                return
+        except (TypeError, OverflowError):
+            pass  # They are not all small ints, so they are made such.
+        visible = self.picture.bounds.intersect(as_rect(area).moved(x, y))
+        dx, dy = whole(dx), whole(dy)
+        if abs(dx) < visible.width and abs(dy) < visible.height:
+            _scroll_area(self.c, id(visible), 0, 0, dx, dy)
 
 
 def _exactly(points: Points, x: int, y: int) -> list[tuple[int, int]]:

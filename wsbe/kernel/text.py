@@ -11,6 +11,8 @@ from wsbe.kernel.binding import NULL, keeping, lib, new
 from wsbe.kernel.pen import Pen
 
 _FAR = 2**31 - 1
+_draw_text = lib.wk_text
+"""Looked up once, as `lib` is slower at it than a module."""
 
 
 class Glyph(NamedTuple):
@@ -76,7 +78,7 @@ class KernelFont:
     def draw(self, pen: Pen, x: int, y: int, text: bytes, color: int) -> None:
         """Draw a line with its top left corner at (x, y)."""
         try:
-            lib.wk_text(pen.c, self.c, x, y, text, len(text), color)
+            _draw_text(pen.c, self.c, x, y, text, len(text), color)
         except OverflowError:
             return  # A place that does not fit 32 bits is far from any picture.
 

@@ -21,17 +21,16 @@ def alpha_of(opacity: float) -> int:
 
 def premultiplied(color: int, opacity: float = 1.0) -> int:
     """0xRRGGBB at an opacity, as 0xAARRGGBB. An alpha byte of FF in `color` does no harm."""
-    if type(color) is int and 0 <= color <= 0xFFFFFF and opacity == 1.0:
-        return OPAQUE + color  # Every drawing call comes here, and this takes half the time.
-    try:
-        value = operator.index(color)
-    except TypeError:
-        raise InputError(f"colour {color!r}: write a number, 0xRRGGBB") from None
-    if value >> 24 not in (0, 0xFF):
-        raise InputError(f"colour {value:#x}: write 0xRRGGBB, and give any opacity apart")
-    if opacity == 1:
-        return OPAQUE | value
-    return with_opacity(value, alpha_of(opacity))
+    if type(color) is not int:
+        try:
+            color = operator.index(color)
+        except TypeError:
+            raise InputError(f"colour {color!r}: write a number, 0xRRGGBB") from None
+    if 0 <= color <= 0xFFFFFF:
+        color += OPAQUE
+    elif not OPAQUE <= color <= 0xFFFFFFFF:
+        raise InputError(f"colour {color:#x}: write 0xRRGGBB, and give any opacity apart")
+    return color if opacity == 1.0 else with_opacity(color, alpha_of(opacity))
 
 
 def as_picture(pixels: Pixels) -> Surface:

@@ -14,8 +14,8 @@ from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, SmoothFace, read_font_fi
 
 USUAL_SIZE = 14
 MAX_SIZE = 4096
-SHORT_LINE = 250
-"""Many lines of up to so many characters are remembered, but only two longer ones."""
+SHORT_LINES, SHORT_LINE = 1024, 250
+"""So many lines of up to `SHORT_LINE` characters are remembered, but only two longer ones."""
 LATIN_1 = "".join(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)]))
 
 Family = Callable[[float, bool], Face]
@@ -29,6 +29,8 @@ class Line:
         self._font, self._text = font, text
         self.utf8 = utf8(text)
         self.width = font.baked.width(self.utf8)
+        # These are quicker to read here than from the font, which works them out on demand.
+        self.height, self.ascent, self.cap_height = font.baked.measures
 
     @cached_property
     def stops(self) -> tuple[int, ...]:
@@ -50,7 +52,7 @@ class Font:
         self._drawn: set[str] = set()
         # Blanks keep the places of ASCII, where the kernel finds a glyph without a search.
         self._glyphs = dict.fromkeys(range(128), Glyph())
-        self._short_line = lru_cache(maxsize=1024)(self._lay_out)
+        self._short_lines: dict[str, Line] = {}
         self._long_line = lru_cache(maxsize=2)(self._lay_out)
 
     @cached_property
@@ -84,9 +86,18 @@ class Font:
 
     def line(self, text: str) -> Line:
         """Lay a line of text out."""
+        try:
+            return self._short_lines[text]
+        except (KeyError, TypeError):
+            pass
         if not isinstance(text, str):
             raise InputError(f"text {text!r}: must be a str")
-        return self._short_line(text) if len(text) <= SHORT_LINE else self._long_line(text)
+        if len(text) > SHORT_LINE:
+            return self._long_line(text)
+        if len(self._short_lines) == SHORT_LINES:
+            self._short_lines.clear()
+        line = self._short_lines[text] = self._lay_out(text)
+        return line
 
     def width(self, text: str) -> int:
         """In pixels."""

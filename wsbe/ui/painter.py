@@ -6,7 +6,7 @@ import numpy as np
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.base.arguments import Area, as_rect, whole
+from wsbe.base.arguments import Area, as_rect, whole, whole_area
 from wsbe.kernel.pen import LARGEST, Pen, Points
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes
@@ -26,7 +26,7 @@ class Painter:
     only `clip` may be written.
     """
 
-    __slots__ = ("_made_pen", "clip", "index", "picture", "stencil", "theme", "x", "y")
+    __slots__ = ("_pen", "clip", "index", "picture", "stencil", "theme", "x", "y")
 
     def __init__(
         self,
@@ -45,14 +45,14 @@ class Painter:
         self.y = y
         self.index = index
         self.theme = theme
-        self._made_pen: Pen | None = None
+        self._pen: Pen | None = None
 
     def within(self, area: Area) -> "Painter":
         """The same painter, kept inside an area."""
         return Painter(
             self.picture,
             self.stencil,
-            self._visible(as_rect(area)),
+            self._visible(area),
             self.x,
             self.y,
             self.index,
@@ -66,11 +66,11 @@ class Painter:
     def claim(self, area: Area) -> None:
         """Take input in an area without drawing on it."""
         if self.stencil:
-            self.stencil.fill(self._visible(as_rect(area)), self.index)
+            self.stencil.fill(self._visible(area), self.index)
 
     def fill(self, area: Area, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle."""
-        visible, value = self._visible(as_rect(area)), premultiplied(color, opacity)
+        visible, value = self._visible(area), premultiplied(color, opacity)
         if not (visible.width and visible.height):
             return
         if value >= OPAQUE:
@@ -83,26 +83,26 @@ class Painter:
     def rounded(self, area: Area, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle with round corners."""
         value = premultiplied(color, opacity)
-        self._pen().ring(as_rect(area).moved(self.x, self.y), whole(radius), LARGEST, value)
+        (self._pen or self._new_pen()).ring(as_rect(area).moved(self.x, self.y), whole(radius), LARGEST, value)
 
     def ring(self, area: Area, radius: int, thickness: int, color: int) -> None:
         """Draw the border of a rectangle with round corners, just inside it."""
         area, thickness = as_rect(area).moved(self.x, self.y), whole(thickness)
-        self._pen().ring(area, max(whole(radius), thickness), thickness, premultiplied(color))
+        (self._pen or self._new_pen()).ring(area, max(whole(radius), thickness), thickness, premultiplied(color))
 
     def circle(self, x: float, y: float, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a circle around the top left corner of the pixel (x, y)."""
         side = whole(2 * radius)
         area = self.x + whole(x - radius), self.y + whole(y - radius), side, side
-        self._pen().ring(area, side, LARGEST, premultiplied(color, opacity))
+        (self._pen or self._new_pen()).ring(area, side, LARGEST, premultiplied(color, opacity))
 
     def line(self, points: Points, color: int, width: float = 1.0) -> None:
         """Draw a smooth line with round ends through points. A pixel's middle is at + 0.5."""
-        self._pen().line(points, self.x, self.y, width, premultiplied(color))
+        (self._pen or self._new_pen()).line(points, self.x, self.y, width, premultiplied(color))
 
     def polygon(self, points: Points, color: int, opacity: float = 1.0) -> None:
         """Fill a smooth polygon. A part that its outline encloses twice is a hole."""
-        self._pen().polygon(points, self.x, self.y, premultiplied(color, opacity))
+        (self._pen or self._new_pen()).polygon(points, self.x, self.y, premultiplied(color, opacity))
 
     def shape(
         self, coverage: Coverage | Surface, x: int, y: int, color: int, opacity: float = 1.0
@@ -147,11 +147,7 @@ class Painter:
 
     def scroll(self, area: Area, dx: int, dy: int) -> None:
         """Move what is drawn in an area right and down. The strip it uncovers is left as it was."""
-        visible, dx, dy = self._visible(as_rect(area)), whole(dx), whole(dy)
-        if abs(dx) < visible.width and abs(dy) < visible.height:
-            self.picture.scroll(visible, dx, dy)
-            if self.stencil:
-                self.stencil.scroll(visible, dx, dy)
+        (self._pen or self._new_pen()).scroll(area, self.x, self.y, dx, dy)
 
     def text(
         self,
@@ -162,8 +158,8 @@ class Painter:
         align: Align = "left",
     ) -> None:
         """Write a line halfway up an area, shortened if it is too long. Its box takes input."""
-        x, y, width, height = as_rect(area)
-        face = face or self.theme.font()
+        x, y, width, height = whole_area(area)
+        face = face or self.theme.usual_font
         value = premultiplied(self.theme.TEXT if color is None else color)
         line = face.line(text)
         if line.width > width:
@@ -174,19 +170,18 @@ class Painter:
             x += width - line.width
         elif align != "left":
             raise InputError(f"align {align!r}: must be 'left', 'center' or 'right'")
-        baseline = y + (height + face.cap_height) // 2
-        top = baseline - face.ascent
-        face.baked.draw(self._pen(), self.x + x, self.y + top, line.utf8, value)
+        baseline = y + (height + line.cap_height) // 2
+        top = baseline - line.ascent
+        face.baked.draw(self._pen or self._new_pen(), self.x + x, self.y + top, line.utf8, value)
         if self.stencil:
-            self.claim(Rect(x, y + (height - face.height) // 2, line.width, face.height))
+            self.claim((x, y + (height - line.height) // 2, line.width, line.height))
 
-    def _pen(self) -> Pen:
+    def _new_pen(self) -> Pen:
         """Made when it is first needed, as many painters only fill or pass on to children."""
-        if not self._made_pen:
-            self._made_pen = Pen(self.picture, self.clip, self.stencil, self.index)
-        return self._made_pen
+        self._pen = Pen(self.picture, self.clip, self.stencil, self.index)
+        return self._pen
 
-    def _visible(self, area: Rect) -> Rect:
+    def _visible(self, area: Area) -> Rect:
         """The part of an area that may be drawn, in the picture's space."""
-        x, y, width, height = area
+        x, y, width, height = whole_area(area)
         return self.clip.intersect((x + self.x, y + self.y, width, height))

@@ -82,6 +82,9 @@ class _Fields(_Colors, _Measures):
 class Theme(_Fields):
     """Colours are 0xRRGGBB and measures are in pixels. Give those that differ from the default."""
 
+    usual_font: Font
+    """What `font()` returns, kept for the painter, which needs it for nearly every text."""
+
     def __init__(self, **values: Any) -> None:
         known = [each.name for each in dataclasses.fields(self)]
         for name in values.keys() - known:
@@ -94,7 +97,8 @@ class Theme(_Fields):
             except InputError as error:
                 raise InputError(f"the theme's {name}: {error}") from None
         object.__setattr__(self, "cursors", MappingProxyType(dict(self.cursors)))
-        self.font()  # A size that no font can have is refused now, not at the first text.
+        # A size that no font can have is refused now, and not at the first text.
+        object.__setattr__(self, "usual_font", self.font())
 
     def __setattr__(self, name: str, value: object) -> None:
         raise dataclasses.FrozenInstanceError(f"{name}: {HOW_TO_CHANGE}")

@@ -3,7 +3,7 @@
 
 #include "wk.h"
 
-#include "paths.h"
+#include "from_python.h"
 
 /* One is enough, as a call keeps Python's lock. */
 static wk_workspace workspace;
@@ -78,5 +78,35 @@ bool polygon_of_floats(const wk_pen *pen, uintptr_t points, double x, double y, 
         return false;
     wk_polygon(pen, fine, count, color, &workspace);
     PyMem_Free(fine);
+    return true;
+}
+
+/* False unless it is an int that fits 32 bits. */
+static bool read_whole(int32_t *whole, PyObject *number, int32_t origin)
+{
+    int overflow = 1;
+    long value = PyLong_Check(number) ? PyLong_AsLongAndOverflow(number, &overflow) : 0;
+    return !overflow && !__builtin_add_overflow(value, origin, whole);
+}
+
+static bool read_area(wk_rect *rect, uintptr_t address, int32_t x, int32_t y)
+{
+    PyObject *area = (PyObject *)address;
+    return PyTuple_Check(area) && PyTuple_GET_SIZE(area) == 4 &&
+           read_whole(&rect->x, PyTuple_GET_ITEM(area, 0), x) &&
+           read_whole(&rect->y, PyTuple_GET_ITEM(area, 1), y) &&
+           read_whole(&rect->width, PyTuple_GET_ITEM(area, 2), 0) &&
+           read_whole(&rect->height, PyTuple_GET_ITEM(area, 3), 0);
+}
+
+bool scroll_area(const wk_pen *pen, uintptr_t area, int32_t x, int32_t y, int32_t dx, int32_t dy)
+{
+    wk_rect rect;
+    if (!read_area(&rect, area, x, y))
+        return false;
+    rect = wk_clip(rect, pen->clip);
+    wk_scroll(pen->picture, rect, dx, dy);
+    if (pen->stencil)
+        wk_scroll(pen->stencil, rect, dx, dy);
     return true;
 }
