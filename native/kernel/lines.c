@@ -193,16 +193,15 @@ static bool fill_if_crisp(const stroke *s, const wk_point *a, const wk_point *b)
     if (!(level || a->x == b->x) || (side | (uint32_t)s->width) % WK_FINE ||
         s->tile.ink.color < WK_SOLID(0))
         return false;
-    /* The pixels whose centres lie between the ends, and within half the width of the middle. */
-    int64_t grow_x = level ? 0 : half;
-    int64_t grow_y = level ? half : 0;
-    wk_box box = {(int32_t)((wk_min(a->x, b->x) - grow_x + WK_FINE / 2) >> 8),
-                  (int32_t)((wk_min(a->y, b->y) - grow_y + WK_FINE / 2) >> 8),
-                  (int32_t)((wk_max(a->x, b->x) + grow_x + WK_FINE / 2) >> 8),
-                  (int32_t)((wk_max(a->y, b->y) + grow_y + WK_FINE / 2) >> 8)};
-    box = wk_intersect(wk_intersect(box, s->tile.box), s->tile.ink.clip);
-    if (!wk_empty(box))
-        wk_ink_box(&s->tile.ink, &box, NULL, 0);
+    /* The pixels whose centres lie inside it. Counting in half pixels keeps the sums small. */
+    int32_t grow_x = level ? 0 : half >> 7;
+    int32_t grow_y = level ? half >> 7 : 0;
+    wk_box box = {((wk_min(a->x, b->x) >> 7) - grow_x + 1) >> 1,
+                  ((wk_min(a->y, b->y) >> 7) - grow_y + 1) >> 1,
+                  ((wk_max(a->x, b->x) >> 7) + grow_x + 1) >> 1,
+                  ((wk_max(a->y, b->y) >> 7) + grow_y + 1) >> 1};
+    box = wk_intersect(box, s->tile.box);
+    wk_ink_solid(&s->tile.ink, &box);
     return true;
 }
 

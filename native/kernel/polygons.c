@@ -28,7 +28,8 @@
  *     *..       |  -
  *     |  ''..   |  | height
  *     +-------*-+  -  floor
- *   across     wall                                                                           */
+ *   across     wall
+ */
 typedef struct walk {
     uint32_t width, depth; /* of the whole edge */
     uint64_t rise, run;    /* depth / width, and the reverse, times 2^30 */
@@ -38,9 +39,9 @@ typedef struct walk {
 
     int32_t row, column; /* of the pixel that it is in, within the tile */
     uint16_t *cell;
-    uint32_t wall, floor;
-    uint32_t across;
-    int32_t height;
+    uint32_t wall, floor; /* the sides by which it can leave that pixel */
+    uint32_t across;      /* how far it has come */
+    int32_t height;       /* above the floor, at that place */
 } walk;
 
 WK_INLINE uint32_t times(uint32_t length, uint64_t slope)
@@ -91,6 +92,7 @@ WK_HOT void walk_down(wk_work *work, walk *w, int32_t end)
         if (!w->width)
             w->row = band_end; /* An upright edge casts no shadow. */
         for (; w->row < band_end; w->row++) {
+            /* The edge either ends in this row, or goes through its floor. */
             bool stays = w->floor > w->depth
                              ? walk_to(work, w, w->width, (int32_t)(w->floor - w->depth))
                              : walk_to(work, w, times(w->floor, w->run), 0);
@@ -121,7 +123,27 @@ static void shade_from_above(const wk_tile *tile, int32_t from_x, int32_t to_x, 
     }
 }
 
-WK_INLINE void add_edge(const wk_tile *tile, const wk_point *a, const wk_point *b)
+/* Finds the walk's column, in a tile of so many. If the edge is still beside the tile, this passes
+ * over the rows until it comes in, or else over all of them up to `end`. */
+WK_HOT void go_across_to_tile(walk *w, uint32_t columns, int32_t end)
+{
+    uint32_t walls_ahead = (w->last_wall - w->across) / WK_FINE;
+    if (walls_ahead >= columns) {
+        walls_ahead = columns - 1;
+        w->across = w->last_wall - columns * WK_FINE;
+        if (times(w->across, w->rise) / WK_FINE > w->floor / WK_FINE + (uint32_t)(end - w->row))
+            w->row = end;
+        while (w->row < end && w->floor <= w->depth && times(w->floor, w->run) <= w->across) {
+            w->floor += WK_FINE;
+            w->row++;
+        }
+        w->height = height_at(w, w->across);
+    }
+    w->wall = w->last_wall - walls_ahead * WK_FINE;
+    w->column = (int32_t)(w->step > 0 ? columns - 1 - walls_ahead : walls_ahead);
+}
+
+WK_HOT void add_edge(const wk_tile *tile, const wk_point *a, const wk_point *b)
 {
     const wk_point *from = a->y <= b->y ? a : b;
     const wk_point *to = a->y <= b->y ? b : a;
@@ -157,21 +179,8 @@ WK_INLINE void add_edge(const wk_tile *tile, const wk_point *a, const wk_point *
     w.floor = (uint32_t)y + (uint32_t)w.height - (uint32_t)from->y;
     int32_t end = wk_min((to->y >> 8) + 1, box->bottom) - box->top;
 
-    /* Go across to the tile. */
-    uint32_t columns = (uint32_t)(box->right - box->left);
     w.last_wall = (uint32_t)w.step * ((uint32_t)(w.step > 0 ? right : left) - (uint32_t)from->x);
-    uint32_t walls_ahead = (w.last_wall - w.across) / WK_FINE;
-    if (walls_ahead >= columns) {
-        walls_ahead = columns - 1;
-        w.across = w.last_wall - columns * WK_FINE;
-        if (times(w.across, w.rise) / WK_FINE > w.floor / WK_FINE + (uint32_t)(end - w.row))
-            return;
-        for (; w.row < end && w.floor <= w.depth && times(w.floor, w.run) <= w.across; w.row++)
-            w.floor += WK_FINE;
-        w.height = height_at(&w, w.across);
-    }
-    w.wall = w.last_wall - walls_ahead * WK_FINE;
-    w.column = (int32_t)(w.step > 0 ? columns - 1 - walls_ahead : walls_ahead);
+    go_across_to_tile(&w, (uint32_t)(box->right - box->left), end);
     walk_down(tile->work, &w, end);
 }
 
@@ -226,11 +235,30 @@ static uint32_t ink_tile(const wk_tile *tile, uint32_t inside)
     return inside;
 }
 
+/* An upright rectangle whose sides lie between pixels has no smooth edge, and is only a fill. */
+static bool fill_if_crisp(const wk_ink *ink, const wk_point *points, uint32_t count)
+{
+    if (count != 4)
+        return false;
+    const wk_point *a = &points[0];
+    const wk_point *b = &points[2];
+    /* Of the two other corners, one must be level with a, and one level with b. */
+    const wk_point *beside_a = points[1].y == a->y ? &points[1] : &points[3];
+    const wk_point *beside_b = points[1].y == a->y ? &points[3] : &points[1];
+    if (beside_a->x != b->x || beside_a->y != a->y || beside_b->x != a->x || beside_b->y != b->y ||
+        (a->x | a->y | b->x | b->y) & (WK_FINE - 1))
+        return false;
+    wk_box box = {wk_min(a->x, b->x) >> 8, wk_min(a->y, b->y) >> 8, wk_max(a->x, b->x) >> 8,
+                  wk_max(a->y, b->y) >> 8};
+    wk_ink_solid(ink, &box);
+    return true;
+}
+
 void wk_polygon(const wk_pen *pen, const wk_point *points, uint32_t count, uint32_t color,
                 wk_workspace *workspace)
 {
     wk_tile tile;
-    if (count < 3 || !wk_dip(&tile.ink, pen, color) ||
+    if (count < 3 || !wk_dip(&tile.ink, pen, color) || fill_if_crisp(&tile.ink, points, count) ||
         !wk_first_tile(&tile, workspace, points, count, 0))
         return;
     uint32_t inside = 0;

@@ -139,10 +139,12 @@ size_t wk_text_fit(const wk_font *font, const char *text, size_t length, int32_t
 #if WK_LANES > 1
 /* Blends a small glyph whose rows are whole vectors. In so few pixels, looking out for clear ones
  * would cost more than the blending does. Going down the columns makes for longer loops, whose ends
- * the processor mistakes less often. */
-WK_INLINE void blend_small(wk_rows to, const uint8_t *coverage, int32_t pitch, int32_t height,
-                           wk_vector color)
+ * the processor mistakes less often. It is not inlined, to save stack. */
+__attribute__((noinline)) static void blend_small(wk_rows to, const uint8_t *coverage,
+                                                  int32_t pitch, int32_t height, uint32_t solid)
 {
+    wk_vector color = wk_splat(solid);
+    WK_PLAIN_LOOP
     for (int32_t x = 0; x < pitch; x += WK_LANES) {
         uint8_t *pixels = to.first + 4 * x;
         const uint8_t *levels = coverage + x;
@@ -168,7 +170,7 @@ WK_INLINE void ink_baked(const wk_ink *ink, const wk_box *box, const uint8_t *co
     if (pitch <= 16 && pitch % WK_LANES == 0 && x == box->left && x + pitch <= ink->clip.right &&
         ink->picture->format == WK_ARGB && ink->color >= WK_SOLID(0)) {
         wk_rows to = wk_sized_rows_at(ink->picture, x, box->top, 4);
-        blend_small(to, coverage, pitch, box->bottom - box->top, wk_splat(ink->color));
+        blend_small(to, coverage, pitch, box->bottom - box->top, ink->color);
         return;
     }
 #endif

@@ -44,6 +44,13 @@ bool wk_next_tile(wk_tile *tile)
     return tile->box.left < tile->all.right;
 }
 
+void wk_ink_solid(const wk_ink *ink, const wk_box *box)
+{
+    wk_box visible = wk_intersect(*box, ink->clip);
+    if (!wk_empty(visible))
+        wk_ink_box(ink, &visible, NULL, 0);
+}
+
 /* Blocks that lie side by side are drawn together, as a run. */
 WK_HOT void ink_runs(const wk_tile *tile, int32_t band, uint32_t blocks, bool solid)
 {
@@ -68,6 +75,6 @@ WK_HOT void ink_runs(const wk_tile *tile, int32_t band, uint32_t blocks, bool so
 
 void wk_ink_band(const wk_tile *tile, int32_t band, uint32_t edges, uint32_t solid)
 {
-    ink_runs(tile, band, solid, true);
     ink_runs(tile, band, edges, false);
+    ink_runs(tile, band, solid, true);
 }

@@ -12,7 +12,7 @@
 #endif
 
 /* A build for speed copies such a function into each caller, where constant arguments simplify it.
- * A build for size has only one copy. */
+ * It also writes out the rounds of a WK_UNROLL loop. A build for size does neither. */
 #if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #define WK_HOT WK_INLINE
 #define WK_UNROLL _Pragma("GCC unroll 8")
@@ -122,7 +122,7 @@ WK_INLINE wk_rect wk_rect_of(wk_box box)
     return (wk_rect){box.left, box.top, box.right - box.left, box.bottom - box.top};
 }
 
-WK_INLINE int64_t wk_abs(int64_t value)
+WK_HOT int64_t wk_abs(int64_t value)
 {
     return value < 0 ? -value : value;
 }

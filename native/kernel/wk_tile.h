@@ -45,6 +45,8 @@ typedef struct wk_tile {
 bool wk_first_tile(wk_tile *tile, wk_workspace *workspace, const wk_point *points, uint32_t count,
                    int32_t margin);
 bool wk_next_tile(wk_tile *tile);
+/* Fills as much of a box as is within the clip. */
+void wk_ink_solid(const wk_ink *ink, const wk_box *box);
 /* Fills the solid blocks of a band, and draws the coverage of its edge blocks. */
 void wk_ink_band(const wk_tile *tile, int32_t band, uint32_t edges, uint32_t solid);
 

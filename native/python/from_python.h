@@ -1,5 +1,6 @@
-/* Drawing calls that read Python's own objects. This is no part of the kernel, which has no floating
- * point; and Python or cffi would take longer to convert the arguments than the kernel to draw.
+/* Drawing calls that read Python's own objects. This is no part of the kernel, which has no
+ * floating point; and Python or cffi would take longer to convert the arguments than the kernel to
+ * draw.
  *
  * Such an argument is the id(), that is the address, of an object whose places count from (x, y).
  * A call returns false, having drawn nothing, if the object is of another kind or if a number does

@@ -21,8 +21,8 @@ REACH = 2**22
 """Pixels from the origin within which a point, in fine units, safely fits the kernel's integers."""
 LARGEST = 2**29
 """The same for the sides and the radius of a box."""
-_scroll_area = lib.scroll_area
-"""Looked up once, as `lib` is slower at it than a module."""
+_line, _polygon, _scroll = lib.line_of_floats, lib.polygon_of_floats, lib.scroll_area
+"""Looked up once, as `lib` is slower at that than a module."""
 
 
 class Pen:
@@ -57,30 +57,30 @@ class Pen:
             raise InputError(f"line width {width!r}: must be from 0 to {REACH:,} pixels")
         if type(points) is np.ndarray:
             points = points.tolist()
-        if not lib.line_of_floats(self.c, id(points), x, y, width, color):
+        if not _line(self.c, id(points), x, y, width, color):
             near = _within_reach(_exactly(points, x, y))
-            lib.line_of_floats(self.c, id(near), 0, 0, width, color)
+            _line(self.c, id(near), 0, 0, width, color)
 
     def polygon(self, points: Points, x: int, y: int, color: int) -> None:
         """A polygon whose points count from (x, y)."""
         if type(points) is np.ndarray:
             points = points.tolist()
-        if not lib.polygon_of_floats(self.c, id(points), x, y, color):
+        if not _polygon(self.c, id(points), x, y, color):
             path = _exactly(points, x, y)
             near = _within_reach(path + path[:1])
-            lib.polygon_of_floats(self.c, id(near), 0, 0, color)
+            _polygon(self.c, id(near), 0, 0, color)
 
     def scroll(self, area: Area, x: int, y: int, dx: float, dy: float) -> None:
         """Move the picture and the stencil within an area that counts from (x, y)."""
         try:
-            if _scroll_area(self.c, id(area), x, y, dx, dy):
+            if _scroll(self.c, id(area), x, y, dx, dy):
                 return
         except (TypeError, OverflowError):
             pass  # They are not all small ints, so they are made such.
         visible = self.picture.bounds.intersect(as_rect(area).moved(x, y))
         dx, dy = whole(dx), whole(dy)
         if abs(dx) < visible.width and abs(dy) < visible.height:
-            _scroll_area(self.c, id(visible), 0, 0, dx, dy)
+            _scroll(self.c, id(visible), 0, 0, dx, dy)
 
 
 def _exactly(points: Points, x: int, y: int) -> list[tuple[int, int]]:

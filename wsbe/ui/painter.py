@@ -83,26 +83,31 @@ class Painter:
     def rounded(self, area: Area, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle with round corners."""
         value = premultiplied(color, opacity)
-        (self._pen or self._new_pen()).ring(as_rect(area).moved(self.x, self.y), whole(radius), LARGEST, value)
+        pen = self._pen or self._new_pen()
+        pen.ring(as_rect(area).moved(self.x, self.y), whole(radius), LARGEST, value)
 
     def ring(self, area: Area, radius: int, thickness: int, color: int) -> None:
         """Draw the border of a rectangle with round corners, just inside it."""
         area, thickness = as_rect(area).moved(self.x, self.y), whole(thickness)
-        (self._pen or self._new_pen()).ring(area, max(whole(radius), thickness), thickness, premultiplied(color))
+        pen = self._pen or self._new_pen()
+        pen.ring(area, max(whole(radius), thickness), thickness, premultiplied(color))
 
     def circle(self, x: float, y: float, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a circle around the top left corner of the pixel (x, y)."""
         side = whole(2 * radius)
         area = self.x + whole(x - radius), self.y + whole(y - radius), side, side
-        (self._pen or self._new_pen()).ring(area, side, LARGEST, premultiplied(color, opacity))
+        pen = self._pen or self._new_pen()
+        pen.ring(area, side, LARGEST, premultiplied(color, opacity))
 
     def line(self, points: Points, color: int, width: float = 1.0) -> None:
         """Draw a smooth line with round ends through points. A pixel's middle is at + 0.5."""
-        (self._pen or self._new_pen()).line(points, self.x, self.y, width, premultiplied(color))
+        pen = self._pen or self._new_pen()
+        pen.line(points, self.x, self.y, width, premultiplied(color))
 
     def polygon(self, points: Points, color: int, opacity: float = 1.0) -> None:
         """Fill a smooth polygon. A part that its outline encloses twice is a hole."""
-        (self._pen or self._new_pen()).polygon(points, self.x, self.y, premultiplied(color, opacity))
+        pen = self._pen or self._new_pen()
+        pen.polygon(points, self.x, self.y, premultiplied(color, opacity))
 
     def shape(
         self, coverage: Coverage | Surface, x: int, y: int, color: int, opacity: float = 1.0
@@ -147,7 +152,8 @@ class Painter:
 
     def scroll(self, area: Area, dx: int, dy: int) -> None:
         """Move what is drawn in an area right and down. The strip it uncovers is left as it was."""
-        (self._pen or self._new_pen()).scroll(area, self.x, self.y, dx, dy)
+        pen = self._pen or self._new_pen()
+        pen.scroll(area, self.x, self.y, dx, dy)
 
     def text(
         self,
@@ -172,7 +178,8 @@ class Painter:
             raise InputError(f"align {align!r}: must be 'left', 'center' or 'right'")
         baseline = y + (height + line.cap_height) // 2
         top = baseline - line.ascent
-        face.baked.draw(self._pen or self._new_pen(), self.x + x, self.y + top, line.utf8, value)
+        pen = self._pen or self._new_pen()
+        face.baked.draw(pen, self.x + x, self.y + top, line.utf8, value)
         if self.stencil:
             self.claim((x, y + (height - line.height) // 2, line.width, line.height))
 

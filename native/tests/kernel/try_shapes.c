@@ -45,6 +45,11 @@ static shape any_shape(int32_t width, int32_t height)
         s.points[i].x = i && one_in(6) ? s.points[i - 1].x : any_fine(width);
         s.points[i].y = i && one_in(6) ? s.points[i - 1].y : any_fine(height);
     }
+    if (s.count == 4 && one_in(2)) {
+        /* An upright rectangle. */
+        s.points[1] = (wk_point){s.points[2].x, s.points[0].y};
+        s.points[3] = (wk_point){s.points[0].x, s.points[2].y};
+    }
     return s;
 }
 

@@ -32,6 +32,29 @@ def test_the_middle_must_lie_in_the_image(middle):
         new_painter().stretch((0, 0, 9, 9), SKIN, middle)
 
 
+@pytest.mark.parametrize(
+    ("area", "dx", "dy"),
+    [
+        ((1, 0, 6, 7), 2, -1),
+        ([1, 0, 6, 7], 2, -1),
+        ((1.2, 0, 5.9, np.int64(7)), 2.2, np.float32(-1)),
+        ((-(10**12), -(10**30), 10**12 + 7, 10**30 + 7), 2, -1),
+    ],
+)
+def test_a_scroll_takes_any_numbers_and_stays_within_the_clip(area, dx, dy):
+    painter = new_painter().within((1, 0, 99, 99))
+    painter.picture.array[:] = expected = np.arange(120).reshape(10, 12)
+    expected[1:7, 5:9] = expected[2:8, 3:7].copy()
+    painter.scroll(area, dx, dy)
+    np.testing.assert_array_equal(painter.picture.array, expected)
+
+
+@pytest.mark.parametrize(("area", "dx"), [((1, 2, 3), 1), (None, 1), ((0, 0, 4, 4), "1")])
+def test_a_scroll_refuses_what_is_no_number_or_area(area, dx):
+    with pytest.raises(InputError):
+        new_painter().scroll(area, dx, 0)
+
+
 def test_scrolling_moves_the_stencil_with_the_picture():
     painter = new_painter()
     painter.fill((3, 5, 1, 1), 0x123456)

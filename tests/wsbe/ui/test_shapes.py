@@ -193,8 +193,10 @@ def test_large_polygons_cover_what_lies_between_their_crossings_of_a_row(seed):
     arms = rng.uniform(20, 260, (7, 1)) * np.column_stack([np.cos(angles), np.sin(angles)])
     points = rng.uniform(0, (LARGE.width, LARGE.height)) + arms
     if seed % 3 == 0:
-        (left, top), (right, bottom) = np.round(points[[0, 3]] * 2) / 2
-        points = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+        steps = rng.choice([1, 2])
+        (left, top), (right, bottom) = np.round(points[[0, 3]] * steps) / steps
+        corners = [(left, top), (right, top), (right, bottom), (left + seed % 2, bottom)]
+        points = np.roll(corners, rng.integers(4), 0)
 
     # On 64 lines through each row, every crossing turns all that is right of it on or off.
     y, right_sides = (np.arange(64 * LARGE.height) + 0.5) / 64, np.arange(LARGE.width) + 1
