@@ -125,6 +125,12 @@ WK_HOT void cover_block(uint16_t *cells, const strip *along, room forward, const
     for (int16_t x = 0; x < WK_BLOCK; x += WK_CELLS) {
         distances u = past_centre(along, x);
         distances v = past_centre(across, x);
+#if WK_LANES == 1
+        /* Pixel by pixel, it pays to pass over a column that is all outside. */
+        int32_t drift = aside_down * (WK_BLOCK - 1);
+        if (aside.behind + v + wk_max(drift, 0) <= 0 || aside.ahead - v - wk_min(drift, 0) <= 0)
+            continue;
+#endif
         WK_UNROLL
         for (int32_t y = 0; y < WK_BLOCK; y++) {
             distances inside = wk_lesser(nearby(aside.behind) + v, nearby(aside.ahead) - v);
