@@ -70,9 +70,9 @@ def shapes() -> Iterator[Shape]:
     yield Shape(Kind.LINE, "a diagonal", diagonal)
     yield Shape(Kind.LINE, "a diagonal, 20 wide", diagonal, 20)
     yield Shape(Kind.LINE, "a diagonal, 80 wide", diagonal, 80)
-    yield Shape(Kind.LINE, "a level rule", [(10.5, 8.5), (790.5, 8.5)])
-    yield Shape(Kind.LINE, "an upright rule", [(10.5, 8.5), (10.5, 590.5)])
-    yield Shape(Kind.LINE, "an upright rule between pixels", [(10, 8), (10, 590)])
+    yield Shape(Kind.LINE, "a horizontal rule", [(10.5, 8.5), (790.5, 8.5)])
+    yield Shape(Kind.LINE, "a vertical rule", [(10.5, 8.5), (10.5, 590.5)])
+    yield Shape(Kind.LINE, "a vertical rule between pixels", [(10, 8), (10, 590)])
     yield Shape(Kind.LINE, "a graph of 800 points", [(x + 0.5, y) for x, y in enumerate(walk)], 2)
     yield Shape(
         Kind.LINE, "800 points of noise", list(enumerate(chance.uniform(0, 600, 800).tolist()))

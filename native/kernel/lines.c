@@ -5,13 +5,24 @@
  *       (  a ---- along ----> b  )       across is the distance from the middle
  *        '-+------------------+-'
  *
- * A pixel is covered by as much as its centre lies inside, give or take half a pixel. The parts
- * overlap, and blending each by itself would darken the joins. So they are gathered in the cells,
- * which keep the greatest coverage of each pixel, and that is blended once. */
+ * A pixel's coverage is half the width, plus half a pixel, less the distance of its centre from the
+ * middle of the line; and it is kept between 0 and 1. The parts overlap, and blending each by
+ * itself would darken the joins. So they are gathered in the cells, which keep the greatest
+ * coverage of each pixel, and that is blended once.
+ *
+ * A length has one of these units:
+ *
+ *     fine      256 to a pixel          points and widths; one fine unit is one level of coverage
+ *     steps     4 to a fine unit        within a block, where they must fit 16 bits
+ *     exact     2^30 to a fine unit     along a whole segment, where errors would add up
+ */
 #include "wk_tile.h"
 
 #define BLOCK_FINE (WK_BLOCK * WK_FINE)
-#define STEPS (4 * WK_FINE) /* to a pixel, in the distances within a block */
+#define STEPS (4 * WK_FINE) /* to a pixel */
+#define STEPS_TO_FINE 2     /* These are shifts. */
+#define EXACT_TO_FINE 30
+#define EXACT_TO_STEPS (EXACT_TO_FINE - STEPS_TO_FINE)
 
 typedef struct stroke {
     wk_tile tile;
@@ -31,13 +42,19 @@ WK_HOT void box_around(wk_box *box, const stroke *s, const wk_point *a, const wk
     box->bottom = wk_min((wk_max(a->y, b->y) >> 8) + margin + 1, tile->bottom) - tile->top;
 }
 
-/* ---- Strips. A rectangle is where two cross: one between its ends, and one between its sides.
- * ---- */
+/* ---- Strips ---- */
 
-/* A pixel's room is how far its centre is inside a limit of a strip, and is negative outside it. */
+/* A strip is the area between two parallel limits. A segment's rectangle is where two strips cross:
+ * `along` lies between its ends, and `across` between its sides. A point's room is its distance
+ * from each limit of a strip, which is positive inside and negative outside.
+ *
+ *          |                      |
+ *          |-- behind --*- ahead -|      ---> the strip's direction
+ *          |                      |
+ */
 typedef struct strip {
-    int32_t x, y;          /* the direction from behind to ahead, as a vector of length 2^30 */
-    int64_t behind, ahead; /* the room of the tile's first block, in fine units times 2^30 */
+    int32_t x, y;          /* the direction, as an exact vector that is one fine unit long */
+    int64_t behind, ahead; /* the exact room at the centre of the tile's first block */
 } strip;
 
 /* The room at the centre of any block, in steps. */
@@ -48,13 +65,15 @@ typedef struct room {
 WK_HOT room room_in(const strip *s, int32_t block, int32_t band)
 {
     int64_t gone = (int64_t)s->x * (block * BLOCK_FINE) + (int64_t)s->y * (band * BLOCK_FINE);
-    return (room){(int32_t)((s->behind + gone) >> 28), (int32_t)((s->ahead - gone) >> 28)};
+    return (room){(int32_t)((s->behind + gone) >> EXACT_TO_STEPS),
+                  (int32_t)((s->ahead - gone) >> EXACT_TO_STEPS)};
 }
 
 /* The steps that one pixel makes in a direction. */
 WK_INLINE int16_t steps_of(int32_t direction)
 {
-    return (int16_t)((direction + (1 << 19)) >> 20);
+    enum { SHIFT = EXACT_TO_STEPS - 8 }; /* A pixel is 2^8 fine units. */
+    return (int16_t)((direction + (1 << SHIFT) / 2) >> SHIFT);
 }
 
 /* Points a strip in the direction of (dx, dy). */
@@ -72,14 +91,14 @@ static void set_direction(strip *s, int64_t dx, int64_t dy)
         y >>= 2;
     }
     uint32_t length = wk_root((uint64_t)x * x + (uint64_t)y * y, x > y ? x + y / 2 : y + x / 2);
-    s->x = (int32_t)wk_divide((uint64_t)x << 30, length) * (dx < 0 ? -1 : 1);
-    s->y = (int32_t)wk_divide((uint64_t)y << 30, length) * (dy < 0 ? -1 : 1);
+    s->x = (int32_t)wk_divide((uint64_t)x << EXACT_TO_FINE, length) * (dx < 0 ? -1 : 1);
+    s->y = (int32_t)wk_divide((uint64_t)y << EXACT_TO_FINE, length) * (dy < 0 ? -1 : 1);
 }
 
 /* A limit that is far outside the tile is brought nearer, so that every room fits 32 bits. */
 WK_HOT int64_t within_range(int64_t distance)
 {
-    const int64_t far = 1ll << 56;
+    const int64_t far = (int64_t)(1 << 28) << EXACT_TO_STEPS; /* 2^28 steps */
     return distance < -far ? -far : distance > far ? far : distance;
 }
 
@@ -134,7 +153,7 @@ WK_HOT void cover_block(uint16_t *cells, const strip *along, room forward, const
         WK_UNROLL
         for (int32_t y = 0; y < WK_BLOCK; y++) {
             distances inside = wk_lesser(nearby(aside.behind) + v, nearby(aside.ahead) - v);
-            distances level = wk_lesser(inside >> 2, most); /* A level is a fine unit: 4 steps. */
+            distances level = wk_lesser(inside >> STEPS_TO_FINE, most);
             /* Past either end the room is negative, and its sign bit wipes the level out. */
             if (ends)
                 level &= ~((nearby(forward.behind) + u) | (nearby(forward.ahead) - u)) >> 15;
@@ -155,11 +174,11 @@ WK_HOT void cover_rectangle(const stroke *s, const wk_box *box, const strip *alo
     /* The most steps by which a pixel's room differs from that of its block. */
     int32_t spread = (steps_of(across->x) + steps_of(wk_max(across->y, -across->y))) * WK_BLOCK / 2;
     int32_t peak = s->peak;
-    int32_t first = box->left >> 3;
-    int32_t last = (box->right - 1) >> 3;
-    int32_t start = first;
+    int32_t first = box->left / WK_BLOCK;
+    int32_t last = (box->right - 1) / WK_BLOCK;
+    int32_t start = first; /* the first block that is worth testing, kept from band to band */
     wk_work *work = s->tile.work;
-    for (int32_t band = box->top >> 3; band * WK_BLOCK < box->bottom; band++) {
+    for (int32_t band = box->top / WK_BLOCK; band * WK_BLOCK < box->bottom; band++) {
         /* The line is near where it was in the band above. Go back to before it, and cross it. */
         while (start > first && room_in(across, start, band).behind > -spread)
             start--;
@@ -181,27 +200,28 @@ WK_HOT void cover_rectangle(const stroke *s, const wk_box *box, const strip *alo
             }
             work->edges[band] |= 1u << x;
             uint16_t *cells = wk_cell_at(work, (uint32_t)x * WK_BLOCK, (uint32_t)band * WK_BLOCK);
+            /* With two calls, the compiler can make a copy that has no test for the ends. */
             if (to_end < spread)
                 cover_block(cells, along, forward, across, aside, peak, true);
-            else /* A build for speed has a copy for each. */
+            else
                 cover_block(cells, along, forward, across, aside, peak, false);
         }
     }
 }
 
-/* A level or upright segment whose sides lie between pixels has no smooth edge. If its colour is
- * opaque, nothing that is blended over or under it can show, so it may be filled at once. */
+/* A horizontal or vertical segment whose sides lie between pixels has no smooth edge. If its colour
+ * is opaque, nothing that is blended over or under it can show, so it may be filled at once. */
 static bool fill_if_crisp(const stroke *s, const wk_point *a, const wk_point *b)
 {
-    bool level = a->y == b->y;
+    bool horizontal = a->y == b->y;
     int32_t half = s->width / 2;
-    uint32_t side = (uint32_t)(level ? a->y : a->x) + (uint32_t)half;
-    if (!(level || a->x == b->x) || (side | (uint32_t)s->width) % WK_FINE ||
+    uint32_t side = (uint32_t)(horizontal ? a->y : a->x) + (uint32_t)half;
+    if (!(horizontal || a->x == b->x) || (side | (uint32_t)s->width) % WK_FINE ||
         s->tile.ink.color < WK_SOLID(0))
         return false;
     /* The pixels whose centres lie inside it. Counting in half pixels keeps the sums small. */
-    int32_t grow_x = level ? 0 : half >> 7;
-    int32_t grow_y = level ? half >> 7 : 0;
+    int32_t grow_x = horizontal ? 0 : half >> 7;
+    int32_t grow_y = horizontal ? half >> 7 : 0;
     wk_box box = {((wk_min(a->x, b->x) >> 7) - grow_x + 1) >> 1,
                   ((wk_min(a->y, b->y) >> 7) - grow_y + 1) >> 1,
                   ((wk_max(a->x, b->x) >> 7) + grow_x + 1) >> 1,
@@ -226,7 +246,7 @@ __attribute__((noinline)) static void cover_segment(const stroke *s, const wk_bo
     /* Of the two ways across, this is the one that leads rightward. */
     across.x = dy < 0 ? -along.y : along.y;
     across.y = dy < 0 ? along.x : -along.x;
-    int64_t reach = (int64_t)s->reach << 30;
+    int64_t reach = (int64_t)s->reach << EXACT_TO_FINE;
     set_limits(&across, &s->tile.box, a, -reach, reach);
     cover_rectangle(s, box, &along, &across);
 }
@@ -247,20 +267,22 @@ WK_HOT void cover_disc_pixels(const stroke *s, const wk_box *box, wk_point centr
         uint16_t *cell = wk_cell_at(s->tile.work, (uint32_t)box->left, (uint32_t)y);
         WK_PLAIN_LOOP
         for (int32_t x = box->left; x < box->right; x++, cell++) {
-            /* The segments have covered most of the disc, so a root is seldom needed. */
-            int64_t distance = square(x * WK_FINE - centre.x) + square(y * WK_FINE - centre.y);
+            int64_t squared = square(x * WK_FINE - centre.x) + square(y * WK_FINE - centre.y);
+            /* The pixel gains only if it is nearer than this. The segments have covered most of the
+             * disc, so a root is seldom needed. */
             int32_t nearer = *cell < peak ? reach - *cell - 1 : 0;
-            if (distance >= square(nearer))
+            if (squared >= square(nearer))
                 continue;
             *cell = (uint16_t)peak;
-            if (distance > square(reach - peak))
-                *cell = (uint16_t)(reach - (int32_t)wk_root((uint64_t)distance, (uint32_t)nearer));
+            if (squared > square(reach - peak))
+                *cell = (uint16_t)(reach - (int32_t)wk_root((uint64_t)squared, (uint32_t)nearer));
         }
     }
 }
 
-/* Whether a block whose centre is (x, y) from a point lies wholly on the side of a neighbouring
- * point. There, the rest of the line covers all that the disc would. */
+/* Whether all of a block, whose centre is (x, y) from a point, lies past that point in the
+ * direction of a neighbour. Another part of the line is then nearer to it, and covers all that the
+ * disc would. */
 WK_HOT bool faces(int32_t x, int32_t y, const wk_point *point, const wk_point *neighbour)
 {
     int64_t dx = (int64_t)neighbour->x - point->x;
@@ -278,23 +300,23 @@ __attribute__((noinline)) static void cover_disc(const stroke *s, const wk_point
         return;
     wk_point centre = {point->x - (s->tile.box.left * WK_FINE + WK_FINE / 2),
                        point->y - (s->tile.box.top * WK_FINE + WK_FINE / 2)};
-    int64_t outside = square(s->reach + SPREAD);
-    int64_t solid = square(wk_max(s->reach - 255 - SPREAD, 0));
+    int64_t outside_squared = square(s->reach + SPREAD);
+    int64_t solid_squared = square(wk_max(s->reach - 255 - SPREAD, 0));
     wk_work *work = s->tile.work;
     for (int32_t y = box.top & -WK_BLOCK; y < box.bottom; y += WK_BLOCK) {
         for (int32_t x = box.left & -WK_BLOCK; x < box.right; x += WK_BLOCK) {
             int32_t dx = x * WK_FINE + (BLOCK_FINE - WK_FINE) / 2 - centre.x;
             int32_t dy = y * WK_FINE + (BLOCK_FINE - WK_FINE) / 2 - centre.y;
-            int64_t distance = square(dx) + square(dy);
-            uint32_t block = 1u << (x >> 3);
-            if (distance < solid)
-                work->solid[y >> 3] |= block;
-            if (distance >= outside || work->solid[y >> 3] & block ||
+            int64_t squared = square(dx) + square(dy);
+            uint32_t block = 1u << x / WK_BLOCK;
+            if (squared < solid_squared)
+                work->solid[y / WK_BLOCK] |= block;
+            if (squared >= outside_squared || work->solid[y / WK_BLOCK] & block ||
                 faces(dx, dy, point, previous) || faces(dx, dy, point, next))
                 continue;
             wk_box part = wk_intersect((wk_box){x, y, x + WK_BLOCK, y + WK_BLOCK}, box);
             cover_disc_pixels(s, &part, centre);
-            work->edges[y >> 3] |= block;
+            work->edges[y / WK_BLOCK] |= block;
         }
     }
 }

@@ -14,7 +14,10 @@
  * So the shade changes only in the pixels that an edge passes through, and in those just below
  * them. Each edge writes these changes into the cells, and one sweep from top to bottom adds them
  * up. The sums count 2^15 to a whole pixel and wrap at 16 bits, so a part that is enclosed twice
- * comes out as 0: this is the even-odd rule. */
+ * comes out as 0: this is the even-odd rule.
+ *
+ * The sums are kept from each tile to the one below it. So only the topmost tile of a column need
+ * look at edges that lie above it. */
 #include "wk_tile.h"
 
 #define WHOLE 0x8000 /* the shade of a pixel that is all inside */
@@ -31,11 +34,11 @@
  *   across     wall
  */
 typedef struct walk {
-    uint32_t width, depth; /* of the whole edge */
-    uint64_t rise, run;    /* depth / width, and the reverse, times 2^30 */
-    int32_t sign;          /* 1 if the outline runs rightward here, and -1 if leftward */
-    int32_t step;          /* from a column to the next: 1 or -1 */
-    uint32_t last_wall;    /* the side by which the edge would leave the tile */
+    uint32_t width, depth;                     /* how far across and down its lower end is */
+    uint64_t down_per_across, across_per_down; /* its slope both ways, times 2^30 */
+    int32_t sign;       /* 1 if the outline runs rightward here, and -1 if leftward */
+    int32_t step;       /* from a column to the next: 1 or -1 */
+    uint32_t last_wall; /* the side by which the edge would leave the tile */
 
     int32_t row, column; /* of the pixel that it is in, within the tile */
     uint16_t *cell;
@@ -51,12 +54,13 @@ WK_INLINE uint32_t times(uint32_t length, uint64_t slope)
 
 WK_HOT int32_t height_at(const walk *w, uint32_t across)
 {
-    uint32_t height = w->floor - times(across, w->rise);
+    uint32_t height = w->floor - times(across, w->down_per_across);
     return height < WK_FINE ? (int32_t)height : WK_FINE;
 }
 
 /* Moves on within the pixel. The area under the way is a trapezoid: its width times the mean of its
- * two heights. A pixel has 2^16 square fine units, so areas are halved again. */
+ * two heights. So the shift halves once for the mean, and once to turn the 2^16 square fine units
+ * of a pixel into WHOLE. */
 WK_HOT void move_to(walk *w, uint32_t across, int32_t height)
 {
     int32_t width = w->sign * (int32_t)(across - w->across);
@@ -89,13 +93,15 @@ WK_HOT void walk_down(wk_work *work, walk *w, int32_t end)
         int32_t band = w->row / WK_BLOCK;
         int32_t band_end = wk_min((band + 1) * WK_BLOCK, end);
         int32_t first = w->column;
+        /* A vertical edge casts no shadow, but the shade differs on its two sides, so its blocks
+         * are noted all the same. */
         if (!w->width)
-            w->row = band_end; /* An upright edge casts no shadow. */
+            w->row = band_end;
         for (; w->row < band_end; w->row++) {
             /* The edge either ends in this row, or goes through its floor. */
             bool stays = w->floor > w->depth
                              ? walk_to(work, w, w->width, (int32_t)(w->floor - w->depth))
-                             : walk_to(work, w, times(w->floor, w->run), 0);
+                             : walk_to(work, w, times(w->floor, w->across_per_down), 0);
             if (!stays)
                 end = band_end = w->row;
             w->cell += WK_BLOCK;
@@ -131,9 +137,13 @@ WK_HOT void go_across_to_tile(walk *w, uint32_t columns, int32_t end)
     if (walls_ahead >= columns) {
         walls_ahead = columns - 1;
         w->across = w->last_wall - columns * WK_FINE;
-        if (times(w->across, w->rise) / WK_FINE > w->floor / WK_FINE + (uint32_t)(end - w->row))
+        /* If it comes in only below the last row, all rows are passed over at once. */
+        if (times(w->across, w->down_per_across) / WK_FINE >
+            w->floor / WK_FINE + (uint32_t)(end - w->row))
             w->row = end;
-        while (w->row < end && w->floor <= w->depth && times(w->floor, w->run) <= w->across) {
+        /* Otherwise they go one by one, with the same rounding as in walk_down. */
+        while (w->row < end && w->floor <= w->depth &&
+               times(w->floor, w->across_per_down) <= w->across) {
             w->floor += WK_FINE;
             w->row++;
         }
@@ -143,6 +153,18 @@ WK_HOT void go_across_to_tile(walk *w, uint32_t columns, int32_t end)
     w->column = (int32_t)(w->step > 0 ? columns - 1 - walls_ahead : walls_ahead);
 }
 
+/* An edge gets into a tile in one of three ways, and its walk starts at the star:
+ *
+ *                         \
+ *     +-------+        +---*---+      \  +-------+
+ *     |  *    |        |    \  |       \ |       |
+ *     |   \   |        |     \ |        \|       |
+ *     |    \  |        |      \|         *       |
+ *     +-------+        +-------+         +\------+
+ *   it starts here     from above       from the side
+ *
+ * Distances from its upper end are unsigned, as they may pass 2^31. Multiplying one by `step`
+ * negates it for an edge that goes down to the left. */
 WK_HOT void add_edge(const wk_tile *tile, const wk_point *a, const wk_point *b)
 {
     const wk_point *from = a->y <= b->y ? a : b;
@@ -161,14 +183,14 @@ WK_HOT void add_edge(const wk_tile *tile, const wk_point *a, const wk_point *b)
     walk w;
     w.width = (uint32_t)rightmost - (uint32_t)leftmost;
     w.depth = (uint32_t)to->y - (uint32_t)from->y;
-    w.rise = w.width ? wk_divide((uint64_t)w.depth << 30, w.width) : 0;
-    w.run = w.depth ? wk_divide((uint64_t)w.width << 30, w.depth) : 0;
+    w.down_per_across = w.width ? wk_divide((uint64_t)w.depth << 30, w.width) : 0;
+    w.across_per_down = w.depth ? wk_divide((uint64_t)w.width << 30, w.depth) : 0;
     w.sign = a->x <= b->x ? 1 : -1;
     w.step = from->x <= to->x ? 1 : -1;
 
     /* Go down to the tile. */
     int32_t y = wk_max(from->y, top);
-    w.across = to->y < top ? w.width : times((uint32_t)y - (uint32_t)from->y, w.run);
+    w.across = to->y < top ? w.width : times((uint32_t)y - (uint32_t)from->y, w.across_per_down);
     int32_t x = (int32_t)((uint32_t)from->x + (uint32_t)w.step * w.across);
     if (topmost && from->y < top)
         shade_from_above(tile, from->x, x, w.sign);
@@ -235,14 +257,14 @@ static uint32_t ink_tile(const wk_tile *tile, uint32_t inside)
     return inside;
 }
 
-/* An upright rectangle whose sides lie between pixels has no smooth edge, and is only a fill. */
+/* A rectangle whose sides all lie between pixels has no smooth edge, and is only a fill. */
 static bool fill_if_crisp(const wk_ink *ink, const wk_point *points, uint32_t count)
 {
     if (count != 4)
         return false;
     const wk_point *a = &points[0];
     const wk_point *b = &points[2];
-    /* Of the two other corners, one must be level with a, and one level with b. */
+    /* Of the two other corners, one must be in the row of a, and one in the row of b. */
     const wk_point *beside_a = points[1].y == a->y ? &points[1] : &points[3];
     const wk_point *beside_b = points[1].y == a->y ? &points[3] : &points[1];
     if (beside_a->x != b->x || beside_a->y != a->y || beside_b->x != a->x || beside_b->y != b->y ||

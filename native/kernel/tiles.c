@@ -9,7 +9,7 @@ WK_HOT void start_tile(wk_tile *tile, int32_t left, int32_t top)
     tile->box.bottom = wk_min(top + WK_TILE_HEIGHT, tile->all.bottom);
 }
 
-/* The last side of a block that is not past `at`, if there is one at `corner`. */
+/* Rounds `at` down to the grid of blocks that starts at `corner`. */
 WK_INLINE int32_t round_down(int32_t at, int32_t corner)
 {
     return at - ((at - corner) & (WK_BLOCK - 1));

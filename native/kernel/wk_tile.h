@@ -7,7 +7,8 @@
  *           ^   ^   ^          the shape and not the box around it.
  *        edge solid edge
  *
- * A set of blocks in a band is a word with a bit for each.
+ * A set of blocks in a band is a word with a bit for each. (WK_TILE in wk.h is another thing: it
+ * belongs to the index buffer.)
  *
  * Points are in fine units, of which a pixel has 256. For such a place, `x >> 8` is the pixel that
  * it lies in: unlike a division, the shift rounds a negative number down too. */
@@ -24,9 +25,11 @@
 
 /* The workspace. Between calls all of it is zero, but for `coverage`. */
 typedef struct __attribute__((may_alias)) wk_work {
-    uint16_t cells[WK_TILE_WIDTH * (WK_TILE_HEIGHT + 1)]; /* a number for each pixel */
-    uint16_t shade[WK_TILE_WIDTH];                        /* see polygons.c */
-    uint32_t edges[WK_BANDS], solid[WK_BANDS];
+    /* For each pixel: a line's greatest coverage so far, or a polygon's change of shade from the
+     * pixel above. There is one spare row, as a polygon also writes to the cell below a pixel. */
+    uint16_t cells[WK_TILE_WIDTH * (WK_TILE_HEIGHT + 1)];
+    uint16_t shade[WK_TILE_WIDTH];             /* a polygon's sum of those changes, by column */
+    uint32_t edges[WK_BANDS], solid[WK_BANDS]; /* the blocks that are partly and wholly covered */
     uint8_t coverage[WK_BLOCK][WK_TILE_WIDTH]; /* of the edge blocks in the band being drawn */
 } wk_work;
 _Static_assert(sizeof(wk_work) <= sizeof(wk_workspace), "a tile fits the workspace");
@@ -40,8 +43,8 @@ typedef struct wk_tile {
     wk_box box; /* this tile */
 } wk_tile;
 
-/* Given the ink, goes to the first tile of a shape that reaches `margin` fine units beyond some
- * points, and then to each of the others, column by column. False if there is none. */
+/* These go to the first tile of a shape that reaches `margin` fine units beyond some points, and
+ * then to each of the others, column by column. False if there is none. Set `tile->ink` first. */
 bool wk_first_tile(wk_tile *tile, wk_workspace *workspace, const wk_point *points, uint32_t count,
                    int32_t margin);
 bool wk_next_tile(wk_tile *tile);

@@ -73,10 +73,11 @@ class Pen:
     def scroll(self, area: Area, x: int, y: int, dx: float, dy: float) -> None:
         """Move the picture and the stencil within an area that counts from (x, y)."""
         try:
-            if _scroll(self.c, id(area), x, y, dx, dy):
+            if type(dx) is type(dy) is int and _scroll(self.c, id(area), x, y, dx, dy):
                 return
-        except (TypeError, OverflowError):
-            pass  # They are not all small ints, so they are made such.
+        except OverflowError:
+            pass
+        # The numbers are not all small ints, so they are rounded and brought within the picture.
         visible = self.picture.bounds.intersect(as_rect(area).moved(x, y))
         dx, dy = whole(dx), whole(dy)
         if abs(dx) < visible.width and abs(dy) < visible.height:

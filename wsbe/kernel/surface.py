@@ -87,9 +87,6 @@ class Surface:
     def trim(self, clip: Rect, mask: "Surface", x: int, y: int) -> None:
         lib.wk_trim(self.c, clip, mask.c, x, y)
 
-    def scroll(self, area: Rect, dx: int, dy: int) -> None:
-        lib.wk_scroll(self.c, area, dx, dy)
-
     def stretch(self, clip: Rect, area: Rect, source: "Surface", middle: Rect) -> None:
         lib.wk_stretch(self.c, clip, area, source.c, middle)
 

@@ -16,6 +16,7 @@ from wsbe.ui.shapes import Coverage
 from wsbe.ui.theme import DEFAULT, Theme
 
 Align = Literal["left", "center", "right"]
+NOWHERE = Rect(0, 0, 0, 0)
 
 
 class Painter:
@@ -71,7 +72,7 @@ class Painter:
     def fill(self, area: Area, color: int, opacity: float = 1.0) -> None:
         """Fill a rectangle."""
         visible, value = self._visible(area), premultiplied(color, opacity)
-        if not (visible.width and visible.height):
+        if visible is NOWHERE:
             return
         if value >= OPAQUE:
             self.picture.fill(visible, value)
@@ -191,4 +192,6 @@ class Painter:
     def _visible(self, area: Area) -> Rect:
         """The part of an area that may be drawn, in the picture's space."""
         x, y, width, height = whole_area(area)
-        return self.clip.intersect((x + self.x, y + self.y, width, height))
+        visible = self.clip.intersect((x + self.x, y + self.y, width, height))
+        # An empty result may lie too far off for the kernel's integers.
+        return visible if visible.width and visible.height else NOWHERE

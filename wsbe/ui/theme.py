@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -82,9 +83,6 @@ class _Fields(_Colors, _Measures):
 class Theme(_Fields):
     """Colours are 0xRRGGBB and measures are in pixels. Give those that differ from the default."""
 
-    usual_font: Font
-    """What `font()` returns, kept for the painter, which needs it for nearly every text."""
-
     def __init__(self, **values: Any) -> None:
         known = [each.name for each in dataclasses.fields(self)]
         for name in values.keys() - known:
@@ -97,8 +95,7 @@ class Theme(_Fields):
             except InputError as error:
                 raise InputError(f"the theme's {name}: {error}") from None
         object.__setattr__(self, "cursors", MappingProxyType(dict(self.cursors)))
-        # A size that no font can have is refused now, and not at the first text.
-        object.__setattr__(self, "usual_font", self.font())
+        self.font()  # A size that no font can have is refused now, not at the first text.
 
     def __setattr__(self, name: str, value: object) -> None:
         raise dataclasses.FrozenInstanceError(f"{name}: {HOW_TO_CHANGE}")
@@ -110,6 +107,11 @@ class Theme(_Fields):
     def font(self, size: int | None = None, bold: bool = False) -> Font:
         """Its typeface at `FONT_SIZE` or at another size. A bitmap font has only its own."""
         return self.typeface.variant(self.FONT_SIZE if size is None else size, bold)
+
+    @cached_property
+    def usual_font(self) -> Font:
+        """What `font()` returns, kept for the painter, which needs it for nearly every text."""
+        return self.font()
 
 
 def _with_font_size(values: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,10 @@
+from dataclasses import dataclass
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
-from wsbe import InputError, Painter, Rect
+from wsbe import InputError, Painter, Rect, Theme
 from wsbe.kernel.surface import Format, Surface
 
 SKIN = np.arange(1, 10, dtype=np.uint32).reshape(3, 3)
@@ -38,6 +41,7 @@ def test_the_middle_must_lie_in_the_image(middle):
         ((1, 0, 6, 7), 2, -1),
         ([1, 0, 6, 7], 2, -1),
         ((1.2, 0, 5.9, np.int64(7)), 2.2, np.float32(-1)),
+        ((1, 0, 6, 7), np.float32(1.6), Fraction(-2, 3)),
         ((-(10**12), -(10**30), 10**12 + 7, 10**30 + 7), 2, -1),
     ],
 )
@@ -53,6 +57,29 @@ def test_a_scroll_takes_any_numbers_and_stays_within_the_clip(area, dx, dy):
 def test_a_scroll_refuses_what_is_no_number_or_area(area, dx):
     with pytest.raises(InputError):
         new_painter().scroll(area, dx, 0)
+
+
+def test_nothing_is_drawn_or_claimed_far_away():
+    painter, far = new_painter(), (2**31, 1, 40, 30)
+    painter.claim(far)
+    painter.text(far, "Hi")
+    painter.within(far).text((0, 0, 40, 30), "Hi")
+    painter.within(far).scroll((0, 0, 40, 30), 1, 1)
+    assert not painter.picture.array.any()
+    assert not painter.stencil.array.any()
+
+
+def test_a_theme_with_fields_of_its_own_writes_text():
+    @dataclass(frozen=True)
+    class Warned(Theme):
+        WARNING: int = 0xFFAA00
+
+    plain, warned = new_painter(), new_painter()
+    warned.theme = Warned()
+    for painter in plain, warned:
+        painter.text((0, 0, 20, 9), "H")
+    assert warned.picture.array.any()
+    np.testing.assert_array_equal(warned.picture.array, plain.picture.array)
 
 
 def test_scrolling_moves_the_stencil_with_the_picture():
