@@ -74,3 +74,6 @@ class Rect(NamedTuple):
         """The smallest rectangle that covers both."""
         x, y = min(self.x, other.x), min(self.y, other.y)
         return Rect(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
+
+
+NOWHERE = Rect(0, 0, 0, 0)

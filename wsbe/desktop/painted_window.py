@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import Area, as_rect
 from wsbe.desktop import leftovers, outline
 from wsbe.desktop.backing import Backing
@@ -17,7 +17,7 @@ from wsbe.desktop.window_layer import WindowLayer, checked
 from wsbe.ui.attribute import ThemeColor
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.color import alpha_of
-from wsbe.ui.element import NOWHERE, Element
+from wsbe.ui.element import Element
 from wsbe.ui.frame import Border, Frame, new_frame
 from wsbe.ui.listener import Child
 from wsbe.ui.painter import Painter

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from wsbe.kernel.binding import NULL, address_of, copy_of, keeping, lib, new
 from wsbe.kernel.surface import Surface
 
 MAX_LAYERS = 0xFFFF
-NOWHERE = Rect(0, 0, 0, 0)
 
 
 class Look(NamedTuple):

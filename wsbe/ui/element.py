@@ -8,13 +8,12 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import Area, as_rect
 from wsbe.ui.boxes import State
 from wsbe.ui.listener import Child, Listener
 from wsbe.ui.painter import Painter
 
-NOWHERE = Rect(0, 0, 0, 0)
 """The rectangle of an element that is hidden, or has not been placed yet."""
 CROWD = 64
 """With more children than this, numpy finds the ones that a repaint meets."""

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from fakeos.errors import InputError
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import Area, as_rect, whole, whole_area
 from wsbe.kernel.pen import LARGEST, Pen, Points
 from wsbe.kernel.surface import Format, Surface
@@ -16,7 +16,6 @@ from wsbe.ui.shapes import Coverage
 from wsbe.ui.theme import DEFAULT, Theme
 
 Align = Literal["left", "center", "right"]
-NOWHERE = Rect(0, 0, 0, 0)
 
 
 class Painter:

@@ -15,12 +15,11 @@ from types import MappingProxyType
 
 import numpy as np
 
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import as_rect
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui.boxes import State
 from wsbe.ui.color import premultiplied
-from wsbe.ui.element import NOWHERE
 from wsbe.ui.frame import EDGE_CURSORS, Border, Frame, FramePart, Part
 from wsbe.ui.painter import Painter
 from wsbe.ui.theme import Theme

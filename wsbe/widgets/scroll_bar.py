@@ -2,10 +2,10 @@
 
 from typing import Protocol
 
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from fakeos.mouse import Button
 from wsbe.input.mouse_events import MouseDown, MouseEvent, MouseMove
-from wsbe.ui.element import NOWHERE, Element
+from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
 
 MIN_THUMB = 24

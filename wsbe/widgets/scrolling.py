@@ -1,10 +1,10 @@
 """The base of everything that scrolls, and a view that scrolls any element."""
 
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import Area, as_rect, whole
 from wsbe.input.key_events import Modifier
 from wsbe.input.mouse_events import Wheel
-from wsbe.ui.element import NOWHERE, Element
+from wsbe.ui.element import Element
 from wsbe.ui.listener import Child, Listener
 from wsbe.ui.painter import Painter
 from wsbe.widgets.scroll_bar import ScrollBar
