@@ -77,3 +77,4 @@ class Rect(NamedTuple):
 
 
 NOWHERE = Rect(0, 0, 0, 0)
+"""The rectangle of something that is hidden, or has not been placed yet."""

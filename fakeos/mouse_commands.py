@@ -28,6 +28,8 @@ NAK = 0xFE
 ERROR = 0xFC
 """The reply to a second such byte in a row."""
 SELF_TEST_PASSED = 0xAA
+RECONNECTED = bytes((SELF_TEST_PASSED, 0))
+"""What a mouse sends, unasked, when it is plugged in."""
 
 ARGUMENTS = {
     Command.SET_RESOLUTION: (0, 1, 2, 3),

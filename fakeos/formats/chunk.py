@@ -74,6 +74,10 @@ class Header(NamedTuple):
         return Mode.parse(self.mode or DEFAULT_MODE, self.pitch, self.order or "bgr")
 
 
+FIRST_BYTE = rb"[\x08-\x0f\x18-\x1f\x28-\x2f\x38-\x3f]"
+"""As a regular expression, the bytes that `could_start_packet`."""
+
+
 def could_start_packet(byte: int) -> bool:
     """Whether it has bit 3 and neither overflow bit, as nearly every first byte has."""
     return byte & 0xC8 == 0x08

@@ -10,7 +10,7 @@ from fakeos.formats.chunk import Device, Entry, Header
 from fakeos.formats.controller import KEYBOARD, MOUSE
 from fakeos.formats.handshake import Handshake
 from fakeos.formats.source import Source
-from fakeos.mouse_commands import ACK, SELF_TEST_PASSED
+from fakeos.mouse_commands import ACK, RECONNECTED, SELF_TEST_PASSED
 from fakeos.mouse_encoder import ALWAYS_SET, MAIN_BUTTONS
 
 MOST_BEFORE_PACKETS = 10_000
@@ -91,7 +91,7 @@ class _Multiplexer:
             self._source.note(line, "a second port, with no handshake to tell its ID, is not read")
             data = self._held[port] = b""
         is_packet = protocol is not None and bool(data[0] & ALWAYS_SET)
-        if is_packet and len(data) < (4 if protocol else 3) and data != b"\xaa\0":
+        if is_packet and len(data) < (4 if protocol else 3) and data != RECONNECTED:
             return b""
         self._held[port] = b""
         if not is_packet or len(data) < 3:

@@ -7,9 +7,8 @@ from random import Random
 
 from fakeos.errors import InputError
 from fakeos.formats.chunk import Chunk, Device
-from fakeos.mouse_commands import ACK, SELF_TEST_PASSED
+from fakeos.mouse_commands import ACK, RECONNECTED
 
-RECONNECTED = bytes((SELF_TEST_PASSED, 0))
 MOST_LISTED = 8
 
 

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fakeos.formats.chunk import could_start_packet
+from fakeos.formats.chunk import FIRST_BYTE, could_start_packet
 
-_START = rb"[\x08-\x0f\x18-\x1f\x28-\x2f\x38-\x3f]"
 _ANY = rb"(?:%b..|[\x48-\x4f\x58-\x5f\x68-\x6f\x78-\x7f\x88-\x8f\x98-\x9f\xa8-\xaf\xb8-\xbf]..)"
-_ANY %= _START
+_ANY %= FIRST_BYTE
 _GENTLE = (
     rb"(?:[\x08-\x0f][\0-\x7f][\0-\x7f]|[\x18-\x1f][\x80-\xff][\0-\x7f]"
     rb"|[\x28-\x2f][\0-\x7f][\x80-\xff]|[\x38-\x3f][\x80-\xff][\x80-\xff])"
@@ -21,7 +20,7 @@ _GENTLE_PACKET = re.compile(_GENTLE + _WHEEL + b"?")
 _GENTLE_RUNS = [re.compile(b"(?:%b)+" % packet) for packet in (_GENTLE, _GENTLE + _WHEEL)]
 _ANY_RUNS = [
     re.compile(b"(?:%b){4,}|^(?:%b)+(?=.{0,3}\\Z)" % (packet, packet), re.DOTALL)
-    for packet in (_START + b"..", _START + b"..[\\0-\\x3f\\x41\\x7f\\xe0-\\xff]")
+    for packet in (FIRST_BYTE + b"..", FIRST_BYTE + b"..[\\0-\\x3f\\x41\\x7f\\xe0-\\xff]")
 ]
 
 
@@ -44,7 +43,7 @@ def only_first_bytes(data: bytes) -> bool:
 
 def polled_size(data: bytes) -> int | None:
     """The size of the first packets, if `fa` follows each, as when a driver asks for every one."""
-    for size, packet in ((3, _START + b".."), (4, _START + b".." + _WHEEL)):
+    for size, packet in ((3, FIRST_BYTE + b".."), (4, FIRST_BYTE + b".." + _WHEEL)):
         if re.match(b"(?:%b\xfa){3}" % packet, data, re.DOTALL):
             return size
     return None

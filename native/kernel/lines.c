@@ -26,16 +26,17 @@
 
 typedef struct stroke {
     wk_tile tile;
-    int32_t width; /* in fine units */
-    int32_t reach; /* the distance at which coverage ends */
-    int32_t peak;  /* the most coverage, which is less than 255 in a line thinner than a pixel */
+    int32_t width;  /* in fine units */
+    int32_t margin; /* half of that, rounded up to pixels */
+    int32_t reach;  /* the distance at which coverage ends */
+    int32_t peak;   /* the most coverage, which is less than 255 in a line thinner than a pixel */
 } stroke;
 
 /* The pixels of the tile that the part from a to b may cover, counted from the tile's corner. */
 WK_HOT void box_around(wk_box *box, const stroke *s, const wk_point *a, const wk_point *b)
 {
     const wk_box *tile = &s->tile.box;
-    int32_t margin = (s->width / 2 + WK_FINE - 1) >> 8;
+    int32_t margin = s->margin;
     box->left = wk_max((wk_min(a->x, b->x) >> 8) - margin, tile->left) - tile->left;
     box->top = wk_max((wk_min(a->y, b->y) >> 8) - margin, tile->top) - tile->top;
     box->right = wk_min((wk_max(a->x, b->x) >> 8) + margin + 1, tile->right) - tile->left;
@@ -365,8 +366,9 @@ void wk_line(const wk_pen *pen, const wk_point *points, uint32_t count, int32_t 
              uint32_t color, wk_workspace *workspace)
 {
     stroke s;
+    s.margin = (width / 2 + WK_FINE - 1) >> 8;
     if (width <= 0 || !wk_dip(&s.tile.ink, pen, color) ||
-        !wk_first_tile(&s.tile, workspace, points, count, width / 2))
+        !wk_first_tile(&s.tile, workspace, points, count, s.margin))
         return;
     s.width = width;
     s.reach = width / 2 + WK_FINE / 2;

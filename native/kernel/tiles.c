@@ -21,9 +21,8 @@ bool wk_first_tile(wk_tile *tile, wk_workspace *workspace, const wk_point *point
     wk_box fine = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
     for (uint32_t i = 0; i < count; i++)
         fine = wk_unite(fine, (wk_box){points[i].x, points[i].y, points[i].x, points[i].y});
-    int32_t pixels = (margin + WK_FINE - 1) >> 8;
-    wk_box shape = {(fine.left >> 8) - pixels, (fine.top >> 8) - pixels,
-                    (fine.right >> 8) + pixels + 1, (fine.bottom >> 8) + pixels + 1};
+    wk_box shape = {(fine.left >> 8) - margin, (fine.top >> 8) - margin,
+                    (fine.right >> 8) + margin + 1, (fine.bottom >> 8) + margin + 1};
     wk_box visible = wk_intersect(shape, tile->ink.clip);
 
     tile->work = (wk_work *)workspace;

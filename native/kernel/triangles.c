@@ -101,7 +101,8 @@ WK_HOT plane channel_of(const uint32_t *colors, int shift, const weight *of_b, c
 }
 
 /* The box is not yet clipped, so that no clip changes a rounding. */
-WK_INLINE void set_up(triangle *t, const wk_vertex *v, const uint32_t *colors, int64_t area, int how)
+WK_INLINE void set_up(triangle *t, const wk_vertex *v, const uint32_t *colors, int64_t area,
+                      int how)
 {
     t->a = edge_of(v + 1, v + 2, t->box);
     t->b = edge_of(v + 2, v, t->box);

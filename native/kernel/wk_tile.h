@@ -43,8 +43,8 @@ typedef struct wk_tile {
     wk_box box; /* this tile */
 } wk_tile;
 
-/* These go to the first tile of a shape that reaches `margin` fine units beyond some points, and
- * then to each of the others, column by column. False if there is none. Set `tile->ink` first. */
+/* These go to the first tile of a shape that reaches `margin` pixels beyond some points, and then
+ * to each of the others, column by column. False if there is none. Set `tile->ink` first. */
 bool wk_first_tile(wk_tile *tile, wk_workspace *workspace, const wk_point *points, uint32_t count,
                    int32_t margin);
 bool wk_next_tile(wk_tile *tile);

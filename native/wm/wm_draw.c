@@ -58,7 +58,7 @@ void wk_draw_button(const wk_pen *pen, const wk_button_look *look, const wk_font
                     wk_rect area, const char *text, uint16_t element)
 {
     enum { PADDING = 4 };
-    wk_box box = wk_place(area, 0, 0, wk_place(pen->clip, 0, 0, wk_bounds(pen->picture)));
+    wk_box box = wk_place(area, 0, 0, wk_part(pen->picture, &pen->clip));
     if (wk_empty(box))
         return;
     wk_pen inside;

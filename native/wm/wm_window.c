@@ -99,13 +99,8 @@ void wk_invalidate(wk_window *window, wk_rect area)
     wk_box box = wk_place(area, 0, 0, content);
     if (!window->desktop || wk_empty(box))
         return;
-    if (window->dirty.width > 0) {
-        wk_box dirty = wk_place(window->dirty, 0, 0, content);
-        box.left = wk_min(box.left, dirty.left);
-        box.top = wk_min(box.top, dirty.top);
-        box.right = wk_max(box.right, dirty.right);
-        box.bottom = wk_max(box.bottom, dirty.bottom);
-    }
+    if (window->dirty.width > 0)
+        box = wk_unite(box, wk_place(window->dirty, 0, 0, content));
     wk_set_rect(&window->dirty, wk_rect_of(box));
 }
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from fakeos.clock import MILLISECOND
 from fakeos.formats.chunk import Chunk, Device
+from fakeos.mouse_commands import RECONNECTED
 from fakeos.mouse_encoder import pack
 from wsbe.boot.machine import Machine, Snapshot
 from wsbe.boot.system import DEAD, BootedSystem
@@ -35,7 +36,6 @@ class Send(NamedTuple):
 
 
 Input = Sequence[Send]
-HOT_PLUG = b"\xaa\x00"
 
 
 def wait(milliseconds: int) -> Send:
@@ -113,7 +113,7 @@ class Rig:
             if device is Device.KEYBOARD:
                 system.take_key(data)
             else:
-                plug = data if data == HOT_PLUG else b""
+                plug = data if data == RECONNECTED else b""
                 system.take_mouse(Packet(0, data, self.protocol, data=plug))
             self._heed_failure(sends)
             with system.watching():

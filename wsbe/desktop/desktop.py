@@ -8,7 +8,7 @@ import numpy as np
 from fakeos.clock import Clock
 from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import as_rect, whole
 from wsbe.desktop.aim import aim_at
 from wsbe.desktop.input_manager import InputManager
@@ -63,7 +63,7 @@ class Desktop:
         self._standard_frame = standard_frame
         self._cursor_asked: Cursor | None = None
         self._hot_spot = (0, 0)
-        self._cursor_layer = self.screen.add(Look(Rect(0, 0, 0, 0), level=Level.CURSOR))
+        self._cursor_layer = self.screen.add(Look(NOWHERE, level=Level.CURSOR))
         self._wallpaper_layer = 0
         self._has_own_background = False
         self.stack.policy = policy(self)

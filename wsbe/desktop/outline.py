@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fakeos.errors import InputError
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes
 from wsbe.ui.frame import Frame
@@ -62,7 +62,7 @@ def of_window(
 
 
 def of_shape(shape: Coverage, shadow: bool) -> Outline:
-    return _outline(_masks(shape, shadow), Rect(0, 0, 0, 0))
+    return _outline(_masks(shape, shadow), NOWHERE)
 
 
 def of_rectangle(width: int, height: int, radius: int, shadow: bool) -> Outline:

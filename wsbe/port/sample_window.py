@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fakeos.geometry import Rect
+from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import Area, as_rect
 from wsbe.desktop.backing import Backing
 from wsbe.desktop.snap import Snap
@@ -81,7 +81,7 @@ class SampleWindow:
     def drawn_without_buttons(self) -> Array:
         places = [button.rect for button in self.buttons]
         for button in self.buttons:
-            button.place(Rect(0, 0, 0, 0))
+            button.place(NOWHERE)
         picture = self.drawn(self.window)
         for button, place in zip(self.buttons, places, strict=True):
             button.place(place)

@@ -12,8 +12,7 @@ from enum import Enum
 from math import log2
 from typing import NamedTuple
 
-from fakeos.formats.faults import RECONNECTED
-from fakeos.mouse_commands import ACK
+from fakeos.mouse_commands import ACK, RECONNECTED
 from fakeos.mouse_encoder import ALWAYS_SET, MAIN_BUTTONS, X_SIGN, Y_SIGN
 from fakeos.scancodes import EXTENDED, SET1_RELEASE
 from wsbe.kernel.decoder import packet_size

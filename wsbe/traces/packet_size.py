@@ -8,6 +8,7 @@ from fakeos.formats import likeness
 from fakeos.formats.chunk import Device, Entry, could_start_packet
 from fakeos.formats.foreign import USB_ROUTE
 from fakeos.formats.source import Source
+from fakeos.mouse_commands import RECONNECTED
 from fakeos.mouse_encoder import ALWAYS_SET
 from wsbe.kernel.decoder import OVERFLOW, PROTOCOLS, Decoder, packet_size
 
@@ -118,7 +119,7 @@ def cut_packet(data: bytes, protocol: int) -> int:
     """How many bytes at the start are a packet's tail that the decoder would take for a packet."""
     size = packet_size(protocol)
     data = data[: 12 * size]
-    if len(data) < 4 * size or not measure(data, protocol).misfit or data.startswith(b"\xaa\0"):
+    if len(data) < 4 * size or not measure(data, protocol).misfit or data.startswith(RECONNECTED):
         return 0
     for cut in range(1, size):
         if all(map(could_start_packet, data[cut::size])):

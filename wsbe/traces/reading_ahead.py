@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from fakeos.formats.chunk import could_start_packet
+from fakeos.formats.chunk import FIRST_BYTE, could_start_packet
+from fakeos.mouse_commands import RECONNECTED
 from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.kernel.decoder import HOT_PLUG, PROTOCOLS, SILENCE_MS, Decoder, Packet, packet_size
 from wsbe.traces.framing import OVERFLOWS, Cause, Hand, Piece, likeliest
@@ -20,9 +21,8 @@ LONGEST = 256
 SILENCE = 2000 * SILENCE_MS
 
 
-_FIRST = rb"[\x08-\x0f\x18-\x1f\x28-\x2f\x38-\x3f]"
 _PLAIN_RUNS = {
-    protocol: re.compile(b"(?:%b..%b)++" % (_FIRST, fourth), re.DOTALL)
+    protocol: re.compile(b"(?:%b..%b)++" % (FIRST_BYTE, fourth), re.DOTALL)
     for protocol, fourth in ((0, b""), (3, b"."), (4, rb"[\0-\x3f]"))
 }
 """Packets whose meaning does not depend on those before them."""
@@ -202,7 +202,7 @@ def sent_packets(stretch: Stretch) -> Iterator[tuple[int, Piece, Packet | None]]
     for piece in stretch.pieces or ():
         data, protocol, packet = piece.packet, piece.hand.protocol, None
         if piece.cause is Cause.HOT_PLUG:
-            packet = Packet(0, b"", 0, b"", b"\xaa\0", None, HOT_PLUG)
+            packet = Packet(0, b"", 0, b"", RECONNECTED, None, HOT_PLUG)
         elif data:
             # With one overflow bit, and not as `aa 00`, the decoder takes any packet as it is.
             plain = bytes((data[0] & 0x3F | 0x40,)) + data[1:] if data[0] & OVERFLOWS else data

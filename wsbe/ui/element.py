@@ -14,7 +14,6 @@ from wsbe.ui.boxes import State
 from wsbe.ui.listener import Child, Listener
 from wsbe.ui.painter import Painter
 
-"""The rectangle of an element that is hidden, or has not been placed yet."""
 CROWD = 64
 """With more children than this, numpy finds the ones that a repaint meets."""
 

@@ -86,12 +86,11 @@ class Font:
 
     def line(self, text: str) -> Line:
         """Lay a line of text out."""
-        try:
-            return self._short_lines[text]
-        except (KeyError, TypeError):
-            pass
         if not isinstance(text, str):
             raise InputError(f"text {text!r}: must be a str")
+        # Every text that is drawn comes here, and a dict answers sooner than an lru_cache.
+        if line := self._short_lines.get(text):
+            return line
         if len(text) > SHORT_LINE:
             return self._long_line(text)
         if len(self._short_lines) == SHORT_LINES:

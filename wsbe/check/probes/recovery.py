@@ -4,7 +4,7 @@ These give only advice: such bytes are rare, and Linux fails four of them too.
 """
 
 from fakeos.clock import MILLISECOND
-from wsbe.check import rig as rigs
+from fakeos.mouse_commands import RECONNECTED
 from wsbe.check.probe import (
     CannotTell,
     Fault,
@@ -136,7 +136,7 @@ HALF_PACKET = Probe(
 
 def _hot_plug(subject: Subject) -> Fault | None:
     for patience in PLUG_PATIENCE_MS:
-        plug = Send(rigs.HOT_PLUG, patience * MILLISECOND)
+        plug = Send(RECONNECTED, patience * MILLISECOND)
         with subject.rig.running([plug]) as machine:
             if machine.controller.setup.reporting:
                 return None
