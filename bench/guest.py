@@ -14,9 +14,8 @@ from PIL import Image
 
 from bench.harness import Against, Comparison, timed
 from bench.scenes import DRAG_TRACE
-from fakeos.formats.chunk import Chunk, Device, Header
 from fakeos.video import DEFAULT_MODE, Mode
-from tests.wsbe.play.sessions import replay
+from tests.support.sessions import replay
 from wsbe.base.native_sources import NATIVE
 from wsbe.base.workspace import Workspace
 from wsbe.guest import libraries
@@ -27,6 +26,7 @@ from wsbe.guest.system import Guest
 from wsbe.guest.toolchain import Toolchain
 from wsbe.play.outputs import Outputs
 from wsbe.play.player import Player
+from wsbe.traces.formats.chunk import Chunk, Device, Header
 
 MODE = Mode.parse(DEFAULT_MODE, order="rgb")
 DIRECT = NATIVE / "bench" / "guest_direct.c"

@@ -10,7 +10,7 @@ import numpy as np
 import wsbe
 from bench.harness import Against, Comparison, timed
 from fakeos.host.sdl_display import SdlDisplay
-from tests.xvfb import XServer, x_server
+from tests.support.xvfb import XServer, x_server
 from wsbe.play.monitor import Monitor, Viewer
 
 MODES = ("640x480x16", "1024x768x32", "1920x1080x24", "3840x2160x32")

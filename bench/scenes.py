@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 import wsbe
-from fakeos.formats.chunk import Device
 from fakeos.geometry import Rect
 from fakeos.mouse_encoder import encode
 from fakeos.video import Mode
 from wsbe.kernel.decoder import Decoder
 from wsbe.traces import open_trace
+from wsbe.traces.formats.chunk import Device
 
 SEED = int(os.environ.get("WSBE_BENCH_SEED", "2027"))
 """The kernel is tuned on seeds below 100, and reported on this one."""

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tests.test_docs import blocks
-from tests.tools import ROOT
+from tests.support.manual import blocks
+from tests.support.tools import ROOT
 
 DOCS = ROOT / "docs"
 SOURCE = "\n\n".join(blocks(DOCS / "design.md", "python"))

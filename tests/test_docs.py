@@ -10,14 +10,11 @@ import pytest
 
 import wsbe
 import wsbe.three
-from tests.tools import DATA, ROOT, run_wsbe
-from tests.wsbe.boot.kernels import need_qemu
+from tests.support.kernels import need_qemu
+from tests.support.manual import blocks
+from tests.support.tools import DATA, ROOT, run_wsbe
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.tools import DATA, ROOT, need
+from tests.support.tools import DATA, ROOT, need
 
 REFERENCE = DATA / "reference"
 

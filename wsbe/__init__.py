@@ -14,10 +14,23 @@ from fakeos.mouse import Button as MouseButton
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.policy import Policy
 from wsbe.desktop.roles import Role
+from wsbe.desktop.shell.floating import Floating
+from wsbe.desktop.shell.standard_frame import StandardFrame
+from wsbe.desktop.simulator import Simulator
 from wsbe.desktop.snap import Snap
+from wsbe.desktop.themes import load as load_theme
 from wsbe.desktop.window import Window
-from wsbe.input.key_events import KeyDown, KeyEvent, KeyUp, Modifier
-from wsbe.input.mouse_events import (
+from wsbe.ui import cursors, shapes
+from wsbe.ui.boxes import BoxKind, State
+from wsbe.ui.canvas import Canvas
+from wsbe.ui.cursors import Cursor
+from wsbe.ui.element import Element
+from wsbe.ui.font import Font, fixed_font, font, load_font
+from wsbe.ui.frame import Border, Frame, FramePart, Part
+from wsbe.ui.grab import Grab
+from wsbe.ui.key_events import KeyDown, KeyEvent, KeyUp, Modifier
+from wsbe.ui.listener import Listener
+from wsbe.ui.mouse_events import (
     Click,
     DoubleClick,
     MouseDown,
@@ -28,19 +41,6 @@ from wsbe.input.mouse_events import (
     MouseUp,
     Wheel,
 )
-from wsbe.shell.floating import Floating
-from wsbe.shell.standard_frame import StandardFrame
-from wsbe.simulator import Simulator
-from wsbe.themes import load as load_theme
-from wsbe.ui import cursors, shapes
-from wsbe.ui.boxes import BoxKind, State
-from wsbe.ui.canvas import Canvas
-from wsbe.ui.cursors import Cursor
-from wsbe.ui.element import Element
-from wsbe.ui.font import Font, fixed_font, font, load_font
-from wsbe.ui.frame import Border, Frame, FramePart, Part
-from wsbe.ui.grab import Grab
-from wsbe.ui.listener import Listener
 from wsbe.ui.painter import Painter
 from wsbe.ui.sliced_frame import SlicedFrame
 from wsbe.ui.theme import DEFAULT as theme
@@ -50,41 +50,41 @@ if TYPE_CHECKING:
     from wsbe.boot.failure import OSFailed
     from wsbe.boot.player import BootedOS
     from wsbe.client import connect
-    from wsbe.shell.menu import MenuItems, open_menu
-    from wsbe.shell.taskbar import Taskbar
+    from wsbe.desktop.shell.menu import MenuItems, open_menu
+    from wsbe.desktop.shell.taskbar import Taskbar
     from wsbe.ui.wallpaper import gradient
-    from wsbe.widgets.button import Button
-    from wsbe.widgets.checkbox import Checkbox
-    from wsbe.widgets.console import Console
-    from wsbe.widgets.label import Label
-    from wsbe.widgets.layout import Column, Row, stretched
-    from wsbe.widgets.list_view import ListView
-    from wsbe.widgets.pressable import Pressable
-    from wsbe.widgets.scrolling import Scrollable, ScrollView
-    from wsbe.widgets.slider import Slider
-    from wsbe.widgets.text_field import TextField
+    from wsbe.ui.widgets.button import Button
+    from wsbe.ui.widgets.checkbox import Checkbox
+    from wsbe.ui.widgets.console import Console
+    from wsbe.ui.widgets.label import Label
+    from wsbe.ui.widgets.layout import Column, Row, stretched
+    from wsbe.ui.widgets.list_view import ListView
+    from wsbe.ui.widgets.pressable import Pressable
+    from wsbe.ui.widgets.scrolling import Scrollable, ScrollView
+    from wsbe.ui.widgets.slider import Slider
+    from wsbe.ui.widgets.text_field import TextField
 
 _LOADED_ON_USE = {
     "connect": "wsbe.client",
     "BootedOS": "wsbe.boot.player",
     "OSFailed": "wsbe.boot.failure",
-    "MenuItems": "wsbe.shell.menu",
-    "open_menu": "wsbe.shell.menu",
-    "Taskbar": "wsbe.shell.taskbar",
+    "MenuItems": "wsbe.desktop.shell.menu",
+    "open_menu": "wsbe.desktop.shell.menu",
+    "Taskbar": "wsbe.desktop.shell.taskbar",
     "gradient": "wsbe.ui.wallpaper",
-    "Button": "wsbe.widgets.button",
-    "Checkbox": "wsbe.widgets.checkbox",
-    "Console": "wsbe.widgets.console",
-    "Label": "wsbe.widgets.label",
-    "Column": "wsbe.widgets.layout",
-    "Row": "wsbe.widgets.layout",
-    "stretched": "wsbe.widgets.layout",
-    "ListView": "wsbe.widgets.list_view",
-    "Pressable": "wsbe.widgets.pressable",
-    "Scrollable": "wsbe.widgets.scrolling",
-    "ScrollView": "wsbe.widgets.scrolling",
-    "Slider": "wsbe.widgets.slider",
-    "TextField": "wsbe.widgets.text_field",
+    "Button": "wsbe.ui.widgets.button",
+    "Checkbox": "wsbe.ui.widgets.checkbox",
+    "Console": "wsbe.ui.widgets.console",
+    "Label": "wsbe.ui.widgets.label",
+    "Column": "wsbe.ui.widgets.layout",
+    "Row": "wsbe.ui.widgets.layout",
+    "stretched": "wsbe.ui.widgets.layout",
+    "ListView": "wsbe.ui.widgets.list_view",
+    "Pressable": "wsbe.ui.widgets.pressable",
+    "Scrollable": "wsbe.ui.widgets.scrolling",
+    "ScrollView": "wsbe.ui.widgets.scrolling",
+    "Slider": "wsbe.ui.widgets.slider",
+    "TextField": "wsbe.ui.widgets.text_field",
 }
 """Loading these at once would slow the start of every script that has no use for them."""
 

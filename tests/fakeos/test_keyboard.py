@@ -2,8 +2,8 @@ import pytest
 
 from fakeos.errors import InputError
 from fakeos.keyboard import Keyboard
-from tests.fakeos.qemu_keys import TRANSCRIPTS, key_event
-from tests.fakeos.transcripts import drain, read_cases, replay
+from tests.support.qemu_keys import TRANSCRIPTS, key_event
+from tests.support.transcripts import drain, read_cases, replay
 
 OF_COMMANDS = ("commands", "disabled")
 """No system can send this keyboard a command, so it takes none."""

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from fakeos.errors import InputError
 from fakeos.mouse import Button, Mouse
-from tests.fakeos.transcripts import departures, drain, read_cases, replay
+from tests.support.transcripts import departures, drain, read_cases, replay
 from wsbe.kernel.decoder import Decoder
 
 QEMU_BUTTONS = {"left": 1, "right": 2, "middle": 4, "side": 8, "extra": 16}

@@ -5,7 +5,7 @@ from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from fakeos.video import Mode
-from tests.painter import FORMATS, as_bytes
+from tests.support.painter import FORMATS, as_bytes
 
 
 @pytest.mark.parametrize(

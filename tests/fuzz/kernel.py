@@ -7,8 +7,8 @@ import shutil
 import subprocess
 import sys
 
-from tests.native.toolchains import SANITIZED, STRICT, TRIALS, kernel_sources, trial_sources
-from tests.tools import ROOT
+from tests.support.toolchains import SANITIZED, STRICT, TRIALS, kernel_sources, trial_sources
+from tests.support.tools import ROOT
 from wsbe.base.native_sources import KERNEL, WM
 
 SECONDS = 60

@@ -13,17 +13,17 @@ from pathlib import Path
 from random import Random
 
 from fakeos.errors import InputError
-from fakeos.formats.faults import FaultPlan, inject
-from fakeos.formats.recognition import FORMATS
-from fakeos.formats.writers import write_recording
-from tests.hands import hand, stream
-from tests.print_styles import random_log
-from tests.tools import DATA
-from tests.trace_texts import TEXTS
+from tests.support.hands import hand, stream
+from tests.support.print_styles import random_log
+from tests.support.tools import DATA
+from tests.support.trace_texts import TEXTS
 from wsbe.traces import open_trace
 from wsbe.traces.cutting import one_by_one
-from wsbe.traces.dump import dump_lines
-from wsbe.traces.listing import examine, info_lines
+from wsbe.traces.diagnosing.dump import dump_lines
+from wsbe.traces.diagnosing.listing import examine, info_lines
+from wsbe.traces.formats.faults import FaultPlan, inject
+from wsbe.traces.formats.recognition import FORMATS
+from wsbe.traces.formats.writers import write_recording
 
 HANG_S = 30
 PATTERNS = [

@@ -4,8 +4,8 @@ The export, the corpus, the program and any input that fails stay in build/fuzz/
 """
 
 from tests.fuzz.kernel import main
-from tests.native.toolchains import TRIALS
-from tests.tools import ROOT
+from tests.support.toolchains import TRIALS
+from tests.support.tools import ROOT
 from wsbe import port
 
 

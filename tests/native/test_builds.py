@@ -2,12 +2,12 @@
 
 import re
 from functools import cache
-from itertools import product
 
 import pytest
 
-from tests.native.stack_depth import stack_depths
-from tests.native.toolchains import (
+from tests.support.stack_depth import stack_depths
+from tests.support.toolchains import (
+    MATRIX,
     TARGETS,
     Build,
     inspect,
@@ -29,7 +29,6 @@ USUAL = [
     Build("riscv64", "clang", "-Os"),
     Build("riscv64", "gcc", "-Os"),  # The readiest of all to copy a struct by memcpy.
 ]
-MATRIX = [Build(*row) for row in product(TARGETS, ["gcc", "clang"], ["-O0", "-O2", "-Os"])]
 
 
 def each(builds):

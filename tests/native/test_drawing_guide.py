@@ -5,8 +5,8 @@ import re
 
 import numpy as np
 
-from tests.native.toolchains import STRICT, kernel_sources, run
-from tests.tools import ROOT, need
+from tests.support.toolchains import STRICT, kernel_sources, run
+from tests.support.tools import ROOT, need
 from wsbe import Painter
 from wsbe.base.native_sources import KERNEL, NATIVE
 from wsbe.kernel.surface import Format, Surface

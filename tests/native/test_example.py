@@ -10,26 +10,15 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.native.toolchains import cross_gcc, run
-from tests.tools import DATA, need, run_wsbe
-from tests.wsbe.boot.kernels import grub_disk, need_qemu
+from tests.support.example import export_example, make
+from tests.support.kernels import grub_disk
+from tests.support.toolchains import cross_gcc
+from tests.support.tools import DATA, need, run_wsbe
 from wsbe.base.native_sources import NATIVE
 
 READY = "# mouse ready"
 PATIENCE = 40
 full = pytest.mark.full
-
-
-def export_example(folder):
-    need_qemu()
-    need("make", package="make")
-    assert run_wsbe("port", "export", folder / "my os").returncode == 0
-    return folder / "my os" / "example"
-
-
-def make(example, program, *settings):
-    run("make", "-C", example, "CFLAGS=-O2 -Wall -Wextra -Werror", f"{program}.elf", *settings)
-    return example / f"{program}.elf"
 
 
 @pytest.fixture(scope="module")

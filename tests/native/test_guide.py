@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.native.toolchains import Build, kernel_sources, link, run
-from tests.tools import need, need_file
-from tests.wsbe.boot.kernels import grub_disk, need_qemu
+from tests.support.kernels import grub_disk, need_qemu
+from tests.support.toolchains import Build, kernel_sources, link, run
+from tests.support.tools import need, need_file
 from wsbe.base.native_sources import KERNEL, NATIVE
 
 GUIDE = (NATIVE / "PORTING.md").read_text()

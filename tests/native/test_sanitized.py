@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.fuzz.kernel import fuzz, kernel_target
-from tests.native.toolchains import (
+from tests.support.toolchains import (
     SANITIZED,
     STRICT,
     kernel_sources,

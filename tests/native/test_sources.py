@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.native.toolchains import run
-from tests.tools import need
+from tests.support.toolchains import run
+from tests.support.tools import need
 from wsbe.base.native_sources import KERNEL, NATIVE
 
 

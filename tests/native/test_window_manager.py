@@ -8,12 +8,11 @@ import pytest
 from PIL import Image
 
 import wsbe
-from fakeos.formats.chunk import Header
 from tests.fuzz.kernel import fuzz
 from tests.fuzz.window_manager import trial_sources
-from tests.native.stack_depth import stack_depths
-from tests.native.test_builds import MATRIX
-from tests.native.toolchains import (
+from tests.support.stack_depth import stack_depths
+from tests.support.toolchains import (
+    MATRIX,
     SANITIZED,
     STRICT,
     TRIALS,
@@ -23,12 +22,12 @@ from tests.native.toolchains import (
     need_sanitizers,
     run,
 )
-from tests.tools import ROOT, need, run_wsbe
+from tests.support.tools import THEMES, need, run_wsbe
 from wsbe import port
 from wsbe.play.recorder import recording
+from wsbe.traces.formats.chunk import Header
 
 SEEDS = 30
-THEMES = ROOT / "tests" / "wsbe" / "port" / "themes"
 PLAINEST = Build("i386", "gcc", "-Os")
 USUAL = [PLAINEST]
 

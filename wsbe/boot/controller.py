@@ -8,11 +8,11 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fakeos.formats.chunk import Device
 from fakeos.mouse_commands import ARGUMENTS as COMMANDS_WITH_ARGUMENT
 from fakeos.mouse_commands import KNOCKS, Command
 from fakeos.scancodes import EXTENDED, PAUSE_PREFIX, SCANCODES, SET1_RELEASE, SET2_RELEASE, SYSRQ
 from wsbe.boot.qemu import Qemu
+from wsbe.traces.formats.chunk import Device
 
 ARGUMENTS = (
     *("-global", "i8042.extended-state=off"),  # With it on, only one byte could wait.

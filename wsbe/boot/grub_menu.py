@@ -4,8 +4,8 @@ GRUB polls the BIOS while it waits, which QEMU emulates so slowly that even a co
 seconds would take minutes.
 """
 
-from fakeos.formats.chunk import Device
 from wsbe.boot.machine import Machine
+from wsbe.traces.formats.chunk import Device
 
 TEXT_MEMORY, ROW_BYTES = 0xB8000, 160
 """In VGA's text mode, each of a row's 80 characters is followed by a byte for its colours."""

@@ -12,11 +12,11 @@ import numpy as np
 
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL, SECOND
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Device
 from wsbe.boot.grub_menu import MENU_KEYS, GrubMenu
 from wsbe.boot.key_prompt import ADVICE, KeyPrompt
 from wsbe.boot.machine import Machine, Picture
 from wsbe.boot.twins import Input, move, run_from, stay
+from wsbe.traces.formats.chunk import Device
 
 Progress = Callable[[str], None]
 """Is told, again and again, what the boot is waiting for."""

@@ -3,7 +3,6 @@
 from itertools import islice
 from pathlib import Path
 
-from fakeos.formats.chunk import Device
 from wsbe.base.arguments import microseconds
 from wsbe.boot import readiness
 from wsbe.boot.key_prompt import asks_for_a_key
@@ -13,6 +12,7 @@ from wsbe.boot.settling import DEFAULT_SETTLE, measure_settle
 from wsbe.boot.system import BootedSystem
 from wsbe.play.player import Player
 from wsbe.traces import open_trace
+from wsbe.traces.formats.chunk import Device
 
 KEYS_TRIED = 8
 

@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from fakeos.clock import MILLISECOND, SECOND
-from fakeos.formats.chunk import Device
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from wsbe.boot.controller import QUEUE_BYTES
@@ -18,6 +17,7 @@ from wsbe.boot.timer import STALLED, MachineEnded
 from wsbe.kernel.decoder import Packet
 from wsbe.play.resizing import resized
 from wsbe.play.scanner import Scanner
+from wsbe.traces.formats.chunk import Device
 
 REFRESH = SECOND // 50
 SHORTEST_STEP = 251

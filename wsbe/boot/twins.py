@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from fakeos.formats.chunk import Device
 from wsbe.boot.machine import Machine, Picture, Snapshot
 from wsbe.boot.timer import MachineEnded
+from wsbe.traces.formats.chunk import Device
 
 Input = Callable[[Machine], None]
 

@@ -8,7 +8,6 @@ import typer
 from typer import Option
 
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Device, Header
 from wsbe.base.arguments import microseconds
 from wsbe.base.output_files import Kind, appearing, is_standard_output, refuse_same, refuse_to_lose
 from wsbe.base.terminal import warn
@@ -24,6 +23,7 @@ from wsbe.cli.progress import reading
 from wsbe.play.outputs import Outputs
 from wsbe.play.session import Session
 from wsbe.traces import open_trace
+from wsbe.traces.formats.chunk import Device, Header
 
 LONGEST_SETTLE_MS = 60_000
 NO_CURSOR = "no move of the mouse changed the screen; --ready-on or --ready-after spare the wait"

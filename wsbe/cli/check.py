@@ -17,13 +17,13 @@ from fakeos.errors import InputError
 from wsbe.base.output_files import Kind, refuse_same, writing
 from wsbe.base.terminal import printable, warn
 from wsbe.boot import startup
+from wsbe.boot.check import checkup, evidence
+from wsbe.boot.check.checkup import NoCursor, Result
+from wsbe.boot.check.probe import Verdict
+from wsbe.boot.check.probes import PROBES
+from wsbe.boot.check.report import as_json, print_results
 from wsbe.boot.machine import Machine, Picture
 from wsbe.boot.options import BootOptions
-from wsbe.check import checkup, evidence
-from wsbe.check.checkup import NoCursor, Result
-from wsbe.check.probe import Verdict
-from wsbe.check.probes import PROBES
-from wsbe.check.report import as_json, print_results
 from wsbe.cli import BAD_INPUT, FAILED, booting, options
 from wsbe.play.pictures import write_png
 

@@ -1,9 +1,9 @@
 """What `wsbe run` and `wsbe replay` share: the Desktop that a header describes."""
 
-from fakeos.formats.chunk import Header
-from wsbe import scenes, themes
+from wsbe.desktop import scenes, themes
 from wsbe.desktop.desktop import Desktop
-from wsbe.simulator import Simulator
+from wsbe.desktop.simulator import Simulator
+from wsbe.traces.formats.chunk import Header
 
 
 def with_design(header: Header, scene: str | None, theme: str | None) -> Header:

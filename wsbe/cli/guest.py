@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from fakeos.formats.chunk import Header
 from wsbe.base.output_files import refuse_same
 from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
@@ -25,6 +24,7 @@ from wsbe.play.player import Player
 from wsbe.play.session import Session
 from wsbe.play.watch import Reloader, Watcher
 from wsbe.traces import open_trace
+from wsbe.traces.formats.chunk import Header
 from wsbe.traces.preparing import prepared
 
 TUTORIAL_ORDER = "rgb"

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from fakeos.errors import InputError
-from fakeos.formats.recognition import FORMATS
-from wsbe import scenes, themes
+from wsbe.desktop import scenes, themes
+from wsbe.traces.formats.recognition import FORMATS
 
 # The machine, and what is on it.
 

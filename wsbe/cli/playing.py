@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wsbe.cli.options import refuse
-from wsbe.inspector import Inspector
+from wsbe.desktop.inspector import Inspector
 from wsbe.play.session import Session
 
 

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from fakeos.formats.source import Source
 from wsbe.base.terminal import printable, warn
+from wsbe.traces.formats.source import Source
 
 PATIENCE_S = 0.5
 INTERVAL_S = 0.1

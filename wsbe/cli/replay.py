@@ -3,10 +3,10 @@
 import typer
 
 from fakeos.errors import InputError
-from wsbe import scenes, themes
 from wsbe.cli import FAILED, options, playing
 from wsbe.cli.desktop import simulator_for, with_design
 from wsbe.cli.progress import reading
+from wsbe.desktop import scenes, themes
 from wsbe.play.outputs import Outputs
 from wsbe.play.session import Session
 from wsbe.traces import Trace, open_trace

@@ -6,16 +6,16 @@ from typing import Annotated
 import typer
 
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Header
 from wsbe.base.user_modules import UserModules
 from wsbe.cli import options
 from wsbe.cli.desktop import simulator_for, with_design
 from wsbe.cli.options import refuse
-from wsbe.inspector import Inspector
+from wsbe.desktop.inspector import Inspector
+from wsbe.desktop.simulator import Simulator
 from wsbe.play.outputs import Outputs
 from wsbe.play.session import Session
 from wsbe.play.watch import Reloader, Watcher
-from wsbe.simulator import Simulator
+from wsbe.traces.formats.chunk import Header
 
 app = typer.Typer()
 

@@ -10,13 +10,13 @@ import typer
 from typer import Argument, Option
 
 from fakeos.errors import InputError
-from fakeos.formats.writers import SUFFIXES, WRITERS
 from wsbe.base.output_files import Kind, refuse_same, writing
 from wsbe.cli.options import Faults, Force, Format, Json, Pattern, Protocol, TracePath
 from wsbe.cli.progress import reading
 from wsbe.traces import open_trace
-from wsbe.traces.dump import dump_lines
-from wsbe.traces.listing import examine, info_lines
+from wsbe.traces.diagnosing.dump import dump_lines
+from wsbe.traces.diagnosing.listing import examine, info_lines
+from wsbe.traces.formats.writers import SUFFIXES, WRITERS
 from wsbe.traces.preparing import prepared
 
 app = typer.Typer(name="trace")
@@ -46,7 +46,7 @@ def info(
         reading(trace.source),
     ):
         if plot:
-            from wsbe.traces.plot import Plot
+            from wsbe.traces.diagnosing.plot import Plot
 
             with writing(plot, Kind.PNG, force) as file:
                 picture = Plot()

@@ -2,8 +2,8 @@
 
 from wsbe.client.client import Client, connect
 from wsbe.client.link import Disconnected
+from wsbe.client.protocol.messages import Action, Close, Event, Focus, Key, Measures, Mouse, Resize
 from wsbe.client.remote_window import Window
-from wsbe.protocol.messages import Action, Close, Event, Focus, Key, Measures, Mouse, Resize
 
 __all__ = [
     "Action",

@@ -13,8 +13,17 @@ from typing import Self
 
 from fakeos.errors import InputError
 from wsbe.client.link import Disconnected, Link
+from wsbe.client.protocol.messages import (
+    VERSION,
+    Create,
+    Event,
+    Hello,
+    Measure,
+    Measures,
+    Popup,
+    Resize,
+)
 from wsbe.client.remote_window import Window
-from wsbe.protocol.messages import VERSION, Create, Event, Hello, Measure, Measures, Popup, Resize
 
 
 def connect(path: str | os.PathLike[str]) -> "Client":

@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from fakeos.errors import InputError
+from wsbe.client.protocol.codec import ProtocolError, encode, take
+from wsbe.client.protocol.messages import Event, Goodbye, Measures, Message, Reply, Resize
 from wsbe.client.same_process import LocalServer
-from wsbe.protocol.codec import ProtocolError, encode, take
-from wsbe.protocol.messages import Event, Goodbye, Measures, Message, Reply, Resize
 
 MAX_EVENTS_KEPT = 1 << 17
 READ_SIZE = 1 << 16

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from fakeos.errors import InputError
 from wsbe.base import memfd
 from wsbe.client.link import Disconnected, Link
-from wsbe.protocol.codec import encode
-from wsbe.protocol.messages import (
+from wsbe.client.protocol.codec import encode
+from wsbe.client.protocol.messages import (
     Attach,
     Create,
     CursorShape,
@@ -25,7 +25,7 @@ from wsbe.protocol.messages import (
     SetCursor,
     SetTitle,
 )
-from wsbe.protocol.shared_buffer import BYTES_PER_PIXEL, Buffer, check_size
+from wsbe.client.protocol.shared_buffer import BYTES_PER_PIXEL, Buffer, check_size
 
 
 class Window:

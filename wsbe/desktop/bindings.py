@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from fakeos.errors import InputError
 from fakeos.scancodes import SCANCODES
-from wsbe.input.key_events import KeyDown, Modifier
+from wsbe.ui.key_events import KeyDown, Modifier
 
 MODIFIERS = {
     "shift": Modifier.SHIFT,

@@ -9,8 +9,13 @@ from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from fakeos.report import Report
 from wsbe.desktop.stack import WindowStack
-from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
-from wsbe.input.mouse_events import (
+from wsbe.ui.dispatcher import HOLDING_BUTTONS
+from wsbe.ui.frame import FramePart
+from wsbe.ui.grab import Grab
+from wsbe.ui.guard import Guard
+from wsbe.ui.key_events import KeyDown, KeyEvent, Modifier
+from wsbe.ui.listener import Listener
+from wsbe.ui.mouse_events import (
     BUTTON_SETS,
     EACH_BUTTON,
     Click,
@@ -21,11 +26,6 @@ from wsbe.input.mouse_events import (
     MouseUp,
     Wheel,
 )
-from wsbe.ui.dispatcher import HOLDING_BUTTONS
-from wsbe.ui.frame import FramePart
-from wsbe.ui.grab import Grab
-from wsbe.ui.guard import Guard
-from wsbe.ui.listener import Listener
 
 DOUBLE_CLICK_TIME = 500 * MILLISECOND
 CLICK_SLOP = 4

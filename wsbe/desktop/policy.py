@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from wsbe.desktop.bindings import find_binding
 from wsbe.desktop.roles import Role
-from wsbe.input.key_events import KeyDown, KeyEvent
-from wsbe.input.mouse_events import Click, DoubleClick, MouseDown
 from wsbe.ui.frame import FramePart
+from wsbe.ui.key_events import KeyDown, KeyEvent
 from wsbe.ui.listener import Listener
+from wsbe.ui.mouse_events import Click, DoubleClick, MouseDown
 
 if TYPE_CHECKING:
     from wsbe.desktop.desktop import Desktop

@@ -12,9 +12,9 @@ from fakeos.video import Mode
 from wsbe.desktop import leftovers
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.timers import NEVER
-from wsbe.input.key_events import KeyEvent
-from wsbe.input.keyboard_driver import KeyboardDriver
 from wsbe.kernel.decoder import HOT_PLUG, Packet
+from wsbe.ui.key_events import KeyEvent
+from wsbe.ui.keyboard_driver import KeyboardDriver
 
 NO_INPUT = Packet(time=0, wire=b"", protocol=0)
 BYTES_A_PIXEL = 6

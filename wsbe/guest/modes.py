@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.formats.chunk import Chunk, Header
 from fakeos.video import Mode
 from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed
 from wsbe.guest.process import Settings
 from wsbe.guest.system import Guest
 from wsbe.play.player import Moment, Player
+from wsbe.traces.formats.chunk import Chunk, Header
 
 PADDING = 64
 FIVE_BITS = 0xF8

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from fakeos.formats.chunk import Header
 from fakeos.mouse import Mouse
 from fakeos.mouse_commands import Command
 from fakeos.mouse_encoder import encode
 from wsbe.kernel.decoder import Packet
 from wsbe.play.resizing import resized
+from wsbe.traces.formats.chunk import Header
 
 MOST_NOISE = 4096
 """Bytes between two packets that are kept for the guest."""

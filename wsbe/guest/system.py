@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from fakeos.clock import PACKET_INTERVAL, SECOND
-from fakeos.formats.chunk import Header
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from fakeos.mouse_encoder import MAIN_BUTTONS
@@ -21,6 +20,7 @@ from wsbe.guest.process import Process, Settings
 from wsbe.guest.raw_mouse import RawMouse
 from wsbe.kernel.decoder import Packet
 from wsbe.play.scanner import ALL_BITS, Scanner
+from wsbe.traces.formats.chunk import Header
 
 LONGEST_START = 10 * SECOND
 """How long a run with no input waits for a first picture."""

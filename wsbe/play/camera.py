@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from fakeos.formats.chunk import Header
 from wsbe.base.output_files import Draft
 from wsbe.play.expectation import Expectation
 from wsbe.play.hash_file import format_hash, format_settings
@@ -14,6 +13,7 @@ from wsbe.play.outputs import Outputs
 from wsbe.play.pictures import write_png
 from wsbe.play.player import Moment
 from wsbe.play.system import Hashing
+from wsbe.traces.formats.chunk import Header
 
 
 class Camera:

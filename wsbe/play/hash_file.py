@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Header
-from fakeos.formats.settings import parse_setting, setting_lines
-from fakeos.formats.source import open_source
 from wsbe.play.player import Moment
+from wsbe.traces.formats.chunk import Header
+from wsbe.traces.formats.settings import parse_setting, setting_lines
+from wsbe.traces.formats.source import open_source
 
 KEPT_SETTINGS = ("settle", "ignore", "qemu")
 """Those that a replay needs to give the same hashes, and that its trace may lack."""

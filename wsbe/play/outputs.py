@@ -5,10 +5,10 @@ from functools import cached_property
 from pathlib import Path
 
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Header
-from fakeos.formats.settings import parse_setting
 from wsbe.base.output_files import Kind, is_standard_output, refuse_same, refuse_to_lose
 from wsbe.play.hash_file import HashFile
+from wsbe.traces.formats.chunk import Header
+from wsbe.traces.formats.settings import parse_setting
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from queue import Empty, Queue
 
 from fakeos.clock import MILLISECOND, SECOND
-from fakeos.formats.chunk import Chunk
 from fakeos.host.events import HostEvent, KeyPressed
 from wsbe.play.window import LiveWindow
+from wsbe.traces.formats.chunk import Chunk
 
 READ_AHEAD = 256
 LONGEST_BURST = 15 * MILLISECOND

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from fakeos.clock import PACKET_INTERVAL
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Chunk, Device
 from wsbe.base.arguments import microseconds
 from wsbe.kernel.decoder import Decoder, Packet
 from wsbe.play.devices import Devices
 from wsbe.play.script import ScriptedKeyboard, ScriptedMouse
 from wsbe.play.system import System, SystemFailure
 from wsbe.traces import Trace, open_trace
+from wsbe.traces.formats.chunk import Chunk, Device
 from wsbe.traces.preparing import prepared
 
 _KEY = re.compile(rb"(\xe1..|[^\xe0\xe1])|.", re.DOTALL)

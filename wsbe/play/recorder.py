@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from fakeos.formats.chunk import Chunk, Device, Header
-from fakeos.formats.recording import Writer
 from wsbe.play.player import Player
+from wsbe.traces.formats.chunk import Chunk, Device, Header
+from wsbe.traces.formats.recording import Writer
 
 
 @contextmanager

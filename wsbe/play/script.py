@@ -9,9 +9,9 @@ import numpy as np
 
 from fakeos.errors import InputError
 from fakeos.keyboard import Keyboard
+from fakeos.keymap import keystrokes
 from fakeos.mouse import Button, Mouse
 from wsbe.base.arguments import whole
-from wsbe.input.keymap import keystrokes
 from wsbe.play.system import System
 
 MAX_STEP = 127

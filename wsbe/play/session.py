@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Chunk, Header
-from fakeos.formats.recording import CLIENTS_MISSING
 from wsbe.base.output_files import appearing, replacing
 from wsbe.base.terminal import counted, warn
 from wsbe.play.camera import Camera
@@ -20,6 +18,8 @@ from wsbe.play.recorder import recording
 from wsbe.play.system import SystemFailure
 from wsbe.play.watch import Reloader
 from wsbe.traces import Trace
+from wsbe.traces.formats.chunk import Chunk, Header
+from wsbe.traces.formats.recording import CLIENTS_MISSING
 
 
 @dataclass

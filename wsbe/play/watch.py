@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Chunk
 from wsbe.base.terminal import counted, warn
 from wsbe.play.player import Player
 from wsbe.play.system import SystemFailure
+from wsbe.traces.formats.chunk import Chunk
 
 LOOK_EVERY = 100 * MILLISECOND
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fakeos.errors import InputError
-from wsbe import themes
 from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE, WM
 from wsbe.base.output_files import replacing
+from wsbe.desktop import themes
 from wsbe.port.key_table import key_table
 from wsbe.port.theme import THEME, THEME_FILES, theme_files
 

@@ -2,8 +2,8 @@
 
 from itertools import product
 
+from fakeos import keymap
 from fakeos.scancodes import SCANCODES, SYSRQ
-from wsbe.input import keymap
 from wsbe.port.c_source import comment
 
 HEADING = comment(

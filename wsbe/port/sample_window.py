@@ -7,10 +7,10 @@ import numpy as np
 from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import Area, as_rect
 from wsbe.desktop.backing import Backing
+from wsbe.desktop.simulator import Simulator
 from wsbe.desktop.snap import Snap
 from wsbe.kernel.surface import Surface
 from wsbe.port.slices import Array
-from wsbe.simulator import Simulator
 from wsbe.ui.boxes import State
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.element import Element

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from fakeos.mouse import Button
-from wsbe.input.key_events import KeyDown
-from wsbe.input.mouse_events import Click, MouseDown, MouseEvent, MouseMove, MouseUp
 from wsbe.three.mesh import Mesh
 from wsbe.three.node import Node
 from wsbe.three.vectors import Matrix, Vector
+from wsbe.ui.key_events import KeyDown
+from wsbe.ui.mouse_events import Click, MouseDown, MouseEvent, MouseMove, MouseUp
 from wsbe.ui.theme import DEFAULT
-from wsbe.widgets.pressable import press_by_key
+from wsbe.ui.widgets.pressable import press_by_key
 
 HIGHLIGHT = 0.4
 PRESSED_HEIGHT = 0.5

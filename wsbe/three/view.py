@@ -7,7 +7,6 @@ import numpy as np
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from wsbe.base.arguments import Area, as_rect
-from wsbe.input.mouse_events import MouseDown, MouseMove, Wheel
 from wsbe.kernel.surface import Format, Surface
 from wsbe.kernel.triangles import Target
 from wsbe.three.camera import Camera, Lens
@@ -19,6 +18,7 @@ from wsbe.three.vectors import IDENTITY, Vector
 from wsbe.ui.attribute import Redrawn, instance_of, rgb
 from wsbe.ui.color import OPAQUE
 from wsbe.ui.element import Element
+from wsbe.ui.mouse_events import MouseDown, MouseMove, Wheel
 from wsbe.ui.painter import Painter
 from wsbe.ui.theme import DEFAULT
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL
-from fakeos.formats.chunk import Chunk, Device
 from wsbe.kernel.decoder import SILENCE_MS, Decoder
+from wsbe.traces.formats.chunk import Chunk, Device
 
 MOST_HELD = 256
 """Bytes of noise between two packets. More are passed on without waiting for the second."""

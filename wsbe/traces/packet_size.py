@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fakeos.formats import likeness
-from fakeos.formats.chunk import Device, Entry, could_start_packet
-from fakeos.formats.foreign import USB_ROUTE
-from fakeos.formats.source import Source
 from fakeos.mouse_commands import RECONNECTED
 from fakeos.mouse_encoder import ALWAYS_SET
 from wsbe.kernel.decoder import OVERFLOW, PROTOCOLS, Decoder, packet_size
+from wsbe.traces.formats import likeness
+from wsbe.traces.formats.chunk import Device, Entry, could_start_packet
+from wsbe.traces.formats.foreign import USB_ROUTE
+from wsbe.traces.formats.source import Source
 
 SAMPLE_BYTES = 4096
 MOST_MISFIT = 0.35

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from fakeos.formats.chunk import Chunk, Device
 from fakeos.geometry import Rect
 from fakeos.mouse_encoder import pack
 from wsbe.kernel.decoder import Decoder
+from wsbe.traces.formats.chunk import Chunk, Device
 
 
 def kept_on_screen(

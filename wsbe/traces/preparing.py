@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from fakeos.formats.chunk import Chunk
-from fakeos.formats.faults import FaultPlan, inject
 from fakeos.geometry import Rect
 from wsbe.traces.cutting import one_by_one
+from wsbe.traces.formats.chunk import Chunk
+from wsbe.traces.formats.faults import FaultPlan, inject
 from wsbe.traces.positions import kept_on_screen
 from wsbe.traces.trace import Trace
 

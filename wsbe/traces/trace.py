@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from fakeos.formats import recognition
-from fakeos.formats.chunk import Chunk, Device, Entry, Header
-from fakeos.formats.source import Line, Source, open_source
 from wsbe.kernel.decoder import check_protocol, packet_size
+from wsbe.traces.formats import recognition
+from wsbe.traces.formats.chunk import Chunk, Device, Entry, Header
+from wsbe.traces.formats.source import Line, Source, open_source
 from wsbe.traces.packet_size import (
     SAMPLE_BYTES,
     bytes_per_line,

@@ -5,8 +5,13 @@ from collections.abc import Callable
 
 from fakeos.mouse import Button
 from fakeos.mouse_encoder import MAIN_BUTTONS
-from wsbe.input.key_events import KeyDown, KeyEvent, Modifier
-from wsbe.input.mouse_events import (
+from wsbe.ui.focus import Focus
+from wsbe.ui.grab import Grab
+from wsbe.ui.guard import Guard
+from wsbe.ui.indexes import Indexes
+from wsbe.ui.key_events import KeyDown, KeyEvent, Modifier
+from wsbe.ui.listener import Listener
+from wsbe.ui.mouse_events import (
     BUTTON_SETS,
     Click,
     DoubleClick,
@@ -18,11 +23,6 @@ from wsbe.input.mouse_events import (
     MouseUp,
     Wheel,
 )
-from wsbe.ui.focus import Focus
-from wsbe.ui.grab import Grab
-from wsbe.ui.guard import Guard
-from wsbe.ui.indexes import Indexes
-from wsbe.ui.listener import Listener
 from wsbe.ui.theme import Theme
 
 HOLDING_BUTTONS = frozenset(Button(MAIN_BUTTONS))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.wsbe.boot.kernels import RED, WHITE, build_os, picture
+from tests.support.kernels import RED, WHITE, build_os, picture
 
 full = pytest.mark.full
 

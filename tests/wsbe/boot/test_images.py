@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.native.toolchains import inspect, run
-from tests.tools import assert_refused, need, need_file, run_wsbe
-from tests.wsbe.boot.kernels import FETCHED, build_os, grub_disk, grub_iso, need_qemu, picture
+from tests.support.kernels import FETCHED, build_os, grub_disk, grub_iso, need_qemu, picture
+from tests.support.toolchains import inspect, run
+from tests.support.tools import assert_refused, need, need_file, run_wsbe
 
 full = pytest.mark.full
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import wsbe
-from tests.tools import assert_refused, run_wsbe
-from tests.wsbe.boot.kernels import need_qemu
+from tests.support.kernels import need_qemu
+from tests.support.tools import assert_refused, run_wsbe
 
 # Pieces of 16-bit code. The delay takes 2 ms, and makes polling cheap for QEMU.
 DELAY = "66b9 90d00300 67e2fd"  # mov ecx, 250000; loop $

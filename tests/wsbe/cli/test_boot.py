@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.tools import WSBE, assert_refused, need, run_wsbe
-from tests.wsbe.boot.kernels import build_os, grub_disk, picture
-from tests.xvfb import eventually, xvfb  # noqa: F401
+from tests.support.kernels import build_os, grub_disk, picture
+from tests.support.tools import WSBE, assert_refused, need, run_wsbe
+from tests.support.xvfb import eventually, xvfb  # noqa: F401
 
 full = pytest.mark.full
 CLOCK = "300,0,20,10"

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.tools import DATA, assert_refused, run_wsbe
+from tests.support.tools import DATA, assert_refused, run_wsbe
 
 TRACE = DATA / "reference" / "drag.ps2"
 NO_DISPLAY = {

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 import wsbe
-from tests.tools import WSBE, assert_refused, run_wsbe
-from tests.wsbe.guest.guests import read_until
-from tests.xvfb import eventually, xvfb  # noqa: F401
+from tests.support.guests import read_until
+from tests.support.tools import WSBE, assert_refused, run_wsbe
+from tests.support.xvfb import eventually, xvfb  # noqa: F401
 
 MODE = "320x200x32"
 SCENE = """

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import wsbe
-from tests.tools import DATA, ROOT, assert_refused, run_wsbe
+from tests.support.tools import DATA, ROOT, assert_refused, run_wsbe
 
 RELEASED = DATA / "released"
 GUESTS = ROOT / "native" / "tests" / "guests"

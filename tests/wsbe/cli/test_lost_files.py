@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.tools import DATA, ROOT, WSBE, assert_refused, run_wsbe
+from tests.support.tools import DATA, ROOT, WSBE, assert_refused, run_wsbe
 
 GUESTS = ROOT / "native" / "tests" / "guests"
 SMALL = ("--scene", "tutorial", "--mode", "64x48")

@@ -1,4 +1,4 @@
-from tests.tools import assert_refused, run_wsbe
+from tests.support.tools import assert_refused, run_wsbe
 
 
 def test_export_says_what_to_do_next_and_what_it_kept(tmp_path):

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 import wsbe
-from tests.hands import hand, stream
-from tests.tools import DATA, ROOT, WSBE, assert_refused, run_wsbe
+from tests.support.hands import hand, stream
+from tests.support.tools import DATA, ROOT, WSBE, assert_refused, run_wsbe
 
 DRAG, HASHES = DATA / "reference" / "drag.ps2", DATA / "reference" / "drag.crc32"
 TUTORIAL = ("--scene", "tutorial")

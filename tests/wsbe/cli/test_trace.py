@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.hands import Report, hand, stream, totals
-from tests.tools import DATA, assert_refused, need, run_wsbe
-from tests.trace_texts import evemu, info_of, summed
+from tests.support.hands import Report, hand, stream, totals
+from tests.support.tools import DATA, assert_refused, need, run_wsbe
+from tests.support.trace_texts import evemu, info_of, summed
 
 SERIAL = DATA / "traces" / "serial.log"
 SERIAL_BYTES = bytes.fromhex("".join(SERIAL.read_text().split("mouse:")[1:]))

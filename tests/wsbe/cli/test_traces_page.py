@@ -4,8 +4,8 @@ import re
 import shlex
 import shutil
 
-from tests.tools import DATA, ROOT, run_wsbe
-from tests.trace_texts import info_of
+from tests.support.tools import DATA, ROOT, run_wsbe
+from tests.support.trace_texts import info_of
 
 PAGE = (ROOT / "docs" / "traces.md").read_text()
 

@@ -2,7 +2,7 @@
 import pytest
 
 import wsbe
-from tests.serving import served  # noqa: F401
+from tests.support.serving import served  # noqa: F401
 from wsbe import Modifier, MouseButton
 from wsbe.client import Action, Close, Disconnected, Focus, Key, Mouse
 

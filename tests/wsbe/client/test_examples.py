@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from tests.serving import serving
-from tests.tools import ROOT, WSBE, need
-from tests.xvfb import eventually, xvfb  # noqa: F401
+from tests.support.serving import serving
+from tests.support.tools import ROOT, WSBE, need
+from tests.support.xvfb import eventually, xvfb  # noqa: F401
 
 SKETCH = [sys.executable, "-m", "wsbe.apps.client_example"]
 PAPER, RED, GREEN, DIM_RED = 0xFFFDF5, 0xE5484D, 0x30A46C, 0x722426

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests import wire
-from tests.probes import assert_equals_repaint
-from tests.serving import served, serving  # noqa: F401
+from tests.support import wire
+from tests.support.serving import served, serving  # noqa: F401
+from tests.support.watching import assert_equals_repaint
+from wsbe.apps.scenes.tiling import Tiling
 from wsbe.client import Action, Close, Mouse, Resize
-from wsbe.scenes.tiling import Tiling
 
 
 def test_a_title_and_a_cursor_can_be_set(served):

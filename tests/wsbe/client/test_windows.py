@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.serving import served, serving  # noqa: F401
+from tests.support.serving import served, serving  # noqa: F401
 from wsbe import InputError, Rect
 from wsbe.client import Disconnected, Resize, connect
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.painter import FORMATS, Sheet, as_bytes, channels, paint, random_picture
-from tests.probes import pixels_touched
+from tests.support.painter import FORMATS, Sheet, as_bytes, channels, paint, random_picture
+from tests.support.watching import pixels_touched
 
 WIDTH, HEIGHT = 203, 141
 BACKGROUND = 0x3399FF

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.probes import Probe, assert_equals_repaint
-from tests.tools import ROOT
+from tests.support.tools import ROOT
+from tests.support.watching import Probe, assert_equals_repaint
 
 GROWTH = """
 import gc, wsbe

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.probes import assert_equals_repaint, plain_window
+from tests.support.watching import assert_equals_repaint, plain_window
 
 
 def memory_with_one_pixel(mode, color, x, y, **options):

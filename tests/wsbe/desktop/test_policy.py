@@ -1,7 +1,7 @@
 import pytest
 
 import wsbe
-from tests.probes import Probe, assert_equals_repaint, plain_window, story
+from tests.support.watching import Probe, assert_equals_repaint, plain_window, story
 from wsbe import MouseMove, MouseOut, MouseOver
 
 

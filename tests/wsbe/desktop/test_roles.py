@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.probes import Probe, assert_equals_repaint, story
-from tests.random_use import act
+from tests.support.random_use import act
+from tests.support.watching import Probe, assert_equals_repaint, story
 from wsbe import KeyEvent, MouseMove, MouseOut, MouseOver, Rect
-from wsbe.scenes.tiling import Tiling
+from wsbe.apps.scenes.tiling import Tiling
 
 ROLES = ["desktop", "normal", "panel", "modal", "popup"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 import wsbe
-from tests.probes import Probe, assert_equals_repaint, plain_window
+from tests.support.watching import Probe, assert_equals_repaint, plain_window
 
 
 @pytest.mark.parametrize("count", [15, 20, 200])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tools import need
+from tests.support.tools import need
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.tools import assert_refused, need, run_wsbe
-from tests.wsbe.guest.guests import build_for_a_pc
+from tests.support.guests import build_for_a_pc
+from tests.support.tools import assert_refused, need, run_wsbe
 
 MAIN = "int main(void) { return 0; }"
 OUTB = '__asm__ volatile("outb %0, %1" : : "a"((char)1), "Nd"((short)0x64));'

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.tools import ROOT, assert_refused, need, run_wsbe
-from tests.wsbe.guest.guests import DESKTOP, UPDATES, dots, picture, run_guest, trace
+from tests.support.guests import DESKTOP, UPDATES, dots, picture, run_guest, trace
+from tests.support.tools import ROOT, assert_refused, need, run_wsbe
 
 EARLIER = b"\x89PNG\r\n\x1a\nearlier"
 OLD_HEADER = """#include <inttypes.h>

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.tools import need, run_wsbe
-from tests.wsbe.guest.guests import PACKETS, UPDATES, dots, line_of, picture, run_guest, trace
+from tests.support.guests import PACKETS, UPDATES, dots, line_of, picture, run_guest, trace
+from tests.support.tools import need, run_wsbe
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.tools import DATA, assert_refused, run_wsbe
-from tests.wsbe.guest.guests import (
+from tests.support.guests import (
     DESKTOP,
     GUESTS,
     PACKETS,
@@ -20,6 +19,7 @@ from tests.wsbe.guest.guests import (
     run_guest,
     trace,
 )
+from tests.support.tools import DATA, assert_refused, run_wsbe
 
 REFERENCE = DATA / "reference"
 

@@ -6,9 +6,9 @@ import shlex
 import signal
 from pathlib import Path
 
-from tests.tools import ROOT, WSBE, run_wsbe
-from tests.wsbe.guest.guests import picture, trace
-from tests.xvfb import eventually, xvfb  # noqa: F401
+from tests.support.guests import picture, trace
+from tests.support.tools import ROOT, WSBE, run_wsbe
+from tests.support.xvfb import eventually, xvfb  # noqa: F401
 
 
 def blocks(language):

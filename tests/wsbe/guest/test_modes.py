@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from tests.wsbe.guest.guests import picture, run_guest, trace
+from tests.support.guests import picture, run_guest, trace
 
 PRINTS_PRESSES = r"""
 #include <stdio.h>

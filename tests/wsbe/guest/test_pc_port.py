@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.wsbe.guest.guests import GUESTS
+from tests.support.guests import GUESTS
 from wsbe.base.native_sources import KERNEL, NATIVE
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.tools import WSBE, need
-from tests.wsbe.guest.guests import GUESTS, SIZE, read_until, run_guest, trace
-from tests.xvfb import eventually
+from tests.support.guests import GUESTS, SIZE, read_until, run_guest, trace
+from tests.support.tools import WSBE, need
+from tests.support.xvfb import eventually
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.tools import DATA, run_wsbe
-from tests.wsbe.guest.guests import run_guest, trace
+from tests.support.guests import run_guest, trace
+from tests.support.tools import DATA, run_wsbe
 
 KNOCK_3 = "f3 c8 f3 64 f3 50"
 KNOCK_4 = f"{KNOCK_3} f3 c8 f3 c8 f3 50"

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fakeos.video import Mode
-from tests.wsbe.guest.guests import run_guest, trace
+from tests.support.guests import run_guest, trace
 from wsbe.guest.build import Program
 from wsbe.guest.memory import SharedMemory
 from wsbe.kernel.binding import address_of

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.tools import run_wsbe
-from tests.wsbe.guest.guests import UPDATES, hashes, picture, run_guest, trace
+from tests.support.guests import UPDATES, hashes, picture, run_guest, trace
+from tests.support.tools import run_wsbe
 
 
 def timed(*lines):

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.tools import WSBE
-from tests.wsbe.guest.guests import (
+from tests.support.guests import (
     GUESTS,
     SIZE,
     UPDATES,
@@ -20,7 +19,8 @@ from tests.wsbe.guest.guests import (
     run_guest,
     trace,
 )
-from tests.xvfb import eventually, xvfb  # noqa: F401
+from tests.support.tools import WSBE
+from tests.support.xvfb import eventually, xvfb  # noqa: F401
 
 
 def start(xvfb, source, *arguments):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fakeos.mouse_encoder import encode
-from tests.hands import Report, hand, stream
-from tests.tools import DATA
+from tests.support.hands import Report, hand, stream
+from tests.support.tools import DATA
 from wsbe.kernel.decoder import HOT_PLUG, Decoder
 
 LEFT, RIGHT, BUTTON_4 = 1, 2, 8

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.painter import channels, over, overlap, packed, random_picture, scaled
+from tests.support.painter import channels, over, overlap, packed, random_picture, scaled
 from wsbe import InputError, Rect
 from wsbe.kernel.surface import Format, Surface
 

@@ -9,15 +9,15 @@ import pytest
 from PIL import Image, ImageSequence
 
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Chunk, Device
-from tests.wsbe.play.made_up import ENTER, ESCAPE, LARGE, SMALL, MadeUp, picture
-from tests.wsbe.play.sessions import replay
-from tests.xvfb import eventually, xvfb  # noqa: F401
-from wsbe.inspector import Inspector
+from tests.support.made_up import ENTER, ESCAPE, LARGE, SMALL, MadeUp, picture
+from tests.support.sessions import replay
+from tests.support.xvfb import eventually, xvfb  # noqa: F401
+from wsbe.desktop.inspector import Inspector
 from wsbe.play.outputs import Outputs
 from wsbe.play.player import Player
 from wsbe.play.session import Session
 from wsbe.traces import open_trace
+from wsbe.traces.formats.chunk import Chunk, Device
 
 RIGHT = b"\x08\x03\x00"
 TRACE = [
@@ -113,7 +113,7 @@ def test_the_live_window_follows_the_mode_and_captures_the_mouse(xvfb, tmp_path)
         eventually(lambda: np.array_equal(xvfb.screenshot(window), expected))
 
     recording, hashes = tmp_path / "live.wsbe", tmp_path / "hashes"
-    process = xvfb.start(sys.executable, "-m", "tests.wsbe.play.made_up", recording, hashes)
+    process = xvfb.start(sys.executable, "-m", "tests.support.made_up", recording, hashes)
     window = xvfb.window("click to capture")
     xvfb.xdotool("key", "Return")
     comes_to_show(picture(LARGE, 0))

@@ -12,9 +12,9 @@ import pytest
 import wsbe
 from fakeos.host.events import KeyPressed
 from fakeos.host.sdl_display import SdlDisplay
-from tests.tools import WSBE, assert_refused, run_wsbe
-from tests.xvfb import eventually, xvfb  # noqa: F401
-from wsbe.inspector import Inspector
+from tests.support.tools import WSBE, assert_refused, run_wsbe
+from tests.support.xvfb import eventually, xvfb  # noqa: F401
+from wsbe.desktop.inspector import Inspector
 from wsbe.play.host_input import HostInput
 from wsbe.play.monitor import Monitor
 from wsbe.play.window import LiveWindow

@@ -6,12 +6,12 @@ from PIL import Image, ImageSequence
 
 import wsbe
 from fakeos.errors import InputError
-from fakeos.formats.chunk import Chunk, Device, Header
-from tests.hands import Report, hand, stream
-from tests.wsbe.play.sessions import replay
+from tests.support.hands import Report, hand, stream
+from tests.support.sessions import replay
 from wsbe.play.outputs import Outputs
 from wsbe.play.recorder import recording
 from wsbe.traces import open_trace
+from wsbe.traces.formats.chunk import Chunk, Device, Header
 
 STEP = Chunk(Device.MOUSE, stream([Report(20, 5)]))
 

@@ -4,9 +4,9 @@ import subprocess
 import numpy as np
 
 import wsbe
-from tests.hands import Report, stream
-from tests.tools import WSBE
-from tests.xvfb import eventually, xvfb  # noqa: F401
+from tests.support.hands import Report, stream
+from tests.support.tools import WSBE
+from tests.support.xvfb import eventually, xvfb  # noqa: F401
 
 OPTIONS = ("--show", "--json", "--scene", "tutorial", "--mode", "320x200")
 

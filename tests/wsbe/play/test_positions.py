@@ -3,8 +3,8 @@ import json
 import pytest
 
 import wsbe
-from fakeos.formats.chunk import Chunk, Device
-from tests.tools import run_wsbe
+from tests.support.tools import run_wsbe
+from wsbe.traces.formats.chunk import Chunk, Device
 
 OFF_AND_BACK = "x,y,buttons\n500,400,0\n1500,900,0\n-300,20,0\n500,400,0\n500,400,1\n500,400,0\n"
 

@@ -1,7 +1,7 @@
 import wsbe
-from fakeos.formats.chunk import Device, Header
 from wsbe.play.recorder import recording
 from wsbe.traces import open_trace
+from wsbe.traces.formats.chunk import Device, Header
 
 
 def test_a_recording_holds_the_machine_and_exact_times(tmp_path):

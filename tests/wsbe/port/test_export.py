@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 
 from fakeos.errors import InputError
-from tests.tools import run_wsbe
+from tests.support.tools import run_wsbe
 from wsbe import port
 from wsbe.base.native_sources import KERNEL, WM
 

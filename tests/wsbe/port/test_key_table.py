@@ -4,12 +4,12 @@ import random
 import subprocess
 
 from fakeos.scancodes import SCANCODES
-from tests.native.toolchains import STRICT, run
-from tests.tools import need
+from tests.support.toolchains import STRICT, run
+from tests.support.tools import need
 from wsbe import KeyDown
 from wsbe.base.native_sources import KERNEL, NATIVE, WM
-from wsbe.input.keyboard_driver import KeyboardDriver
 from wsbe.port.key_table import key_table
+from wsbe.ui.keyboard_driver import KeyboardDriver
 
 PAUSE, FAKE_SHIFT, ACKNOWLEDGE = b"\xe1\x1d\x45\xe1\x9d\xc5", b"\xe0\x2a\xe0\xaa", b"\xfa"
 

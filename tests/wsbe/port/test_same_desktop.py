@@ -2,17 +2,15 @@
 
 from functools import cache
 from itertools import product
-from pathlib import Path
 
 import pytest
 
-from tests.native.toolchains import run
-from tests.tools import need, run_wsbe
-from tests.wsbe.boot.kernels import need_qemu
-from tests.wsbe.port.random_hands import write_trace
+from tests.support.kernels import need_qemu
+from tests.support.random_hands import write_trace
+from tests.support.toolchains import run
+from tests.support.tools import THEMES, need, run_wsbe
 from wsbe import port
 
-THEMES = Path(__file__).parent / "themes"
 MATRIX = list(product(["default", "classic"], [32, 24, 16]))
 
 

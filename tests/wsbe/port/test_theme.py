@@ -9,8 +9,7 @@ import pytest
 from PIL import Image
 
 import wsbe
-from tests.tools import assert_refused, run_wsbe
-from tests.wsbe.port.test_same_desktop import THEMES
+from tests.support.tools import THEMES, assert_refused, run_wsbe
 from wsbe import Part, port
 from wsbe.port.comparison import CannotStretch
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.wsbe.three.stage import middle_of, owners, seen, staged
+from tests.support.stage import middle_of, owners, seen, staged
 from wsbe.three import Button3D, Camera, Node, View3D, meshes
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import wsbe
-from tests.wsbe.three.stage import middle_of
+from tests.support.stage import middle_of
 from wsbe.apps.editor import PAINTS
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.wsbe.three.stage import about, in_scene, middle_of, on_screen, owners, seen, staged
+from tests.support.stage import about, in_scene, middle_of, on_screen, owners, seen, staged
 from wsbe.three import Camera, Gizmo, Node, View3D, meshes
 
 CAMERAS = [

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.wsbe.three.stage import CORNER, about, in_scene, owners, rays, staged
+from tests.support.stage import CORNER, about, in_scene, owners, rays, staged
 from wsbe.three import Camera, Mesh, Node, View3D, meshes
 
 WIDTH, HEIGHT = 80, 60

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.wsbe.three.stage import about, on_screen, owners, seen, staged
+from tests.support.stage import about, on_screen, owners, seen, staged
 from wsbe.three import (
     Camera,
     Floor,

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.hands import Report, hand, stream, totals
-from tests.trace_texts import info_of, summed
+from tests.support.hands import Report, hand, stream, totals
+from tests.support.trace_texts import info_of, summed
 
 
 @pytest.fixture

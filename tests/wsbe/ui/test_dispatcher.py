@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.probes import Probe, plain_window, story
+from tests.support.watching import Probe, plain_window, story
 from wsbe import MouseMove, MouseOut, MouseOver
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from PIL import ImageFont
 
-from tests.native.toolchains import STRICT, kernel_sources, run
-from tests.tools import need, need_file
+from tests.support.toolchains import STRICT, kernel_sources, run
+from tests.support.tools import need, need_file
 from wsbe import InputError, Painter, Rect
 from wsbe.base.native_sources import KERNEL
 from wsbe.kernel.pen import Pen

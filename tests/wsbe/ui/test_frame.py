@@ -1,7 +1,7 @@
 import pytest
 
 import wsbe
-from tests.probes import assert_equals_repaint
+from tests.support.watching import assert_equals_repaint
 from wsbe import Part
 
 RED, BLUE, GREEN = 0xFF0000, 0x0000FF, 0x00FF00

@@ -1,0 +1,1 @@
+"""The built-in themes. Each module defines `theme`, as a user's theme file does."""

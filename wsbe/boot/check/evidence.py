@@ -1,0 +1,87 @@
+"""The files of `--report`: for each finding, a marked picture and a trace that shows it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from fakeos.clock import MILLISECOND
+from fakeos.geometry import Rect
+from wsbe.base.output_files import Kind, refuse_same, refuse_to_lose, replacing
+from wsbe.boot.check.checkup import Result
+from wsbe.boot.check.probe import Fault
+from wsbe.boot.check.probes import PROBES
+from wsbe.boot.check.report import details
+from wsbe.boot.check.rig import Crash
+from wsbe.traces.formats.chunk import Header
+from wsbe.traces.formats.writers import write_recording
+
+SIGNATURE = b"# Made by wsbe check"
+"""Only a trace that starts so is replaced without --force."""
+HEADER = Header(settle=MILLISECOND)
+"""The trace has its own pauses, which a replay must not stretch."""
+COLORS = {"start": "#00b0ff", "expected": "#00d000", "wrong": "#ff2020"}
+MARGIN, LEGEND_HEIGHT = 5, 24
+
+
+def prepare(folder: Path, inputs: list[Path], force: bool) -> None:
+    """Make the folder, and refuse at once if any finding's files would destroy something."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for probe in PROBES:
+        picture, trace = _paths(folder, probe.name)
+        refuse_same([picture, trace], inputs)
+        refuse_to_lose(picture, Kind.PNG, force)
+        refuse_to_lose(trace, Kind.TRACE, force or _is_ours(trace))
+
+
+def _paths(folder: Path, name: str) -> tuple[Path, Path]:
+    return folder / f"{name}.png", folder / f"{name}.wsbe"
+
+
+def _is_ours(trace: Path) -> bool:
+    if not trace.is_file():
+        return False
+    with trace.open("rb") as file:
+        return file.read(len(SIGNATURE)) == SIGNATURE
+
+
+def save(folder: Path, result: Result) -> dict[str, str]:
+    """Write a finding's files, and return their paths."""
+    fault = result.fault
+    assert fault
+    picture, trace = _paths(folder, result.probe.name)
+    with replacing(picture) as file:
+        _marked(_screen_after(fault), fault.marks).save(file, "PNG")
+    with replacing(trace) as file:
+        comments = [f", for the probe {result.probe.name}."]
+        comments += [f"# {label.capitalize()}: {text}" for label, text in details(result).items()]
+        file.write(SIGNATURE + "\n".join(comments).encode() + b"\n")
+        write_recording(file, HEADER, fault.rig.trace(fault.sends))
+    return {"picture": str(picture), "trace": str(trace)}
+
+
+def _screen_after(fault: Fault) -> NDArray[np.uint8]:
+    """Of a screen that flickers, it is the shot with the most in it."""
+    rig = fault.rig
+    with suppress(Crash), rig.running(fault.sends) as machine:
+        shots = (machine.screenshot() for _ in rig.camera.shots(machine))
+        return max(shots, key=lambda shot: int(np.count_nonzero(shot[:, 1:] != shot[:, :-1])))
+    return rig.machine.screenshot()
+
+
+def _marked(screen: NDArray[np.uint8], marks: Mapping[str, Rect | None]) -> Image.Image:
+    """The screen with a frame round each place, and a legend below it."""
+    height, width, _ = screen.shape
+    image = Image.new("RGB", (width, height + LEGEND_HEIGHT))
+    image.paste(Image.fromarray(screen))
+    draw = ImageDraw.Draw(image)
+    boxes = {name: box.inset(-MARGIN) for name, box in marks.items() if box}
+    for name, box in boxes.items():
+        draw.rectangle((box.x, box.y, box.right - 1, box.bottom - 1), None, COLORS[name], 2)
+    draw.rectangle((0, height, width, image.height), "black")
+    for index, name in enumerate(boxes):
+        draw.text((8 + 90 * index, height + 4), name, COLORS[name], font_size=14)
+    return image

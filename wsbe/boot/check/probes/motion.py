@@ -1,0 +1,115 @@
+"""Probes of how the driver turns a packet into motion."""
+
+from contextlib import suppress
+
+from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict, hexadecimal, went
+from wsbe.boot.check.rig import Crash
+from wsbe.boot.check.vectors import DOWN, LEFT, UP, WAYS, Vector
+
+FAST = 200
+"""Counts that need the ninth bit."""
+
+_MISTAKES = {
+    frozenset({DOWN, UP}): (
+        "A mouse counts y upward, and a screen counts it downward.",
+        "Subtract: y -= dy.",
+    ),
+    frozenset({LEFT, DOWN}): (
+        "The motion bytes are read as unsigned, so a small negative count becomes a large one.",
+        "dx = packet[1] - (packet[0] & 0x10 ? 256 : 0), and dy likewise with 0x20.",
+    ),
+}
+"""The cause and the fix, by the ways that go wrong."""
+
+
+def _direction(subject: Subject) -> Fault | None:
+    cursor = subject.cursor
+    motions = {way: cursor.motion([cursor.move(way)]) for way in WAYS}
+    wrong = [way for way, motion in motions.items() if motion and not motion.follows(way)]
+    for way in wrong:
+        if way not in cursor.steps and (fault := _comes_late(subject, way)):
+            return fault
+    # A cursor that changes its shape seems to shift, but by less than two moves take it.
+    twice = {way: cursor.motion([cursor.move(way)] * 2) for way in wrong}
+    wrong = [way for way, motion in twice.items() if not (motion and motion.follows(way))]
+    stuck = [way for way in wrong if way not in cursor.steps and _is_at_edge(subject, way)]
+    if not (wrong := [way for way in wrong if way not in stuck]):
+        if stuck or None in motions.values():
+            raise CannotTell("the cursor could not be followed in all four directions")
+        return None
+    sends = [cursor.move(wrong[0])]
+    place = cursor.place(sends)
+    sent = f"{cursor.survey.step} counts {WAYS[wrong[0]]}: {hexadecimal(sends)}."
+    saw = f"The cursor {went(cursor, place)}. It should have gone {WAYS[wrong[0]]}."
+    if wrong[1:]:
+        saw += f" Moves {' and '.join(WAYS[way] for way in wrong[1:])} go wrong too."
+    cause, fix = _MISTAKES.get(frozenset(wrong + stuck), ("", ""))
+    return Fault(sent, saw, cursor.rig, sends, {"start": cursor.home, "wrong": place}, cause, fix)
+
+
+def _comes_late(subject: Subject, way: Vector) -> Fault | None:
+    """For a move that does nothing: whether it shows when the next packet comes."""
+    cursor = subject.cursor
+    move = cursor.move(way)
+    if not ((motion := cursor.motion([move, cursor.rig.packet()])) and motion.length):
+        return None
+    return Fault(
+        f"{cursor.survey.step} counts {WAYS[way]}, {hexadecimal([move])}, and an empty packet.",
+        f"The cursor went {motion} only at the empty packet. It should have moved at once.",
+        cursor.rig,
+        [move],
+        {"wrong": cursor.home},
+        cause="The driver takes the bytes in a shifted order, to make up for an unread FA, so one "
+        "of them is always the previous packet's.",
+        fix="Read the answer to every command. The bytes are then flags, dx and dy, in that order.",
+    )
+
+
+def _is_at_edge(subject: Subject, way: Vector) -> bool:
+    cursor = subject.cursor
+    reach = way.times(cursor.survey.shape.size)
+    ahead = cursor.home.moved(round(reach.x), round(reach.y))
+    return ahead.intersect(cursor.screen) != ahead
+
+
+DIRECTION = Probe(
+    "direction",
+    "the cursor goes the way the mouse does",
+    Verdict.BUG,
+    _direction,
+    cause="The bytes of a packet are mixed up, or a sign is wrong.",
+    fix="The bytes are flags, dx and dy, in that order. Then x += dx and y -= dy.",
+)
+
+
+def _sign(subject: Subject) -> Fault | None:
+    cursor, rig = subject.cursor, subject.rig
+    right_ways = 0
+    for way in cursor.sound_ways:
+        step, sends = cursor.steps[way], [rig.packet(way.times(FAST))]
+        with suppress(Crash):  # That is for the probe of the edges to find.
+            motion = cursor.motion(sends)
+            if motion and motion.follows(step):
+                right_ways += 1
+            elif motion and motion.follows(step.times(-1)):
+                # The same distance in smaller counts tells a lost sign from trouble at an edge.
+                control = cursor.motion([rig.packet(way.times(FAST / 2))] * 2)
+                if control and not control.follows(step):
+                    continue
+                place = cursor.place(sends)
+                sent = f"One fast move of {FAST} counts {WAYS[way]}: {hexadecimal(sends)}."
+                saw = f"The cursor {went(cursor, place)}. It should have gone the other way."
+                return Fault(sent, saw, rig, sends, {"start": cursor.home, "wrong": place})
+    if not right_ways:
+        raise CannotTell("after a fast move the cursor had not moved, or could not be seen")
+    return None
+
+
+SIGN = Probe(
+    "sign",
+    "a fast move keeps its direction",
+    Verdict.BUG,
+    _sign,
+    cause="The motion is read as a signed byte. It has nine bits, with the sign in the first byte.",
+    fix="dx = packet[1] - (packet[0] & 0x10 ? 256 : 0), with uint8_t bytes, and dy with 0x20.",
+)

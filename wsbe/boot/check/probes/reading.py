@@ -1,0 +1,86 @@
+"""Probes of how the driver gathers bytes into packets, when all of them are as they should be."""
+
+from fakeos.clock import MILLISECOND
+from wsbe.boot.check.probe import DoesNotApply, Fault, Probe, Subject, Verdict, compare, hexadecimal
+from wsbe.boot.check.rig import Send, wait
+from wsbe.boot.check.vectors import RIGHT
+from wsbe.kernel.decoder import packet_size
+from wsbe.traces.formats.chunk import Device
+
+RIGHT_SHIFT = [Send(bytes([code]), MILLISECOND, Device.KEYBOARD) for code in (0x36, 0xB6)]
+"""Pressed and released. It types nothing."""
+
+
+def _wheel(subject: Subject) -> Fault | None:
+    ready, rig = subject.ready, subject.rig
+    if ready.protocol != rig.protocol:
+        sends = [ready.packet(RIGHT.times(subject.cursor.survey.step))] * 3
+        size, read = packet_size(ready.protocol), packet_size(rig.protocol)
+        sent = f"Three moves right, each of the {size} bytes that the OS has set the mouse to send."
+        saw = f"The cursor does not follow them. It does follow packets of {read} bytes."
+        return Fault(sent, saw, ready, sends)
+    if not rig.protocol:
+        raise DoesNotApply("the OS does not turn the wheel on")
+    for notch in (rig.packet(wheel=-1), rig.packet(wheel=1)):
+        sent = f"A notch of the wheel, {hexadecimal([notch])}, and three moves right."
+        moves = subject.three_moves
+        if fault := compare(subject, sent, [notch, *moves], [rig.packet(), *moves]):
+            return fault
+    return None
+
+
+WHEEL = Probe(
+    "wheel",
+    "the wheel's fourth byte is read",
+    Verdict.BUG,
+    _wheel,
+    cause="The driver and the mouse disagree on the size of a packet. The sample rates 200, 100, "
+    "80 make it four bytes, until a reset.",
+    fix="After setting the rates, ask for the ID with F2. Read four bytes if it is 3 or 4, "
+    "else three.",
+)
+
+
+def _pacing(subject: Subject) -> Fault | None:
+    move = subject.cursor.move(RIGHT)
+    *first, last = (bytes([byte]) for byte in move.data)
+    slowly = [*(Send(byte, MILLISECOND) for byte in first), Send(last)]
+    sent = "Three moves right, at a byte a millisecond, as a real mouse sends them."
+    return compare(subject, sent, slowly * 3, [wait(len(first)), move] * 3)
+
+
+PACING = Probe(
+    "pacing",
+    "bytes may arrive one at a time",
+    Verdict.BUG,
+    _pacing,
+    cause="The driver reads a whole packet at once. That works only in an emulator, where all its "
+    "bytes are already waiting.",
+    fix="Read one byte for each interrupt, and keep count of the bytes between interrupts.",
+)
+
+
+def _keys(subject: Subject) -> Fault | None:
+    with subject.rig.running(RIGHT_SHIFT + subject.three_moves[:1]):
+        if subject.rig.system.unread_key_bytes:
+            raise DoesNotApply("the OS does not read the keyboard")
+    move, *more = subject.three_moves
+    head, tail = Send(move.data[:1], MILLISECOND), Send(move.data[1:])
+    sends = [head, *RIGHT_SHIFT, tail, *more]
+    pause = wait(1)
+    # The key may change the picture, or even move the cursor, wherever it comes.
+    if subject.cursor.ends_alike(sends, [*RIGHT_SHIFT, pause, move, *more]):
+        return None
+    sent = "Three moves right, with a tap of Shift after the first byte."
+    return compare(subject, sent, sends, [wait(len(RIGHT_SHIFT)), pause, move, *more])
+
+
+KEYS = Probe(
+    "keys",
+    "typing does not disturb the mouse",
+    Verdict.BUG,
+    _keys,
+    cause="The keyboard and the mouse share port 0x60, and the key's bytes were taken for motion.",
+    fix="Read port 0x64 first. The byte is the mouse's only if bit 5 is set there.",
+    hidden_by=("pacing",),
+)

@@ -1,0 +1,159 @@
+"""Probes of how the driver gets over bytes that are not as they should be.
+
+These give only advice: such bytes are rare, and Linux fails four of them too.
+"""
+
+from fakeos.clock import MILLISECOND
+from fakeos.mouse_commands import RECONNECTED
+from wsbe.boot.check.probe import (
+    CannotTell,
+    Fault,
+    Probe,
+    Subject,
+    Verdict,
+    compare,
+    hexadecimal,
+    went,
+)
+from wsbe.boot.check.rig import Send, wait
+from wsbe.boot.check.vectors import LEFT, RIGHT, Vector
+
+X_OVERFLOW = 0x40
+SILENCE_MS = 700
+PLUG_PATIENCE_MS = (100, 2000)
+"""The short wait spares the host the long one, if the OS is quick."""
+
+
+def _after_stray(subject: Subject, byte: int) -> Fault | None:
+    sent = f"A stray byte, {byte:02X}, and three moves right."
+    moves = subject.three_moves
+    return compare(subject, sent, [Send(bytes([byte]), MILLISECOND), *moves], [wait(1), *moves])
+
+
+OUT_OF_STEP = Probe(
+    "out-of-step",
+    "a stray byte is skipped",
+    Verdict.ADVICE,
+    lambda subject: _after_stray(subject, 0x00),
+    cause="Any byte may start a packet, so one too many shifts all the packets after it.",
+    fix="Drop a first byte unless it has bit 3: if (count == 0 && !(byte & 0x08)) return;",
+)
+
+
+def _lost_byte(subject: Subject) -> Fault | None:
+    cursor, step = subject.cursor, subject.step()
+    move = cursor.move(RIGHT)
+
+    def last_motion(first: Send) -> Vector | None:
+        """What a move does that comes three moves after the first."""
+        sends = [first, *subject.three_moves]
+        before, after = cursor.place([*sends, cursor.rig.packet()]), cursor.place([*sends, move])
+        before = before or cursor.place(sends)
+        return Vector.between(before, after) if before and after else None
+
+    short = Send(move.data[:-1])
+    motion = last_motion(short)
+    if motion and motion.follows(step):
+        return None
+    control = last_motion(cursor.rig.packet())
+    if not (control and control.follows(step)) or (not motion and cursor.rig.camera.gap):
+        raise CannotTell("the cursor could not be followed that far")
+    sends = [short, *subject.three_moves, move]
+    sent = f"A packet without its last byte, {hexadecimal([short])}, and four moves right."
+    did = f"took the cursor {motion}" if motion else "left the cursor out of sight"
+    saw = f"The fourth move still {did}. By then it should have gone {control}."
+    marks = {"start": cursor.home, "wrong": cursor.place(sends)}
+    return Fault(sent, saw, cursor.rig, sends, marks)
+
+
+LOST_BYTE = Probe(
+    "lost-byte",
+    "the driver gets back in step after a lost byte",
+    Verdict.ADVICE,
+    _lost_byte,
+    cause="The driver only counts bytes, so it never finds the start of a packet again.",
+    fix="Drop a first byte unless it has bit 3.",
+)
+
+STRAY_ACK = Probe(
+    "stray-ack",
+    "a late FA is skipped",
+    Verdict.ADVICE,
+    lambda subject: _after_stray(subject, 0xFA),
+    cause="FA, the mouse's answer to any command, was taken for a first byte. It does have bit 3.",
+    fix="Drop a first byte of FA.",
+)
+
+
+def _overflow(subject: Subject) -> Fault | None:
+    cursor = subject.cursor
+    move = cursor.move(RIGHT)
+    overflowed = Send(bytes([move.data[0] | X_OVERFLOW]) + move.data[1:])
+    sent = f"A move right with an overflow bit, {hexadecimal([overflowed])}, and one without."
+    return compare(subject, sent, [overflowed, move], [cursor.rig.packet(), move])
+
+
+OVERFLOW = Probe(
+    "overflow",
+    "a packet that has overflowed moves nothing",
+    Verdict.ADVICE,
+    _overflow,
+    cause="Bits 6 and 7 of the first byte are ignored. They say that the counts did not fit.",
+    fix="If packet[0] & 0xC0, take the buttons but not the motion.",
+)
+
+
+def _half_packet(subject: Subject) -> Fault | None:
+    cursor, moves = subject.cursor, subject.three_moves
+    subject.step()
+    half = Send(cursor.move(LEFT, 2).data[:2], SILENCE_MS * MILLISECOND)
+    sends = [half, *moves]
+    motion, expected = cursor.motion(sends), cursor.motion(moves)
+    if not (expected and expected.length) or (not motion and cursor.rig.camera.gap):
+        raise CannotTell("the cursor could not be made out afterwards")
+    # A driver may drop a packet or two as it recovers, as Linux does.
+    if motion and 1 / 4 < motion.along(expected) < 3 / 2 and motion.across(expected) < 1 / 6:
+        return None
+    place = cursor.place(sends)
+    sent = (
+        f"Half a packet, {hexadecimal([half])}, {SILENCE_MS} ms of silence and three moves right."
+    )
+    saw = f"The cursor {went(cursor, place)}. It should have gone {expected}."
+    marks = {"start": cursor.home, "expected": cursor.place(moves), "wrong": place}
+    return Fault(sent, saw, cursor.rig, sends, marks)
+
+
+HALF_PACKET = Probe(
+    "half-packet",
+    "half a packet is forgotten after a pause",
+    Verdict.ADVICE,
+    _half_packet,
+    cause="The driver waits for the rest of a packet for ever, and takes it from the next one.",
+    fix="Start a new packet if the last byte came more than half a second ago.",
+    hidden_by=("pacing",),
+)
+
+
+def _hot_plug(subject: Subject) -> Fault | None:
+    for patience in PLUG_PATIENCE_MS:
+        plug = Send(RECONNECTED, patience * MILLISECOND)
+        with subject.rig.running([plug]) as machine:
+            if machine.controller.setup.reporting:
+                return None
+    sent = "AA 00, which a mouse says when it is plugged in, or when a KVM switch comes back."
+    saw = f"The OS had not sent F4 after {patience // 1000} s, so the mouse stays silent."
+    return Fault(
+        sent, saw, subject.rig, [plug, *subject.three_moves], {"wrong": subject.cursor.home}
+    )
+
+
+HOT_PLUG = Probe(
+    "hot-plug",
+    "a mouse that is plugged in again works",
+    Verdict.ADVICE,
+    _hot_plug,
+    cause="The driver sets the mouse up only at boot.",
+    fix="If a packet starts with AA 00, set the mouse up again.",
+    hidden_by=("enabled",),
+    is_repeated=False,
+)

@@ -1,0 +1,78 @@
+"""The results in words: for a terminal, and as JSON."""
+
+from collections import Counter
+from typing import Any
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from wsbe.base.terminal import counted, printable
+from wsbe.boot.check.checkup import Result
+from wsbe.boot.check.probe import Verdict
+
+WIDEST = 100
+STYLES = {
+    Verdict.OK: "green",
+    Verdict.BUG: "bold red",
+    Verdict.ADVICE: "yellow",
+    Verdict.SKIPPED: "dim",
+    Verdict.UNKNOWN: "magenta",
+}
+
+
+def details(result: Result) -> dict[str, str]:
+    """What there is to say of a finding."""
+    assert result.fault
+    sent, saw = result.fault.sent, printable(result.fault.saw)
+    return {"sent": sent, "saw": saw, "cause": result.cause, "fix": result.fix}
+
+
+def as_json(result: Result) -> dict[str, Any]:
+    entry = {"name": result.probe.name, "verdict": result.verdict.value, "cause": result.cause}
+    return entry | details(result) if result.fault else entry
+
+
+def print_results(results: list[Result]) -> None:
+    """The findings, with the bugs last and so nearest to the eye; then a table of all probes."""
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.width = min(console.width, WIDEST) if console.is_terminal else WIDEST
+    findings = [result for result in results if result.fault]
+    for result in sorted(findings, key=lambda result: result.verdict is Verdict.BUG):
+        console.print(Text(f"{result.verdict}: {result.probe.name}", STYLES[result.verdict]))
+        rows = Table.grid(padding=(0, 2))
+        for label, text in details(result).items():
+            rows.add_row(Text(label.capitalize(), "bold"), text)
+        _print_trimmed(console, Padding(rows, (0, 0, 1, 2)))
+
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True)
+    table.add_column(no_wrap=True)
+    table.add_row("probe", "verdict", "passes if", style="bold")
+    for result in results:
+        remark = Text(result.probe.claim)
+        if result.cause and not result.fault:
+            remark = Text(f"({printable(result.cause)})", "dim")
+        table.add_row(result.probe.name, Text(result.verdict, STYLES[result.verdict]), remark)
+    _print_trimmed(console, table)
+    console.print(f"\n{_tally(results)}")
+
+
+def _print_trimmed(console: Console, table: Table | Padding) -> None:
+    """Without the spaces that would fill each line, in a log or in text that is copied."""
+    for segments in console.render_lines(table, pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        console.print(line)
+
+
+def _tally(results: list[Result]) -> str:
+    counts = Counter(result.verdict for result in results)
+    parts = [counted(counts[Verdict.BUG], "bug") if counts[Verdict.BUG] else "No bug"]
+    if advice := counts[Verdict.ADVICE]:
+        parts.append(f"{counted(advice, 'piece')} of advice")
+    for verdict in (Verdict.OK, Verdict.SKIPPED, Verdict.UNKNOWN):
+        if counts[verdict]:
+            parts.append(f"{counts[verdict]} {verdict}")
+    return f"{', '.join(parts)}."

@@ -1,0 +1,231 @@
+"""Every message, by its fields. These classes are the whole definition: the codec follows them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+from fakeos.mouse import Button
+from wsbe.ui.key_events import Modifier
+
+VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Hello:
+    """A client's first request."""
+
+    version: int
+
+
+@dataclass(frozen=True, slots=True)
+class Create:
+    """Open a window under a number of the client's choice. Its shared memory comes along."""
+
+    window: int
+    x: int
+    y: int
+    width: int
+    height: int
+    decorated: bool
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Attach:
+    """Replace a window's shared memory with the one that comes along."""
+
+    window: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, slots=True)
+class Present:
+    """Copy a rectangle of the pixels, and perhaps of the stencil, to the screen."""
+
+    window: int
+    x: int
+    y: int
+    width: int
+    height: int
+    stencil: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """Put the top left corner of a window's frame at a point on the screen."""
+
+    window: int
+    x: int
+    y: int
+
+
+@dataclass(frozen=True, slots=True)
+class Destroy:
+    """Take a window off the desktop."""
+
+    window: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The answer to each request, in order: empty if it was done."""
+
+    refusal: str
+
+
+@dataclass(frozen=True, slots=True)
+class Goodbye:
+    """Either side's last message. The server gives a reason if it is dropping the client."""
+
+    reason: str
+
+
+class CursorShape(IntEnum):
+    """The cursors that a client may ask for. They look as the desktop's theme has them."""
+
+    ARROW = 0
+    TEXT = 1
+    MOVE = 2
+    RESIZE_ACROSS = 3
+    RESIZE_DOWN = 4
+    RESIZE_FALLING = 5
+    RESIZE_RISING = 6
+    NONE = 7
+
+
+@dataclass(frozen=True, slots=True)
+class SetTitle:
+    """Rename a window."""
+
+    window: int
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetCursor:
+    """Choose the cursor that shows over a window's pixels."""
+
+    window: int
+    shape: CursorShape
+
+
+@dataclass(frozen=True, slots=True)
+class SetAlpha:
+    """Say whether the top byte of a window's pixels counts, as premultiplied alpha."""
+
+    window: int
+    alpha: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Popup:
+    """Open a popup at a point of the pixels of another window. Its shared memory comes along."""
+
+    window: int
+    owner: int
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """Ask for `Measures`, which come just before the reply."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measures:
+    """How many pixels a frame takes on each side, and the size of the screen."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+    screen_width: int
+    screen_height: int
+
+
+class Action(IntEnum):
+    """What the mouse did."""
+
+    MOVE = 0
+    OVER = 1
+    OUT = 2
+    DOWN = 3
+    UP = 4
+    CLICK = 5
+    DOUBLE_CLICK = 6
+    WHEEL = 7
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that happened to one of a client's windows."""
+
+    window: Any
+    """Its number on the wire. `Client.events` puts the window itself here."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mouse(Event):
+    """The mouse is at `window.pixels[y, x]`, which in a drag may lie outside the window."""
+
+    action: Action
+    x: int
+    y: int
+    stencil: int
+    """The value under the pointer in the stencil last presented, or 0."""
+    buttons: Button
+    """All that are held."""
+    button: Button = Button.NONE
+    """The one that went down or up, or clicked."""
+    notches: int = 0
+    """Of the wheel, toward the user."""
+    sideways: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Key(Event):
+    """A key went down or came up while the window had the focus."""
+
+    down: bool
+    repeat: bool
+    modifiers: Modifier
+    key: str
+    """Its name, such as "a" or "enter"."""
+    text: str
+    """What it types, if anything."""
+
+
+@dataclass(frozen=True, slots=True)
+class Focus(Event):
+    """The window gained or lost the keyboard."""
+
+    focused: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Resize(Event):
+    """The inside of the window has a new size."""
+
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, slots=True)
+class Close(Event):
+    """The user asks for the window to be closed; or it is a popup, and has left the screen."""
+
+
+Message = (
+    Hello | Create | Attach | Present | Move | Destroy | Reply | Goodbye | Event
+    | SetTitle | SetCursor | SetAlpha | Popup | Measure | Measures
+)  # fmt: skip
+
+TYPES: dict[int, type[Message]] = {
+    1: Hello, 2: Create, 3: Attach, 4: Present, 5: Move, 6: Destroy, 7: Reply, 8: Goodbye,
+    9: Mouse, 10: Key, 11: Focus, 12: Resize, 13: Close,
+    14: SetTitle, 15: SetCursor, 16: SetAlpha, 17: Popup, 18: Measure, 19: Measures,
+}  # fmt: skip

@@ -1,1 +1,0 @@
-"""From bytes to handlers: drivers, the input manager and the dispatcher."""

@@ -1,0 +1,186 @@
+"""A CSV file of times, positions and buttons, under a header that names its columns."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from fakeos.clock import MILLISECOND, SECOND
+from fakeos.report import Report
+from wsbe.traces.formats.cells import BUTTONS, buttons_after, likeliest_unit, number, time
+from wsbe.traces.formats.chunk import Entry, Header
+from wsbe.traces.formats.motion_columns import MotionColumns
+from wsbe.traces.formats.reports import Reported, encoded
+from wsbe.traces.formats.source import LONGEST_LINE, Line, Source
+
+DELIMITERS = ",;\t|"
+ROWS_TO_GUESS_FROM = 32
+LONGEST_HEADER = 1000
+
+UNITS = {"s": SECOND, "sec": SECOND, "seconds": SECOND, "us": 1, "µs": 1, "ns": 0.001}
+UNITS |= {"ms": MILLISECOND, "millis": MILLISECOND, "milliseconds": MILLISECOND}
+
+_UNIT = "|".join(UNITS)
+_COLUMNS = {
+    "time": rf"(?:t|time|elapsed|(?:client|record)?timestamp|(?={_UNIT}))({_UNIT})?",
+    **{axis: rf"(?:pos|position|mouse|cursor|screen)?{axis}(?:pos|px)?" for axis in "xy"},
+    **{f"d{axis}": rf"(?:d|delta|rel){axis}(?:px)?" for axis in "xy"},
+    **{
+        name: rf"(?:button|btn)?{name}(?:button|btn|click|down)?|{name[0]}(?:mb|btn|button)"
+        for name in BUTTONS
+    },
+    "buttons": "(?:mouse)?buttons?|btns?|click",
+    "state": "state|event|(?:event)?type|action|(?:is)?pressed",
+    "wheel": "(?:wheel|scroll)(?:d?y|delta|amount|steps)?",
+    "hwheel": "h(?:wheel|scroll)|(?:wheel|scroll)d?x",
+}
+_GROUPED = re.compile(r"-?[1-9][.,]\d{3}")
+_NO_DATA = re.compile(r'[,;|" ]*(?:total|sum|average|mean)\b|\D*\b(?:px|pixels)\b\D*$')
+"""A row of totals or of units, as spreadsheets have."""
+_ABOUT_BUTTONS = re.compile(r"(?:mouse|button\W?)?(?:left|right|click|press(?!ure)|release|down$)")
+
+Row = tuple[int, list[str]]
+
+
+def is_header(text: str) -> bool:
+    return len(text) < LONGEST_HEADER and "x" in text.lower() and _delimiter(text) is not None
+
+
+def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Entry]]:
+    """The first position is where the pointer starts."""
+    line, header = next((line for line in lines if is_header(line[1])), (0, ""))
+    delimiter = _delimiter(header)
+    if delimiter is None:
+        raise source.error(0, "no header names the columns x and y, or dx and dy")
+    names = _names(header, delimiter)
+    columns = _columns(names)
+    rows = _rows(source, lines, delimiter, columns, len(names))
+    first = list(islice(rows, 1 if source.live else ROWS_TO_GUESS_FROM))
+    _account_for_other_columns(source, line, names, first)
+    unit = _time_unit(source, names, first) if "time" in columns else 0
+    entries = encoded(source, _reports(source, chain(first, rows), columns, unit))
+    if not columns.keys() >= {"x", "y"}:
+        return Header(), entries
+    checked = list(islice(entries, len(first)))
+    pairs = [(cells[columns["x"]].strip(), cells[columns["y"]].strip()) for _, cells in first]
+    positions = [cell for pair in pairs if all(pair) for cell in pair]
+    _refuse_fractions_of_a_screen(source, line + 1, positions)
+    start = (round(number(positions[0])), round(number(positions[1]))) if positions else None
+    return Header(pointer=start, absolute=True), chain(checked, entries)
+
+
+def _cells(text: str, delimiter: str) -> list[str]:
+    if '"' not in text:
+        return text.split(delimiter)
+    return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+
+
+def _names(header: str, delimiter: str) -> list[str]:
+    return [re.sub(r"[\W_]", "", cell) for cell in _cells(header.lower(), delimiter)]
+
+
+def _columns(names: list[str]) -> dict[str, int]:
+    return {
+        column: at
+        for at, name in enumerate(names)
+        for column, pattern in _COLUMNS.items()
+        if re.fullmatch(pattern, name)
+    }
+
+
+def _delimiter(header: str) -> str | None:
+    for delimiter in filter(header.__contains__, DELIMITERS):
+        names = _names(header, delimiter)
+        columns = _columns(names).keys()
+        # A kernel's "packets are flags, dx, dy" is no header.
+        is_known = len(columns) == len(names) or columns & {"time", "buttons", "left"}
+        if is_known and (columns >= {"x", "y"} or columns >= {"dx", "dy"}):
+            return delimiter
+    return None
+
+
+def _rows(
+    source: Source, lines: Iterator[Line], delimiter: str, columns: dict[str, int], width: int
+) -> Iterator[Row]:
+    has_whole_pixels, needed = False, max(columns.values())
+    axes = [columns[axis] for axis in "xy" if axis in columns]
+    x = columns.get("x", columns.get("dx", 0))
+    for line, text in lines:
+        if not text.strip(DELIMITERS + ' "\n') or text.startswith(("# ", "#\n", "```")):
+            continue
+        while text.count('"') % 2 and len(text) < LONGEST_LINE and (more := next(lines, None)):
+            text = f"{text.rstrip()} {more[1]}"  # A quoted cell goes on in the next line.
+        lowered = text.lower().rstrip("\n")
+        if _NO_DATA.match(lowered):
+            continue
+        cells = _cells(lowered, delimiter)
+        if len(cells) != width and (len(cells) <= needed or "".join(cells[width:]).strip()):
+            if not text.endswith("\n") and len(cells) < width:
+                return  # The file was cut in its last row.
+            raise source.error(line, f"{len(cells)} cells under a header of {width}")
+        for axis in axes:
+            if (cell := cells[axis].strip()).isdigit():
+                has_whole_pixels |= len(cell) == 3
+            elif ("," in cell if delimiter == "," else has_whole_pixels) and _GROUPED.fullmatch(
+                cell
+            ):
+                cause = f"{cell!r} may be a fraction or thousands: save without digit grouping"
+                raise source.error(line, cause)
+        if "x" not in cells[x] or not is_header(text):  # Files that were joined repeat the header.
+            yield line, cells
+
+
+def _account_for_other_columns(
+    source: Source, line: int, names: list[str], first: list[Row]
+) -> None:
+    columns = _columns(names)
+    unused = {at: name for at, name in enumerate(names) if name and at not in columns.values()}
+    if not columns.keys() & {"buttons", "state", *BUTTONS}:
+        for at, name in unused.items():
+            words = [name, *(cells[at].strip() for _, cells in first if at < len(cells))]
+            if any(map(_ABOUT_BUTTONS.match, words)):
+                cause = f"the column {name!r} seems to be about buttons; call it buttons or state"
+                raise source.error(line, cause)
+    if unused:
+        source.note(line, f"ignoring the columns {', '.join(unused.values())}")
+
+
+def _refuse_fractions_of_a_screen(source: Source, line: int, cells: list[str]) -> None:
+    fractions = [cell for cell in cells if re.fullmatch(r"0?[.,]\d*[1-9]\d*", cell)]
+    others = [cell for cell in cells if not re.fullmatch(r"0?[.,]\d+|[01]([.,]0*)?", cell)]
+    if len(cells) > 2 and 2 * len(fractions) > len(cells) and not others:
+        raise source.error(line, "x and y run from 0 to 1: scale them to pixels")
+
+
+def _time_unit(source: Source, names: list[str], first: list[Row]) -> float:
+    """Microseconds for each 1 in the column of times."""
+    at = _columns(names)["time"]
+    match = re.fullmatch(_COLUMNS["time"], names[at])
+    if match and match[1]:
+        return UNITS[match[1]]
+    unit = likeliest_unit([cells[at] for _, cells in first if cells[at].strip()])
+    if unit != "s":
+        word = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}[unit]
+        source.note(0, f"taking '{names[at]}' as {word}; time_s, time_ms or time_us names a unit")
+    return UNITS[unit]
+
+
+def _reports(
+    source: Source, rows: Iterator[Row], columns: dict[str, int], unit: float
+) -> Iterator[Reported]:
+    about_buttons = tuple(name for name in ("buttons", "state", *BUTTONS) if name in columns)
+    button_places = [columns[name] for name in about_buttons]
+    motion, buttons, now = MotionColumns(columns), 0, None
+    for line, cells in rows:
+        try:
+            words = tuple([cells[at] for at in button_places])
+            dx, dy, wheel, hwheel = motion.follow(cells, " ".join(words))
+            before, buttons = buttons, buttons_after(buttons, about_buttons, words)
+            if unit and ((cell := cells[columns["time"]]).strip() or now is None):
+                now = time(cell, unit)
+        except ValueError as error:
+            raise source.error(line, str(error)) from None
+        yield line, now, Report(dx, dy, buttons, wheel, hwheel)
+        if buttons != before and "state" in columns and "click" in cells[columns["state"]]:
+            buttons = before
+            yield line, now, Report(buttons=buttons)

@@ -1,0 +1,188 @@
+"""`--pattern`: the user's own description of a line, such as `mouse: {b0:x} {b1:x} {b2:x}`."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+import parse  # type: ignore[import-untyped]
+
+from fakeos.clock import MILLISECOND, SECOND
+from fakeos.errors import InputError
+from wsbe.traces.formats import conversation
+from wsbe.traces.formats.chunk import Entry, Header
+from wsbe.traces.formats.reports import Reported, encoded, from_positions
+from wsbe.traces.formats.source import Line, Source
+from wsbe.traces.formats.times import split_log_time
+from wsbe.traces.logs.fields import (
+    BUTTON_BITS,
+    NAMES,
+    PACKET,
+    RADIXES,
+    STREAM,
+    Field,
+    bytes_reader,
+    report_reader,
+)
+from wsbe.traces.logs.suggestion import option
+from wsbe.traces.logs.tables import unquoted
+
+MOST_LINES = 8
+MOST_SKIPS = 4
+"""Each `{}` multiplies the ways in which a line that does not match must be tried."""
+
+_FIELD = re.compile(r"\{\{|\}\}|\{(\w*)(?::#?0?(\d?)([^{}]*))?\}|[{}]")
+_START = r" ?(?:(?<![0-9.])|(?=[-+\\]))"
+_DIGITS = {
+    "x": _START + r"-?(?:0x|\\x|\$)?[0-9a-f]++h?",
+    "d": _START + r"(?:[-+]?\d++(?!\.\d)|true|false|[l-][rm-][rm-])",
+    "u": _START + r"\d++(?!\.\d)",
+    "o": _START + r"[0-7]++(?!\d)",
+    "b": _START + r"(?:0b)?[01]++(?!\d)",
+    "f": _START + r"[-+]?\d++(?:\.\d++)?",
+    "w": ".*?",
+    "pair": r" ?(?:0x)?[0-9a-f]{2}",
+    "flag": r" ?(?:[01]|true|false)",
+    "pairs": r" ?(?:0x)?(?:[0-9a-f]{2})++(?: (?:[0-9a-f]{2})++\b)*+",
+    "line_start": "^",
+    "line_end": "$",
+    "start": r"(?<!\w)",
+    "end": r"(?!\w)",
+}
+"""These replace the formats of `parse`, which would also match a part of a number."""
+
+Found = tuple[int, int | None, Sequence[str]]
+"""A line's number, its time, and the text of its fields."""
+
+
+def read(source: Source, lines: Iterator[Line], pattern: str) -> tuple[Header, Iterator[Entry]]:
+    fields: dict[str, Field] = {}
+    parts = [part for part in re.split(r"\\n|\n", pattern) if part.strip()]
+    if len(parts) > MOST_LINES:
+        raise _error(pattern, f"it may describe at most {MOST_LINES} lines")
+    templates = [_template(pattern, part, fields) for part in parts]
+    time = fields.pop("time", None)
+    names = [field.name for field in fields.values()]
+    source.conventions.append(f"by {option(pattern)}")
+    if _are_bytes(pattern, names):
+        if names[0] not in STREAM:
+            fields = dict(sorted(fields.items(), key=lambda item: item[1].name))
+        found = _matches(source, lines, templates, [*fields], time)
+        taken = _taken(source, found, bytes_reader([*fields.values()]))
+        entries = (Entry(line, data, at) for line, at, data in taken)
+        return Header(), conversation.after_handshake(source, entries)
+    found = _matches(source, lines, templates, [*fields], time)
+    reports: Iterator[Reported] = _taken(source, found, report_reader([*fields.values()]))
+    if "x" not in names:
+        return Header(), encoded(source, reports)
+    first = list(islice(reports, 1))
+    header = Header(pointer=first[0][2][:2], absolute=True)
+    return header, encoded(source, from_positions(chain(first, reports)))
+
+
+def _error(pattern: str, cause: str) -> InputError:
+    return InputError(f"pattern {pattern[:80]!r}: {cause}")
+
+
+def _template(pattern: str, part: str, fields: dict[str, Field]) -> str:
+    """One line of a pattern as `parse` takes it. Adds its fields, by their names in there."""
+
+    def rewrite(match: re.Match[str]) -> str:
+        name, width, radix = match.groups()
+        if match[0] in ("{{", "}}", "{}"):
+            return match[0]
+        if name is None:
+            raise _error(pattern, f"a lone {match[0]}; write it twice to match one in the line")
+        if name and name not in NAMES:
+            raise _error(pattern, f"{{{name}}} is not one of {', '.join(NAMES)}")
+        is_byte = name in (*PACKET, *STREAM)
+        radix = radix or ("x" if is_byte or not name else "f" if name == "time" else "d")
+        formats = [*RADIXES] + ([] if is_byte else ["f"]) + (["w"] if name == "buttons" else [])
+        if radix not in formats:
+            raise _error(pattern, f"the format in {match[0]} must be one of {', '.join(formats)}")
+        group = name if name in ("", "time") else f"field{len(fields)}"
+        if name:
+            if name != "byte" and any(field.name == name for field in fields.values()):
+                raise _error(pattern, f"{{{name}}} comes twice")
+            fields[group] = Field(name, radix)
+        kind = "pairs" if name == "bytes" else "pair" if (width, radix) == ("2", "x") else radix
+        kind = "flag" if name in BUTTON_BITS and not match[3] else kind
+        return f"{{{group}:{kind}}}"
+
+    template = " ".join(part.lower().split())
+    template = re.sub(r"^(?: ?\{\} ?)+|(?: ?\{\} ?)+$", "", template)
+    # Words may be missing, with the spaces around them, and reach to the line's start or end.
+    template = re.sub(r" ?(\{\w*:w\}) ?", r"\1", template)
+    template = re.sub(r"^(?=\{\w*:w\})", "^", re.sub(r"(?<=:w\})$", "$", template))
+    if template.count("{}") + template.count(":w}") > MOST_SKIPS:
+        raise _error(pattern, f"at most {MOST_SKIPS} of {{}}; {{:x}} and {{:f}} skip a number")
+    template = _FIELD.sub(rewrite, template)
+    start = "{:start}" if re.match(r"\{\w*:", template) else ""
+    end = "{:end}" if re.search(r":(?:x|pair)\}$", template) else ""
+    template = re.sub(r"\$$", "{:line_end}", re.sub(r"^\^", "{:line_start}", template))
+    return start + template + end
+
+
+def _are_bytes(pattern: str, names: list[str]) -> bool:
+    """Whether the fields are bytes, and not motion. Raises InputError if they are neither."""
+    given = set(names)
+    if given and given <= set(STREAM):
+        return True
+    if given - {"b3", "wheel", "wheel_up"} == set(PACKET[:3]) and len(given) <= 4:
+        return True
+    axes = given & {"dx", "dy", "dy_up", "x", "y"}
+    has_bytes = given & {*PACKET[1:], *STREAM}
+    if axes in ({"dx", "dy"}, {"dx", "dy_up"}, {"x", "y"}) and not has_bytes:
+        return False
+    raise _error(pattern, "it needs either b0, b1 and b2, or byte, or dx and dy, or x and y")
+
+
+def _matches(
+    source: Source, lines: Iterator[Line], parts: list[str], groups: list[str], time: Field | None
+) -> Iterator[Found]:
+    """Each time that all the parts have matched in turn, the text of these groups."""
+    types = {
+        kind: parse.with_pattern(digits)(lambda text: text) for kind, digits in _DIGITS.items()
+    }
+    searches = [parse.compile(part, types, case_sensitive=True).search for part in parts]
+    # Only a label shows where a second match starts, in a log that has no line ends.
+    repeats = parts[0][0].isalpha() or parts[0][0] == "["
+    skips_time = any(part.startswith("{:line_start}") for part in parts) and not time
+    first, matched, turn = None, False, 0
+    cells: dict[str, str] = {}
+    for line, text in lines:
+        stamp, rest = split_log_time(text)
+        words, start = " ".join(unquoted(rest if skips_time else text).lower().split()), 0
+        first = first or words
+        if turn and not searches[turn](words) and searches[0](words):
+            source.note(line, "the packet before this one lacks a line, and is left out")
+            turn = 0
+        while result := searches[turn](words, start, evaluate_result=False):
+            cells |= result.match.groupdict()
+            turn, start = (turn + 1) % len(parts), result.match.end()
+            if turn == 0:
+                at = _time(cells["time"], time.radix) if time else stamp
+                yield line, at, [cells[group] for group in groups]
+                matched = True
+            if not repeats or start == len(words):
+                break
+    if not matched:
+        raise source.error(0, f"no line matches the pattern; the first is {(first or '')[:60]!r}")
+
+
+def _time(text: str, radix: str) -> int:
+    """A fraction counts seconds, and a whole number milliseconds."""
+    if radix == "f":
+        return round(float(text[:30]) * SECOND)
+    return int(text[:30], RADIXES[radix]) * MILLISECOND
+
+
+def _taken(
+    source: Source, found: Iterator[Found], take: Callable[[Sequence[str]], Any]
+) -> Iterator[tuple[int, int | None, Any]]:
+    for line, time, cells in found:
+        try:
+            taken = take(cells)
+        except (ValueError, OverflowError) as error:
+            raise source.error(line, f"it matches the pattern, but {error}") from None
+        yield line, time, taken

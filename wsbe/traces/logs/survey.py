@@ -1,0 +1,107 @@
+"""Sorts the start of a log into tables, until they show how to read it."""
+
+import re
+
+from wsbe.traces.formats.source import LONGEST_LINE, Line, Source
+from wsbe.traces.formats.times import split_log_time
+from wsbe.traces.logs.choice import Choice, Refusal, choose
+from wsbe.traces.logs.suggestion import option, pattern_for
+from wsbe.traces.logs.tables import CLICK, Row, Table, Texts, is_keyboard, shape_of, split
+
+ENOUGH_NUMBERS, ENOUGH_NUMBERS_LIVE = 1200, 12
+"""In one table, for a first try at choosing."""
+FULL = 2 * ENOUGH_NUMBERS
+"""A table that is so large and has not been chosen keeps no more rows."""
+MOST_LINES_HELD, MOST_TEXT_HELD = 50_000, 4 << 20
+
+_LONG_NUMBER = re.compile(r"(?!(?:0x)?ffff|(?:0b)?[01]+$)\w{5}")
+
+
+class Survey:
+    """Give it lines until `is_complete`, or there are no more. Then `choose`."""
+
+    def __init__(self, source: Source, only_hex: bool) -> None:
+        self.held: list[Line] = []
+        """The lines that the reader needs: those of the tables, up to the size FULL."""
+        self.is_complete = False
+        self._source, self._only_hex = source, only_hex
+        self._rows: dict[Texts, list[Row]] = {}
+        self._sizes: dict[Texts, int] = {}
+        self._line_count = self._text_held = 0
+        self._latest = Row(0, ("",), [])
+
+    @property
+    def most_rows(self) -> int:
+        return max(map(len, self._rows.values()), default=0)
+
+    def add(self, line: Line) -> None:
+        number, text = line
+        self._line_count += bool(text.strip())
+        texts, cells = split(split_log_time(text)[1])
+        if not cells and not CLICK.search(texts[0]):
+            self.held += [line] if text.strip() == "*" else []
+            return
+        if number == self._latest.line:  # It is a further piece of a very long line.
+            texts = (self._latest.texts[0], *texts[1:])
+        self._latest, shape = Row(number, texts, cells), shape_of(texts)
+        before = self._sizes.get(shape, 0)
+        if before >= FULL:
+            return
+        self.held.append(line)
+        self._text_held += len(text)
+        if before and not text.endswith("\n") and len(text) < LONGEST_LINE / 2:
+            return  # The last line may be cut short, so it is no evidence.
+        self._rows.setdefault(shape, []).append(self._latest)
+        # The other numbers on a line add little, unless it is a long list of bytes.
+        size = self._sizes[shape] = before + min(len(cells) or 1, 4) + len(cells) // 8
+        is_due = size // ENOUGH_NUMBERS > before // ENOUGH_NUMBERS
+        if self._source.live and size >= ENOUGH_NUMBERS_LIVE:
+            is_due |= size < 4 * ENOUGH_NUMBERS_LIVE or size.bit_length() > before.bit_length()
+        if len(self.held) >= MOST_LINES_HELD or self._text_held >= MOST_TEXT_HELD:
+            self.is_complete = True
+        elif is_due:
+            self.is_complete = self._can_choose(shape)
+
+    def choose(self) -> Choice | None:
+        """None if no table has to do with a mouse. Raises InputError if the user must choose."""
+        try:
+            choice = self._choose()
+            if choice and not self.is_complete:
+                best = choice.verdicts[0]
+                if any(self._sizes[shape] >= FULL for shape in best.table.shapes):
+                    pattern = option(pattern_for(best.table, best.reading))
+                    raise Refusal(best.table, f"other lines outnumber these. Give {pattern}")
+        except Refusal as refusal:
+            line = refusal.table.full_rows[0].line
+            text = dict(self.held)[line].strip()[:80]
+            raise self._source.error(line, f"{text!r}: {refusal}") from None
+        return choice
+
+    def _choose(self) -> Choice | None:
+        kept = (rows for shape, rows in self._rows.items() if not is_keyboard(shape))
+        tables = [Table(_without_strangers(rows)) for rows in kept]
+        return choose(tables, self._line_count, self._only_hex)
+
+    def _can_choose(self, shape: Texts) -> bool:
+        """Whether more lines would change nothing, now that this shape's table has grown."""
+        is_full = self._sizes[shape] >= FULL
+        try:
+            choice = self._choose()
+        except Refusal as refusal:
+            return is_full and shape in refusal.table.shapes
+        if choice is None:
+            return False
+        best = choice.verdicts[0]
+        is_enough = best.packets > (2 if self._source.live else 50)
+        return is_enough or (is_full and shape in best.table.shapes)
+
+
+def _without_strangers(rows: list[Row]) -> list[Row]:
+    """A boot message may share the shape of lines that have no label, but not their sizes."""
+
+    def long_cells(row: Row) -> set[int]:
+        return {column for column, cell in enumerate(row.cells[:8]) if _LONG_NUMBER.match(cell)}
+
+    usual = set().union(*map(long_cells, rows[3:50]))
+    strangers = [at for at, row in enumerate(rows[:3]) if long_cells(row) - usual]
+    return rows[strangers[-1] + 1 :] if strangers and len(rows) > 8 else rows

@@ -1,0 +1,155 @@
+"""The base of everything that scrolls, and a view that scrolls any element."""
+
+from fakeos.geometry import NOWHERE, Rect
+from wsbe.base.arguments import Area, as_rect, whole
+from wsbe.ui.element import Element
+from wsbe.ui.key_events import Modifier
+from wsbe.ui.listener import Child, Listener
+from wsbe.ui.mouse_events import Wheel
+from wsbe.ui.painter import Painter
+from wsbe.ui.widgets.scroll_bar import ScrollBar
+
+LINES_A_NOTCH = 3
+
+
+class Scrollable(Element):
+    """Shows a part of something larger, with a bar along each axis that needs one.
+
+    A subclass says how large that is in `extent`, and draws it less `offset`, within `viewport`.
+    """
+
+    stretch = 1
+    margin = 0
+    """Around the viewport and the bars, for a border."""
+
+    def __init__(self, rect: Area | None = None, name: str = "") -> None:
+        super().__init__(rect, name)
+        self._offset, self._extent, self._viewport = (0, 0), (0, 0), NOWHERE
+        self._bars = [Element.add(self, ScrollBar(self, axis)) for axis in (0, 1)]
+
+    def extent(self, width: int) -> tuple[int, int]:
+        """The size of all that there is to see, in a viewport of that width."""
+        return 0, 0
+
+    def line_height(self) -> int:
+        """A notch of the wheel scrolls three of these."""
+        return self.theme.font().height
+
+    def natural_size(self) -> tuple[int, int]:
+        """Return the smallest size at which it is usable, whatever it holds."""
+        return 64, 48
+
+    @property
+    def viewport(self) -> Rect:
+        """What the bars leave of it, in its own space."""
+        self.catch_up()
+        return self._viewport
+
+    @property
+    def offset(self) -> tuple[int, int]:
+        """The point of the whole that lies at the viewport's top left corner."""
+        self.catch_up()
+        return self._offset
+
+    @property
+    def max_offset(self) -> tuple[int, int]:
+        """The offset at which the end is in view."""
+        _, _, width, height = self.viewport
+        return max(0, self._extent[0] - width), max(0, self._extent[1] - height)
+
+    def scroll_to(self, x: int, y: int) -> None:
+        """Set the offset, or the nearest one that there is."""
+        right, bottom = self.max_offset
+        offset = min(max(whole(x), 0), right), min(max(whole(y), 0), bottom)
+        if offset != self._offset:
+            self._offset = offset
+            self.extent_changed()
+
+    def scroll_by(self, dx: int, dy: int) -> None:
+        """Show what lies further right and down."""
+        x, y = self.offset
+        self.scroll_to(x + dx, y + dy)
+
+    def show(self, area: Area) -> None:
+        """Scroll as little as brings an area of the whole into view."""
+        area, (x, y), (_, _, width, height) = as_rect(area), self.offset, self.viewport
+        x, y = max(x, area.right - width), max(y, area.bottom - height)
+        self.scroll_to(min(x, area.x), min(y, area.y))
+
+    def extent_changed(self) -> None:
+        """Call this when `extent` may give another size."""
+        if not self._needs_arranging:
+            self.children_changed()
+            self.invalidate()
+
+    def arrange(self) -> None:
+        """Decide which bars are needed. Each takes room that may make the other one needed."""
+        inside, thickness = self.bounds.inset(self.margin), self.theme.SCROLL_BAR
+        width, height = inside[2:]
+        for _ in self._bars:
+            across, down = self.extent(width)
+            width = max(0, inside.width - thickness) if down > height else inside.width
+            height = max(0, inside.height - thickness) if across > width else inside.height
+        self._viewport = view = Rect(inside.x, inside.y, width, height)
+        self._extent = self.extent(width)
+        (x, y), (right, bottom) = self._offset, self.max_offset
+        self._offset = min(x, right), min(y, bottom)
+        self._bars[0].place(Rect(view.x, view.bottom, width, inside.height - height))
+        self._bars[1].place(Rect(view.right, view.y, inside.width - width, height))
+        for bar in self._bars:
+            bar.children_changed()
+        self.invalidate()
+
+    def paint(self, painter: Painter) -> None:
+        """Take the wheel anywhere within it."""
+        painter.claim(self.bounds)
+
+    def on_wheel(self, event: Wheel) -> bool:
+        """Scroll; sideways with Shift. At its end, it leaves the wheel to what is around it."""
+        before, step = self.offset, LINES_A_NOTCH * self.line_height()
+        dx, dy = event.sideways * step, event.notches * step
+        if self.dispatcher and Modifier.SHIFT in self.dispatcher.modifiers:
+            dx, dy = dy, dx
+        self.scroll_by(dx, dy)
+        return self.offset != before
+
+
+class ScrollView(Scrollable):
+    """Holds one element, such as a long `Column`, at the size that it wants or that there is."""
+
+    def __init__(self, content: Element, *, rect: Area | None = None, name: str = "") -> None:
+        super().__init__(rect, name)
+        self._clip = super().add(_Clip(NOWHERE, "viewport"))
+        self.content = self._clip.add(content)
+
+    def add(self, child: Child) -> Child:
+        """Put an element into its content, and return it."""
+        return self.content.add(child)
+
+    def extent(self, width: int) -> tuple[int, int]:
+        """What its content wants."""
+        return self.content.wanted_size()
+
+    def arrange(self) -> None:
+        """Slide the content under the viewport."""
+        super().arrange()
+        (x, y), (width, height), view = self._offset, self._extent, self._viewport
+        self._clip.place(view)
+        self.content.place(Rect(-x, -y, max(width, view.width), max(height, view.height)))
+
+    def reveal(self, inner: Listener) -> None:
+        """Bring what Tab has stopped on into view."""
+        if isinstance(inner, Element) and inner is not self:
+            left, top = self.content.origin
+            self.show(inner.screen_rect.moved(-left, -top))
+
+
+class _Clip(Element):
+    """Keeps the content off the bars. The scroll view places it."""
+
+    def arrange(self) -> None:
+        pass
+
+    def children_changed(self) -> None:
+        if self.parent:
+            self.parent.children_changed()
