@@ -1,15 +1,13 @@
 """Why and where a guest died, in words."""
 
-import os
-import re
-import shutil
 import signal
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from fakeos.video import Mode
+from wsbe.base.symbols import Call, calls_at
 from wsbe.base.terminal import warn
 from wsbe.guest.build import Program
 from wsbe.guest.messages import PACKET, USES_POINTER, Status
@@ -17,13 +15,7 @@ from wsbe.guest.toolchain import USE_BOOT
 from wsbe.kernel.binding import lib
 from wsbe.play.system import SystemFailure
 
-FRAMES_SHOWN = 8
-
-
-class Frame(NamedTuple):
-    file: str
-    line: int
-    function: str
+CALLS_SHOWN = 8
 
 
 @dataclass
@@ -37,7 +29,7 @@ class GuestFailed(SystemFailure):
     on_packet: bool
     """False if the guest was busy with what came after it: a key, a hot plug or a sleep's end."""
     pixel: tuple[int, int] | None
-    stack: list[Frame]
+    stack: list[Call]
     advice: str | None = None
 
     def __str__(self) -> str:
@@ -54,7 +46,7 @@ class GuestFailed(SystemFailure):
             warn(self.advice)
 
     def summary(self) -> dict[str, Any]:
-        stack = [frame._asdict() for frame in self.stack]
+        stack = [call._asdict() for call in self.stack]
         return {"cause": self.cause, "packet": self.packet, "pixel": self.pixel, "stack": stack}
 
 
@@ -107,14 +99,10 @@ def _crash(number: int, status: Status) -> str:
     return f"crashed ({(signal.strsignal(number) or 'signal').lower()}: {name})"
 
 
-def _stack(program: Program, addresses: list[int]) -> list[Frame]:
+def _stack(program: Program, addresses: list[int]) -> list[Call]:
     """The calls that have a source line, innermost first, with a recursion told once."""
-    if not addresses or not shutil.which("addr2line"):
-        return []
-    _, output = program.workspace.run(["addr2line", "-Cfipe", program.path, *map(hex, addresses)])
-    calls = re.findall(r"^(?: \(inlined by\) )?(.+?) at (.+):([1-9]\d*)", os.fsdecode(output), re.M)
-    frames = [Frame(_shortened(Path(file)), int(line), function) for function, file, line in calls]
-    return [frame for frame, _ in groupby(frames)][:FRAMES_SHOWN]
+    calls = [call for call, _ in groupby(calls_at(program.path, addresses)) if call.line]
+    return [call._replace(file=_shortened(Path(call.file))) for call in calls[:CALLS_SHOWN]]
 
 
 def _shortened(path: Path) -> str:
