@@ -13,7 +13,7 @@ from pathlib import Path
 from bench.harness import Comparison, MissingTool, timed
 from wsbe import BootedOS
 from wsbe.base.workspace import Workspace
-from wsbe.boot.qemu import Qemu
+from wsbe.boot.qemu.process import Qemu
 
 SLEEP_S = 0.02
 ROUNDS = 8
@@ -41,7 +41,7 @@ def _compare(kernel: Path, mode: str) -> Iterator[Comparison]:
     with (
         BootedOS(kernel, append=f"mode={mode}") as pc,
         Workspace() as workspace,
-        closing(Qemu(workspace, arguments, [])) as qemu,
+        closing(Qemu(workspace, arguments)) as qemu,
     ):
         hashes: list[int] = []
         pc.on_frame.append(lambda _: hashes.append(pc.system.take_hash()))

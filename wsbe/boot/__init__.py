@@ -1,1 +1,20 @@
-"""A user's own OS, unmodified, in QEMU: `Machine` is the PC, and `BootedSystem` plays on it."""
+"""Boots a user's own OS, unmodified, in QEMU, gives it input, and judges what it does.
+
+The machine's clock counts instructions, and the machine stands still until it is told to run. So
+the same input always gives the same pictures, and a *snapshot* can be returned to at any time.
+Everything here is built from five pieces:
+
+    description.py  What the machine is made of. `qemu/` builds a `Machine` from that.
+    waiting.py      `run_until`, the only loop that waits: it runs until a condition holds.
+    trial.py        `trial` plays a trace from a snapshot, and returns the pictures, the serial
+                    text and any failure. The OS never learns of it.
+    health.py       The judge of whether the OS has crashed, hung or gone deaf.
+    screen/         Pictures, what changes in them by itself, and where the cursor is.
+
+Two trials from one snapshot that last equally long are *twins*. A clock or a caret is the same in
+both, so their pictures differ only by what their inputs did. Most questions are answered so.
+
+`ready/` runs a new machine until a trial move shows on the screen. `system.py` then lets the
+player replay traces into it, for `wsbe boot` and `BootedOS`, and `check/` tries its probes on it.
+All input, real or trial, goes in through `delivery.py`.
+"""

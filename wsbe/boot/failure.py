@@ -1,15 +1,80 @@
-"""Why and where an OS has stopped, in words."""
+"""Why and where an OS has stopped, in words.
 
-import shutil
-import subprocess
+A kernel that meets an exception often halts in its handler, which says nothing of the fault. So
+the run is played again with QEMU's log of interrupts on, to find the exception that began it.
+"""
+
+import re
 from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from fakeos.clock import SECOND
+from wsbe.base.symbols import locate
 from wsbe.base.terminal import warn
+from wsbe.boot.health import READ_TIMEOUT, Failure
+from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.qemu.timer import STALLED, TRIPLE_FAULT
+from wsbe.boot.trial import trial
 from wsbe.play.system import SystemFailure
 
 SERIAL_LINES, SERIAL_COLUMNS = 10, 200
+LAST_MOMENTS = READ_TIMEOUT + 3 * SECOND
+"""How much of a run is logged. A hang began at least READ_TIMEOUT before it was known."""
+STACK_BYTES = 4096
+EXCEPTIONS = {
+    0: "a division error",
+    6: "an invalid opcode",
+    8: "a double fault",
+    11: "a missing segment",
+    12: "a stack fault",
+    13: "a general protection fault",
+    14: "a page fault",
+}
+_LOGGED_EXCEPTION = re.compile(
+    rb"check_exception old: 0xffffffff new (\w+)\n *\d+: v=\w+ e=(\w+) .*? IP=(\w+):(\w+) pc=(\w+)"
+)
+
+
+class ProcessorException(NamedTuple):
+    vector: int
+    error_code: int
+    selector: int
+    offset: int
+    address: int
+
+    def __str__(self) -> str:
+        return EXCEPTIONS.get(self.vector, f"exception {self.vector}")
+
+    def is_on(self, stack: bytes) -> bool:
+        """Whether the stack holds the return address that the processor pushed for it."""
+        return any(
+            self.offset.to_bytes(8, "little")[:width] + self.selector.to_bytes(2, "little") in stack
+            for width in (4, 8)
+        )
+
+
+def first_exception(machine: Machine, failure: Failure) -> ProcessorException | None:
+    """The earliest exception that the OS never got over. Others, as for paging, are its own."""
+    *_, end = failure.trace
+    since = max((end.time or 0) - LAST_MOMENTS, 0)
+    early = [chunk for chunk in failure.trace if (chunk.time or 0) < since]
+    late = [c._replace(time=(c.time or 0) - since) for c in failure.trace[len(early) :]]
+    with machine.aside():
+        early.append(end._replace(time=since))
+        start = trial(machine, failure.origin, early, keeps_end=True, waits_for_driver=False).end
+        with machine.qemu.logging_interrupts() as log:
+            trial(machine, start or failure.origin, late, waits_for_driver=False)
+        stack = b"".join(
+            machine.qemu.read_virtual(processor.register("SP"), STACK_BYTES, number)
+            for number, processor in enumerate(machine.processors())
+        )
+    exceptions = [
+        ProcessorException(*(int(field, 16) for field in fields))
+        for fields in dict.fromkeys(_LOGGED_EXCEPTION.findall(log))
+    ]
+    # No handler could be started for a triple fault, so that has left nothing on the stack.
+    last = exceptions[-1] if exceptions and failure.cause in (TRIPLE_FAULT, STALLED) else None
+    return next((exception for exception in exceptions if exception.is_on(stack)), last)
 
 
 @dataclass
@@ -20,7 +85,7 @@ class OSFailed(SystemFailure):
     packet: int
     """The last mouse packet that it was sent, from 1; 0 before the first."""
     address: int | None
-    """Where the processor was."""
+    """Where the first exception was, or else where the processor stopped."""
     function: str | None
     line: str | None
     """The source file and line, as "kernel.c:12"."""
@@ -36,11 +101,9 @@ class OSFailed(SystemFailure):
         return f"the OS {self.cause}, {when}"
 
     def _details(self) -> list[str]:
-        lines = []
-        if self.address is not None:
-            function = f" in {self.function}" if self.function else ""
-            line = f" ({self.line})" if self.line else ""
-            lines.append(f"the processor is at {self.address:#x}{function}{line}")
+        function = f" in {self.function}" if self.function else ""
+        line = f" ({self.line})" if self.line else ""
+        lines = [f"the processor was at {self.address:#x}{function}{line}"]
         if self.serial:
             lines += ["the serial log ends:", *(f"  {line}" for line in self.serial)]
         return lines
@@ -55,18 +118,16 @@ class OSFailed(SystemFailure):
         return asdict(self)
 
 
+def explain(machine: Machine, failure: Failure, packet: int = 0) -> OSFailed:
+    cause, address = failure.cause, failure.address
+    if exception := first_exception(machine, failure):
+        address = exception.address
+        if cause not in (TRIPLE_FAULT, STALLED):
+            cause = f"had {exception}, and then {cause}"
+    function, line = locate(machine.description.symbols, address)
+    return OSFailed(cause, packet, address, function, line, last_lines(machine.serial))
+
+
 def last_lines(serial: bytes | bytearray) -> list[str]:
     text = serial[-SERIAL_LINES * SERIAL_COLUMNS :].decode(errors="replace")
     return text.rstrip().splitlines()[-SERIAL_LINES:]
-
-
-def locate(program: Path, address: int) -> tuple[str | None, str | None]:
-    """The function and the line at an address, as far as an ELF file and binutils tell."""
-    for tool in filter(shutil.which, ("addr2line", "llvm-addr2line")):
-        command = [tool, "--functions", "--demangle", f"--exe={program}", hex(address)]
-        result = subprocess.run(command, capture_output=True, text=True, errors="replace")
-        function, line, *_ = *result.stdout.splitlines(), "??", "??"
-        if not function.startswith("??"):
-            line = line.partition(" (discriminator")[0]
-            return function, None if line.endswith((":?", ":0", "??")) else line
-    return None, None

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from fakeos.errors import InputError
 from wsbe.base.arguments import microseconds
-from wsbe.boot.machine import Machine
 from wsbe.boot.options import BootOptions, split_words
-from wsbe.boot.startup import boot
+from wsbe.boot.startup import boot, powered_on
 from wsbe.boot.system import BootedSystem
 from wsbe.play.player import Player
 
@@ -21,7 +20,7 @@ class BootPlayer(Player):
 
     def finish(self) -> None:
         self._let_settle()
-        self.system.check_mouse_was_enabled()
+        self.system.refuse_deaf()
         super().finish()
 
     def _let_settle(self) -> None:
@@ -62,9 +61,13 @@ class BootedOS(BootPlayer):
         )
         given = None if settle is None else max(microseconds(settle), 1)
         with ExitStack() as cleanup:
-            super().__init__(boot(cleanup.enter_context(Machine(options)), given))
+            super().__init__(boot(cleanup.enter_context(powered_on(options)), options, given))
             self._heed_failure()
-            cleanup.pop_all()
+            self._cleanup = cleanup.pop_all()
+
+    def close(self) -> None:
+        """Stop QEMU, and free all that it holds."""
+        self._cleanup.close()
 
     @property
     def serial(self) -> str:
@@ -84,6 +87,6 @@ class BootedOS(BootPlayer):
     def _let_settle(self) -> None:
         was_running = not self.system.failure
         super()._let_settle()
-        self.system.check_mouse_was_enabled()
+        self.system.refuse_deaf()
         if was_running:  # Afterwards, a test may still want to see the screen.
             self._heed_failure()

@@ -1,39 +1,34 @@
 """An OS that is ready, as a system for the player: it gets each input at its time."""
 
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
-from wsbe.boot.controller import QUEUE_BYTES
-from wsbe.boot.debugger import hold_for_gdb
-from wsbe.boot.failure import OSFailed, last_lines, locate
-from wsbe.boot.machine import Machine
-from wsbe.boot.qemu import QemuGone
-from wsbe.boot.rest import Rest
-from wsbe.boot.timer import STALLED, MachineEnded
+from wsbe.base.terminal import counted
+from wsbe.boot import health
+from wsbe.boot.delivery import deliver, replug_mouse, wait_until_read
+from wsbe.boot.failure import OSFailed, explain
+from wsbe.boot.health import Failure
+from wsbe.boot.qemu.controller import Obstacle
+from wsbe.boot.qemu.debugger import hold_for_gdb
+from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.qemu.timer import OSStopped
+from wsbe.boot.ready.rest import WORK_TIMEOUT, Rest
 from wsbe.kernel.decoder import Packet
 from wsbe.play.resizing import resized
 from wsbe.play.scanner import Scanner
 from wsbe.traces.formats.chunk import Device
 
 REFRESH = SECOND // 50
-SHORTEST_STEP = 251
-MOUSE_PATIENCE, KEY_PATIENCE = 5 * SECOND, SECOND
-"""How long a byte may lie unread. A key's is then thrown away, since it holds up the mouse's."""
-NEVER_ENABLED = "never enabled the mouse (command F4)"
-DEAD = "halted with interrupts off"
-ENDS = {"guest-reset": "reset the machine", STALLED: "is caught in faults, or has left its memory"}
-
-
-class _Stuck(Exception):
-    """The OS cannot take its input. The message says why."""
+REMOTE = "asks the mouse for each packet (command F0), which cannot be replayed"
 
 
 class BootedSystem:
-    """Its time 0 is the moment at which it is made. It owns the machine."""
+    """Its time 0 is the moment of the last `mark_start`."""
 
     pointer = None
 
@@ -53,22 +48,21 @@ class BootedSystem:
     def _rewind(self) -> None:
         self._ready_at = self._epoch = self.machine.now
         """The machine's time at our time 0. It moves on whenever an input has had to wait."""
-        self._time = self._packets = 0
+        self._time = self._packets = self._unfinished_frames = 0
         self._due: int | None = None
         """The machine's time by which the last input should have been dealt with."""
         self._captured_at: int | None = None
         self._hash: int | None = None
-        """Of the captured screen, once it has been scanned."""
+        """The hash of the captured screen, once that has been scanned."""
         self._rest = self._first_rest
-        self.lost_packets = self.unread_key_bytes = self.unfinished_frames = 0
+        self._lost: dict[Device, Counter[Obstacle]] = {device: Counter() for device in Device}
 
     def mark_start(self) -> None:
         """Make this moment time 0, to which `restart` goes back."""
-        self.start = self.machine.save("ready")
-        self._rewind()
-        with suppress(MachineEnded):
+        self.start = self.machine.save()
+        with self.machine.aside(self.start):
             self._first_rest = Rest.observe(self.machine)
-        self.restart()
+        self._rewind()
 
     @property
     def next_wake(self) -> int | None:
@@ -82,30 +76,27 @@ class BootedSystem:
     def take_mouse(self, packet: Packet) -> None:
         if self.failure or not packet.wire:
             return
+        machine = self.machine
         with self.watching():
-            self._arrive()
             self._packets += packet.report is not None
-            controller, setup = self.machine.controller, self.machine.controller.setup
-            if packet.data and not packet.report:
-                self._send(Device.MOUSE, packet.wire[:-2])
-                self._wait_until_read()
-                controller.replug_mouse()
-            elif setup.remote:
-                raise _Stuck(
-                    "asks the mouse for each packet (command F0), which cannot be replayed"
-                )
-            elif setup.reporting:
-                self._send(Device.MOUSE, resized(packet, setup.mouse_id))
-            elif packet.report:
-                self.lost_packets += 1
+            with self._arriving():
+                if packet.data and not packet.report:
+                    deliver(machine, Device.MOUSE, packet.wire[: -len(packet.data)])
+                    replug_mouse(machine, packet.data)
+                elif (state := machine.controller.state).remote:
+                    raise OSStopped(REMOTE)
+                else:
+                    obstacle = deliver(machine, Device.MOUSE, resized(packet, state.mouse_id))
+                    if obstacle and packet.report:
+                        self._lost[Device.MOUSE][obstacle] += 1
             if packet.report and self._packets == self.break_at:
-                hold_for_gdb(self.machine, self._packets)
+                hold_for_gdb(machine, self._packets)
 
     def take_key(self, scancodes: bytes) -> None:
         if not self.failure:
-            with self.watching():
-                self._arrive()
-                self._send(Device.KEYBOARD, self.machine.controller.setup.keys(scancodes))
+            with self.watching(), self._arriving():
+                if obstacle := deliver(self.machine, Device.KEYBOARD, scancodes):
+                    self._lost[Device.KEYBOARD][obstacle] += 1
 
     def run_until(self, time: int) -> None:
         self._time = time
@@ -119,24 +110,35 @@ class BootedSystem:
         """Run exactly to the present. Only a moment that every replay has may ask for this."""
         if not self.failure:
             with self.watching():
-                self.machine.run_until(self._epoch + self._time)
+                self.machine.run_to(self._epoch + self._time)
 
-    def check_mouse_was_enabled(self) -> None:
-        """It is a failure if packets have come and the OS has never listened."""
-        if self.lost_packets and not self.failure:
+    def refuse_deaf(self) -> None:
+        """It is a failure if packets have come, and the OS still shuts them out."""
+        if not self.failure:
             with self.watching():
-                if not self.machine.controller.setup.ever_enabled:
-                    self._packets = 1
-                    raise _Stuck(NEVER_ENABLED)
+                health.refuse_deaf(self.machine)
+
+    def warnings(self) -> list[str]:
+        """What went amiss in a replay that did not fail."""
+        warnings = [
+            f"{counted(number, noun)} never arrived, as the OS {obstacle.value}"
+            for device, noun in ((Device.MOUSE, "packet"), (Device.KEYBOARD, "key"))
+            for obstacle, number in self._lost[device].items()
+        ]
+        if unread := self.machine.controller.state.key_bytes_waiting:
+            warnings.append(f"the OS left {counted(unread, 'byte')} from the keyboard unread")
+        if late := self._unfinished_frames:
+            warnings.append(
+                f"{counted(late, 'frame')} found the OS still at work {WORK_TIMEOUT // SECOND} s "
+                "after the input, and may differ in another build"
+            )
+        return warnings
 
     def screen(self) -> Framebuffer:
         if self._captured_at != self.machine.now:
-            self._captured_at = self.machine.now
-            with self.watching():
-                framebuffer = self.machine.display.capture_quickly()
-                if framebuffer is not self._framebuffer:
-                    self._framebuffer, self._scanner = framebuffer, Scanner(framebuffer)
-            self._hash = None
+            self._captured_at, self._hash = self.machine.now, None
+            if (framebuffer := self.machine.display.capture()) is not self._framebuffer:
+                self._framebuffer, self._scanner = framebuffer, Scanner(framebuffer)
         return self._framebuffer
 
     def take_damage(self) -> list[Rect]:
@@ -155,7 +157,7 @@ class BootedSystem:
             "screen": [mode.width, mode.height],
             "ready_after": self._ready_at / SECOND,
             "settle_ms": self.settle / MILLISECOND,
-            "packets_lost": self.lost_packets,
+            "packets_lost": self._lost[Device.MOUSE].total(),
             "qemu": self.machine.qemu.version,
             "failure": self.failure.summary() if self.failure else None,
         }
@@ -170,65 +172,32 @@ class BootedSystem:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """If the machine ends during the block, that becomes this system's failure."""
+        """If the OS stops during the block, that becomes this system's failure."""
         try:
             yield
-        except (MachineEnded, _Stuck) as end:
-            self._fail(end)
-        except QemuGone as end:
-            serial = last_lines(self.machine.serial)
-            cause = f"has lost its machine, for QEMU is gone: {end}"
-            self.failure = self.failure or OSFailed(cause, self._packets, None, None, None, serial)
+        except OSStopped as stop:
+            packet = 1 if str(stop) == health.NEVER_ENABLED else self._packets
+            self.failure = explain(self.machine, Failure.of(self.machine, stop), packet)
+            self._captured_at = None
 
-    def _arrive(self) -> None:
-        self.machine.run_until(self._epoch + self._time)
-        self._epoch = self.machine.now - self._time
-        self._due = self.machine.now + self.settle
-
-    def _send(self, device: Device, data: bytes) -> None:
-        for start in range(0, len(data), QUEUE_BYTES):
-            self._wait_until_read()
-            self.machine.controller.send(device, data[start : start + QUEUE_BYTES])
+    @contextmanager
+    def _arriving(self) -> Iterator[None]:
+        """Run to the time of the input that the block delivers, and until the last one is read."""
+        self.machine.run_to(self._epoch + self._time)
+        wait_until_read(self.machine)
+        yield
         self._epoch = self.machine.now - self._time
         self._due = self.machine.now + self.settle
 
     def _let_it_finish(self, due: int) -> None:
         """A move settles sooner than a window opens, so an OS that is still at work gets longer."""
         machine, self._due = self.machine, None
-        machine.run_until(due)
-        if self._wait_until_read():
+        machine.run_to(due)
+        start = machine.now
+        wait_until_read(machine)
+        if machine.now > start:
             machine.run(self.settle)
-        if not (processor := self._rest.wait(machine)):
-            self.unfinished_frames += 1
+        if not self._rest.wait(machine):
+            self._unfinished_frames += 1
             self._rest = Rest.observe(machine)
-        elif processor.is_dead:
-            raise _Stuck(DEAD)
-
-    def _wait_until_read(self) -> bool:
-        """Return whether any byte was still waiting."""
-        machine, start = self.machine, self.machine.now
-        while device := machine.controller.unread():
-            waited = machine.now - start
-            key_patience = self.settle if self.unread_key_bytes else KEY_PATIENCE
-            if device is Device.KEYBOARD and waited >= key_patience:
-                machine.controller.drop_byte()
-                self.unread_key_bytes += 1
-            elif machine.processor().is_dead:
-                raise _Stuck(DEAD)
-            elif waited > MOUSE_PATIENCE:
-                raise _Stuck(f"has left a mouse byte unread for {MOUSE_PATIENCE // SECOND} s")
-            else:
-                machine.run(SHORTEST_STEP + waited // 4)
-        return machine.now > start
-
-    def _fail(self, end: MachineEnded | _Stuck) -> None:
-        machine, cause = self.machine, str(end)
-        if isinstance(end, MachineEnded):
-            cause = ENDS.get(cause, "turned the machine off")
-            cause = "had a triple fault" if machine.has_triple_faulted() else cause
-        processor = machine.processor()
-        address = processor.address - processor.halted  # A halted one is past its instruction.
-        place = locate(machine.options.symbols or machine.options.image, address)
-        serial = last_lines(machine.serial)
-        self.failure = OSFailed(cause, self._packets, address, *place, serial)
-        self._captured_at = None
+        health.refuse_halted(machine)

@@ -11,11 +11,11 @@ from fakeos.errors import InputError
 from wsbe.base.arguments import microseconds
 from wsbe.base.output_files import Kind, appearing, is_standard_output, refuse_same, refuse_to_lose
 from wsbe.base.terminal import warn
-from wsbe.boot import repeatability, startup
-from wsbe.boot.key_prompt import ADVICE
-from wsbe.boot.machine import Machine
+from wsbe.boot import startup
 from wsbe.boot.options import BootOptions
 from wsbe.boot.player import BootPlayer
+from wsbe.boot.ready import repeatability
+from wsbe.boot.ready.loaders import ADVICE
 from wsbe.boot.system import BootedSystem
 from wsbe.cli import FAILED, booting, options, playing
 from wsbe.cli.options import refuse
@@ -46,16 +46,10 @@ Serial = Annotated[
 
 
 @app.command(epilog="Example: wsbe boot myos.iso --replay drag.wsbe --expect drag.hashes")
+@booting.boots
 def boot(
-    image: booting.Image,
+    machine_options: BootOptions,
     replay: options.Replay = None,
-    append: booting.Append = "",
-    qemu_args: booting.QemuArgs = None,
-    uefi: booting.Uefi = False,
-    before: booting.Before = None,
-    ready_after: booting.ReadyAfter = None,
-    ready_on: booting.ReadyOn = None,
-    symbols: booting.Symbols = None,
     settle: Settle = None,
     serial: Serial = None,
     break_at: options.BreakAt = None,
@@ -81,10 +75,6 @@ def boot(
     outputs = Outputs(
         screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
     )
-    words = booting.qemu_words(qemu_args)
-    machine_options = BootOptions(
-        image, append, words, uefi, before, ready_after, ready_on, symbols
-    )
     inputs = [replay, *machine_options.files]
     outputs.refuse_to_lose(*inputs)
     _refuse_to_lose_to_serial(serial, outputs, inputs)
@@ -102,19 +92,19 @@ def boot(
             )
         header = outputs.settled(trace.header if trace else Header())
         given = header.settle if settle is None else max(microseconds(settle / 1000), 1)
-        machine = cleanup.enter_context(Machine(machine_options))
+        machine = cleanup.enter_context(startup.powered_on(machine_options))
         if serial:
             log = cleanup.enter_context(appearing(serial))
             cleanup.callback(lambda: log.write(machine.serial))
         with booting.showing_the_boot(machine) as progress:
-            system = startup.boot(machine, given, progress)
+            system = startup.boot(machine, machine_options, given, progress)
         if system.awaits_a_key and replay and _lacks_keys(replay, format, protocol, pattern):
             raise InputError(NO_MOUSE_YET)
         system.break_at = break_at
         cause = _check_before(system, outputs, header)
         if trace:
             cleanup.enter_context(reading(trace.source, bar=not break_at))
-        player = BootPlayer(system)
+        player, image = BootPlayer(system), machine_options.image
         header = Header(settle=system.settle, ignore=header.ignore, qemu=machine.qemu.version)
         session = Session(player, outputs, header, trace, faults, live, name=image.stem)
         session.title = f"wsbe boot: {image.name}"
@@ -163,28 +153,36 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
     if system.failure:
         return None
     if not (system.shows_moves or machine.processor().is_dead):
-        if machine.controller.setup.reporting:
+        if machine.controller.state.reporting:
             warn(NO_CURSOR)
-        elif not machine.controller.setup.ever_enabled:
+        elif not machine.controller.was_enabled:
             warn(NO_MOUSE_YET)
     if header.qemu not in (None, machine.qemu.version):
         warn(f"this is QEMU {machine.qemu.version}; frames may differ from those of {header.qemu}")
-    with system.watching():
-        if _must_repeat(outputs):
-            cause = repeatability.try_repeating(system)
-            _tell_if_unrepeatable(cause, outputs)
-        if outputs.frame_hashes and not cause:
-            why = repeatability.why_tied_to_this_build(system, header.ignore or ())
-            if why:
-                warn(f"{outputs.frame_hashes} may hold for this build only: {why}")
+    if _must_repeat(outputs):
+        is_alike = repeatability.repeats(machine, system.start, system.settle)
+        cause = _why_unrepeatable(system) if is_alike else "two runs from one snapshot went apart"
+        _tell_if_unrepeatable(cause, outputs)
+    if outputs.frame_hashes and not cause:
+        ignored = header.ignore or ()
+        if why := repeatability.why_tied_to_this_build(
+            machine, system.start, system.halts, ignored
+        ):
+            warn(f"{outputs.frame_hashes} may hold for this build only: {why}")
     return cause
 
 
 def _check_after(system: BootedSystem, outputs: Outputs, known_cause: str | None) -> None:
-    for warning in repeatability.input_warnings(system):
+    for warning in system.warnings():
         warn(warning)
     if _must_repeat(outputs) and not known_cause:
-        _tell_if_unrepeatable(repeatability.why_unrepeatable(system), outputs)
+        _tell_if_unrepeatable(_why_unrepeatable(system), outputs)
+
+
+def _why_unrepeatable(system: BootedSystem) -> str | None:
+    if system.break_at:
+        return "gdb stops the machine at other moments each time"
+    return repeatability.why_unrepeatable(system.machine, system.halts)
 
 
 def _tell_if_unrepeatable(cause: str | None, outputs: Outputs) -> None:

@@ -3,7 +3,7 @@
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from json import dumps
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -22,9 +22,9 @@ from wsbe.boot.check.checkup import NoCursor, Result
 from wsbe.boot.check.probe import Verdict
 from wsbe.boot.check.probes import PROBES
 from wsbe.boot.check.report import as_json, print_results
-from wsbe.boot.machine import Machine, Picture
 from wsbe.boot.options import BootOptions
 from wsbe.cli import BAD_INPUT, FAILED, booting, options
+from wsbe.play.monitor import Picture
 from wsbe.play.pictures import write_png
 
 app = typer.Typer()
@@ -36,32 +36,24 @@ Report = Annotated[
 
 
 @app.command(epilog="Example: wsbe check myos.iso --report findings")
+@booting.boots
 def check(
-    image: booting.Image,
+    machine_options: BootOptions,
     report: Report = None,
     json: options.Json = False,
-    append: booting.Append = "",
-    qemu_args: booting.QemuArgs = None,
-    uefi: booting.Uefi = False,
-    before: booting.Before = None,
-    ready_after: booting.ReadyAfter = None,
-    ready_on: booting.ReadyOn = None,
-    symbols: booting.Symbols = None,
     force: options.Force = False,
 ) -> None:
     """Boot your own OS in QEMU, and say which of the classic mouse faults it has."""
-    words = booting.qemu_words(qemu_args)
-    machine_options = BootOptions(
-        image, append, words, uefi, before, ready_after, ready_on, symbols
-    )
-    with Machine(machine_options) as machine:
+    image = machine_options.image
+    with startup.powered_on(machine_options) as machine, ExitStack() as cleanup:
         if report:
             evidence.prepare(report, machine_options.files, force)
         with booting.showing_the_boot(machine) as show_boot:
-            system = startup.boot(machine, None, show_boot)
+            system = startup.boot(machine, machine_options, None, show_boot)
         screen = system.screen().to_rgb()
         if system.failure:
             system.failure.report()
+        cleanup.enter_context(machine.aside())
         try:
             with _progress_bar(image) as show:
                 results = checkup.check(system, show)
@@ -124,24 +116,8 @@ def _print_next_step(results: list[Result], machine: BootOptions, report: Path |
     findings = sorted((r for r in results if r.fault), key=lambda r: r.verdict is not Verdict.BUG)
     if findings and report:
         trace = report / f"{findings[0].probe.name}.wsbe"
-        command = ["wsbe", "boot", *_machine_words(machine), "--replay", str(trace), "--show"]
+        command = ["wsbe", "boot", *booting.as_words(machine), "--replay", str(trace), "--show"]
         print(printable(f"{report} has a picture and a trace of each finding. To watch one:"))
         print(" ", printable(shlex.join(command)))
     elif findings:
         print("--report DIR saves a picture and a trace of each finding.")
-
-
-def _machine_words(machine: BootOptions) -> list[str]:
-    """The image and the options that boot it the same way again."""
-    words = [str(machine.image), *(["--uefi"] if machine.uefi else [])]
-    values = {
-        "--append": machine.append or None,
-        "--qemu-args": shlex.join(machine.qemu_args) or None,
-        "--before": machine.before,
-        "--ready-after": machine.ready_after,
-        "--ready-on": machine.ready_on,
-    }
-    for option, value in values.items():
-        if value is not None:
-            words += [option, str(value)]
-    return words

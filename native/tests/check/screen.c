@@ -1,4 +1,5 @@
 /* The picture: a scene in memory, and a cursor that is drawn over it on the screen. */
+#include "../os/card.h"
 #include "os.h"
 
 enum { MOST_PIXELS = 640 * 480, CURSOR = 12, DESKTOP = 0x336699, WHITE = 0xFFFFFF, BLACK = 0 };
@@ -79,8 +80,7 @@ static void start_graphics(void)
         out16(0x1CE, i);
         out16(0x1CF, registers[i]);
     }
-    out32(0xCF8, 0x80001010); /* the first address of the card in PCI slot 2 */
-    screen = (uint32_t *)(in32(0xCFC) & ~15u);
+    screen = find_framebuffer();
     window = (box){width / 2 + 10, height / 4, width / 4, height / 2};
     button = (box){width / 2 - 20, height / 2 - 6, 60, 24};
     fill((box){0, 0, width, height}, DESKTOP);

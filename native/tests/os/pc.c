@@ -1,3 +1,4 @@
+#include "card.h"
 #include "pc.h"
 
 __asm__(".section .multiboot, \"a\"\n"
@@ -90,7 +91,7 @@ static void write_vbe(uint16_t index, uint16_t value)
     out16(0x1CF, value);
 }
 
-/* Returns the framebuffer, which is the first address range of the card in PCI slot 2. */
+/* Returns the framebuffer. */
 void *set_video_mode(uint16_t width, uint16_t height, uint16_t depth)
 {
     write_vbe(4, 0);
@@ -98,9 +99,5 @@ void *set_video_mode(uint16_t width, uint16_t height, uint16_t depth)
     write_vbe(2, height);
     write_vbe(3, depth);
     write_vbe(4, 0x41);
-
-    uint32_t address;
-    __asm__ volatile("outl %0, %1" : : "a"(0x80001010), "d"((uint16_t)0xCF8));
-    __asm__ volatile("inl %1, %0" : "=a"(address) : "d"((uint16_t)0xCFC));
-    return (void *)(address & ~15u);
+    return find_framebuffer();
 }

@@ -84,11 +84,13 @@ def test_without_translation_keys_come_in_set_2():
         assert received(pc, "k")[0].hex(" ") == "1c f0 1c e0 75 e0 f0 75"
 
 
-def test_keys_that_nobody_reads_do_not_block_the_mouse():
+def test_a_key_that_nobody_reads_blocks_the_mouse():
     with booted("+no-keys") as pc:
         pc.keyboard.tap("a")
-        pc.mouse.move_by(5, 0)
-        assert np.array_equal(pc.screenshot(), picture(165, 100))
+        with pytest.raises(wsbe.OSFailed, match="key unread"):
+            pc.mouse.move_by(5, 0)
+            pc.screenshot()
+        assert np.array_equal(pc.screenshot(), picture(160, 100))
 
 
 def test_text_palette_and_direct_modes_all_show():
@@ -162,6 +164,6 @@ def test_reading_video_memory_gives_what_qemu_shows(depth):
         for index, value in ((4, 0), (3, depth), (4, 0x41), (6, 400), (8, 8), (9, 30)):
             qemu.bus(f"outw 0x1ce {index}", f"outw 0x1cf {value}")
         qemu.write_memory(qemu.video_memory(), np.random.default_rng(depth).bytes(400_000))
-        read = display.capture_quickly()
+        read = display.capture()
         assert read.mode.pitch == 400 * depth // 8
-        assert np.array_equal(read.to_rgb(), display.capture().pixels)
+        assert np.array_equal(read.to_rgb(), display.dump().pixels)

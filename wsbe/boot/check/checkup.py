@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from fakeos.clock import PACKET_INTERVAL
 from fakeos.mouse_commands import Command
-from wsbe.boot.check.camera import Camera
 from wsbe.boot.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
 from wsbe.boot.check.probes import PROBES
-from wsbe.boot.check.rig import Crash, Rig
-from wsbe.boot.check.search import NUDGE, find_cursor
+from wsbe.boot.screen.picture import take_picture
+from wsbe.boot.screen.search import find_cursor, suitable_exposure
+from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.system import BootedSystem
 
 Progress = Callable[[str, int], None]
@@ -56,27 +56,26 @@ def _prepare(system: BootedSystem, progress: Progress) -> Subject:
     if system.awaits_a_key:
         raise NoCursor("the OS waits for a key, as at a boot menu", _IF_OFF)
     machine, start = system.machine, system.start
-    setup = start.setup
-    if setup.remote or (not setup.reporting and Command.READ_DATA in setup.mouse_commands):
+    state, size = machine.controller.state, take_picture(machine).shape
+    pace = max(system.settle, PACKET_INTERVAL)
+    ready = Trials(machine, start, size, pace, state.mouse_id, state.mouse_id)
+    if state.remote:
         raise NoCursor("the OS asks the mouse for each packet (command EB)", _IF_REMOTE)
     progress("looking for the cursor", 0)
-    # A mouse that was never turned on is made to send anyway, so that the other probes can run.
-    start = replace(start, setup=replace(setup, reporting=True))
-    pace = max(system.settle, PACKET_INTERVAL)
-    ready = Rig(system, start, Camera(()), pace, setup.mouse_id)
     try:
-        # Some systems begin to draw only when the first packet comes.
-        with ready.running([ready.packet()]):
-            camera = Camera.suiting(machine, lambda: ready.send([ready.packet(NUDGE)] * 2))
-        ready = replace(ready, camera=camera)
+        if not state.reporting:
+            # A mouse that was never turned on is turned on by us, so that the other probes can run.
+            machine.controller.tell_mouse(Command.ENABLE_REPORTING)
+            ready = replace(ready, start=machine.save())
+        ready = replace(ready, exposure=suitable_exposure(ready))
     except Crash as crash:
-        if setup.reporting:
+        if state.reporting:
             raise NoCursor(f"the OS {crash} at the first packet", _IF_CRASHED) from None
         raise _not_found(False) from None
     if not (found := find_cursor(ready, lambda: progress("looking for the cursor", 0))):
-        raise _not_found(setup.reporting)
+        raise _not_found(state.reporting)
     cursor, padding = found
-    return Subject(cursor, ready, setup.reporting, padding)
+    return Subject(cursor, ready, state.reporting, padding)
 
 
 def _not_found(was_enabled: bool) -> NoCursor:
@@ -109,8 +108,7 @@ def _result(probe: Probe, subject: Subject, crashes: list[str]) -> Result:
             return Result(probe, Verdict.OK)
         if hiding := [name for name in probe.hidden_by if name in subject.failed]:
             raise CannotTell(f"the fault of `{hiding[0]}` hides it; mend that first")
-        patient = replace(subject, cursor=subject.cursor.patient(), ready=subject.ready.patient())
-        if probe.is_repeated and not _judge(probe, patient, crashes):
+        if probe.is_repeated and not _judge(probe, subject.with_other_timing(), crashes):
             raise CannotTell("it failed once, but passed with a little other timing")
     except CannotTell as why:
         return Result(probe, Verdict.UNKNOWN, str(why))
@@ -127,9 +125,9 @@ def _judge(probe: Probe, subject: Subject, crashes: list[str]) -> Fault | None:
         if crashes[0] != probe.name:
             raise CannotTell(f"the OS {crash}, as it did in `{crashes[0]}`") from None
         try:  # An OS that fails after a while, whatever it is sent, has some other fault.
-            crash.rig.picture(crash.rig.without_motion(crash.sends))
+            crash.trials.picture(crash.trials.without_motion(crash.sends))
         except Crash:
             crashes.clear()
             raise CannotTell(f"the OS {crash}, even with the mouse at rest") from None
         sent = f"The input of this probe, which tries whether {probe.claim}."
-        return Fault(sent, f"The OS {crash}.", crash.rig, crash.sends)
+        return Fault(sent, f"The OS {crash}.", crash.trials, crash.sends)

@@ -1,11 +1,9 @@
 """The files of `--report`: for each finding, a marked picture and a trace that shows it."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from fakeos.clock import MILLISECOND
@@ -15,7 +13,8 @@ from wsbe.boot.check.checkup import Result
 from wsbe.boot.check.probe import Fault
 from wsbe.boot.check.probes import PROBES
 from wsbe.boot.check.report import details
-from wsbe.boot.check.rig import Crash
+from wsbe.boot.screen.picture import Picture, as_image, take_picture
+from wsbe.boot.screen.trials import Crash
 from wsbe.traces.formats.chunk import Header
 from wsbe.traces.formats.writers import write_recording
 
@@ -59,24 +58,24 @@ def save(folder: Path, result: Result) -> dict[str, str]:
         comments = [f", for the probe {result.probe.name}."]
         comments += [f"# {label.capitalize()}: {text}" for label, text in details(result).items()]
         file.write(SIGNATURE + "\n".join(comments).encode() + b"\n")
-        write_recording(file, HEADER, fault.rig.trace(fault.sends))
+        write_recording(file, HEADER, fault.trials.since_ready(fault.sends))
     return {"picture": str(picture), "trace": str(trace)}
 
 
-def _screen_after(fault: Fault) -> NDArray[np.uint8]:
-    """Of a screen that flickers, it is the shot with the most in it."""
-    rig = fault.rig
-    with suppress(Crash), rig.running(fault.sends) as machine:
-        shots = (machine.screenshot() for _ in rig.camera.shots(machine))
-        return max(shots, key=lambda shot: int(np.count_nonzero(shot[:, 1:] != shot[:, :-1])))
-    return rig.machine.screenshot()
+def _screen_after(fault: Fault) -> Picture:
+    """If the screen flickers, this is the shot with the most in it."""
+    try:
+        shots = fault.trials.shots(fault.sends)
+    except Crash:
+        return take_picture(fault.trials.machine)
+    return max(shots, key=lambda shot: int(np.count_nonzero(shot[:, 1:] != shot[:, :-1])))
 
 
-def _marked(screen: NDArray[np.uint8], marks: Mapping[str, Rect | None]) -> Image.Image:
+def _marked(screen: Picture, marks: Mapping[str, Rect | None]) -> Image.Image:
     """The screen with a frame round each place, and a legend below it."""
-    height, width, _ = screen.shape
+    height, width = screen.shape
     image = Image.new("RGB", (width, height + LEGEND_HEIGHT))
-    image.paste(Image.fromarray(screen))
+    image.paste(as_image(screen))
     draw = ImageDraw.Draw(image)
     boxes = {name: box.inset(-MARGIN) for name, box in marks.items() if box}
     for name, box in boxes.items():

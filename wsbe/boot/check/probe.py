@@ -1,13 +1,13 @@
 """What a probe is: a few texts, and a function that tries one fault on the OS."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from fakeos.geometry import Rect
-from wsbe.boot.check.cursor import Cursor
-from wsbe.boot.check.rig import Input, Rig, Send
-from wsbe.boot.check.vectors import RIGHT, Vector
+from wsbe.boot.screen.cursor import Cursor
+from wsbe.boot.screen.trials import Input, Send, Trials
+from wsbe.boot.screen.vectors import RIGHT, Vector
 
 
 class Verdict(StrEnum):
@@ -31,7 +31,7 @@ class Subject:
     """The OS, as a judge gets it."""
 
     cursor: Cursor
-    ready: Rig
+    ready: Trials
     """Its runs start before the OS has had any packet, and suit the mouse as the OS set it up."""
     was_enabled: bool
     padding: int
@@ -40,13 +40,17 @@ class Subject:
     """The earlier probes that have found a fault."""
 
     @property
-    def rig(self) -> Rig:
-        return self.cursor.rig
+    def trials(self) -> Trials:
+        return self.cursor.trials
 
     @property
     def three_moves(self) -> list[Send]:
         """Small ones to the right, which most probes send after whatever they try."""
         return [self.cursor.move(RIGHT)] * 3
+
+    def with_other_timing(self) -> "Subject":
+        trials, ready = (replace(t, has_other_timing=True) for t in (self.trials, self.ready))
+        return replace(self, cursor=replace(self.cursor, trials=trials), ready=ready)
 
     def step(self, way: Vector = RIGHT) -> Vector:
         """The pixels of a small move."""
@@ -61,7 +65,7 @@ class Fault:
 
     sent: str
     saw: str
-    rig: Rig
+    trials: Trials
     sends: Input
     marks: Mapping[str, Rect | None] = field(default_factory=dict)
     """Places to point out in the picture: "start", "expected" and "wrong"."""
@@ -111,4 +115,4 @@ def compare(subject: Subject, sent: str, sends: Input, reference: Input) -> Faul
     saw = f"The cursor {went(cursor, place)}. It should have gone "
     saw += f"{Vector.between(cursor.home, expected)}."
     marks = {"start": cursor.home, "expected": expected, "wrong": place}
-    return Fault(sent, saw, cursor.rig, sends, marks)
+    return Fault(sent, saw, cursor.trials, sends, marks)

@@ -19,6 +19,11 @@ CLASHES = [
     {"wheel", "lost-byte"},
     {"flicker", "trails"},
 ]
+EVERY_FAULT = [
+    "first-move sign keys trails lost-byte overflow half-packet hot-plug",
+    "enabled direction wheel pacing edges wrap stray-ack",
+    "flicker out-of-step",
+]
 STYLES = [
     *("", "polling", "clock", "acceleration", "half-speed", "with-wheel", "text", "loop"),
     *("shapes", "hover", "readout", "corner", "xor", "square", "small", "late-cursor"),
@@ -41,8 +46,13 @@ def triples():
     return [" ".join(triple) for triple in random.Random(1).sample(possible, 20)]
 
 
-def test_many_healthy_styles_at_once_raise_no_alarm(check):
-    assert check("clock acceleration with-wheel shapes corner") == (0, {})
+def test_many_healthy_styles_at_once_raise_no_alarm_on_another_machine(check):
+    styles = "clock acceleration with-wheel shapes corner"
+    assert check(styles, "--qemu-args", "-machine q35") == (0, {})
+
+
+def test_a_few_systems_have_every_fault_between_them():
+    assert sorted(" ".join(EVERY_FAULT).split()) == sorted(FAULTS)
 
 
 @pytest.mark.full
@@ -51,8 +61,10 @@ def test_a_healthy_style_raises_no_alarm(check, style):
     assert check(style) == (0, {})
 
 
-@pytest.mark.full
-@pytest.mark.parametrize("faults", [*FAULTS, *triples()])
+@pytest.mark.parametrize(
+    "faults",
+    [*EVERY_FAULT, *(pytest.param(f, marks=pytest.mark.full) for f in (*FAULTS, *triples()))],
+)
 def test_just_the_faults_are_named(check, faults):
     status, probes = check(faults)
     assert (status, verdicts(probes)) == expected(faults.split())

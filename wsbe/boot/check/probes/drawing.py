@@ -1,26 +1,26 @@
 """Probes of how the cursor is drawn."""
 
 from fakeos.clock import MILLISECOND
-from wsbe.boot.check.camera import GAPS, LARGE_PART
-from wsbe.boot.check.cursor import MOST_OF_IT
-from wsbe.boot.check.pictures import GAP
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict
-from wsbe.boot.check.vectors import DOWN, RIGHT, UP, WAYS
+from wsbe.boot.screen.cursor import MOST_OF_IT
+from wsbe.boot.screen.picture import GAP, is_large
+from wsbe.boot.screen.search import SHOT_GAPS
+from wsbe.boot.screen.vectors import DOWN, RIGHT, UP, WAYS
 
-QUICK_GAP = GAPS[1]
+QUICK_GAP = SHOT_GAPS[1]
 """What comes and goes more slowly than these shots show may be meant to blink."""
 
 
 def _trails(subject: Subject) -> Fault | None:
-    cursor, rig = subject.cursor, subject.rig
-    sideways = DOWN if DOWN in cursor.sound_ways else UP
+    cursor, trials = subject.cursor, subject.trials
+    sideways = DOWN if DOWN in cursor.working_ways else UP
     for first, second in ((RIGHT, sideways), (sideways, RIGHT)):
         sends = [cursor.move(first), cursor.move(second)]
         corner, end = cursor.place(sends[:1]), cursor.place(sends)
         if not corner or second not in cursor.steps or first not in cursor.steps:
             raise CannotTell("the cursor was not seen to go round a corner")
         # The twin goes round the other corner to the same place.
-        differs = rig.picture(sends) != rig.picture(sends[::-1])
+        differs = trials.picture(sends) != trials.picture(sends[::-1])
         around = corner.inset(-GAP)
         for patch in cursor.spots(differs & cursor.changes(sends)):
             if patch.intersect(around) == patch:
@@ -28,7 +28,7 @@ def _trails(subject: Subject) -> Fault | None:
                 saw = f"Where the cursor turned, {patch.width}×{patch.height} px of the screen "
                 saw += "stayed changed. It should have left no mark."
                 marks = {"start": cursor.home, "expected": end, "wrong": patch}
-                return Fault(sent, saw, rig, sends, marks)
+                return Fault(sent, saw, trials, sends, marks)
     return None
 
 
@@ -45,21 +45,20 @@ TRAILS = Probe(
 
 
 def _flicker(subject: Subject) -> Fault | None:
-    cursor, rig = subject.cursor, subject.rig
-    if not rig.camera.gap:
+    cursor, trials = subject.cursor, subject.trials
+    if not trials.exposure.gap:
         return None
-    with rig.running([]) as machine:
-        changed, returns = rig.camera.watch(machine)
+    changed, returns = trials.animation([])
     # An animation changes the screen too, but it does not get in front of the cursor.
     home = cursor.home.slices
-    drawn = (rig.picture([rig.packet()]) != cursor.survey.background)[home]
+    drawn = (trials.picture([trials.packet()]) != cursor.appearance.background)[home]
     if not (drawn.any() and changed[home][drawn].mean() > MOST_OF_IT and returns.any()):
         return None
-    if rig.camera.gap > QUICK_GAP and changed.mean() < LARGE_PART:
+    if trials.exposure.gap > QUICK_GAP and not is_large(changed):
         return None
-    saw = f"Within {rig.camera.exposure // MILLISECOND} ms, the cursor vanished and came back "
+    saw = f"Within {trials.exposure.duration // MILLISECOND} ms, the cursor vanished and came back "
     saw += "again and again. It should have stood still."
-    return Fault("Nothing.", saw, rig, [], {"wrong": cursor.home})
+    return Fault("Nothing.", saw, trials, [], {"wrong": cursor.home})
 
 
 FLICKER = Probe(

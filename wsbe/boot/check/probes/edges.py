@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from fakeos.clock import PACKET_INTERVAL
 from fakeos.geometry import Rect
-from wsbe.boot.check.cursor import Cursor
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict
-from wsbe.boot.check.rig import Input, Send
-from wsbe.boot.check.search import LONGEST_MOVE
-from wsbe.boot.check.vectors import RIGHT, UP, WAYS, Vector
+from wsbe.boot.screen.cursor import Cursor
+from wsbe.boot.screen.search import LONGEST_MOVE
+from wsbe.boot.screen.trials import Input, Send
+from wsbe.boot.screen.vectors import RIGHT, UP, WAYS, Vector
 
 STRIDES_A_SCREEN = 6
 EDGE_NAMES = dict(zip(WAYS, ("right", "left", "bottom", "top"), strict=True))
@@ -30,9 +30,9 @@ def _stride(cursor: Cursor, way: Vector) -> Stride:
     step, screen = cursor.steps[way], cursor.screen
     edge = max(WAYS, key=step.along)
     extent = screen.width if edge.x else screen.height
-    counts = min(cursor.survey.step * extent / STRIDES_A_SCREEN / step.length, LONGEST_MOVE)
-    for size in (ceil(counts), ceil(counts / 2), cursor.survey.step):
-        pixels = cursor.motion([cursor.rig.packet(way.times(size))])
+    counts = min(cursor.appearance.step * extent / STRIDES_A_SCREEN / step.length, LONGEST_MOVE)
+    for size in (ceil(counts), ceil(counts / 2), cursor.appearance.step):
+        pixels = cursor.motion([cursor.trials.packet(way.times(size))])
         if pixels and pixels.follows(edge) and pixels.length <= extent / 4:
             room = extent / 2 + Vector.between(cursor.home, screen).along(edge)
             return Stride(way.times(size), pixels, edge, room / pixels.along(edge))
@@ -41,7 +41,7 @@ def _stride(cursor: Cursor, way: Vector) -> Stride:
 
 def _edges(subject: Subject) -> Fault | None:
     cursor = subject.cursor
-    ways = [way for way in cursor.sound_ways if way.times(-1) in cursor.sound_ways]
+    ways = [way for way in cursor.working_ways if way.times(-1) in cursor.working_ways]
     doubt = None if len(ways) == len(WAYS) else "the cursor cannot be sent to each edge and back"
     for way in ways:
         try:
@@ -62,7 +62,7 @@ def _edges(subject: Subject) -> Fault | None:
 def _twins(cursor: Cursor, stride: Stride, strides: int, pause: int | None) -> list[Input]:
     """They go far and one stride farther, and come back equally. An edge makes them meet."""
     stay, out, back = (
-        Send(cursor.rig.packet(stride.counts.times(factor)).data, pause) for factor in (0, 1, -1)
+        Send(cursor.trials.packet(stride.counts.times(factor)).data, pause) for factor in (0, 1, -1)
     )
     # The last move leaves the path, on which there may be trails.
     aside = cursor.move(UP if stride.counts.x else RIGHT)
@@ -80,7 +80,7 @@ def _overshoot(cursor: Cursor, stride: Stride, strides: int) -> Fault | None:
     sent = f"Moves far past the {edge} edge and back, and the same with one more move outward."
     saw = f"The second time, the cursor ended {Vector.between(expected, place)} of the first. The "
     saw += "edge should have stopped it at the same place both times."
-    return Fault(sent, saw, cursor.rig, farther, {"expected": expected, "wrong": place})
+    return Fault(sent, saw, cursor.trials, farther, {"expected": expected, "wrong": place})
 
 
 EDGES = Probe(
@@ -95,16 +95,16 @@ EDGES = Probe(
 
 
 def _wrap(subject: Subject) -> Fault | None:
-    cursor, rig = subject.cursor, subject.rig
-    way = next((way for way in cursor.sound_ways if cursor.steps[way].follows(RIGHT)), None)
+    cursor, trials = subject.cursor, subject.trials
+    way = next((way for way in cursor.working_ways if cursor.steps[way].follows(RIGHT)), None)
     if not way:
         raise CannotTell("the cursor cannot be sent to the right edge")
     stride = _stride(cursor, way)
-    sends = [rig.packet(stride.counts)] * (ceil(stride.needed) + 2)
+    sends = [trials.packet(stride.counts)] * (ceil(stride.needed) + 2)
     if "edges" in subject.failed:  # Nothing may stop it, so it is aimed at the edge.
-        sends[floor(stride.needed) :] = [rig.packet(stride.counts.times(stride.needed % 1))]
+        sends[floor(stride.needed) :] = [trials.packet(stride.counts.times(stride.needed % 1))]
 
-    size, screen = cursor.survey.shape.size, cursor.screen
+    size, screen = cursor.appearance.shape.size, cursor.screen
     rows = Rect(0, cursor.home.y, screen.width, cursor.home.height).inset(0, -size)
     spots = [spot for spot in cursor.spots(cursor.changes(sends)) if spot.intersect(rows) == spot]
     at_right = [spot for spot in spots if spot.right > screen.width - 2 * size]
@@ -115,7 +115,7 @@ def _wrap(subject: Subject) -> Fault | None:
             saw = f"{spot.width}×{spot.height} px of the cursor appeared at the left edge. It "
             saw += "should have been cut off at the right."
             marks = {"expected": min(at_right, default=None), "wrong": spot}
-            return Fault("Moves to the right edge.", saw, rig, sends, marks)
+            return Fault("Moves to the right edge.", saw, trials, sends, marks)
     return None
 
 

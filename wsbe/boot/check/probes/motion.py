@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict, hexadecimal, went
-from wsbe.boot.check.rig import Crash
-from wsbe.boot.check.vectors import DOWN, LEFT, UP, WAYS, Vector
+from wsbe.boot.screen.trials import Crash
+from wsbe.boot.screen.vectors import DOWN, LEFT, UP, WAYS, Vector
 
 FAST = 200
 """Counts that need the ninth bit."""
@@ -39,24 +39,26 @@ def _direction(subject: Subject) -> Fault | None:
         return None
     sends = [cursor.move(wrong[0])]
     place = cursor.place(sends)
-    sent = f"{cursor.survey.step} counts {WAYS[wrong[0]]}: {hexadecimal(sends)}."
+    sent = f"{cursor.appearance.step} counts {WAYS[wrong[0]]}: {hexadecimal(sends)}."
     saw = f"The cursor {went(cursor, place)}. It should have gone {WAYS[wrong[0]]}."
     if wrong[1:]:
         saw += f" Moves {' and '.join(WAYS[way] for way in wrong[1:])} go wrong too."
     cause, fix = _MISTAKES.get(frozenset(wrong + stuck), ("", ""))
-    return Fault(sent, saw, cursor.rig, sends, {"start": cursor.home, "wrong": place}, cause, fix)
+    return Fault(
+        sent, saw, cursor.trials, sends, {"start": cursor.home, "wrong": place}, cause, fix
+    )
 
 
 def _comes_late(subject: Subject, way: Vector) -> Fault | None:
     """For a move that does nothing: whether it shows when the next packet comes."""
     cursor = subject.cursor
     move = cursor.move(way)
-    if not ((motion := cursor.motion([move, cursor.rig.packet()])) and motion.length):
+    if not ((motion := cursor.motion([move, cursor.trials.packet()])) and motion.length):
         return None
     return Fault(
-        f"{cursor.survey.step} counts {WAYS[way]}, {hexadecimal([move])}, and an empty packet.",
+        f"{cursor.appearance.step} counts {WAYS[way]}, {hexadecimal([move])}, and an empty packet.",
         f"The cursor went {motion} only at the empty packet. It should have moved at once.",
-        cursor.rig,
+        cursor.trials,
         [move],
         {"wrong": cursor.home},
         cause="The driver takes the bytes in a shifted order, to make up for an unread FA, so one "
@@ -67,7 +69,7 @@ def _comes_late(subject: Subject, way: Vector) -> Fault | None:
 
 def _is_at_edge(subject: Subject, way: Vector) -> bool:
     cursor = subject.cursor
-    reach = way.times(cursor.survey.shape.size)
+    reach = way.times(cursor.appearance.shape.size)
     ahead = cursor.home.moved(round(reach.x), round(reach.y))
     return ahead.intersect(cursor.screen) != ahead
 
@@ -83,23 +85,23 @@ DIRECTION = Probe(
 
 
 def _sign(subject: Subject) -> Fault | None:
-    cursor, rig = subject.cursor, subject.rig
+    cursor, trials = subject.cursor, subject.trials
     right_ways = 0
-    for way in cursor.sound_ways:
-        step, sends = cursor.steps[way], [rig.packet(way.times(FAST))]
+    for way in cursor.working_ways:
+        step, sends = cursor.steps[way], [trials.packet(way.times(FAST))]
         with suppress(Crash):  # That is for the probe of the edges to find.
             motion = cursor.motion(sends)
             if motion and motion.follows(step):
                 right_ways += 1
             elif motion and motion.follows(step.times(-1)):
                 # The same distance in smaller counts tells a lost sign from trouble at an edge.
-                control = cursor.motion([rig.packet(way.times(FAST / 2))] * 2)
+                control = cursor.motion([trials.packet(way.times(FAST / 2))] * 2)
                 if control and not control.follows(step):
                     continue
                 place = cursor.place(sends)
                 sent = f"One fast move of {FAST} counts {WAYS[way]}: {hexadecimal(sends)}."
                 saw = f"The cursor {went(cursor, place)}. It should have gone the other way."
-                return Fault(sent, saw, rig, sends, {"start": cursor.home, "wrong": place})
+                return Fault(sent, saw, trials, sends, {"start": cursor.home, "wrong": place})
     if not right_ways:
         raise CannotTell("after a fast move the cursor had not moved, or could not be seen")
     return None

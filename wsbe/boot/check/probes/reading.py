@@ -2,8 +2,8 @@
 
 from fakeos.clock import MILLISECOND
 from wsbe.boot.check.probe import DoesNotApply, Fault, Probe, Subject, Verdict, compare, hexadecimal
-from wsbe.boot.check.rig import Send, wait
-from wsbe.boot.check.vectors import RIGHT
+from wsbe.boot.screen.trials import Send, wait
+from wsbe.boot.screen.vectors import RIGHT
 from wsbe.kernel.decoder import packet_size
 from wsbe.traces.formats.chunk import Device
 
@@ -12,19 +12,19 @@ RIGHT_SHIFT = [Send(bytes([code]), MILLISECOND, Device.KEYBOARD) for code in (0x
 
 
 def _wheel(subject: Subject) -> Fault | None:
-    ready, rig = subject.ready, subject.rig
-    if ready.protocol != rig.protocol:
-        sends = [ready.packet(RIGHT.times(subject.cursor.survey.step))] * 3
-        size, read = packet_size(ready.protocol), packet_size(rig.protocol)
+    ready, trials = subject.ready, subject.trials
+    if ready.protocol != trials.protocol:
+        sends = [ready.packet(RIGHT.times(subject.cursor.appearance.step))] * 3
+        size, read = packet_size(ready.protocol), packet_size(trials.protocol)
         sent = f"Three moves right, each of the {size} bytes that the OS has set the mouse to send."
         saw = f"The cursor does not follow them. It does follow packets of {read} bytes."
         return Fault(sent, saw, ready, sends)
-    if not rig.protocol:
+    if not trials.protocol:
         raise DoesNotApply("the OS does not turn the wheel on")
-    for notch in (rig.packet(wheel=-1), rig.packet(wheel=1)):
+    for notch in (trials.packet(wheel=-1), trials.packet(wheel=1)):
         sent = f"A notch of the wheel, {hexadecimal([notch])}, and three moves right."
         moves = subject.three_moves
-        if fault := compare(subject, sent, [notch, *moves], [rig.packet(), *moves]):
+        if fault := compare(subject, sent, [notch, *moves], [trials.packet(), *moves]):
             return fault
     return None
 
@@ -61,9 +61,8 @@ PACING = Probe(
 
 
 def _keys(subject: Subject) -> Fault | None:
-    with subject.rig.running(RIGHT_SHIFT + subject.three_moves[:1]):
-        if subject.rig.system.unread_key_bytes:
-            raise DoesNotApply("the OS does not read the keyboard")
+    if subject.trials.outcome([*RIGHT_SHIFT, wait(1000)]).controller.key_bytes_waiting:
+        raise DoesNotApply("the OS does not read the keyboard")
     move, *more = subject.three_moves
     head, tail = Send(move.data[:1], MILLISECOND), Send(move.data[1:])
     sends = [head, *RIGHT_SHIFT, tail, *more]

@@ -15,12 +15,12 @@ from wsbe.boot.check.probe import (
     hexadecimal,
     went,
 )
-from wsbe.boot.check.rig import Send, wait
-from wsbe.boot.check.vectors import LEFT, RIGHT, Vector
+from wsbe.boot.screen.trials import Send, wait
+from wsbe.boot.screen.vectors import LEFT, RIGHT, Vector
 
 X_OVERFLOW = 0x40
 SILENCE_MS = 700
-PLUG_PATIENCE_MS = (100, 2000)
+PLUG_TIMEOUTS_MS = (100, 2000)
 """The short wait spares the host the long one, if the OS is quick."""
 
 
@@ -47,7 +47,7 @@ def _lost_byte(subject: Subject) -> Fault | None:
     def last_motion(first: Send) -> Vector | None:
         """What a move does that comes three moves after the first."""
         sends = [first, *subject.three_moves]
-        before, after = cursor.place([*sends, cursor.rig.packet()]), cursor.place([*sends, move])
+        before, after = cursor.place([*sends, cursor.trials.packet()]), cursor.place([*sends, move])
         before = before or cursor.place(sends)
         return Vector.between(before, after) if before and after else None
 
@@ -55,15 +55,15 @@ def _lost_byte(subject: Subject) -> Fault | None:
     motion = last_motion(short)
     if motion and motion.follows(step):
         return None
-    control = last_motion(cursor.rig.packet())
-    if not (control and control.follows(step)) or (not motion and cursor.rig.camera.gap):
+    control = last_motion(cursor.trials.packet())
+    if not (control and control.follows(step)) or (not motion and cursor.trials.exposure.gap):
         raise CannotTell("the cursor could not be followed that far")
     sends = [short, *subject.three_moves, move]
     sent = f"A packet without its last byte, {hexadecimal([short])}, and four moves right."
     did = f"took the cursor {motion}" if motion else "left the cursor out of sight"
     saw = f"The fourth move still {did}. By then it should have gone {control}."
     marks = {"start": cursor.home, "wrong": cursor.place(sends)}
-    return Fault(sent, saw, cursor.rig, sends, marks)
+    return Fault(sent, saw, cursor.trials, sends, marks)
 
 
 LOST_BYTE = Probe(
@@ -90,7 +90,7 @@ def _overflow(subject: Subject) -> Fault | None:
     move = cursor.move(RIGHT)
     overflowed = Send(bytes([move.data[0] | X_OVERFLOW]) + move.data[1:])
     sent = f"A move right with an overflow bit, {hexadecimal([overflowed])}, and one without."
-    return compare(subject, sent, [overflowed, move], [cursor.rig.packet(), move])
+    return compare(subject, sent, [overflowed, move], [cursor.trials.packet(), move])
 
 
 OVERFLOW = Probe(
@@ -109,7 +109,7 @@ def _half_packet(subject: Subject) -> Fault | None:
     half = Send(cursor.move(LEFT, 2).data[:2], SILENCE_MS * MILLISECOND)
     sends = [half, *moves]
     motion, expected = cursor.motion(sends), cursor.motion(moves)
-    if not (expected and expected.length) or (not motion and cursor.rig.camera.gap):
+    if not (expected and expected.length) or (not motion and cursor.trials.exposure.gap):
         raise CannotTell("the cursor could not be made out afterwards")
     # A driver may drop a packet or two as it recovers, as Linux does.
     if motion and 1 / 4 < motion.along(expected) < 3 / 2 and motion.across(expected) < 1 / 6:
@@ -120,7 +120,7 @@ def _half_packet(subject: Subject) -> Fault | None:
     )
     saw = f"The cursor {went(cursor, place)}. It should have gone {expected}."
     marks = {"start": cursor.home, "expected": cursor.place(moves), "wrong": place}
-    return Fault(sent, saw, cursor.rig, sends, marks)
+    return Fault(sent, saw, cursor.trials, sends, marks)
 
 
 HALF_PACKET = Probe(
@@ -135,15 +135,14 @@ HALF_PACKET = Probe(
 
 
 def _hot_plug(subject: Subject) -> Fault | None:
-    for patience in PLUG_PATIENCE_MS:
-        plug = Send(RECONNECTED, patience * MILLISECOND)
-        with subject.rig.running([plug]) as machine:
-            if machine.controller.setup.reporting:
-                return None
+    for timeout in PLUG_TIMEOUTS_MS:
+        plug = Send(RECONNECTED, timeout * MILLISECOND)
+        if subject.trials.outcome([plug]).controller.reporting:
+            return None
     sent = "AA 00, which a mouse says when it is plugged in, or when a KVM switch comes back."
-    saw = f"The OS had not sent F4 after {patience // 1000} s, so the mouse stays silent."
+    saw = f"The OS had not sent F4 after {timeout // 1000} s, so the mouse stays silent."
     return Fault(
-        sent, saw, subject.rig, [plug, *subject.three_moves], {"wrong": subject.cursor.home}
+        sent, saw, subject.trials, [plug, *subject.three_moves], {"wrong": subject.cursor.home}
     )
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from fakeos.geometry import Rect
 from wsbe.base.terminal import counted
 from wsbe.boot.check.probe import Fault, Probe, Subject, Verdict, hexadecimal
-from wsbe.boot.check.rig import Rig
-from wsbe.boot.check.search import NUDGE
-from wsbe.boot.check.vectors import Vector
+from wsbe.boot.screen.search import NUDGE
+from wsbe.boot.screen.trials import Trials
+from wsbe.boot.screen.vectors import Vector
 
 
 def _enabled(subject: Subject) -> Fault | None:
@@ -17,7 +17,7 @@ def _enabled(subject: Subject) -> Fault | None:
         return None
     saw = "The OS never sent the mouse F4, so a real one stays silent. The cursor does follow "
     saw += "packets that are forced on the driver."
-    return Fault("Nothing.", saw, subject.rig, subject.three_moves)
+    return Fault("Nothing.", saw, subject.trials, subject.three_moves)
 
 
 ENABLED = Probe(
@@ -31,15 +31,18 @@ ENABLED = Probe(
 
 
 def _first_move(subject: Subject) -> Fault | None:
-    rig, shape = replace(subject.ready, protocol=subject.rig.protocol), subject.cursor.survey.shape
-    empty = rig.packet()
+    trials, shape = (
+        replace(subject.ready, protocol=subject.trials.protocol),
+        subject.cursor.appearance.shape,
+    )
+    empty = trials.packet()
     sent = f"A first packet without motion: {hexadecimal([empty])}."
     if subject.padding:
         return Fault(
             sent,
             "The driver is out of step from the start, and takes the wrong bytes for motion. The "
             f"cursor follows the mouse only after {counted(subject.padding, 'extra byte')}.",
-            rig,
+            trials,
             [empty] * 4,
             cause="An answer to a command, such as FA, was left unread and began the first packet.",
             fix="Read the answer to every command before you unmask IRQ 12, and drop a first byte "
@@ -47,7 +50,7 @@ def _first_move(subject: Subject) -> Fault | None:
         )
 
     before, after = (
-        set(shape.find(rig.picture([send]), subject.cursor.screen))
+        set(shape.find(trials.picture([send]), subject.cursor.screen))
         for send in (empty._replace(data=b""), empty)
     )
     gone, new = before - after, after - before
@@ -57,17 +60,19 @@ def _first_move(subject: Subject) -> Fault | None:
     place = min(new, default=None)
     if place and not subject.cursor.is_near(start, place):
         saw = f"The cursor jumped {Vector.between(start, place)}."
-    elif gone and not place and _is_bare(rig, start):
+    elif gone and not place and _is_bare(trials, start):
         saw = "The cursor jumped out of sight."
     else:
         return None
     marks = {"expected": start, "wrong": place}
-    return Fault(sent, f"{saw} It should have stayed.", rig, [empty], marks)
+    return Fault(sent, f"{saw} It should have stayed.", trials, [empty], marks)
 
 
-def _is_bare(rig: Rig, box: Rect) -> bool:
+def _is_bare(trials: Trials, box: Rect) -> bool:
     """Whether the first packet left no cursor there, not even one of another shape."""
-    stayed, moved = (rig.picture([rig.packet(), rig.packet(NUDGE.times(n))]) for n in (0, 3))
+    stayed, moved = (
+        trials.picture([trials.packet(), trials.packet(NUDGE.times(n))]) for n in (0, 3)
+    )
     return np.array_equal(stayed[box.slices], moved[box.slices])
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fakeos.errors import InputError
-from wsbe.boot.loader import write_stub
-from wsbe.boot.multiboot import SEARCHED_BYTES, Kernel, find_header, read_kernel
 from wsbe.boot.options import BootOptions
-from wsbe.boot.qemu import escaped
+from wsbe.boot.qemu.loader import write_stub
+from wsbe.boot.qemu.multiboot import SEARCHED_BYTES, Kernel, find_header, read_kernel
+from wsbe.boot.qemu.process import escaped
 
 SECTOR, CD_SECTOR = 512, 2048
 FLOPPY_SIZES = {kib * 1024 for kib in (160, 180, 320, 360, 720, 1200, 1440, 1680, 2880)}

@@ -1,20 +1,45 @@
-"""Finds things in pictures of the screen: patches that have changed, and a known shape."""
+"""Pictures of the screen, and what can be found in them: patches of change, and a known shape."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from fakeos.geometry import Rect
+from wsbe.boot.qemu.machine import Machine
 
 Picture = NDArray[np.uint32]
-"""One number for each pixel. They are only ever compared."""
+"""A number for each pixel, 0xRRGGBB."""
 Mask = NDArray[np.bool_]
 
 GAP = 3
 """Pixels that are further apart than this belong to different patches."""
 MOST_PATCHES = 400
-"""With more, the whole screen is changing, and no patch tells anything."""
+"""With more patches, the whole screen is changing, and no patch tells anything."""
+LARGE_SHARE = 1 / 50
+"""More of the screen than a clock or a caret takes."""
+
+
+def take_picture(machine: Machine) -> Picture:
+    screen = machine.display.capture()
+    if screen.mode.depth == 32:
+        return screen.pixels.view(np.uint32)[..., 0] & np.uint32(0xFFFFFF)
+    image = Image.fromarray(screen.pixels if screen.mode.order == "rgb" else screen.to_rgb())
+    return np.frombuffer(image.tobytes("raw", "BGRX"), np.uint32).reshape(image.height, -1)
+
+
+def as_image(picture: Picture) -> Image.Image:
+    return Image.frombytes("RGB", picture.shape[::-1], picture.tobytes(), "raw", "BGRX")
+
+
+def differences(one: Picture, other: Picture) -> Mask:
+    """The pixels of the first picture that differ: all of them if the other has another size."""
+    return np.not_equal(one, other) if one.shape == other.shape else np.ones(one.shape, bool)
+
+
+def is_large(changes: Mask, share: float = LARGE_SHARE) -> bool:
+    return bool(np.count_nonzero(changes) > changes.size * share)
 
 
 def bounds(picture: Picture | Mask) -> Rect:
@@ -25,8 +50,8 @@ def touch(one: Rect, other: Rect) -> bool:
     return not one.inset(-GAP).intersect(other).empty
 
 
-def patches(mask: Mask) -> list[Rect]:
-    """The boxes around the set pixels: it is cut at empty rows and columns, again and again."""
+def patches(mask: Mask, gap: int = GAP) -> list[Rect]:
+    """The boxes round the set pixels. The mask is cut at empty rows and columns, over and over."""
     found: list[Rect] = []
     uncut = [bounds(mask)]
     while uncut:
@@ -34,8 +59,8 @@ def patches(mask: Mask) -> list[Rect]:
         part = mask[box.slices]
         pieces = [
             Rect(box.x + left, box.y + top, right - left, bottom - top)
-            for top, bottom in _runs(part.any(axis=1))
-            for left, right in _runs(part[top:bottom].any(axis=0))
+            for top, bottom in _runs(part.any(axis=1), gap)
+            for left, right in _runs(part[top:bottom].any(axis=0), gap)
         ]
         if pieces == [box]:
             found.append(box)
@@ -46,10 +71,10 @@ def patches(mask: Mask) -> list[Rect]:
     return found
 
 
-def _runs(line: NDArray[np.bool_] | np.bool_) -> list[tuple[int, int]]:
+def _runs(line: NDArray[np.bool_] | np.bool_, gap: int) -> list[tuple[int, int]]:
     """Where each group of set elements starts and ends."""
     places = np.flatnonzero(line)
-    groups = np.split(places, np.flatnonzero(np.diff(places) > GAP) + 1)
+    groups = np.split(places, np.flatnonzero(np.diff(places) > gap) + 1)
     return [(int(group[0]), int(group[-1]) + 1) for group in groups if group.size]
 
 
@@ -76,7 +101,7 @@ class Shape:
 
     @property
     def size(self) -> int:
-        """Its width or its height, whichever is greater."""
+        """The width or the height, whichever is greater."""
         return int(max(self.pixels.shape))
 
     def could_be(self, box: Rect) -> bool:
@@ -84,11 +109,11 @@ class Shape:
         return self.size / 2.5 <= max(box.width, box.height) <= self.size * 2.5
 
     def share_at(self, picture: Picture, box: Rect) -> float:
-        """How much of it the picture has in a box of its size, from 0 to 1."""
+        """How much of the shape the picture has in a box of that size, from 0 to 1."""
         return float((picture[box.slices] == self.pixels)[self.opaque].mean())
 
     def find(self, picture: Picture, area: Rect) -> list[Rect]:
-        """Wherever it is in an area of the picture, pixel for pixel."""
+        """Each place in an area where the picture has the shape, pixel for pixel."""
         height, width = self.pixels.shape
         area = area.intersect(bounds(picture))
         corners = Rect(area.x, area.y, area.width - width + 1, area.height - height + 1)
@@ -105,7 +130,7 @@ class Shape:
         return [Rect(area.x + spot.x, area.y + spot.y, width, height) for spot in alone]
 
     def find_changed(self, picture: Picture, changed: Mask) -> list[Rect]:
-        """Wherever it is, if some of its pixels there have changed."""
+        """Each place where the picture has the shape, and some of those pixels have changed."""
         areas = (patch.inset(-self.size) for patch in patches(changed))
         found = {box for area in areas for box in self.find(picture, area)}
         return sorted(box for box in found if changed[box.slices][self.opaque].any())

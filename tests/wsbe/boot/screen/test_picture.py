@@ -1,7 +1,7 @@
 import numpy as np
 
 from fakeos.geometry import Rect
-from wsbe.boot.check.pictures import Shape, median, patches
+from wsbe.boot.screen.picture import Shape, median, patches
 
 
 def painted(*boxes):

@@ -6,8 +6,9 @@ import select
 import shutil
 import socket
 import subprocess
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +19,20 @@ PROGRAMS = ("qemu-system-x86_64", "qemu-system-i386")
 INSTALL = "apt-get install qemu-system-x86"
 VGA_CLASS, STANDARD_VGA_VENDOR = 0x0300, 0x1234
 WRITE_BYTES = 1 << 15
-PATIENCE_S = 120
+PAGE = 4096
+ANSWER_TIMEOUT_S = 120
 """How long QEMU may take over one command. Saving gigabytes of memory is the slowest."""
+LOGGED = "cpu_reset"
+"""What QEMU always logs. Only that tells a triple fault from another reset."""
+MOST_LOGGED_BYTES = 64 << 20
+"""Each interrupt logs a kilobyte, and a handler that returns to its fault has no end of them."""
 
 
-class QemuGone(Exception):
-    """QEMU has ended or does not answer. The message is the last that it said."""
+class QemuFailed(InputError):
+    """QEMU has ended, does not answer or has refused a command. That says nothing of the OS."""
 
-
-class Refused(Exception):
-    """QEMU has refused a command."""
+    def __str__(self) -> str:
+        return f"QEMU has failed, which is no verdict on the OS: {self.args[0]}"
 
 
 def escaped(path: Path) -> str:
@@ -57,33 +62,31 @@ class _Lines:
 class Qemu:
     """A paused QEMU, reached over inherited sockets, so it opens no port."""
 
-    def __init__(self, workspace: Workspace, arguments: Sequence[str], files: Sequence[int]):
+    def __init__(self, workspace: Workspace, arguments: Sequence[str]) -> None:
         program = next(filter(None, map(shutil.which, PROGRAMS)), None)
         if not program:
             raise InputError(f"{PROGRAMS[0]} is not installed: {INSTALL}")
         self.is_64_bit = program.endswith("64")
         self.events: list[dict[str, Any]] = []
         """What QEMU has announced, for the caller to take."""
-        self._messages = workspace.folder / "messages"
+        self.folder = workspace.folder
+        self._messages, self._log = self.folder / "messages", self.folder / "log"
+        self._log_limit: int | None = None
         (qmp, far_qmp), (qtest, far_qtest) = socket.socketpair(), socket.socketpair()
         self._qmp, self._qtest = _Lines(qmp), _Lines(qtest)
-        command = [program, "-S", "-chardev", f"socket,id=qmp,fd={far_qmp.fileno()}"]
-        command += [
-            "-chardev",
-            f"socket,id=bus,fd={far_qtest.fileno()}",
-            "-mon",
-            "qmp,mode=control",
-        ]
+        command = [program, "-S", "-d", LOGGED, "-D", str(self._log)]
+        command += ["-chardev", f"socket,id=qmp,fd={far_qmp.fileno()}", "-qmp", "chardev:qmp"]
+        command += ["-chardev", f"socket,id=bus,fd={far_qtest.fileno()}"]
         command += ["-object", "qtest,id=bus,chardev=bus,log=none", *arguments]
         with ExitStack() as cleanup:
             with far_qmp, far_qtest, self._messages.open("wb") as messages:
-                inherited = [far_qmp.fileno(), far_qtest.fileno(), *files]
+                inherited = [far_qmp.fileno(), far_qtest.fileno()]
                 self.process = workspace.start(
                     command, pass_fds=inherited, stdout=messages, stderr=messages
                 )
             cleanup.callback(self.close)
             for near in (qmp, qtest):
-                near.settimeout(PATIENCE_S)
+                near.settimeout(ANSWER_TIMEOUT_S)
             version = self._next_message()["QMP"]["version"]["qemu"]
             self.version = "{major}.{minor}.{micro}".format(**version)
             self.ask("qmp_capabilities")
@@ -95,12 +98,47 @@ class Qemu:
         while "event" in (message := self._next_message()):
             self.events.append(message)
         if "error" in message:
-            raise Refused(message["error"]["desc"])
+            raise QemuFailed(message["error"]["desc"])
         return message["return"]
 
     def monitor(self, command: str) -> str:
         """Run a command of the human monitor, and return what it prints."""
         return str(self.ask("human-monitor-command", {"command-line": command}))
+
+    def written_by(self, command: str, **arguments: object) -> BufferedReader:
+        """Run a QMP command that writes a file, and open that."""
+        path = self.folder / command
+        self.ask(command, {"filename": str(path), **arguments})
+        file = path.open("rb")
+        path.unlink()  # A file that is written over would be sent to the disk each time.
+        return file
+
+    def device_states(self) -> bytes:
+        """The state of every device, without the memory. The command needs no Xen."""
+        with self.written_by("xen-save-devices-state", live=False) as file:
+            return file.read()
+
+    def instructions(self) -> int:
+        return int(self.ask("query-replay")["icount"])
+
+    @contextmanager
+    def logging_interrupts(self) -> Iterator[bytearray]:
+        """Gives a buffer which, after the block, holds QEMU's log of the block's interrupts."""
+        logged, start = bytearray(), self._log.stat().st_size
+        self.monitor(f"log {LOGGED},int")
+        self._log_limit = start + MOST_LOGGED_BYTES
+        yield logged
+        self._log_limit = None
+        self.monitor(f"log {LOGGED}")
+        logged += self._log_from(start)
+
+    @property
+    def is_log_full(self) -> bool:
+        return self._log_limit is not None and self._log.stat().st_size > self._log_limit
+
+    def has_triple_faulted(self) -> bool:
+        """Whether that is why the machine has just ended. QEMU announces it as any other reset."""
+        return self._log_from(max(self._log.stat().st_size - 16, 0)).endswith(b"Triple fault\n")
 
     def next_event(self, seconds: float) -> dict[str, Any] | None:
         """The next thing that QEMU announces, if that comes in time."""
@@ -116,6 +154,22 @@ class Qemu:
 
     def read_memory(self, address: int, size: int) -> bytes:
         return self.bus(f"read {address} {size}")[0].to_bytes(size) if size else b""
+
+    def physical_address(self, address: int, processor: int = 0) -> int | None:
+        """Where a processor's page tables put an address, if anywhere."""
+        command = {"command-line": f"gva2gpa {address:#x}", "cpu-index": processor}
+        _, is_mapped, physical = self.ask("human-monitor-command", command).partition("gpa: ")
+        return int(physical, 16) if is_mapped else None
+
+    def read_virtual(self, address: int, size: int, processor: int = 0) -> bytes:
+        """Read as a processor would. The result ends early at a page that is not mapped."""
+        data = b""
+        while len(data) < size:
+            here = address + len(data)
+            if (physical := self.physical_address(here, processor)) is None:
+                break
+            data += self.read_memory(physical, min(size - len(data), PAGE - here % PAGE))
+        return data
 
     def write_memory(self, address: int, data: bytes) -> None:
         for start in range(0, len(data), WRITE_BYTES):
@@ -136,6 +190,11 @@ class Qemu:
         self._qmp.socket.close()
         self._qtest.socket.close()
 
+    def _log_from(self, start: int) -> bytes:
+        with self._log.open("rb") as log:
+            log.seek(start)
+            return log.read()
+
     def _next_message(self) -> dict[str, Any]:
         message: dict[str, Any] = json.loads(self._read(self._qmp, 1)[0])
         return message
@@ -152,12 +211,12 @@ class Qemu:
         except OSError:
             raise self._gone() from None
 
-    def _gone(self) -> QemuGone:
+    def _gone(self) -> QemuFailed:
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(2)
         if (status := self.process.returncode) is None:
-            return QemuGone("it does not answer")
+            return QemuFailed("it does not answer")
         said = self._messages.read_text(errors="replace").splitlines()
         errors = [line.partition(": ")[2] for line in said if "qemu" in line.partition(": ")[0]]
         errors = [line for line in errors if not line.startswith("warning")] or said
-        return QemuGone(errors[-1] if errors else f"it ended with status {status}")
+        return QemuFailed(errors[-1] if errors else f"it ended with status {status}")

@@ -5,11 +5,9 @@ nothing while the machine runs, and QEMU completes all requests when it pauses. 
 such a drive is paused regularly: often while the drive is in use, and less often otherwise.
 """
 
-from pathlib import Path
-
 from fakeos.clock import MILLISECOND
 from fakeos.errors import InputError
-from wsbe.boot.qemu import Qemu
+from wsbe.boot.qemu.process import Qemu
 
 SHORTEST_GAP, LONGEST_GAP = 50, 20 * MILLISECOND
 """Microseconds between pauses. Firmware polls while it waits, which QEMU emulates slowly."""
@@ -18,8 +16,8 @@ NEVER_THROTTLED = ("floppy", "pflash", "snapshots")
 
 
 class Drives:
-    def __init__(self, qemu: Qemu, folder: Path) -> None:
-        """Every drive must keep what is written to it in `folder`."""
+    def __init__(self, qemu: Qemu) -> None:
+        """Every drive must keep what is written to it in QEMU's temporary folder."""
         self._qemu = qemu
         self._requests = 0
         self.last_used = 0
@@ -28,7 +26,7 @@ class Drives:
         for drive in qemu.ask("query-block"):
             if medium := drive.get("inserted"):
                 name = drive["device"]
-                if not (medium["ro"] or folder.name in medium["file"]):
+                if not (medium["ro"] or qemu.folder.name in medium["file"]):
                     cure = "attach it by -drive, without snapshot=off"
                     raise InputError(f"{medium['file']}: QEMU would write to this file; {cure}")
                 if name and not name.startswith(NEVER_THROTTLED):

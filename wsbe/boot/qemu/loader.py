@@ -9,11 +9,10 @@ import struct
 from pathlib import Path
 
 from fakeos.video import Mode
-from wsbe.boot.linear import DEPTH, ENABLE, HEIGHT, VBE_DATA, VBE_INDEX, WIDTH
-from wsbe.boot.multiboot import HAS_ADDRESSES, MAGIC, Kernel
-from wsbe.boot.qemu import Qemu
+from wsbe.boot.qemu.display import DEPTH, ENABLE, HEIGHT, VBE_DATA, VBE_INDEX, WIDTH
+from wsbe.boot.qemu.multiboot import HAS_ADDRESSES, MAGIC, Kernel
+from wsbe.boot.qemu.process import PAGE, Qemu
 
-PAGE = 4096
 STUB_HEADER_BYTES, TABLE_OFFSET = 32, 128
 FLAT_CODE, FLAT_DATA = 0x00CF9B000000FFFF, 0x00CF93000000FFFF
 STACK = 0x7FF00

@@ -1,4 +1,4 @@
-"""Learns what a cursor looks like, from five twin runs: one at rest, and a move each way.
+"""Learns what a cursor looks like, from five twin trials: one at rest, and a move each way.
 
 What most of the five pictures agree on is the background. The cursor is the patch that has the
 same size in several of them, but is at another place in each.
@@ -12,12 +12,12 @@ from statistics import mean
 import numpy as np
 
 from fakeos.geometry import Rect
-from wsbe.boot.check.pictures import Picture, Shape, bounds, median, patches, touch
-from wsbe.boot.check.rig import Crash, Rig
-from wsbe.boot.check.vectors import WAYS, Vector
+from wsbe.boot.screen.picture import Picture, Shape, bounds, median, patches, touch
+from wsbe.boot.screen.trials import Crash, Trials
+from wsbe.boot.screen.vectors import WAYS, Vector
 
 STEPS = (2, 4, 16, 32, 64, 112)
-"""Counts to try, until a move takes the cursor clear of itself.
+"""The counts to try, until a move takes the cursor clear of itself.
 
 None has bit 3, so that a driver that looks for that bit can find the next packet after it.
 """
@@ -27,40 +27,40 @@ SIZE_TOLERANCE = 2
 
 
 @dataclass(frozen=True)
-class Survey:
+class Appearance:
     step: int
     """The counts of a small move."""
     shape: Shape
     home: Rect
     """Where the cursor is when a run starts."""
     background: Picture
-    restless: list[Rect]
+    readouts: list[Rect]
     """Other things that change with the mouse, such as a display of its position."""
 
 
-def surveys(rig: Rig, smallest_step: int = 0) -> Iterator[Survey]:
-    """One for each size of step at which something behaves like a cursor."""
+def appearances(trials: Trials, smallest_step: int = 0) -> Iterator[Appearance]:
+    """An appearance for each size of step at which something behaves like a cursor."""
     for step in (step for step in STEPS if step >= smallest_step):
-        pictures = [rig.picture([rig.packet()])]
+        pictures = [trials.picture([trials.packet()])]
         for way in WAYS:
             with suppress(Crash):
-                picture = rig.picture([rig.packet(way.times(step))])
+                picture = trials.picture([trials.packet(way.times(step))])
                 # At an edge some moves do nothing, and must not outvote the background.
                 if not any(np.array_equal(picture, other) for other in pictures):
                     pictures.append(picture)
-        if len(pictures) >= 3 and (survey := _survey(pictures, step)):
-            yield survey
+        if len(pictures) >= 3 and (appearance := _appearance(pictures, step)):
+            yield appearance
 
 
-def _survey(pictures: list[Picture], step: int) -> Survey | None:
+def _appearance(pictures: list[Picture], step: int) -> Appearance | None:
     """The first picture is the one at rest."""
     background = median(pictures)
     seen = [(index, box) for index, p in enumerate(pictures) for box in patches(p != background)]
     small = [(index, box) for index, box in seen if max(box.width, box.height) <= LARGEST_CURSOR]
-    restless = [
+    readouts = [
         box for index, box in small if any(i != index and touch(box, other) for i, other in small)
     ]
-    lone = [(index, box) for index, box in small if box not in restless]
+    lone = [(index, box) for index, box in small if box not in readouts]
 
     def recurrence(sighting: tuple[int, Rect]) -> tuple[int, int]:
         _, box = sighting
@@ -80,7 +80,7 @@ def _survey(pictures: list[Picture], step: int) -> Survey | None:
     if not homes:
         return None
     home = min(homes, key=lambda home: mean(Vector.between(home, box).length for box in others))
-    return Survey(step, shape, home, background, restless)
+    return Appearance(step, shape, home, background, readouts)
 
 
 def _same_size(one: Rect, other: Rect) -> bool:

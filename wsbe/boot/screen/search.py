@@ -11,61 +11,83 @@ from math import ceil
 
 import numpy as np
 
-from wsbe.boot.check.cursor import Cursor
-from wsbe.boot.check.pictures import GAP
-from wsbe.boot.check.rig import Crash, Rig, Send
-from wsbe.boot.check.survey import STEPS, surveys
-from wsbe.boot.check.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
+from wsbe.boot.screen.animation import Exposure
+from wsbe.boot.screen.appearance import STEPS, appearances
+from wsbe.boot.screen.cursor import Cursor
+from wsbe.boot.screen.picture import GAP, is_large, patches, touch
+from wsbe.boot.screen.trials import Crash, Send, Trials
+from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
 from wsbe.kernel.decoder import packet_size
 
 LONGEST_MOVE = STEPS[-1]
-"""Counts in one packet. Even a driver that takes them for a signed byte reads this many right."""
+"""The most counts that a driver reads right even if it takes them for a signed byte."""
 NUDGE = Vector(20, 20)
-"""Brings out a cursor that is hidden at first, or is cut off by the top left corner."""
+"""This move brings out a cursor that is hidden at first, or is cut off by the top left corner."""
+SHOT_GAPS = (700, 2_900, 11_300, 37_000)
+"""Microseconds between the shots of an exposure, for ever slower drawing loops."""
 TRIPS = 3
 DETOURS = ((), (LEFT, LEFT), (DOWN,), (UP, UP))
 NEAR_THE_MIDDLE = 1 / 12
-"""Of the screen's width or height."""
+"""The share of the screen's width or height by which the cursor may miss its middle."""
 
 
-def find_cursor(ready: Rig, progress: Callable[[], None]) -> tuple[Cursor, int] | None:
+def suitable_exposure(ready: Trials) -> Exposure:
+    """The shortest exposure that spans two frames of an OS that draws all the time."""
+    begin = [ready.packet()]  # Some systems begin to draw only when the first packet comes.
+    for gap in SHOT_GAPS:
+        trials = replace(ready, exposure=Exposure(gap))
+        changes, flickers = trials.animation(begin)
+        if flickers.any() and not is_large(changes):
+            # A spinner or a counter stays where it is. Only a cursor needs the exposure.
+            areas = patches(changes)
+            later = patches(trials.animation([*begin, *[ready.packet(NUDGE)] * 2]).flickers)
+            if all(any(touch(patch, area) for area in areas) for patch in later):
+                break
+        if flickers.any():
+            return trials.exposure
+        if not is_large(changes) and gap == SHOT_GAPS[-2]:
+            break
+    return Exposure()
+
+
+def find_cursor(ready: Trials, progress: Callable[[], None]) -> tuple[Cursor, int] | None:
     """The cursor, and how many extra bytes it took to bring the driver into step."""
-    for rig, padding in _framings(ready):
-        for first in (rig.packet(), rig.packet(NUDGE)):
+    for trials, padding in _framings(ready):
+        for first in (trials.packet(), trials.packet(NUDGE)):
             progress()
             with suppress(Crash):
-                begun = rig.after([Send(bytes(padding), 0), first], "begun")
+                begun = trials.after([Send(bytes(padding), 0), first])
                 if _shows_anything(begun) and (cursor := _follow(begun)):
                     return cursor, padding
     return None
 
 
-def _framings(ready: Rig) -> Iterator[tuple[Rig, int]]:
+def _framings(ready: Trials) -> Iterator[tuple[Trials, int]]:
     other_size = replace(ready, protocol=0 if ready.protocol else 3)
     for padding in range(4):
-        for rig in (ready, other_size):
-            if padding < packet_size(rig.protocol):
-                yield rig, padding
+        for trials in (ready, other_size):
+            if padding < packet_size(trials.protocol):
+                yield trials, padding
 
 
-def _shows_anything(rig: Rig) -> bool:
-    moves = [rig.packet(NUDGE.times(factor)) for factor in (0, 3, -3)]
-    rest = rig.picture(moves[:1])
+def _shows_anything(trials: Trials) -> bool:
+    moves = [trials.packet(NUDGE.times(factor)) for factor in (0, 3, -3)]
+    rest = trials.picture(moves[:1])
     with suppress(Crash):
-        return any(not np.array_equal(rig.picture([move]), rest) for move in moves[1:])
+        return any(not np.array_equal(trials.picture([move]), rest) for move in moves[1:])
     return True
 
 
-def _follow(rig: Rig) -> Cursor | None:
-    if not (first := _first_that_obeys(rig)):
+def _follow(trials: Trials) -> Cursor | None:
+    if not (first := _first_that_obeys(trials)):
         return None
     best, trip = first, _trip_to_the_middle(first)
     # Some systems draw things over the cursor, so the very middle may not do.
-    for number, detour in enumerate(DETOURS):
+    for detour in DETOURS:
         sends = [*trip, *(first.move(way) for way in detour)]
         with suppress(Crash):
-            moved = rig.after(sends, f"middle{number}") if sends else None
-            cursor = _first_that_obeys(moved, first.survey.step) if moved else first
+            moved = trials.after(sends) if sends else None
+            cursor = _first_that_obeys(moved, first.appearance.step) if moved else first
             if cursor and (best is first or len(cursor.steps) > len(best.steps)):
                 best = cursor
         if len(best.steps) == len(WAYS) and (best is not first or not trip):
@@ -73,14 +95,14 @@ def _follow(rig: Rig) -> Cursor | None:
     return best
 
 
-def _first_that_obeys(rig: Rig, smallest_step: int = 0) -> Cursor | None:
-    cursors = (Cursor(rig, survey) for survey in surveys(rig, smallest_step))
+def _first_that_obeys(trials: Trials, smallest_step: int = 0) -> Cursor | None:
+    cursors = (Cursor(trials, appearance) for appearance in appearances(trials, smallest_step))
     return next(filter(_obeys, cursors), None)
 
 
 def _obeys(cursor: Cursor) -> bool:
     """Whether it stays through empty packets, and goes on in a line through several moves."""
-    stay = cursor.rig.packet()
+    stay = cursor.trials.packet()
     for way, step in cursor.steps.items():
         with suppress(Crash):
             late = cursor.motion([stay, stay, stay, stay, cursor.move(way)])
@@ -106,10 +128,10 @@ def _trip_to_the_middle(cursor: Cursor) -> list[Send]:
         extent = screen.width if abs(step.x) > abs(step.y) else screen.height
         if abs(steps) * step.length <= extent * NEAR_THE_MIDDLE:
             continue
-        counts = steps * cursor.survey.step
+        counts = steps * cursor.appearance.step
         packets = ceil(abs(counts) / LONGEST_MOVE)
         for share in (1, 1 / 2, 1 / 4):
-            longer = trip + [cursor.rig.packet(way.times(share * counts / packets))] * packets
+            longer = trip + [cursor.trials.packet(way.times(share * counts / packets))] * packets
             with suppress(Crash):
                 end = cursor.place(longer)
                 if end and abs(Vector.between(end, screen).along(step)) < abs(steps) * 0.9:

@@ -8,10 +8,11 @@ where firmware and most systems do not look.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from fakeos.clock import MILLISECOND, SECOND
-from wsbe.boot.processor import read_processor
-from wsbe.boot.qemu import Qemu
+from wsbe.boot.qemu.process import Qemu
+from wsbe.boot.qemu.processor import busiest, read_processors
 
 ARGUMENTS = (
     *("-global", "hpet.msi=on", "-global", "hpet.timers=8"),
@@ -24,13 +25,20 @@ LONGEST_RUN = SECOND
 HPET_CONFIG, HPET_COUNTER, HPET_ENABLED = 0xFED00010, 0xFED000F0, 1
 STOP_TIMER, BRAKE_TIMER = 0xFED001C0, 0xFED001E0
 """The last two of eight, since an OS takes those it needs from the first."""
-SEND_A_MESSAGE = 0x4004
+SEND_A_MESSAGE, PERIODIC = 0x4004, 0x08
 TICKS = 100
-"""Of the HPET's counter, in a microsecond."""
+"""How far the HPET's counter goes in a microsecond."""
 SPREAD = 61
 """Stops are up to so many ticks late, or a short loop might always be met at the same place."""
-BRAKE_TICKS = 10
-"""A halted machine's clock leaps to the next timer, so a second one follows the first closely."""
+BRAKE_TICKS, BRAKE_PERIOD = 10, 100
+"""Before QEMU pauses, it lets the clock leap to the next timer. So a second one follows the first.
+
+That brake must repeat. A halted machine's clock also leaps, and now and then QEMU makes that leap
+before it has counted the instructions that led to the halt. The clock then lands a little past both
+timers, and without a further one it would go on to the OS's next tick.
+"""
+LATEST_STOP = MILLISECOND * TICKS
+"""Such a stop is late by the time of at most 65,535 instructions."""
 
 PCI_ADDRESS, PCI_DATA = 0xCF8, 0xCFC
 PANIC_PCI, PANIC = 0x8000F100, 0xFED08000
@@ -41,14 +49,22 @@ UNLOCK = (f"writew {WATCHDOG + 12} 0x80", f"writew {WATCHDOG + 12} 0x86")
 MOST_TAKEOVERS = 8
 LONG_GRACE, SHORT_GRACE = SECOND // 2, MILLISECOND // 10
 """How long after the HPET's timer the watchdog fires: at first, and once it is relied on."""
-HOST_PATIENCE_S = 1
+WATCH_EVERY_S, WATCHED = 1, 8
 FEWEST_INSTRUCTIONS = 2_000_000
-"""In eight times that. A loaded host runs a hundred times as many, unless they all fault."""
-STALLED = "stalled"
+"""What a machine runs in WATCHED seconds, unless all of them fault. A busy host does far more."""
+STALLED = "is caught in faults, or has left its memory"
+TRIPLE_FAULT, RESET, POWER_OFF = "had a triple fault", "reset the machine", "turned the machine off"
 
 
-class MachineEnded(Exception):
-    """The machine has reset or turned itself off, with QEMU's reason as the message; or STALLED."""
+class OSStopped(Exception):
+    """The OS cannot go on. The message says why, in words that go on from "the OS"."""
+
+
+def raise_if_ended(qemu: Qemu, event: dict[str, Any]) -> None:
+    if event["event"] == "SHUTDOWN":
+        if event["data"]["reason"] != "guest-reset":
+            raise OSStopped(POWER_OFF)
+        raise OSStopped(TRIPLE_FAULT if qemu.has_triple_faulted() else RESET)
 
 
 @dataclass
@@ -96,12 +112,12 @@ class Timer:
             self._set_up()
         # The watchdog's stop has to do. It comes late by chance unless the processor is halted.
         state.now += self._grace
-        state.exact &= read_processor(self._qemu).halted
+        state.exact &= busiest(read_processors(self._qemu)).halted
         self._count_from_here()
 
     def release(self) -> None:
         """Let the machine run on without end, for a debugger. `reclaim` undoes that."""
-        self._qemu.bus(f"writel {STOP_TIMER} 0")
+        self._qemu.bus(f"writel {STOP_TIMER} 0", f"writel {BRAKE_TIMER} 0")
         self._configure(f"outl {PCI_ADDRESS} {WATCHDOG_PCI + 0x68}", f"outb {PCI_DATA} 0")
 
     def reclaim(self) -> None:
@@ -132,7 +148,9 @@ class Timer:
         count = state.origin + time * TICKS + time % SPREAD
         self._qemu.bus(
             f"writeq {STOP_TIMER + 8} {count}",
+            f"writel {BRAKE_TIMER} {SEND_A_MESSAGE}",  # Or the count would be its period.
             f"writeq {BRAKE_TIMER + 8} {count + BRAKE_TICKS}",
+            f"writel {BRAKE_TIMER} {SEND_A_MESSAGE | PERIODIC}",
             *(*UNLOCK, f"writel {WATCHDOG} {(time - state.now) * 1000 // WATCHDOG_TICK_NS}"),
             *(*UNLOCK, f"writel {WATCHDOG + 4} {self._grace * 1000 // WATCHDOG_TICK_NS}"),
             *(*UNLOCK, f"writew {WATCHDOG + 12} 0x100"),
@@ -142,35 +160,39 @@ class Timer:
         state.now = time
         if is_exact:
             (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
-            if abs(counter - count) > TICKS:  # The OS has moved the counter past the timer.
+            if abs(counter - count) > LATEST_STOP:  # The OS has moved the counter past the timer.
                 self._count_from_here()
         return is_exact
 
     def _wait_for_the_stop(self) -> bool:
-        heard: dict[str, dict[str, str]] = {}
+        qemu = self._qemu
+        heard: dict[str, dict[str, Any]] = {}
         counts: list[int] = []
         while "STOP" not in heard:
-            if event := self._qemu.next_event(HOST_PATIENCE_S):
-                heard[event["event"]] = event.get("data", {})
+            if event := qemu.next_event(WATCH_EVERY_S):
+                heard[event["event"]] = event
                 continue
-            counts.append(self._qemu.ask("query-replay")["icount"])
-            crawls = len(counts) > 8 and counts[-1] - counts[-9] < FEWEST_INSTRUCTIONS
-            if crawls or self._is_outside_memory():
+            counts.append(qemu.instructions())
+            crawls = (
+                len(counts) > WATCHED and counts[-1] - counts[-1 - WATCHED] < FEWEST_INSTRUCTIONS
+            )
+            if crawls or self._is_outside_memory() or qemu.is_log_full:
                 self.reclaim()
-                raise MachineEnded(STALLED)
+                raise OSStopped(STALLED)
             # No run holds more instructions than nanoseconds, so the OS has unmapped both devices.
             if counts[-1] - counts[0] > 2 * LONGEST_RUN * 1000:
                 self._state.exact = False
-                self._qemu.ask("stop")
-        if "SHUTDOWN" in heard:
-            raise MachineEnded(heard["SHUTDOWN"]["reason"])
+                qemu.ask("stop")
+        for event in heard.values():
+            raise_if_ended(qemu, event)
+        if qemu.is_log_full:
+            raise OSStopped(STALLED)
         return "GUEST_PANICKED" in heard
 
     def _is_outside_memory(self) -> bool:
         """After a wild jump, QEMU runs the zeros that it reads there, a hundred times slower."""
-        address = read_processor(self._qemu).address
-        _, is_mapped, physical = self._qemu.monitor(f"gva2gpa {address:#x}").partition("gpa: ")
-        return bool(is_mapped) and "Host" not in self._qemu.monitor(f"gpa2hva {physical.strip()}")
+        physical = self._qemu.physical_address(read_processors(self._qemu)[0].address)
+        return physical is not None and "Host" not in self._qemu.monitor(f"gpa2hva {physical:#x}")
 
     def _count_from_here(self) -> None:
         (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
@@ -194,6 +216,10 @@ class Timer:
                 f"writel {timer} {SEND_A_MESSAGE}",
                 f"writeq {timer + 8} {1 << 52}",
             )
+        self._qemu.bus(
+            f"writel {BRAKE_TIMER} {SEND_A_MESSAGE | PERIODIC}",
+            f"writeq {BRAKE_TIMER + 8} {BRAKE_PERIOD}",
+        )
         (config,) = self._qemu.bus(f"readl {HPET_CONFIG}")
         self._qemu.bus(f"writel {HPET_CONFIG} {config | HPET_ENABLED}")
         return bool(config & HPET_ENABLED)

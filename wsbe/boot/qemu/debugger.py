@@ -5,18 +5,18 @@ import shlex
 import time
 
 from wsbe.base.terminal import warn
-from wsbe.boot.machine import Machine
-from wsbe.boot.timer import MachineEnded
+from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.qemu.timer import raise_if_ended
 
 LOOK_EVERY_S = 0.1
 
 
 def hold_for_gdb(machine: Machine, packet: int) -> None:
     """Return when gdb has come and detached. Its socket is in a folder that only we can enter."""
-    qemu, socket = machine.qemu, machine.folder / "gdb"
+    qemu, socket = machine.qemu, machine.qemu.folder / "gdb"
     machine.timer.release()
     qemu.monitor(f'gdbserver "unix:{socket},server=on,wait=off"')
-    program = machine.options.symbols or machine.options.image
+    program = machine.description.symbols
     with program.open("rb") as file:
         symbols = [str(program)] if file.read(4) == b"\x7fELF" else []
     # Without this, gdb would expect the registers of a 32-bit kernel's file and refuse QEMU's.
@@ -34,6 +34,7 @@ def hold_for_gdb(machine: Machine, packet: int) -> None:
     while is_attached():
         time.sleep(LOOK_EVERY_S)
     qemu.monitor("gdbserver none")
-    if ends := [event for event in qemu.events if event["event"] == "SHUTDOWN"]:
-        raise MachineEnded(ends[0]["data"]["reason"])
+    machine.forget_state()
+    for event in qemu.events:
+        raise_if_ended(qemu, event)
     machine.timer.reclaim()

@@ -1,0 +1,211 @@
+"""A PC in QEMU that does exactly the same on every run, and stands still until told to run."""
+
+import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import count
+from typing import Self
+
+from fakeos.clock import MILLISECOND, SECOND
+from fakeos.errors import InputError
+from fakeos.mouse_commands import Command
+from wsbe.base.workspace import Workspace
+from wsbe.boot.description import Description
+from wsbe.boot.qemu import controller, loader, timer
+from wsbe.boot.qemu.controller import Controller, Past
+from wsbe.boot.qemu.display import Display
+from wsbe.boot.qemu.drives import Drives
+from wsbe.boot.qemu.multiboot import Kernel
+from wsbe.boot.qemu.process import ANSWER_TIMEOUT_S, INSTALL, Qemu, QemuFailed, escaped
+from wsbe.boot.qemu.processor import Processor, busiest, read_processors
+from wsbe.boot.qemu.timer import LONGEST_RUN, OSStopped, Timer, TimerState
+from wsbe.boot.waiting import run_until
+from wsbe.traces.formats.chunk import Chunk
+
+BIOS_RESERVE = 1 << 20
+"""The top of memory, which holds the firmware's tables."""
+BIOS_TIMEOUT = 10 * SECOND
+
+ARGUMENTS = (
+    *("-accel", "tcg", "-machine", "pc,vmport=off", "-nodefaults", "-no-user-config"),
+    *("-vga", "std", "-display", "none", "-nic", "none", "-seed", "1"),
+    # An instruction takes 8 ns, a halt takes none of the host's time, and the date is fixed.
+    *("-icount", "shift=3,sleep=off", "-rtc", "base=2020-01-01T12:00:00,clock=vm"),
+    # Writes to any drive go to a temporary file. Snapshots need one such drive to be kept in.
+    *("-snapshot", "-drive", "if=none,id=snapshots,driver=null-co,read-zeroes=on,size=1M"),
+    *timer.ARGUMENTS,
+    *controller.ARGUMENTS,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """All of a machine at one moment. QEMU keeps its own part under `name`."""
+
+    name: str
+    timer: TimerState
+    controller: Past
+    drives: tuple[int, int]
+    serial: bytes
+
+
+class Machine:
+    """Use it in a `with`. Times are microseconds of its own clock, since power-on.
+
+    Once the OS has reset it or turned it off, running raises OSStopped; `restore` revives it.
+    """
+
+    def __init__(self, description: Description) -> None:
+        self.description = description
+        self.origin: Snapshot
+        self.inputs: list[Chunk] = []
+        """All input since the snapshot `origin`. With those two, a failure can be played again."""
+        self._serial = bytearray()
+        self._new_names, self._free_names = map("s{}".format, count()), list[str]()
+        self._is_aside = False
+        self._processors: list[Processor] = []
+        with ExitStack() as cleanup:
+            try:
+                self._start(cleanup)
+            except (QemuFailed, OSStopped) as error:
+                raise InputError(f"QEMU cannot boot {description.name}: {error.args[0]}") from None
+            self._cleanup = cleanup.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def now(self) -> int:
+        return self.timer.now
+
+    @property
+    def serial(self) -> bytearray:
+        """All that the OS has written to the first serial port."""
+        self._serial += self._serial_file.readall()
+        return self._serial
+
+    def processors(self) -> list[Processor]:
+        self._processors = self._processors or read_processors(self.qemu)
+        return self._processors
+
+    def processor(self) -> Processor:
+        return busiest(self.processors())
+
+    def forget_state(self) -> None:
+        """The machine has moved on, so QEMU must be asked again for what it has told before."""
+        self._processors = []
+        self.controller.forget_state()
+
+    def run(self, duration: int) -> None:
+        self.run_to(self.now + duration)
+
+    def run_to(self, time: int) -> None:
+        """Run until exactly this time, or later if the OS takes the HPET over meanwhile."""
+        while self.now < time:
+            self._run_once(min(time, self.drives.next_pause or time))
+
+    def run_toward(self, time: int) -> None:
+        """Run until this time or a little less, so that to look now changes nothing later.
+
+        A drive finishes its work at every pause, so only the pauses that are due anyway are made.
+        """
+        if not self.drives.next_pause:
+            self.run_to(time)
+        while self.drives.next_pause and self.drives.next_pause <= time:
+            self._run_once(self.drives.next_pause)
+
+    def save(self) -> Snapshot:
+        name = self._free_names.pop() if self._free_names else next(self._new_names)
+        if error := self.qemu.monitor(f"savevm {name}").strip():
+            raise QemuFailed(f"it cannot take a snapshot of this machine: {error}")
+        states = self.timer.save(), self.controller.past, self.drives.save()
+        snapshot = Snapshot(name, *states, bytes(self.serial))
+        # A later snapshot takes the place of this one in QEMU, once nobody can return to it.
+        weakref.finalize(snapshot, self._free_names.append, name)
+        return snapshot
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if self.qemu.ask("query-status")["status"] == "shutdown":
+            self._reset()
+        if error := self.qemu.monitor(f"loadvm {snapshot.name}").strip():
+            raise QemuFailed(f"it cannot return to a snapshot: {error}")
+        self.qemu.events.clear()
+        self.timer.restore(snapshot.timer)
+        self.forget_state()
+        self.controller.past = snapshot.controller
+        self.drives.restore(snapshot.drives)
+        self.serial[:] = snapshot.serial
+        self.origin, self.inputs = snapshot, []
+
+    @contextmanager
+    def aside(self, present: Snapshot | None = None) -> Iterator[None]:
+        """Undo all that happens in the block. `present` is a snapshot of now, if there is one.
+
+        Of blocks within one another, only the outermost returns, which spares the trials in it.
+        """
+        if self._is_aside:
+            yield
+            return
+        present, history = present or self.save(), (self.origin, list(self.inputs))
+        self._is_aside = True
+        try:
+            yield
+        finally:
+            self._is_aside = False
+        self.restore(present)
+        self.origin, self.inputs = history
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _reset(self) -> None:
+        """QEMU lets a machine that has ended run again only after a reset, which is turned off."""
+        self.qemu.ask("set-action", {"reboot": "reset"})
+        self.qemu.ask("system_reset")
+        while (event := self.qemu.next_event(ANSWER_TIMEOUT_S)) and event["event"] != "RESET":
+            pass
+        self.qemu.ask("set-action", {"reboot": "shutdown"})
+
+    def _run_once(self, time: int) -> None:
+        self.forget_state()
+        self.timer.run(min(time - self.now, LONGEST_RUN))
+        self.drives.note_pause(self.now)
+
+    def _start(self, cleanup: ExitStack) -> None:
+        workspace = cleanup.enter_context(Workspace())
+        serial = workspace.folder / "serial"
+        arguments = [*ARGUMENTS, "-chardev", f"file,id=serial,path={escaped(serial)}"]
+        arguments += ["-serial", "chardev:serial", *self.description.arguments]
+        self.qemu = Qemu(workspace, arguments)
+        cleanup.callback(self.qemu.close)
+        self._serial_file = cleanup.enter_context(serial.open("rb", buffering=0))
+        self.controller = Controller(self.qemu)
+        self.display = Display(self.qemu)
+        self.drives = Drives(self.qemu)
+        self.timer = Timer(self.qemu)
+        # Exact stops rest on QEMU's internals, so one is tried before the OS starts.
+        self.timer.run(MILLISECOND // 10)
+        if self.timer.save().takeovers:
+            cure = f"check --qemu-args, or use Debian's: {INSTALL}"
+            raise QemuFailed(f"version {self.qemu.version} cannot be stopped by the HPET; {cure}")
+        self.controller.tell_mouse(Command.SET_DEFAULTS)  # As a real one has at power-on.
+        if self.description.kernel:
+            self._load(self.description.kernel)
+        self.origin = self.save()
+
+    def _load(self, kernel: Kernel) -> None:
+        name, entry = self.description.name, loader.stub_entry(kernel)
+        if kernel.end + BIOS_RESERVE > self.qemu.ask("query-memory-size-summary")["base-memory"]:
+            cure = f"--qemu-args '-m {(kernel.end >> 20) + 128}'"
+            raise InputError(f"{name}: the kernel does not fit in the machine's memory; try {cure}")
+        is_waiting = run_until(
+            self, lambda: self.processor().address == entry, BIOS_TIMEOUT, lambda _: 5 * MILLISECOND
+        )
+        if not is_waiting:
+            raise InputError(f"{name}: the firmware did not start it; check --qemu-args")
+        information = self.processor().register("BX")
+        loader.load(self.qemu, kernel, self.description.command_line, information)

@@ -1,0 +1,99 @@
+"""Follows a boot step by step, and tells when there is no point in waiting longer."""
+
+import zlib
+from collections.abc import Callable
+
+from fakeos.clock import MILLISECOND, SECOND
+from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.ready.loaders import KeyPrompt, press_enter, shows_grubs_menu
+from wsbe.boot.screen.picture import differences, is_large, take_picture
+from wsbe.boot.waiting import run_until
+
+Progress = Callable[[str], None]
+"""Is told, again and again, what the boot is waiting for."""
+
+SHORTEST_STEP, LONGEST_STEP = 20 * MILLISECOND, 250 * MILLISECOND
+BOOT_TIMEOUT = 600 * SECOND
+IDLE_TIMEOUT, LOOP_TIMEOUT = 5 * SECOND, 30 * SECOND
+"""For an OS that does nothing at all, and for one that only goes on running the same code."""
+HALTED_DISCOUNT = 4
+"""Waiting for a halted OS costs the host little, so it gets this many times as long."""
+
+
+class Watch:
+    """Keeps count of how long the machine has done nothing new, and gets it past GRUB's menu."""
+
+    def __init__(self, machine: Machine, progress: Progress, passes_menus: bool = True) -> None:
+        self.machine, self._progress, self._passes_menus = machine, progress, passes_menus
+        self.start = self._last_look = machine.now
+        self._seen: set[object] = set()
+        self._picture = take_picture(machine)
+        self.idle = 0
+        """For how long neither the registers nor the screen nor the serial log have been new."""
+        self.looping = 0
+        """For how long no new page of code has run, and no drive has been used."""
+        self.calm_since = machine.now
+        """When the screen last changed much, or a drive was used."""
+        self.is_dead = False
+        self.prompt = KeyPrompt(machine)
+
+    @property
+    def is_hopeless(self) -> bool:
+        is_stale = self.idle > IDLE_TIMEOUT or self.looping > LOOP_TIMEOUT
+        return self.is_dead or self.prompt.is_shown or is_stale
+
+    def wait(
+        self,
+        awaited: str,
+        condition: Callable[[], object],
+        step: Callable[[], int] | None = None,
+        timeout: int = BOOT_TIMEOUT,
+    ) -> None:
+        """Run until the condition holds, and look at the machine after each step."""
+
+        def look() -> object:
+            self._progress(awaited)
+            self.look()
+            return condition()
+
+        run_until(self.machine, look, timeout, lambda _: (step or self._usual_step)())
+
+    def look(self) -> None:
+        """Take note of what has happened since the last look."""
+        machine, start = self.machine, self._last_look
+        if machine.now == start:
+            return
+        self._last_look = machine.now
+        processor, picture = machine.processor(), take_picture(machine)
+        self.is_dead = processor.is_dead
+        counted = (machine.now - start) // (HALTED_DISCOUNT if processor.halted else 1)
+        self.looping += counted
+        if not self._is_new(processor.registers):
+            self.idle += counted
+        has_new_output = self._is_new((zlib.crc32(picture.data), len(machine.serial)))
+        if has_new_output:
+            self.idle = 0
+        used_a_drive = machine.drives.last_used > start
+        if self._is_new(processor.address >> 12) or used_a_drive:
+            self.idle = self.looping = 0
+        if used_a_drive or is_large(differences(picture, self._picture)):
+            self.calm_since = machine.now
+        self._picture = picture
+
+        is_loading = not machine.controller.was_enabled
+        # A loader that halts costs little to wait for, and may yet go on by itself.
+        if is_loading and not (processor.halted or has_new_output or used_a_drive):
+            self.prompt.look()
+        else:
+            self.prompt.reset()
+        if is_loading and self._passes_menus and shows_grubs_menu(machine):
+            press_enter(machine)
+            self._passes_menus, self.calm_since = False, machine.now
+
+    def _usual_step(self) -> int:
+        return min(max((self.machine.now - self.start) // 8, SHORTEST_STEP), LONGEST_STEP)
+
+    def _is_new(self, sight: object) -> bool:
+        is_new = sight not in self._seen
+        self._seen.add(sight)
+        return is_new

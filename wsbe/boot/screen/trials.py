@@ -1,0 +1,138 @@
+"""Twin trials from one snapshot, whose input is given as packets and pauses.
+
+Two inputs with equally many packets end at the same time of the machine's clock. They are twins,
+so their pictures differ only by what the packets did.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fakeos.clock import MILLISECOND
+from fakeos.mouse_encoder import pack
+from wsbe.boot.health import Failure
+from wsbe.boot.qemu.machine import Machine, Snapshot
+from wsbe.boot.screen.animation import Animation, Exposure
+from wsbe.boot.screen.picture import Picture
+from wsbe.boot.screen.vectors import STILL, Vector
+from wsbe.boot.trial import Outcome, trial
+from wsbe.traces.formats.chunk import Chunk, Device
+
+REMEMBERED_PICTURES = 32
+OTHER_TIMING_DELAY = 7_300
+"""Microseconds by which input meets the OS's timers and loops at another point."""
+
+
+class Send(NamedTuple):
+    """Bytes that arrive together, and the time that passes after them."""
+
+    data: bytes
+    pause: int | None = None
+    """In microseconds. With None, the bytes end a packet, and the OS gets its time to draw."""
+    device: Device = Device.MOUSE
+
+
+Input = Sequence[Send]
+
+
+def wait(milliseconds: int) -> Send:
+    return Send(b"", milliseconds * MILLISECOND)
+
+
+class Crash(Exception):
+    """The OS did not survive a trial."""
+
+    def __init__(self, failure: Failure, trials: "Trials", sends: Input) -> None:
+        super().__init__(failure.cause)
+        self.failure, self.trials, self.sends = failure, trials, sends
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """Where trials start, and how their input is paced and their picture is taken."""
+
+    machine: Machine
+    start: Snapshot
+    size: tuple[int, ...]
+    """The height and width of the screen."""
+    pace: int
+    """The microseconds from one packet to the next."""
+    mouse_id: int
+    """The ID that the OS has given the mouse."""
+    protocol: int
+    """The ID of the mouse whose packets are sent. It differs only to suit a faulty driver."""
+    exposure: Exposure = field(default_factory=Exposure)
+    history: tuple[Chunk, ...] = ()
+    """The input that led from the ready OS to `start`."""
+    has_other_timing: bool = False
+    """Whether input starts a little later, and the picture is taken after a longer wait."""
+
+    def packet(self, counts: Vector = STILL, wheel: int = 0) -> Send:
+        return Send(pack(round(counts.x), round(counts.y), 0, wheel, self.protocol))
+
+    def without_motion(self, sends: Input) -> list[Send]:
+        """The twin in which the mouse stays where it is."""
+        return [self.packet() if send.pause is None else Send(b"", send.pause) for send in sends]
+
+    def outcome(self, sends: Input) -> Outcome:
+        """Run a trial that takes no picture. Like the other ways to run one, it may raise Crash."""
+        return self._survived(sends, trial(self.machine, self.start, self.timed(sends)))
+
+    def shots(self, sends: Input) -> list[Picture]:
+        """The exposure's pictures after the input. One in another video mode is blank."""
+        trace = self.timed(sends)
+        outcome = trial(self.machine, self.start, trace, self.exposure.times(trace[-1].time or 0))
+        blank = np.zeros(self.size, np.uint32)
+        return [
+            p if p.shape == self.size else blank for p in self._survived(sends, outcome).pictures
+        ]
+
+    def picture(self, sends: Input) -> Picture:
+        if isinstance(result := _remembered_picture(self, tuple(sends)), Failure):
+            raise Crash(result, self, sends)
+        return result
+
+    def animation(self, sends: Input) -> Animation:
+        """What goes on changing after the input, for as long as the exposure lasts."""
+        return Animation.in_pictures(self.shots(sends))
+
+    def after(self, sends: Input) -> "Trials":
+        """Trials that start where this input ends."""
+        outcome = trial(self.machine, self.start, self.timed(sends), keeps_end=True)
+        end = self._survived(sends, outcome).end
+        assert end
+        return replace(self, start=end, history=self.since_ready(sends))
+
+    def timed(self, sends: Input) -> list[Chunk]:
+        """The input as a trace. It ends with an empty chunk, once the OS has had time to draw."""
+        time, drawing = 0, max(self.pace, self.exposure.duration)
+        if self.has_other_timing:
+            time, drawing = OTHER_TIMING_DELAY, 3 * drawing
+        trace = []
+        for data, pause, device in sends:
+            if data:
+                trace.append(Chunk(device, data, time, self.mouse_id))
+            time += self.pace if pause is None else pause
+        return [*trace, Chunk(Device.MOUSE, b"", time + drawing, self.mouse_id)]
+
+    def since_ready(self, sends: Input) -> tuple[Chunk, ...]:
+        """A trace that gives the same run from the moment at which the OS was ready."""
+        start = (self.history[-1].time or 0) if self.history else 0
+        later = (chunk._replace(time=start + (chunk.time or 0)) for chunk in self.timed(sends))
+        return (*self.history, *later)
+
+    def _survived(self, sends: Input, outcome: Outcome) -> Outcome:
+        if outcome.failure:
+            raise Crash(outcome.failure, self, sends)
+        return outcome
+
+
+@lru_cache(REMEMBERED_PICTURES)
+def _remembered_picture(trials: Trials, sends: tuple[Send, ...]) -> Picture | Failure:
+    try:
+        return trials.exposure.develop(trials.shots(sends))
+    except Crash as crash:
+        return crash.failure
