@@ -169,6 +169,12 @@ static void scan_row(scanner *it, difference *so_far, size_t y)
     *so_far = (difference){crc, end};
 }
 
+static void add_to_crc(scanner *it, difference found)
+{
+    size_t pixels = (size_t)it->mode.width * it->mode.height;
+    if (found.crc) it->crc ^= skip_pixels(it, found.crc, pixels - found.end);
+}
+
 /* The top two bits say that a page is in memory, or is being moved. */
 static bool is_mapped(uint64_t page) { return page >> 62; }
 
@@ -185,5 +191,12 @@ void scanner_scan(scanner *it, const uint64_t *pages)
             y = (start - it->first_page_offset) / pitch;
         for (; y < height && it->first_page_offset + y * pitch < end; y++) scan_row(it, &so_far, y);
     }
-    if (so_far.crc) it->crc ^= skip_pixels(it, so_far.crc, it->mode.width * height - so_far.end);
+    add_to_crc(it, so_far);
+}
+
+void scanner_scan_rows(scanner *it, uint32_t top, uint32_t bottom)
+{
+    difference so_far = {0};
+    for (size_t y = top; y < bottom && y < it->mode.height; y++) scan_row(it, &so_far, y);
+    add_to_crc(it, so_far);
 }

@@ -37,5 +37,7 @@ void scanner_init(scanner *it);
 /* `pages` has an entry of Linux's pagemap for each page of the memory, and only pages that are
  * mapped are read; NULL reads all. */
 void scanner_scan(scanner *it, const uint64_t *pages);
+/* Reads only some rows, for a system that says what it has changed. */
+void scanner_scan_rows(scanner *it, uint32_t top, uint32_t bottom);
 
 #endif

@@ -12,7 +12,9 @@ enum {
     CAPS_LOCK = 0x3A,
     NUM_LOCK = 0x45,
     SCROLL_LOCK = 0x46,
+    SYSRQ = 0x54,
     RIGHT_CTRL = 0x9D,
+    PRINT_SCREEN = 0xB7,
     ALTGR = 0xB8,
     PAUSE = 0xC6,
     LEFT_META = 0xDB,
@@ -155,11 +157,13 @@ bool wk_keyboard_push(wk_keyboard *keyboard, const wk_keymap *keymap, uint8_t by
     uint8_t code = prefix == PAUSE_HALF_READ ? PAUSE : (byte & ~RELEASE) | (prefix ? 0x80 : 0);
     const wk_key_symbols *key = find_key(keymap, code);
     bool down = !(byte & RELEASE);
-    bool was_held = is_held(keyboard, code);
+    /* Print Screen is SysRq while Alt is held, so it may come up with another code than it had. */
+    uint8_t held_as = code == SYSRQ ? PRINT_SCREEN : code;
+    bool was_held = is_held(keyboard, held_as);
     if (!key || (!down && !was_held))
         return false;
     if (down != was_held)
-        keyboard->held[code / 32] ^= 1u << code % 32;
+        keyboard->held[held_as / 32] ^= 1u << held_as % 32;
     keyboard->key = code;
     keyboard->down = down;
     keyboard->repeat = down && was_held;

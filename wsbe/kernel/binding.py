@@ -40,6 +40,11 @@ def copy_of(pointer: Any, size: int) -> NDArray[np.uint8]:
     return np.frombuffer(_ffi.buffer(pointer, size), np.uint8).copy()
 
 
+def text_at(characters: Any) -> str:
+    """A C string in UTF-8."""
+    return str(_ffi.string(characters), "utf-8")
+
+
 def fields_before(struct: Any, field: str) -> Any:
     """A live view of the start of a struct. Slicing it gives the bytes."""
     return _ffi.buffer(struct, _ffi.offsetof(_ffi.typeof(struct).item, field))

@@ -11,7 +11,6 @@ from wsbe.kernel.binding import address_of, lib, new
 from wsbe.kernel.surface import Format, Surface
 
 SUBPIXELS: int = lib.WK_SUBPIXELS
-MAX_REACH: int = lib.WK_MAX_REACH
 NEAREST: int = lib.WK_NEAREST
 
 

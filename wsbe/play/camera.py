@@ -1,13 +1,12 @@
 """Hands each frame to the outputs that want it. With none, frames cost nothing."""
 
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from wsbe.base.output_files import Draft
 from wsbe.play.expectation import Expectation
 from wsbe.play.hash_file import format_hash, format_settings
-from wsbe.play.hashes import FrameHash, leaving_out
+from wsbe.play.hashes import FrameHasher
 from wsbe.play.monitor import Monitor, Viewer
 from wsbe.play.outputs import Outputs
 from wsbe.play.pictures import write_png
@@ -34,11 +33,10 @@ class Camera:
         if self._hashes:
             self._hashes.file.write(format_settings(header))
         if self._hashes or self.expectation:
-            look = Viewer(monitor, overlaid=False).look
-            self._hash = FrameHash(leaving_out(header.ignore, look) if header.ignore else look)
-            self._take_hash: Callable[[], int] = lambda: self._hash.take()[0]
+            self._hasher = FrameHasher(monitor, header.ignore or ())
+            self._take_hash = self._hasher.take
             if isinstance(player.system, Hashing) and not header.ignore:
-                # This makes a guest's replay three times as fast.
+                # Its own scanner has the hash already, so a second one would double the work.
                 self._take_hash = player.system.take_hash
             player.on_frame.append(self._check)
         if self._animation:
@@ -69,4 +67,4 @@ class Camera:
             if self._hashes:
                 self._hashes.file.write(format_hash(moment, crc))
             if self.expectation:
-                self.expectation.check(moment, crc, lambda: self._hash.take()[1])
+                self.expectation.check(moment, crc, self._hasher.picture)

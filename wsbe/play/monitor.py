@@ -65,8 +65,8 @@ class Monitor:
 class Viewer:
     """One output's view of a monitor. Each looks when it likes, and learns what it has missed."""
 
-    def __init__(self, monitor: Monitor, overlaid: bool = True) -> None:
-        self._monitor, self._overlay = monitor, monitor.overlay if overlaid else None
+    def __init__(self, monitor: Monitor) -> None:
+        self._monitor, self._overlay = monitor, monitor.overlay
         self._damage = Damage()
         self._last: Picture | None = None
         monitor.viewers.append(self._damage)

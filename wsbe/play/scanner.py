@@ -1,4 +1,4 @@
-"""Finds what has changed on the screen of a system that reports no damage, and hashes it."""
+"""Finds what has changed on a screen, and keeps the screen's hash up to date on the way."""
 
 import mmap
 import zlib
@@ -34,6 +34,13 @@ class Scanner:
     def scan(self, pages: Any = None) -> int:
         """Look at a guest's touched pages, or else at all. Returns the screen's hash."""
         lib.scanner_scan(self._c, pages or NULL)
+        crc: int = self._c.crc
+        return crc
+
+    def scan_areas(self, damage: list[Rect]) -> int:
+        """Look only at the rows that some areas lie in. Returns the screen's hash."""
+        for _, y, _, height in damage:
+            lib.scanner_scan_rows(self._c, y, y + height)
         crc: int = self._c.crc
         return crc
 

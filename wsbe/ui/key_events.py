@@ -1,7 +1,10 @@
-"""What the keyboard driver reports."""
+"""Key events, and the driver that makes them from scancodes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Flag
+
+from wsbe.kernel.keyboard import KeyDecoder
 
 
 class Modifier(Flag):
@@ -35,3 +38,19 @@ class KeyDown(KeyEvent):
 @dataclass(frozen=True, slots=True)
 class KeyUp(KeyEvent):
     """A key was released. Its text is that of its press."""
+
+
+class KeyboardDriver:
+    """Calls `on_key` for each press and release. Num Lock starts on."""
+
+    def __init__(self, on_key: Callable[[KeyEvent], None]) -> None:
+        self._on_key, self._decoder = on_key, KeyDecoder()
+        self._texts: dict[str, str] = {}
+
+    def receive(self, scancodes: bytes) -> None:
+        """Take scancodes of set 1, which may be cut anywhere. Those of no known key do nothing."""
+        for key, down, repeat, modifiers, text in self._decoder.decode(scancodes):
+            if down:
+                self._texts[key] = text
+            kind = KeyDown if down else KeyUp
+            self._on_key(kind(key, self._texts[key], Modifier(modifiers), repeat))

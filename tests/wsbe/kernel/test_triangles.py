@@ -5,8 +5,9 @@ import pytest
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
+from wsbe.kernel.binding import lib
 from wsbe.kernel.surface import Format, Surface
-from wsbe.kernel.triangles import MAX_REACH, NEAREST, SUBPIXELS, Target, Triangles
+from wsbe.kernel.triangles import NEAREST, SUBPIXELS, Target, Triangles
 
 WIDTH, HEIGHT = 45, 38
 INT32 = (-(2**31), 2**31 - 1)
@@ -44,7 +45,7 @@ def weights(vertices, width=WIDTH, height=HEIGHT):
 
 def random_triangle(rng):
     """Around the surface, at any size, and often with pixel centres on its edges."""
-    reach = rng.choice([40, 200, 600, 5000, 10**5, MAX_REACH - 1000])
+    reach = rng.choice([40, 200, 600, 5000, 10**5, lib.WK_MAX_REACH - 1000])
     grid = rng.choice([1, 8, 16])
     x, y = rng.randrange(WIDTH * SUBPIXELS), rng.randrange(HEIGHT * SUBPIXELS)
 
@@ -86,7 +87,7 @@ def test_centres_on_the_top_and_left_edges_belong_and_the_others_do_not():
     assert picture[1, 1] == 0xFF123456
 
 
-@pytest.mark.parametrize("reach", [500, 10**4, MAX_REACH])
+@pytest.mark.parametrize("reach", [500, 10**4, lib.WK_MAX_REACH])
 def test_a_fan_has_no_gap_and_no_double_cover(reach):
     rng = random.Random(reach)
     for _ in range(10):

@@ -9,8 +9,7 @@ from fakeos.keyboard import Keyboard
 from fakeos.keymap import keystrokes
 from tests.support.qemu_keys import TRANSCRIPTS, key_event
 from tests.support.transcripts import read_cases
-from wsbe.ui.key_events import KeyDown, KeyUp, Modifier
-from wsbe.ui.keyboard_driver import KeyboardDriver
+from wsbe.ui.key_events import KeyboardDriver, KeyDown, KeyUp, Modifier
 
 
 class Typist:
@@ -38,7 +37,6 @@ def test_qemus_bytes_one_at_a_time_give_qemus_keys(case):
             for byte in reply:
                 typist.driver.receive(bytes([byte]))
     assert [(event.key, isinstance(event, KeyDown)) for event in typist.events] == expected
-    assert not typist.driver.held
 
 
 @pytest.mark.parametrize(
@@ -80,7 +78,6 @@ def test_a_modifier_lasts_while_either_of_its_keys_is_held():
     for key in ("shift", "rshift", "ctrl"):
         typist.keyboard.press(key)
     typist.keyboard.release("shift")
-    assert typist.driver.held == {"rshift", "ctrl"}
     assert typist.events[-1] == KeyUp("shift", "", Modifier.SHIFT | Modifier.CTRL)
 
 
@@ -98,3 +95,9 @@ def test_the_driver_recovers_from_noise(noise):
     assert [(type(event), event.key) for event in typist.events[-2:]] == [
         (KeyDown, "a"), (KeyUp, "a"),
     ]  # fmt: skip
+
+
+def test_print_screen_comes_up_although_alt_has_changed_its_code():
+    typist = Typist()
+    typist.driver.receive(bytes.fromhex("38 54 b8 e0 b7"))
+    assert typist.events[-1] == KeyUp("printscreen", "", Modifier.NONE)
