@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.desktop.painted_window import PaintedWindow
 from wsbe.desktop.policy import Policy
 from wsbe.desktop.roles import MODAL, NORMAL, PANEL, POPUP, Role, work_area
 from wsbe.kernel.screen import Screen
@@ -43,7 +42,7 @@ class WindowStack:
         """Called when a window comes, goes, is activated or is renamed."""
         self.changed = False
         """Whether something else may lie under the pointer now."""
-        self.unpainted: dict[PaintedWindow, None] = {}
+        self.unpainted: dict[Window, None] = {}
         self._guard = guard
         self._panels: list[Window] = []
         self._owners = self.dispatcher.indexes.owners
@@ -58,7 +57,7 @@ class WindowStack:
         element = self._owners[hit & 0xFFFF]
         return self.by_layer.get(hit >> 16) if element is None else element
 
-    def repaint_later(self, window: PaintedWindow) -> None:
+    def repaint_later(self, window: Window) -> None:
         self.unpainted[window] = None
         self.changed = True
 
