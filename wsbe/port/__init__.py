@@ -23,6 +23,9 @@ MANIFEST = ".wsbe-export"
 _EXAMPLE_FILES = ("Makefile", "*.[ch]", "x86/*.[chS]", "x86/*.ld")
 _MANIFEST_LINE = re.compile(r"([0-9a-f]{64})  ((?:\w+/)*\w[\w.-]*)")
 
+Contents = dict[str, bytes]
+Digests = dict[str, str]
+
 
 class Export(NamedTuple):
     """What an export did, as names within its folder."""
@@ -52,17 +55,23 @@ def export(
     old = _read_manifest(root / MANIFEST)
     if example is None:
         example = not old or (any(map(_is_example, old)) and os.path.lexists(root / EXAMPLE))
-    sources = {name: path for name, path in _sources().items() if example or not _is_example(name)}
-    contents = {name: source.read_bytes() for name, source in sources.items()}
-    contents[KEY_TABLE] = key_table().encode()
+    contents = _contents(example)
     if theme is not None or THEME not in old or not (root / THEME).exists():
         texts = theme_files(themes.load(themes.DEFAULT if theme is None else theme), characters)
         contents |= {name: text.encode() for name, text in texts.items()}
     new = {name: sha256(data).hexdigest() for name, data in contents.items()}
     new |= {name: old[name] for name in THEME_FILES if name in old and name not in new}
     _refuse_non_folders(root, new)
-    found = {name: _digest(root / name) for name in new | old if os.path.lexists(root / name)}
+    plan = _plan(root, old, new, contents, example)
+    _carry_out(plan, root, contents, example)
+    if old != new:
+        _write(root / MANIFEST, "".join(f"{new[name]}  {name}\n" for name in new).encode())
+    return plan
 
+
+def _plan(root: Path, old: Digests, new: Digests, contents: Contents, example: bool) -> Export:
+    """Compare three versions of each file: the last export's, this one's, and the folder's."""
+    found = {name: _digest(root / name) for name in new | old if os.path.lexists(root / name)}
     kept = [name for name in found if found[name] not in (old.get(name), new.get(name))]
     still_exported = [name for name in kept if example or not _is_example(name)]
     if clashes := [name for name in still_exported if old.get(name) != new.get(name)]:
@@ -70,43 +79,42 @@ def export(
             f"{root}: nothing was written, so as not to lose your own {', '.join(clashes)}; "
             "export to an empty folder and merge"
         )
-
     written = [name for name in contents if name not in kept and found.get(name) != new[name]]
-    removed = [name for name in found if name not in new and name not in kept]
-    for name in written:
+    return Export(written, kept, [name for name in found if name not in new and name not in kept])
+
+
+def _carry_out(plan: Export, root: Path, contents: Contents, example: bool) -> None:
+    for name in plan.written:
         _write(root / name, contents[name])
-    for name in removed:
+    for name in plan.removed:
         (root / name).unlink()
-    if not example:
-        for emptied in (root / EXAMPLE / "x86", root / EXAMPLE):
-            with suppress(OSError):  # It is gone already, or holds something of the user's.
-                emptied.rmdir()
-    if old != new:
-        _write(root / MANIFEST, "".join(f"{new[name]}  {name}\n" for name in new).encode())
-    return Export(written, kept, removed)
+    for emptied in () if example else (root / EXAMPLE / "x86", root / EXAMPLE):
+        with suppress(OSError):  # It is gone already, or holds something of the user's.
+            emptied.rmdir()
 
 
 def _is_example(name: str) -> bool:
     return name.startswith(f"{EXAMPLE}/")
 
 
-def _sources() -> dict[str, Path]:
-    example = [file for pattern in _EXAMPLE_FILES for file in (NATIVE / "example").glob(pattern)]
-    return {
-        **{file.name: file for folder in (KERNEL, WM) for file in sorted(folder.glob("*.[ch]"))},
-        "LICENSE": LICENSE,
-        GUIDE: NATIVE / GUIDE,
-        **{file.relative_to(NATIVE).as_posix(): file for file in sorted(example)},
-    }
+def _contents(example: bool) -> Contents:
+    """Every file of an export but the theme's."""
+    sources = {file.name: file for folder in (KERNEL, WM) for file in sorted(folder.glob("*.[ch]"))}
+    sources |= {"LICENSE": LICENSE, GUIDE: NATIVE / GUIDE}
+    if example:
+        files = [file for pattern in _EXAMPLE_FILES for file in (NATIVE / EXAMPLE).glob(pattern)]
+        sources |= {file.relative_to(NATIVE).as_posix(): file for file in sorted(files)}
+    contents = {name: source.read_bytes() for name, source in sources.items()}
+    return contents | {KEY_TABLE: key_table().encode()}
 
 
-def _refuse_non_folders(root: Path, names: dict[str, str]) -> None:
+def _refuse_non_folders(root: Path, names: Digests) -> None:
     for folder in sorted({(root / name).parent for name in names}):
         if os.path.lexists(folder) and not folder.is_dir():
             raise InputError(f"{folder}: not a folder")
 
 
-def _read_manifest(path: Path) -> dict[str, str]:
+def _read_manifest(path: Path) -> Digests:
     lines = path.read_text("ascii", errors="replace").splitlines() if path.is_file() else []
     return {match[2]: match[1] for match in map(_MANIFEST_LINE.fullmatch, lines) if match}
 
