@@ -21,7 +21,7 @@ from wsbe.base.workspace import Workspace
 from wsbe.guest import libraries
 from wsbe.guest.build import Builder, Program
 from wsbe.guest.modes import compare_modes, every_mode
-from wsbe.guest.process import Settings
+from wsbe.guest.process import RunSettings
 from wsbe.guest.system import Guest
 from wsbe.guest.toolchain import Toolchain
 from wsbe.play.outputs import Outputs
@@ -85,7 +85,7 @@ def _compare(workspace: Workspace, case: str, source: Path, packets: int) -> Ite
 
     def in_all_modes() -> None:
         chunks = [Chunk(Device.MOUSE, trace)]
-        list(compare_modes(program, Header(order="rgb"), chunks, Settings()))
+        list(compare_modes(program, Header(order="rgb"), chunks, RunSettings()))
 
     if case != "desktop.c":  # The other would only show how many cores the host has.
         return
@@ -101,7 +101,7 @@ def _compare(workspace: Workspace, case: str, source: Path, packets: int) -> Ite
 
 
 def _host(program: Program, trace: bytes, outputs: Outputs) -> tuple[float, Frame]:
-    with Player(Guest(lambda: program, MODE, Settings())) as player, redirect_stdout(None):
+    with Player(Guest(lambda: program, MODE, RunSettings())) as player, redirect_stdout(None):
         start = time.perf_counter()
         replay(player, [Chunk(Device.MOUSE, trace)], outputs)
         return time.perf_counter() - start, player.screenshot()

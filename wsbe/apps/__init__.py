@@ -1,1 +1,4 @@
-"""Small applications on the public API. Each has `open_window(desktop, x, y)`."""
+"""Small applications, scenes and themes, written as a user's would be: on the public API alone.
+
+An application has `open_window(desktop, x, y)`. `client_example` is a program of its own.
+"""

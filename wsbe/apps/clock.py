@@ -39,7 +39,7 @@ class Hands(Element):
         painter.circle(RADIUS, RADIUS, 4, theme.DANGER)
 
 
-class Close(Pressable):
+class CloseButton(Pressable):
     focusable = False
 
     def paint(self, painter: Painter) -> None:
@@ -60,6 +60,6 @@ def open_window(desktop: Desktop, x: int, y: int) -> Window:
     for hour in range(12):
         inner, width = (62, 3) if hour % 3 == 0 else (66, 1.5)
         face.line([on_dial(hour / 12, inner), on_dial(hour / 12, 69)], theme.TEXT_MUTED, width)
-    window.add(Close(window.close, (RADIUS - 9, RADIUS + 28, 18, 18), "close"))
+    window.add(CloseButton(window.close, (RADIUS - 9, RADIUS + 28, 18, 18), "close"))
     window.add(Hands(desktop))
     return window

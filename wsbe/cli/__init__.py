@@ -1,4 +1,8 @@
-"""The `wsbe` command. Each subcommand is the `app` of the module of its name."""
+"""The `wsbe` command. Each subcommand is the `app` of the module of its name.
+
+A command only turns options into objects: most build a `Session` and run it. `main` turns every way
+of ending into one line and an exit status: 1 for a failed check, and 2 for bad input.
+"""
 
 import atexit
 import errno

@@ -16,7 +16,7 @@ from wsbe.cli.options import refuse
 from wsbe.cli.progress import reading
 from wsbe.guest.build import Builder
 from wsbe.guest.modes import compare_modes
-from wsbe.guest.process import DEFAULT_TIMEOUT_S, Settings
+from wsbe.guest.process import DEFAULT_TIMEOUT_S, RunSettings
 from wsbe.guest.system import Guest
 from wsbe.guest.toolchain import Toolchain
 from wsbe.play.outputs import Outputs
@@ -102,7 +102,7 @@ def guest(
         refuse("cannot go with --all-modes", **on_frames, **others, pitch=pitch)
 
     is_stdout_taken = all_modes or outputs.takes_standard_output
-    settings = Settings(timeout, break_at, sys.stderr.fileno() if is_stdout_taken else None)
+    settings = RunSettings(timeout, break_at, sys.stderr.fileno() if is_stdout_taken else None)
     toolchain, name = Toolchain.find(cflags or (), sanitize), files[0].stem
 
     def run(builder: Builder, watcher: Watcher | None) -> bool:

@@ -1,4 +1,9 @@
-"""Opening windows on a Desktop that runs in another process. Start with `connect`."""
+"""Opens windows on a Desktop that runs in another process. Start with `connect`.
+
+A `Window` here is a piece of memory that the server shares. The client draws in it, and `present`
+has the server copy it to the screen. Each request waits for its reply, and the events that come
+meanwhile are kept for `Client.events`.
+"""
 
 from wsbe.client.client import Client, connect
 from wsbe.client.link import Disconnected

@@ -31,21 +31,21 @@ DOUBLE_CLICK_TIME = 500 * MILLISECOND
 CLICK_SLOP = 4
 """How many pixels a hand may slip and still be clicking on one spot."""
 
-Event = TypeVar("Event")
+Heard = TypeVar("Heard")
 
 
-class Listeners(Generic[Event]):
+class Listeners(Generic[Heard]):
     """Functions that hear every event. One may add, remove or clear them while it is called."""
 
     def __init__(self, guard: Guard) -> None:
         self._guard = guard
-        self.current: dict[Callable[[Event], object], None] = {}
+        self.current: dict[Callable[[Heard], object], None] = {}
 
-    def add(self, listener: Callable[[Event], object]) -> None:
+    def add(self, listener: Callable[[Heard], object]) -> None:
         """Have it called from the next event on."""
         self.current[listener] = None
 
-    def remove(self, listener: Callable[[Event], object]) -> None:
+    def remove(self, listener: Callable[[Heard], object]) -> None:
         """Never call it again, not even with the event in hand."""
         self.current.pop(listener, None)
 
@@ -53,7 +53,7 @@ class Listeners(Generic[Event]):
         """Remove them all. Windows and elements still get their input."""
         self.current.clear()
 
-    def notify(self, event: Event) -> None:
+    def notify(self, event: Heard) -> None:
         """Call each with an event."""
         for listener in list(self.current):
             if listener in self.current:

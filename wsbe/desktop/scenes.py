@@ -12,10 +12,10 @@ from wsbe.desktop.desktop import Desktop
 BUILT_IN = ("desktop", "tutorial", "tiling", "portable", "gizmo", "stress", "empty")
 DEFAULT = "desktop"
 
-Scene = str | os.PathLike[str] | Callable[[Desktop], object]
+SceneSource = str | os.PathLike[str] | Callable[[Desktop], object]
 
 
-def build(scene: Scene, desktop: Desktop) -> None:
+def build(scene: SceneSource, desktop: Desktop) -> None:
     """Run a built-in scene, the `build` of a Python file, or a function."""
     if callable(scene):
         scene(desktop)

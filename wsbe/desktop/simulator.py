@@ -36,7 +36,7 @@ class Simulator(Player):
     def __init__(
         self,
         mode: str | int = DEFAULT_MODE,
-        scene: scenes.Scene | None = None,
+        scene: scenes.SceneSource | None = None,
         pitch: int | None = None,
         order: str = "bgr",
         pointer: tuple[int, int] | None = None,

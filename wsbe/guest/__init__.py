@@ -1,1 +1,6 @@
-"""Runs a user's C program on the machine, as a child process on native/hosted."""
+"""Runs a user's C program, the *guest*, as a child process.
+
+`build` compiles it with the runtime in native/hosted, which stands in for the machine. The
+framebuffer is memory that both processes share, and input goes over a socket. The guest says when
+it waits for more, which ends a frame. It does not say what it drew, so a scanner finds that.
+"""

@@ -13,7 +13,7 @@ from fakeos.errors import InputError
 from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
 from wsbe.guest import bare_metal, libraries
-from wsbe.guest.toolchain import OLD_C, USE_BOOT, Command, Result, Toolchain, run_all
+from wsbe.guest.toolchain import OLD_C, USE_BOOT, CommandLine, Toolchain, ToolResult, run_all
 
 CPLUSPLUS = (".cc", ".cpp")
 SOURCES = (".c", ".s", ".S", *CPLUSPLUS)
@@ -80,7 +80,7 @@ class Builder:
     def _compile(self, sources: list[Path]) -> list[Path]:
         folder = self._workspace.folder
         objects = [folder / f"{number}-{c.stem[:100]}.o" for number, c in enumerate(sources)]
-        commands: list[Command] = [
+        commands: list[CommandLine] = [
             [*self._toolchain.for_guest, "-MMD", "-MT", "it", "-c", _argument(source), "-o", output]
             for source, output in zip(sources, objects, strict=True)
         ]
@@ -100,7 +100,7 @@ class Builder:
             raise failure
         return objects
 
-    def _try_as_old_c(self, command: Command, failed: Result) -> Result:
+    def _try_as_old_c(self, command: CommandLine, failed: ToolResult) -> ToolResult:
         """If that fails too, the dialect with fewer errors is the one that the file is in."""
         if self._toolchain.has_chosen_a_dialect:
             return failed
@@ -113,7 +113,7 @@ class Builder:
         listings = run_all(self._workspace, [["nm", "-Pg", file] for file in objects])
         defined = [dict(DEFINITION.findall(os.fsdecode(each.output))) for each in listings]
         definers = Counter(name for symbols in defined for name in symbols)
-        commands: list[Command] = []
+        commands: list[CommandLine] = []
         for file, symbols in zip(objects, defined, strict=True):
             shared = [name for name, kind in symbols.items() if kind == "B" and definers[name] > 1]
             if shared:

@@ -12,7 +12,7 @@ from fakeos.errors import InputError
 from wsbe.base.native_sources import KERNEL, NATIVE
 from wsbe.base.output_files import replacing
 from wsbe.base.workspace import Workspace
-from wsbe.guest.toolchain import USE_BOOT, Command, Toolchain, run_all
+from wsbe.guest.toolchain import USE_BOOT, CommandLine, Toolchain, run_all
 
 HOSTED = NATIVE / "hosted"
 START = HOSTED / "start.c"
@@ -48,7 +48,7 @@ def kernel(toolchain: Toolchain, workspace: Workspace) -> Path:
     return _cached(workspace, "libwk.a", cc, sorted(KERNEL.glob("*.[ch]")), build)
 
 
-def _run(workspace: Workspace, commands: Sequence[Command]) -> None:
+def _run(workspace: Workspace, commands: Sequence[CommandLine]) -> None:
     for result in run_all(workspace, commands):
         if not result.succeeded:
             reason = re.search(r"error: (.*)", os.fsdecode(result.output))

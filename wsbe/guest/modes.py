@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from fakeos.video import Mode
 from wsbe.guest.build import Program
 from wsbe.guest.failure import GuestFailed
-from wsbe.guest.process import Settings
+from wsbe.guest.process import RunSettings
 from wsbe.guest.system import Guest
 from wsbe.play.player import Moment, Player
 from wsbe.traces.formats.chunk import Chunk, Header
@@ -80,7 +80,7 @@ def every_mode(like: Mode) -> list[Mode]:
 
 
 def compare_modes(
-    program: Program, header: Header, chunks: Sequence[Chunk], settings: Settings
+    program: Program, header: Header, chunks: Sequence[Chunk], settings: RunSettings
 ) -> Iterator[Outcome]:
     """Hold every frame of each mode against that of the first mode."""
     modes, reference = every_mode(header.video()), array("I")

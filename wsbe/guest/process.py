@@ -41,7 +41,7 @@ SANITIZER_OPTIONS = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class RunSettings:
     timeout: float = DEFAULT_TIMEOUT_S
     """Seconds that a frame may take; 0 for ever."""
     break_at: int | None = None
@@ -59,7 +59,7 @@ class Process:
         self,
         program: Program,
         memory: SharedMemory,
-        settings: Settings,
+        settings: RunSettings,
         command_mouse: Callable[[int], bytes],
     ) -> None:
         self.running = True

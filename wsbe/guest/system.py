@@ -16,7 +16,7 @@ from wsbe.guest.failure import GuestFailed
 from wsbe.guest.memory import SharedMemory
 from wsbe.guest.messages import EVENT, HOT_PLUG, KEY, PACKET, USES_POINTER, byte_events, event
 from wsbe.guest.pages import TouchedPages
-from wsbe.guest.process import Process, Settings
+from wsbe.guest.process import Process, RunSettings
 from wsbe.guest.raw_mouse import RawMouse
 from wsbe.kernel.decoder import Packet
 from wsbe.play.scanner import ALL_BITS, Scanner
@@ -44,7 +44,7 @@ class Guest:
         self,
         latest: Callable[[], Program],
         mode: Mode,
-        settings: Settings,
+        settings: RunSettings,
         header: Header = Header(),  # noqa: B008 (it is a tuple, so it cannot change)
         kept_bits: int = ALL_BITS,
     ) -> None:

@@ -14,7 +14,7 @@ from fakeos.errors import InputError
 from wsbe.base.native_sources import KERNEL, NATIVE
 from wsbe.base.workspace import Workspace
 
-Command = Sequence[str | Path]
+CommandLine = Sequence[str | Path]
 
 USE_BOOT = "`wsbe boot` runs such code: build it into your kernel, and boot that"
 
@@ -83,13 +83,13 @@ class Toolchain:
         flags = (*self.cc, *self.cflags)
         return any(flag in ("-Werror", "-ansi") or flag.startswith("-std=") for flag in flags)
 
-    def to_link(self, inputs: Sequence[Path], output: Path) -> Command:
+    def to_link(self, inputs: Sequence[Path], output: Path) -> CommandLine:
         """At a fixed address, as a kernel is: its code may be built with -fno-pic."""
         flags = ["-no-pie", *self.cflags, *(SANITIZE if self.sanitize else ())]
         return [*self.cc, *inputs, *flags, "-Wl,--wrap=main", "-lm", "-o", output]
 
 
-class Result(NamedTuple):
+class ToolResult(NamedTuple):
     succeeded: bool
     output: bytes
 
@@ -98,10 +98,10 @@ class Result(NamedTuple):
         sys.stderr.flush()
 
 
-def run_all(workspace: Workspace, commands: Sequence[Command]) -> list[Result]:
+def run_all(workspace: Workspace, commands: Sequence[CommandLine]) -> list[ToolResult]:
     """Run commands side by side."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return [Result(*result) for result in pool.map(workspace.run, commands)]
+        return [ToolResult(*result) for result in pool.map(workspace.run, commands)]
 
 
 def _split(what: str, text: str) -> list[str]:

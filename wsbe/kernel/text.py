@@ -42,7 +42,7 @@ class Glyph(NamedTuple):
         return cls(advance, left, top, width, height, padded.tobytes())
 
 
-class Measures(NamedTuple):
+class FontMeasures(NamedTuple):
     """A font's sizes in pixels, as `wk_font` has them."""
 
     height: int
@@ -55,7 +55,7 @@ class KernelFont:
 
     def __init__(self, c_font: Any, *owners: object) -> None:
         self.c = keeping(c_font, *owners)
-        self.measures = Measures(c_font.height, c_font.ascent, c_font.cap_height)
+        self.measures = FontMeasures(c_font.height, c_font.ascent, c_font.cap_height)
 
     def has(self, character: str) -> bool:
         return bool(lib.wk_has_glyph(self.c, ord(character)))
@@ -94,7 +94,7 @@ def psf_font(file: bytes) -> KernelFont | None:
     return KernelFont(c_font, memory) if lib.wk_load_psf(c_font, memory, len(file)) else None
 
 
-def baked_font(measures: Measures, glyphs: Mapping[int, Glyph]) -> KernelFont:
+def baked_font(measures: FontMeasures, glyphs: Mapping[int, Glyph]) -> KernelFont:
     """A font of some glyphs, by their Unicode numbers."""
     rows, coverage = _tables(glyphs)
     c_glyphs, c_coverage = new("wk_glyph[]", rows), new("uint8_t[]", coverage)
@@ -102,7 +102,7 @@ def baked_font(measures: Measures, glyphs: Mapping[int, Glyph]) -> KernelFont:
     return KernelFont(c_font, c_glyphs, c_coverage)
 
 
-def baked_source(name: str, measures: Measures, glyphs: Mapping[int, Glyph]) -> str:
+def baked_source(name: str, measures: FontMeasures, glyphs: Mapping[int, Glyph]) -> str:
     """The same font as C source, which defines `const wk_font NAME`."""
     if not (name.isascii() and name.isidentifier()):
         raise InputError(f"{name!r}: a font's name in C has only letters, digits and underscores")

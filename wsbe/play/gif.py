@@ -20,7 +20,7 @@ UNCHANGED = 255
 """The colour that lets the frame before show through."""
 
 
-class Gif:
+class GifWriter:
     """Writes up to 25 frames a second of the input's time, each holding only what changed.
 
     Pillow's `save_all` would hold every frame in memory, so this goes through `getdata`. The header

@@ -13,7 +13,7 @@ CAPTURED = "Ctrl+Alt+G frees the mouse"
 
 
 class HostInput:
-    """A `Source`. A PS/2 mouse knows only motion, so there are two ways to follow the host's.
+    """A `InputSource`. A PS/2 mouse knows only motion, so there are two ways to follow the host's.
 
     If the system says where its pointer is, each move is measured from there, and its cursor stays
     under the host's. If not, a click captures the host's mouse, as QEMU's own window does.

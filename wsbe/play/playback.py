@@ -63,7 +63,7 @@ class _Feed:
 
 
 class Playback:
-    """A `Source` that plays a trace at its times, or a `live` one as it comes. Chunks need times.
+    """Plays a trace in a window at its times, or a `live` one as it comes. Chunks need times.
 
     Space pauses, Right takes one packet, and Escape or Q closes the window.
     """

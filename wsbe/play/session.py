@@ -9,7 +9,7 @@ from pathlib import Path
 from fakeos.errors import InputError
 from wsbe.base.output_files import appearing, replacing
 from wsbe.base.terminal import counted, warn
-from wsbe.play.camera import Camera
+from wsbe.play.frame_outputs import FrameOutputs
 from wsbe.play.monitor import Monitor, Overlay
 from wsbe.play.outputs import Outputs
 from wsbe.play.pictures import save_png
@@ -50,25 +50,25 @@ class Session:
         monitor = Monitor(self.player, self.overlay)
         self.header = self.header._replace(ignore=self.outputs.settled(self.header).ignore)
         with ExitStack() as drafts:
-            camera = Camera(monitor, self.outputs, self.header, drafts)
+            frames = FrameOutputs(monitor, self.outputs, self.header, drafts)
             try:
                 with ExitStack() as cleanup, suppress(SystemFailure):
                     is_whole = self._play(monitor, cleanup)
             except Exception as error:
                 if not isinstance(error, InputError | OSError):
-                    camera.save_pictures()  # A handler raised it, and they show what led there.
+                    frames.save_pictures()  # A handler raised it, and they show what led there.
                 raise
-            camera.save_pictures()
+            frames.save_pictures()
             # Hashes that stop short must not take the place of good ones.
             if failure := self.player.system.failure:
                 self._report(failure)
             elif is_whole:
-                camera.save_hashes()
+                frames.save_hashes()
             elif self.outputs.frame_hashes:
                 warn(f"{self.outputs.frame_hashes}: not written, as the replay was stopped early")
         if self.outputs.json:
             print(json.dumps(self.player.summary()))
-        if failure or (camera.expectation and not camera.expectation.judge()):
+        if failure or (frames.expectation and not frames.expectation.judge()):
             return False
         self._print_summary()
         return True

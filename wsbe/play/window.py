@@ -13,7 +13,7 @@ FADE_INTERVAL = SECOND // 30
 MODIFIERS = ("ctrl", "alt", "shift", "meta")
 
 
-class Source(Protocol):
+class InputSource(Protocol):
     """Where a window's input comes from: the person at it, or a trace."""
 
     def next_turn(self) -> int | None:
@@ -44,7 +44,7 @@ class LiveWindow:
     def now(self, now: int) -> None:
         self._epoch = time.monotonic_ns() // 1000 - now
 
-    def run(self, source: Source, watch: Sequence[int] = ()) -> None:
+    def run(self, source: InputSource, watch: Sequence[int] = ()) -> None:
         """The one paced loop. It also wakes when a file descriptor in `watch` is readable."""
         while not self.closed:
             self.display.show(*self._viewer.look())

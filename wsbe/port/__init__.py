@@ -1,4 +1,9 @@
-"""Copies the C kernel, the window manager, a theme and the example into a user's folder."""
+"""Exports the C kernel, the window manager, a theme and an example into a user's folder.
+
+The C files are copied. A theme is Python code, so it is *baked*: its frame and buttons are drawn,
+cut into nine slices and written as C arrays. The C code then draws from those slices, and the
+export is refused if a pixel differs. A list of hashes lets a later export keep the user's changes.
+"""
 
 import os
 import re

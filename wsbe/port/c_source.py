@@ -9,7 +9,7 @@ C_TYPES = {Format.ARGB: "uint32_t", Format.INDEX: "uint16_t", Format.MASK: "uint
 INDENT = "    "
 
 
-class Writer:
+class InitializerWriter:
     """Collects the arrays that its initialisers point at. Equal pictures share one."""
 
     def __init__(self) -> None:

@@ -4,7 +4,7 @@ from wsbe.desktop.snap import Snap
 from wsbe.kernel.frames import Struct
 from wsbe.port import fonts
 from wsbe.port.button import bake_button
-from wsbe.port.c_source import Writer, comment
+from wsbe.port.c_source import InitializerWriter, comment
 from wsbe.port.comparison import check_frame
 from wsbe.port.frame import bake_frame, smallest_size, title_font
 from wsbe.port.key_table import typeable
@@ -58,7 +58,7 @@ def theme_files(theme: Theme, characters: str = "") -> dict[str, str]:
         "primary_button": bake_button(theme, "primary"),
         "cursors": [_cursor(theme.cursors.get(each, each)) for each in CURSORS],
     }
-    writer = Writer()
+    writer = InitializerWriter()
     definition = f"const wk_theme wk_exported_theme = {writer.initializer(fields, 'theme')};\n"
     return {
         THEME: "\n".join([HEADING + PREAMBLE, *font_sources, *writer.arrays, definition]),

@@ -1,4 +1,9 @@
-"""3D scenes whose meshes take input like any other element. This is the whole public API."""
+"""3D scenes whose meshes take input like any other element. This is the whole public API.
+
+A `View3D` walks its tree of nodes. numpy projects, clips and lights each mesh, and the C kernel
+fills its triangles: with colour, depth, and the node's index in the window's stencil. So the usual
+hit test finds a node, and no ray is cast.
+"""
 
 from wsbe.three import meshes
 from wsbe.three.camera import Camera, Lens, Ray

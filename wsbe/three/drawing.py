@@ -35,7 +35,7 @@ _TO_KERNEL = np.array(
     ],
     float,
 )
-"""For each layer, the part of `Frame.matrices` that is the same in every frame."""
+"""For each layer, the part of `Redraw.matrices` that is the same in every frame."""
 
 
 class Finish(NamedTuple):
@@ -47,7 +47,7 @@ class Finish(NamedTuple):
     highlight: float
 
 
-class Frame:
+class Redraw:
     """What all the meshes of one redraw share. The view's corner is at (x, y) in the target."""
 
     def __init__(self, target: Target, x: int, y: int, lens: Lens, light: Light) -> None:
@@ -83,24 +83,24 @@ class Drawing:
         self._triangles = self._new_triangles()
         self._normals = mesh.normals
 
-    def draw(self, frame: Frame, world: Matrix, finish: Finish, layer: Layer, index: int) -> None:
+    def draw(self, redraw: Redraw, world: Matrix, finish: Finish, layer: Layer, index: int) -> None:
         if (turn := world[:3, :3].tobytes()) != self._turn:
             self._turn, self._lighting = turn, None
             self._orient(world)
-        lighting = finish, frame.light, finish.gloss and frame.back.tobytes()
+        lighting = finish, redraw.light, finish.gloss and redraw.back.tobytes()
         if lighting != self._lighting:
             self._lighting = lighting
-            self._triangles.colors[:] = self._lit(frame, finish)
+            self._triangles.colors[:] = self._lit(redraw, finish)
 
-        matrix = frame.matrices[layer].dot(world)
+        matrix = redraw.matrices[layer].dot(world)
         heights = _PLANES[layer].dot(matrix).dot(self.mesh.box)
         if heights.min() > 0:
             points = matrix.dot(self.mesh.points)
             np.divide(points[:3], points[3], out=self._triangles.vertices.T, casting="unsafe")
-            self._triangles.draw(frame.target, index)
+            self._triangles.draw(redraw.target, index)
         elif heights.max(1).min() > 0:
             planes = _PLANES[layer][heights.min(1) <= 0]
-            self._clipped(matrix, planes, frame.near).draw(frame.target, index)
+            self._clipped(matrix, planes, redraw.near).draw(redraw.target, index)
 
     def _new_triangles(self) -> Triangles:
         mesh = self.mesh
@@ -120,13 +120,13 @@ class Drawing:
             self._mirrored, self._corners = mirrored, self._corners[:, ::-1]
             self._triangles = self._new_triangles()
 
-    def _lit(self, frame: Frame, finish: Finish) -> Colors:
+    def _lit(self, redraw: Redraw, finish: Finish) -> Colors:
         own = self.mesh.colors
         colors = np.array([finish.color], np.uint32) if own is None else own
         if finish.glow < 1:
-            colors = frame.light.shade(colors, self._normals, finish.glow)
+            colors = redraw.light.shade(colors, self._normals, finish.glow)
         if finish.gloss:
-            colors = frame.light.shine(colors, self._normals, finish.gloss, frame.back)
+            colors = redraw.light.shine(colors, self._normals, finish.gloss, redraw.back)
         return lightened(colors, round(FULL * finish.highlight)) if finish.highlight else colors
 
     def _clipped(self, matrix: Matrix, planes: Matrix, near: float) -> Triangles:

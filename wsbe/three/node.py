@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fakeos.errors import InputError
-from wsbe.three.drawing import Drawing, Finish, Frame, Layer
+from wsbe.three.drawing import Drawing, Finish, Layer, Redraw
 from wsbe.three.mesh import Mesh
 from wsbe.three.vectors import IDENTITY, Matrix, Vector, affine, numbers
 from wsbe.ui.attribute import Redrawn, fraction, instance_of, rgb
@@ -105,7 +105,7 @@ class Node(Listener):
         self._local = None
         super().invalidate()
 
-    def draw(self, frame: Frame, parent_world: Matrix) -> None:
+    def draw(self, redraw: Redraw, parent_world: Matrix) -> None:
         """Draw it and its children. The view calls this."""
         if not self.shown():
             return
@@ -114,7 +114,7 @@ class Node(Listener):
             if not self._drawing or self._drawing.mesh is not mesh:
                 self._drawing = Drawing(mesh)
             finish = Finish(self.color, self.glow, self.gloss, self.highlight())
-            self._drawing.draw(frame, world, finish, self.layer, self.index)
+            self._drawing.draw(redraw, world, finish, self.layer, self.index)
         for child in self._children:
             if isinstance(child, Node):
-                child.draw(frame, world)
+                child.draw(redraw, world)

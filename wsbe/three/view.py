@@ -10,7 +10,7 @@ from wsbe.base.arguments import Area, as_rect
 from wsbe.kernel.surface import Format, Surface
 from wsbe.kernel.triangles import Target
 from wsbe.three.camera import Camera, Lens
-from wsbe.three.drawing import Frame, depth_of
+from wsbe.three.drawing import Redraw, depth_of
 from wsbe.three.light import Light
 from wsbe.three.node import Node
 from wsbe.three.smoothing import smooth_edges
@@ -135,10 +135,10 @@ class View3D(Element):
         picture.fill(clip, OPAQUE | self.background)
         stencil.fill(clip, self.index)
         depth.fill(clip, 0)
-        frame = Frame(Target(picture, depth, stencil, clip), x, y, self.lens, self.light)
+        redraw = Redraw(Target(picture, depth, stencil, clip), x, y, self.lens, self.light)
         for child in self._children:
             if isinstance(child, Node):
-                child.draw(frame, IDENTITY)
+                child.draw(redraw, IDENTITY)
 
     def _surface(self, kind: Format, size: Rect) -> Surface:
         """Its own surface of a kind, made anew when the size changes."""

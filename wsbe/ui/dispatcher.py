@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from fakeos.mouse import Button
 from fakeos.mouse_encoder import MAIN_BUTTONS
-from wsbe.ui.focus import Focus
+from wsbe.ui.focus import KeyFocus
 from wsbe.ui.grab import Grab
 from wsbe.ui.guard import Guard
 from wsbe.ui.indexes import Indexes
@@ -41,7 +41,7 @@ class Dispatcher:
         self.is_blocked: Callable[[Listener | None], bool] | None = None
         """While a modal dialog is open: says whether it keeps input from a window."""
         self.indexes = Indexes()
-        self.focus = Focus()
+        self.focus = KeyFocus()
         self.hovered: Listener | None = None
         self.captured: Listener | None = None
         self.x = self.y = self.buttons = 0

@@ -11,7 +11,7 @@ import numpy as np
 from fakeos.errors import InputError
 from wsbe.kernel.pen import Pen
 from wsbe.kernel.surface import Format, Surface
-from wsbe.kernel.text import Glyph, Measures, psf_font, utf8
+from wsbe.kernel.text import FontMeasures, Glyph, psf_font, utf8
 
 MAX_FILE_BYTES = 128 * 2**20
 GZIP_MAGIC = b"\x1f\x8b"
@@ -20,7 +20,7 @@ PSF_MAGICS = (b"\x36\x04", b"\x72\xb5\x4a\x86")
 
 class Face(Protocol):
     path: Path
-    measures: Measures
+    measures: FontMeasures
     ellipsis: str
     """What ends a shortened line."""
 
@@ -44,7 +44,7 @@ class SmoothFace:
         except OSError as error:
             raise InputError(f"{path}: not a PSF, TrueType or OpenType font ({error})") from None
         ascent, descent = self._font.getmetrics()
-        self.measures = Measures(ascent + descent, ascent, -capital_top)
+        self.measures = FontMeasures(ascent + descent, ascent, -capital_top)
 
     def glyph(self, character: str) -> Glyph:
         try:

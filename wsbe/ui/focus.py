@@ -3,7 +3,7 @@
 from wsbe.ui.listener import Listener
 
 
-class Focus:
+class KeyFocus:
     """The focused listener, and the one that each window had last."""
 
     def __init__(self) -> None:

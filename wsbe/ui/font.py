@@ -22,7 +22,7 @@ Family = Callable[[float, bool], Face]
 """Gives the face for a size, and for whether it is bold."""
 
 
-class Line:
+class TextLine:
     """A line of text whose glyphs are all in its font."""
 
     def __init__(self, font: "Font", text: str) -> None:
@@ -52,7 +52,7 @@ class Font:
         self._drawn: set[str] = set()
         # Blanks keep the places of ASCII, where the kernel finds a glyph without a search.
         self._glyphs = dict.fromkeys(range(128), Glyph())
-        self._short_lines: dict[str, Line] = {}
+        self._short_lines: dict[str, TextLine] = {}
         self._long_line = lru_cache(maxsize=2)(self._lay_out)
 
     @cached_property
@@ -84,7 +84,7 @@ class Font:
             variant._variants = self._variants
         return variant
 
-    def line(self, text: str) -> Line:
+    def line(self, text: str) -> TextLine:
         """Lay a line of text out."""
         if not isinstance(text, str):
             raise InputError(f"text {text!r}: must be a str")
@@ -124,14 +124,14 @@ class Font:
     def _face(self) -> Face:
         return self._family(self.size, self.bold)
 
-    def _lay_out(self, text: str) -> Line:
+    def _lay_out(self, text: str) -> TextLine:
         text = composed(text)
         if not self._drawn or not self._drawn.issuperset(text):
             missing = {" ", *text} - self._drawn
             self._glyphs.update(self._glyphs_of(missing))
             self.baked = baked_font(self._face.measures, self._glyphs)
             self._drawn |= missing
-        return Line(self, text)
+        return TextLine(self, text)
 
     def _glyphs_of(self, characters: Iterable[str]) -> dict[int, Glyph]:
         return {ord(each): self.glyph(each) for each in characters}

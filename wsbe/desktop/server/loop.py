@@ -11,7 +11,7 @@ from wsbe.client.same_process import LocalServer
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.server import limits
 from wsbe.desktop.server.connection import Connection
-from wsbe.desktop.server.session import Session
+from wsbe.desktop.server.session import ClientSession
 from wsbe.desktop.server.socket_file import SocketFile
 from wsbe.desktop.server.window_table import Usage, WindowTable
 
@@ -30,9 +30,9 @@ class Server:
         self._behind = os.eventfd(0, os.EFD_CLOEXEC | os.EFD_NONBLOCK)
         """Readable while a pump has left work over."""
         self._epoll.register(self._behind, select.EPOLLIN)
-        self._waiting: dict[Session, None] = {}
+        self._waiting: dict[ClientSession, None] = {}
         """The queue for a turn."""
-        self._sessions: dict[int, Session] = {}
+        self._sessions: dict[int, ClientSession] = {}
         self._usage = Usage()
         self._local = LocalServer(self._file.status, self._serve, desktop.lock)
 
@@ -81,7 +81,7 @@ class Server:
         elif was_behind and not waiting:
             os.eventfd_read(self._behind)
 
-    def _give_turn(self, session: Session) -> None:
+    def _give_turn(self, session: ClientSession) -> None:
         try:
             session.serve()
             if session.behind:
@@ -102,14 +102,14 @@ class Server:
                 break
             connection = Connection(peer, self._epoll)
             table = WindowTable(self._desktop, connection.post, self._usage)
-            session = Session(connection, table, self._desktop.timers)
+            session = ClientSession(connection, table, self._desktop.timers)
             self._sessions[connection.descriptor] = session
             if self.clients > limits.CLIENTS:
                 self._drop(session, f"the server takes at most {limits.CLIENTS} clients")
             else:
                 self._waiting[session] = None
 
-    def _drop(self, session: Session, reason: str = "") -> None:
+    def _drop(self, session: ClientSession, reason: str = "") -> None:
         if reason:
             session.connection.log(f"was dropped: {reason}")
         del self._sessions[session.connection.descriptor]

@@ -27,7 +27,7 @@ from wsbe.desktop.server.window_table import WindowTable
 from wsbe.desktop.timers import Timer, Timers
 
 
-class Session:
+class ClientSession:
     def __init__(self, connection: Connection, table: WindowTable, timers: Timers) -> None:
         self.connection = connection
         self._table, self._timers = table, timers

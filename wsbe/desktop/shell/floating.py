@@ -6,7 +6,7 @@ from fakeos.mouse import Button
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.policy import Policy
 from wsbe.desktop.roles import MODAL, NORMAL, PANEL, POPUP
-from wsbe.desktop.shell.grabs import Move, Resize, Slide
+from wsbe.desktop.shell.grabs import MoveGrab, ResizeGrab, Slide
 from wsbe.desktop.shell.switcher import Switcher
 from wsbe.desktop.window import Window
 from wsbe.ui.dispatcher import HOLDING_BUTTONS
@@ -75,12 +75,12 @@ class Floating(Policy):
 
     def start_move(self, window: Window) -> None:
         """Have a window follow the pointer until the button is let go, and snap at the edges."""
-        self.desktop.input.start_grab(Move(self.desktop, window))
+        self.desktop.input.start_grab(MoveGrab(self.desktop, window))
 
     def start_resize(self, window: Window, edges: Part) -> None:
         """Have one edge of a window, or two, follow the pointer until the button is let go."""
         if window.resizable:
-            self.desktop.input.start_grab(Resize(self.desktop, window, edges))
+            self.desktop.input.start_grab(ResizeGrab(self.desktop, window, edges))
 
 
 def _wants_keys(target: Listener | None) -> bool:

@@ -50,7 +50,7 @@ class Slide(Grab):
         self.window.slide(x + self._dx, y + self._dy)
 
 
-class Resize(WindowGrab):
+class ResizeGrab(WindowGrab):
     """Drags one edge of a window, or the two of a corner."""
 
     def __init__(self, desktop: Desktop, window: Window, edges: Part) -> None:
@@ -62,7 +62,7 @@ class Resize(WindowGrab):
         self.window.place(drag.resized(self.start, dx, dy, self.edges.value, minimum, self.reach))
 
 
-class Move(WindowGrab):
+class MoveGrab(WindowGrab):
     """Drags a window with its title bar kept in reach, and snaps it at the screen's edges."""
 
     _target: Snap | None = None

@@ -55,11 +55,11 @@ class Menu(Column):
         if not (isinstance(items, Mapping) and all(isinstance(text, str) for text in items)):
             raise InputError(f"menu {items!r}: must be a dict from each item's text to its action")
         self.above = above
-        self.expanded: tuple[Entry, Window] | None = None
+        self.expanded: tuple[MenuEntry, Window] | None = None
         self.first: Listener | None = None
         """Where the first press of Down stops, if not on the top entry."""
         lines = [
-            Entry(self, text, choice) if text.strip("-") else Divider(name="divider")
+            MenuEntry(self, text, choice) if text.strip("-") else Divider(name="divider")
             for text, choice in items.items()
         ]
         super().__init__(*lines, gap=2, padding=PADDING)
@@ -97,7 +97,7 @@ class Menu(Column):
             self.above.close_all()
         self.popup.close()
 
-    def expand(self, entry: "Entry") -> None:
+    def expand(self, entry: "MenuEntry") -> None:
         """Show an entry's submenu, if it has one, in place of any other."""
         if self.expanded and self.expanded[0] is not entry:
             self.expanded[1].close()
@@ -118,7 +118,7 @@ class Menu(Column):
         focus = self.dispatcher.focus
         if event.key == "escape" or (event.key == "left" and self.above):
             self.popup.close()
-        elif event.key == "right" and isinstance(focus.listener, Entry):
+        elif event.key == "right" and isinstance(focus.listener, MenuEntry):
             self.expand(focus.listener)
             if not self.popup.active:
                 focus.step(backward=False)  # On to the first item of the submenu.
@@ -128,7 +128,7 @@ class Menu(Column):
             focus.step(backward=event.key == "up")
 
 
-class Entry(Pressable):
+class MenuEntry(Pressable):
     def __init__(
         self, menu: Menu, text: str, choice: "Callable[[], object] | MenuItems | None"
     ) -> None:

@@ -160,7 +160,7 @@ def test_a_theme_replaces_cursors():
 
 @pytest.mark.parametrize(("path", "limit"), [("scenes/tiling.py", 80), ("themes/classic.py", 120)])
 def test_the_examples_to_copy_are_short_and_run_as_a_users_file(path, limit):
-    source = ROOT / "wsbe" / path
+    source = ROOT / "wsbe" / "apps" / path
     assert len(source.read_text().splitlines()) < limit
     given = {"scene": "desktop"} | {source.parent.name[:-1]: source}
     built_in = given | {source.parent.name[:-1]: source.stem}

@@ -15,7 +15,7 @@ from wsbe.play.system import Hashing
 from wsbe.traces.formats.chunk import Header
 
 
-class Camera:
+class FrameOutputs:
     """No file appears until `save_pictures` or `save_hashes`. `cleanup` discards the others."""
 
     def __init__(
@@ -40,9 +40,9 @@ class Camera:
                 self._take_hash = player.system.take_hash
             player.on_frame.append(self._check)
         if self._animation:
-            from wsbe.play.gif import GIF_INTERVAL, Gif  # Only a GIF pays for loading Pillow.
+            from wsbe.play.gif import GIF_INTERVAL, GifWriter  # Only a GIF pays for loading Pillow.
 
-            self._gif = gif = Gif(self._animation.file, Viewer(monitor))
+            self._gif = gif = GifWriter(self._animation.file, Viewer(monitor))
             player.on_frame.append(lambda _: gif.add(player.now))
             player.frame_interval = GIF_INTERVAL
         if monitor.overlay:
