@@ -1,5 +1,6 @@
 """Output files that appear whole or not at all, and never in place of something else."""
 
+import codecs
 import io
 import os
 import re
@@ -10,20 +11,30 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from enum import Enum
+from hashlib import file_digest
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from fakeos.errors import InputError
 
 
 class Kind(Enum):
-    """What an output is, and how a file of that kind starts. Only such a file is replaced."""
+    """What an output is, in words. It replaces only a file of the same kind."""
 
-    PNG = "a PNG", rb"\x89PNG\r\n"
-    GIF = "a GIF", rb"GIF8[79]a"
-    HASHES = "a hash file", rb"(\s*(#|settle|ignore|qemu).*\n)*\s*(key |end )?[0-9a-fA-F]{8}\s"
-    TRACE = "", b""
+    PNG = "a PNG"
+    GIF = "a GIF"
+    HASHES = "a hash file"
+    LOG = "a log as wsbe left it"
+    """A log can hold anything, so it is known by a digest that is kept beside it."""
+    TRACE = "a trace"
     """Input cannot be had again, so a recording replaces nothing."""
+
+
+_STARTS = {Kind.PNG: (b"\x89PNG\r\n",), Kind.GIF: (b"GIF87a", b"GIF89a")}
+_HASH_FILE_LINE = re.compile(
+    rb"((key|end)\s+)?(?P<hash>[0-9a-f]{8})|(settle|ignore|qemu) +\d.*|", re.IGNORECASE
+)
+LONGEST_LINE = 4096
 
 
 @contextmanager
@@ -32,6 +43,21 @@ def writing(path: Path, kind: Kind, force: bool = False) -> Iterator[BinaryIO]:
     refuse_to_lose(path, kind, force)
     with replacing(path) as file:
         yield file
+
+
+@contextmanager
+def writing_log(path: Path, force: bool = False) -> Iterator[BinaryIO]:
+    """A log, which takes the place of `path` even if the block fails, since it may tell why."""
+    refuse_to_lose(path, Kind.LOG, force)
+    with closing(Draft(path)) as draft:
+        try:
+            yield draft.file
+        finally:
+            if not draft.is_stream:
+                draft.file.seek(0)
+                with replacing(_digest_path(path)) as note:
+                    note.write(_digest(draft.file))
+            draft.publish()
 
 
 def refuse_to_lose(path: Path, kind: Kind, force: bool) -> None:
@@ -45,11 +71,39 @@ def refuse_to_lose(path: Path, kind: Kind, force: bool) -> None:
         return
     if kind is Kind.TRACE:
         raise InputError(f"{path}: the file exists; --force overwrites it")
-    called, start = kind.value
+    if path.stat().st_size and not _is_of_kind(path, kind):
+        raise InputError(f"{path}: the file exists and is not {kind.value}; --force overwrites it")
+
+
+def _is_of_kind(path: Path, kind: Kind) -> bool:
     with path.open("rb") as file:
-        head = file.read(4096)
-    if head and not re.match(start, head):
-        raise InputError(f"{path}: the file exists and is not {called}; --force overwrites it")
+        if kind is Kind.HASHES:
+            return _holds_only_hashes(file)
+        if kind is Kind.LOG:
+            note = _digest_path(path)
+            return note.is_file() and note.read_bytes().strip() == _digest(file)
+        return file.read(8).startswith(_STARTS[kind])
+
+
+def _holds_only_hashes(file: BinaryIO) -> bool:
+    """Many files start with eight hex digits, as a linker's map does, so every line counts."""
+    has_a_hash = False
+    while line := file.readline(LONGEST_LINE):
+        text = line.removeprefix(codecs.BOM_UTF8).partition(b"#")[0].strip()
+        if not (match := _HASH_FILE_LINE.fullmatch(text)):
+            return False
+        has_a_hash |= bool(match["hash"])
+    return has_a_hash
+
+
+def _digest_path(log: Path) -> Path:
+    """Beside the log, so that a CI job which keeps the log between runs keeps its digest too."""
+    target = Path(os.path.realpath(log))
+    return target.with_name(f".{target.name}.wsbe-sha256")
+
+
+def _digest(file: BinaryIO) -> bytes:
+    return file_digest(cast(io.BufferedIOBase, file), "sha256").hexdigest().encode()
 
 
 def refuse_same(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:
@@ -115,13 +169,13 @@ class Draft:
 
     def __init__(self, path: Path) -> None:
         self._path, self._target = path, Path(os.path.realpath(path))
-        self._is_stream = is_standard_output(path) or (path.exists() and not path.is_file())
+        self.is_stream = is_standard_output(path) or (path.exists() and not path.is_file())
         folder = self._target.parent
-        self.file = appearing(path) if self._is_stream else scratch_file(folder, str(path))
+        self.file = appearing(path) if self.is_stream else scratch_file(folder, str(path))
 
     def publish(self) -> None:
         self.file.flush()
-        if self._is_stream:
+        if self.is_stream:
             return
         self.file.seek(0)
         copy = self._target.with_name(f".wsbe-{os.urandom(4).hex()}")

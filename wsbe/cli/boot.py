@@ -9,7 +9,13 @@ from typer import Option
 
 from fakeos.errors import InputError
 from wsbe.base.arguments import microseconds
-from wsbe.base.output_files import Kind, appearing, is_standard_output, refuse_same, refuse_to_lose
+from wsbe.base.output_files import (
+    Kind,
+    is_standard_output,
+    refuse_same,
+    refuse_to_lose,
+    writing_log,
+)
 from wsbe.base.terminal import warn
 from wsbe.boot import repeatability, startup
 from wsbe.boot.key_prompt import ADVICE
@@ -104,7 +110,7 @@ def boot(
         given = header.settle if settle is None else max(microseconds(settle / 1000), 1)
         machine = cleanup.enter_context(Machine(machine_options))
         if serial:
-            log = cleanup.enter_context(appearing(serial))
+            log = cleanup.enter_context(writing_log(serial, force))
             cleanup.callback(lambda: log.write(machine.serial))
         with booting.showing_the_boot(machine) as progress:
             system = startup.boot(machine, given, progress)
@@ -130,19 +136,9 @@ def _refuse_to_lose_to_serial(
 ) -> None:
     refuse_same([*outputs.files, serial], [*inputs, outputs.expect])
     if serial:
-        # A log can start with anything, so only its name tells that an old one may be replaced.
-        is_a_log = serial.is_file() and (
-            not serial.stat().st_size
-            or (serial.suffix.lower() in (".log", ".txt") and not _is_a_recording(serial))
-        )
-        refuse_to_lose(serial, Kind.TRACE, outputs.force or is_a_log)
+        refuse_to_lose(serial, Kind.LOG, outputs.force)
     if is_standard_output(serial) and outputs.takes_standard_output:
         raise InputError("only one output can go to standard output, and --serial is one")
-
-
-def _is_a_recording(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b"wsbe-trace" in file.read(64)
 
 
 def _lacks_keys(path: str, format: str | None, protocol: int | None, pattern: str | None) -> bool:
