@@ -110,7 +110,9 @@ def guest(
             trace = None
             if replay:
                 trace = cleanup.enter_context(
-                    open_trace(replay, format, protocol, show, pattern, interruptible=True)
+                    open_trace(
+                        replay, format, protocol, show, pattern, interruptible=outputs.may_end_early
+                    )
                 )
                 cleanup.enter_context(reading(trace.source))
             header = _for_a_guest(trace.header if trace else Header()).overruled(mode, pitch, order)

@@ -46,7 +46,9 @@ def command(
     )
     outputs.refuse_to_lose(path, scene, theme)
     with (
-        open_trace(path, format, protocol, show, pattern, interruptible=True) as trace,
+        open_trace(
+            path, format, protocol, show, pattern, interruptible=outputs.may_end_early
+        ) as trace,
         reading(trace.source),
     ):
         if not scene:

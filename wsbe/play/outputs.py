@@ -42,6 +42,15 @@ class Outputs:
         wants_input = self.show or self.record or self.gif
         return bool(wants_input or not (self.screenshot or self.json))
 
+    @property
+    def may_end_early(self) -> bool:
+        """Whether Ctrl+C may end a pipe as if it were whole. If not, it ends the command.
+
+        The hashes of half a trace must not take the place of those of all of it.
+        """
+        old = self.frame_hashes
+        return not (old and not is_standard_output(old) and old.is_file() and old.stat().st_size)
+
     @cached_property
     def expected(self) -> HashFile | None:
         return HashFile.read(self.expect) if self.expect else None

@@ -2,12 +2,14 @@
 
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.support.tools import DATA, ROOT, WSBE, assert_refused, run_wsbe
+from tests.support.xvfb import eventually
 
 GUESTS = ROOT / "native" / "tests" / "guests"
 SMALL = ("--scene", "tutorial", "--mode", "64x48")
@@ -116,3 +118,15 @@ def test_two_outputs_cannot_share_standard_output(other):
     result = run_wsbe("replay", "in.log", "--screenshot", "-", *other)
     assert_refused(result, "standard output")
     assert not result.stdout
+
+
+def test_ctrl_c_on_a_pipe_leaves_the_old_hashes():
+    Path("good").write_text("5b1f03c2\n" * 500)
+    command = [*WSBE, "replay", "-", *SMALL, "--frame-hashes", "good", "--record", "so-far"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as wsbe:
+        wsbe.stdin.write(b"wsbe-trace 1\n" + b"mouse 08 01 00\n" * 2000)
+        wsbe.stdin.flush()
+        eventually(lambda: Path("so-far").exists() and b"mouse" in Path("so-far").read_bytes())
+        wsbe.send_signal(signal.SIGINT)
+        assert wsbe.wait(30) == 130
+    assert Path("good").read_text() == "5b1f03c2\n" * 500
