@@ -4,54 +4,53 @@ This is the whole public API, but for 3D, which is in `wsbe.three`.
 """
 
 import sys
-from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
 
-from fakeos.errors import InputError
-from fakeos.geometry import Rect
-from fakeos.mouse import Button as MouseButton
-from wsbe.desktop.desktop import Desktop
-from wsbe.desktop.policy import Policy
-from wsbe.desktop.roles import Role
-from wsbe.desktop.shell.floating import Floating
-from wsbe.desktop.shell.standard_frame import StandardFrame
-from wsbe.desktop.simulator import Simulator
-from wsbe.desktop.snap import Snap
-from wsbe.desktop.themes import load as load_theme
-from wsbe.desktop.window import Window
-from wsbe.ui import cursors, shapes
-from wsbe.ui.boxes import BoxKind, State
-from wsbe.ui.canvas import Canvas
-from wsbe.ui.cursors import Cursor
-from wsbe.ui.element import Element
-from wsbe.ui.font import Font, fixed_font, font, load_font
-from wsbe.ui.frame import Border, Frame, FramePart, Part
-from wsbe.ui.grab import Grab
-from wsbe.ui.key_events import KeyDown, KeyEvent, KeyUp, Modifier
-from wsbe.ui.listener import Listener
-from wsbe.ui.mouse_events import (
-    Click,
-    DoubleClick,
-    MouseDown,
-    MouseEvent,
-    MouseMove,
-    MouseOut,
-    MouseOver,
-    MouseUp,
-    Wheel,
-)
-from wsbe.ui.painter import Painter
-from wsbe.ui.sliced_frame import SlicedFrame
-from wsbe.ui.theme import DEFAULT as theme
-from wsbe.ui.theme import HOW_TO_CHANGE, Theme
-
+# This file runs before the command can hold Ctrl+C back, so it avoids even `typing`.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from fakeos.errors import InputError
+    from fakeos.geometry import Rect
+    from fakeos.mouse import Button as MouseButton
     from wsbe.boot.failure import OSFailed
     from wsbe.boot.player import BootedOS
     from wsbe.client import connect
+    from wsbe.desktop.desktop import Desktop
+    from wsbe.desktop.policy import Policy
+    from wsbe.desktop.roles import Role
+    from wsbe.desktop.shell.floating import Floating
     from wsbe.desktop.shell.menu import MenuItems, open_menu
+    from wsbe.desktop.shell.standard_frame import StandardFrame
     from wsbe.desktop.shell.taskbar import Taskbar
+    from wsbe.desktop.simulator import Simulator
+    from wsbe.desktop.snap import Snap
+    from wsbe.desktop.themes import load as load_theme
+    from wsbe.desktop.window import Window
+    from wsbe.ui import cursors, shapes
+    from wsbe.ui.boxes import BoxKind, State
+    from wsbe.ui.canvas import Canvas
+    from wsbe.ui.cursors import Cursor
+    from wsbe.ui.element import Element
+    from wsbe.ui.font import Font, fixed_font, font, load_font
+    from wsbe.ui.frame import Border, Frame, FramePart, Part
+    from wsbe.ui.grab import Grab
+    from wsbe.ui.key_events import KeyDown, KeyEvent, KeyUp, Modifier
+    from wsbe.ui.listener import Listener
+    from wsbe.ui.mouse_events import (
+        Click,
+        DoubleClick,
+        MouseDown,
+        MouseEvent,
+        MouseMove,
+        MouseOut,
+        MouseOver,
+        MouseUp,
+        Wheel,
+    )
+    from wsbe.ui.painter import Painter
+    from wsbe.ui.sliced_frame import SlicedFrame
+    from wsbe.ui.theme import DEFAULT as theme
+    from wsbe.ui.theme import Theme
     from wsbe.ui.wallpaper import gradient
     from wsbe.ui.widgets.button import Button
     from wsbe.ui.widgets.checkbox import Checkbox
@@ -64,44 +63,82 @@ if TYPE_CHECKING:
     from wsbe.ui.widgets.slider import Slider
     from wsbe.ui.widgets.text_field import TextField
 
-_LOADED_ON_USE = {
-    "connect": "wsbe.client",
-    "BootedOS": "wsbe.boot.player",
-    "OSFailed": "wsbe.boot.failure",
-    "MenuItems": "wsbe.desktop.shell.menu",
-    "open_menu": "wsbe.desktop.shell.menu",
-    "Taskbar": "wsbe.desktop.shell.taskbar",
-    "gradient": "wsbe.ui.wallpaper",
-    "Button": "wsbe.ui.widgets.button",
-    "Checkbox": "wsbe.ui.widgets.checkbox",
-    "Console": "wsbe.ui.widgets.console",
-    "Label": "wsbe.ui.widgets.label",
-    "Column": "wsbe.ui.widgets.layout",
-    "Row": "wsbe.ui.widgets.layout",
-    "stretched": "wsbe.ui.widgets.layout",
-    "ListView": "wsbe.ui.widgets.list_view",
-    "Pressable": "wsbe.ui.widgets.pressable",
-    "Scrollable": "wsbe.ui.widgets.scrolling",
-    "ScrollView": "wsbe.ui.widgets.scrolling",
-    "Slider": "wsbe.ui.widgets.slider",
-    "TextField": "wsbe.ui.widgets.text_field",
+_NAMES_IN = {
+    "fakeos.errors": "InputError",
+    "fakeos.geometry": "Rect",
+    "wsbe.boot.failure": "OSFailed",
+    "wsbe.boot.player": "BootedOS",
+    "wsbe.client": "connect",
+    "wsbe.desktop.desktop": "Desktop",
+    "wsbe.desktop.policy": "Policy",
+    "wsbe.desktop.roles": "Role",
+    "wsbe.desktop.shell.floating": "Floating",
+    "wsbe.desktop.shell.menu": "MenuItems open_menu",
+    "wsbe.desktop.shell.standard_frame": "StandardFrame",
+    "wsbe.desktop.shell.taskbar": "Taskbar",
+    "wsbe.desktop.simulator": "Simulator",
+    "wsbe.desktop.snap": "Snap",
+    "wsbe.desktop.window": "Window",
+    "wsbe.ui.boxes": "BoxKind State",
+    "wsbe.ui.canvas": "Canvas",
+    "wsbe.ui.cursors": "Cursor",
+    "wsbe.ui.element": "Element",
+    "wsbe.ui.font": "Font fixed_font font load_font",
+    "wsbe.ui.frame": "Border Frame FramePart Part",
+    "wsbe.ui.grab": "Grab",
+    "wsbe.ui.key_events": "KeyDown KeyEvent KeyUp Modifier",
+    "wsbe.ui.listener": "Listener",
+    "wsbe.ui.painter": "Painter",
+    "wsbe.ui.sliced_frame": "SlicedFrame",
+    "wsbe.ui.theme": "Theme",
+    "wsbe.ui.wallpaper": "gradient",
+    "wsbe.ui.widgets.button": "Button",
+    "wsbe.ui.widgets.checkbox": "Checkbox",
+    "wsbe.ui.widgets.console": "Console",
+    "wsbe.ui.widgets.label": "Label",
+    "wsbe.ui.widgets.layout": "Column Row stretched",
+    "wsbe.ui.widgets.list_view": "ListView",
+    "wsbe.ui.widgets.pressable": "Pressable",
+    "wsbe.ui.widgets.scrolling": "Scrollable ScrollView",
+    "wsbe.ui.widgets.slider": "Slider",
+    "wsbe.ui.widgets.text_field": "TextField",
+    "wsbe.ui.mouse_events": "Click DoubleClick MouseDown MouseEvent MouseMove MouseOut MouseOver "
+    "MouseUp Wheel",
 }
-"""Loading these at once would slow the start of every script that has no use for them."""
+_PLACES = {
+    name: f"{module}:{name}" for module, names in _NAMES_IN.items() for name in names.split()
+}
+_PLACES |= {
+    "MouseButton": "fakeos.mouse:Button",
+    "cursors": "wsbe.ui.cursors",
+    "load_theme": "wsbe.desktop.themes:load",
+    "shapes": "wsbe.ui.shapes",
+    "theme": "wsbe.ui.theme:DEFAULT",
+    "traces": "wsbe.traces",
+}
+
+
+def _load(place: str) -> object:
+    from pkgutil import resolve_name
+
+    return resolve_name(place)
 
 
 class _Package(ModuleType):
+    """Loads each name when it is first used, so that a script or command pays only for its own."""
+
     def __getattr__(self, name: str) -> object:
-        if name not in _LOADED_ON_USE:
+        if name not in _PLACES:
             raise AttributeError(f"module 'wsbe' has no attribute {name!r}")
-        value = vars(self)[name] = getattr(import_module(_LOADED_ON_USE[name]), name)
+        value = vars(self)[name] = _load(_PLACES[name])
         return value
 
     def __dir__(self) -> list[str]:
-        return [*vars(self).keys() | _LOADED_ON_USE.keys()]
+        return [*vars(self).keys() | _PLACES.keys()]
 
     def __setattr__(self, name: str, value: object) -> None:
         if name == "theme":  # It would change no desktop, and say nothing.
-            raise AttributeError(f"wsbe.theme: {HOW_TO_CHANGE}")
+            raise AttributeError(f"wsbe.theme: {_load('wsbe.ui.theme:HOW_TO_CHANGE')}")
         super().__setattr__(name, value)
 
 

@@ -10,6 +10,8 @@ from typing import Any
 
 from fakeos.errors import InputError
 
+HANDLER_NOTE = "Raised in a handler that the desktop called."
+
 
 @contextmanager
 def running(path: Path, name: str) -> Iterator[dict[str, Any]]:
@@ -19,12 +21,12 @@ def running(path: Path, name: str) -> Iterator[dict[str, Any]]:
         sys.path.insert(0, folder)  # As `python scene.py` does, for its imports.
     try:
         yield runpy.run_path(str(path), run_name=name)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         cause = error.msg if isinstance(error, SyntaxError) else error
         raise InputError(f"{_place(error, path)}: {type(error).__name__}: {cause}") from error
 
 
-def _place(error: Exception, path: Path) -> str:
+def _place(error: BaseException, path: Path) -> str:
     """The last line of the file that an exception passed through."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == str(path)]

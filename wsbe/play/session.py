@@ -1,8 +1,8 @@
 """One run of a command: a player, its input from a trace or a window, and its outputs."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,7 +54,7 @@ class Session:
             try:
                 with ExitStack() as cleanup, suppress(SystemFailure):
                     is_whole = self._play(monitor, cleanup)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 if not isinstance(error, InputError | OSError):
                     frames.save_pictures()  # A handler raised it, and they show what led there.
                 raise
@@ -108,7 +108,8 @@ class Session:
         def show(chunks: Iterable[Chunk]) -> bool:
             window = LiveWindow(monitor, display, self.title)
             if self.live:
-                window.run(HostInput(window, self.reloader), self.watch)
+                with _quitting():
+                    window.run(HostInput(window, self.reloader), self.watch)
                 return True
             is_live = bool(self.trace and self.trace.source.live)
             playback = Playback(window, chunks, self.outputs.paused, is_live)
@@ -132,3 +133,13 @@ class Session:
             line = f"{counted(player.packets, 'packet')}, {counted(player.bytes_skipped, 'byte')}"
             where = f", pointer at {player.system.pointer}" if player.system.pointer else ""
             print(f"{line} skipped{where}", flush=True)
+
+
+@contextmanager
+def _quitting() -> Iterator[None]:
+    """A Quit button that calls `sys.exit()` ends a live session as closing its window does."""
+    try:
+        yield
+    except SystemExit as exit:
+        if exit.code:
+            raise

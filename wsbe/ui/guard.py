@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-HANDLER_NOTE = "Raised in a handler that the desktop called."
+from wsbe.base.user_code import HANDLER_NOTE
 
 
 class Guard:
