@@ -53,6 +53,7 @@ typedef struct status_page {
     uint32_t turns; /* how many have: wsbe's watchdog looks at it */
     uint32_t mouse_use;
     uint32_t fault;
+    uint64_t has_forked; /* if so, pages are also touched by processes that wsbe does not watch */
     int64_t detail; /* an address, an offset into the framebuffer, or what main returned */
     uint64_t frames[MOST_FRAMES]; /* the call stack, as addresses in the guest's file, then 0 */
 } status_page;

@@ -4,6 +4,7 @@
  *
  * A guard faults at once. The slack, which fills up the first and last page, holds canaries. */
 #define _GNU_SOURCE
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,8 @@ static uint8_t *reserve_with_guards(size_t size, size_t page)
     return (uint8_t *)mapped(area) + guard;
 }
 
+static void note_fork(void) { status->has_forked = true; }
+
 void map_memory(int file)
 {
     size_t page = sysconf(_SC_PAGESIZE), size = lseek(file, 0, SEEK_END) - page;
@@ -48,6 +51,7 @@ void map_memory(int file)
     pixels = pages + status->slack;
     pixels_end = pixels + (size_t)status->mode.pitch * status->mode.height;
     close(file);
+    pthread_atfork(note_fork, NULL, NULL);
 
     /* No two neighbours are alike, and none is 0x00 or 0xFF, so no fill goes unseen. */
     int anonymous = MAP_PRIVATE | MAP_ANONYMOUS;

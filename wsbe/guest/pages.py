@@ -19,15 +19,15 @@ from wsbe.kernel.binding import address_of
 
 ENTRY_BYTES = 8
 UNMAP_EVERY = 4
-"""Looks. A page costs more to map again than to compare, and the next frames will often want it."""
+"""In frames. A page costs more to map again than to compare, and the next frames often want it."""
 REPAINTER_UNMAP_EVERY = 64
 """The same after a frame that touched most pages, since such a guest would map them all again."""
 ALL_EVERY = 256
-"""Looks, after which we compare every page, in case a process that the guest started draws too."""
+"""All pages are compared after so many frames, in case the guest has forked behind libc's back."""
 
 
 class TouchedPages:
-    """Where /proc does not tell, as in some sandboxes, every page counts as touched."""
+    """Every page counts as touched once the guest has forked, or where /proc does not tell."""
 
     def __init__(self, pid: int, memory: SharedMemory) -> None:
         self._status = memory.status
@@ -43,7 +43,7 @@ class TouchedPages:
         """All pages touched since the last look, and maybe more; or None for every page."""
         looks = self._looks
         self._looks += 1
-        if self._file is None:
+        if self._file is None or self._status.has_forked:
             return None
         size = os.preadv(self._file, [self._entries.data], self._offset)
         if self._has_just_unmapped and self._are_most_mapped():

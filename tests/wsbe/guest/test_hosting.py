@@ -156,3 +156,8 @@ def test_no_output_may_replace_a_source(option):
     Path("gui.c").write_text("int main(void) {}")
     assert_refused(run_wsbe("guest", "gui.c", option, "gui.c", "--force"), "gui.c")
     assert Path("gui.c").read_text() == "int main(void) {}"
+
+
+def test_what_a_forked_child_draws_is_in_the_frames():
+    result = run_guest("forks.c", "--replay", trace(), "--frame-hashes", "-")
+    assert result.stdout.split() == hashes(UPDATES)
