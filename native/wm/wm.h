@@ -114,6 +114,9 @@ struct wk_window {
     uint32_t background;           /* 0 for the theme's */
     int32_t min_width, min_height; /* of the content, when an edge is dragged */
     wk_cursor_shape cursor;        /* over the content */
+    /* Set it before opening, and the top byte of each pixel of the content is premultiplied alpha.
+     * The content is then wiped clear, unless it has a `background`. Else that byte is ignored. */
+    bool alpha;
 
     /* Yours to read. */
     wk_desktop *desktop;   /* NULL while it is closed */
@@ -125,6 +128,7 @@ struct wk_window {
 
     /* The window manager's own. */
     wk_rect loose_area; /* where a snapped window goes back to */
+    wk_rect fitted_to;  /* the work area as it was when the window was snapped */
     wk_rect dirty;      /* the part of the content that is to be painted */
     wk_window *next_in_round;
     uint16_t layer;
@@ -181,7 +185,8 @@ typedef struct wk_grab {
 } wk_grab;
 
 struct wk_desktop {
-    /* Yours to change. Shrink the work area to keep windows off a panel of your own. */
+    /* Yours to change. Shrink the work area to keep windows off a panel of your own. Snapped
+     * windows follow it at the next wk_update. */
     wk_rect work_area;
     const wk_keymap *keymap;
 

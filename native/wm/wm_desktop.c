@@ -198,8 +198,29 @@ static void place_cursor(wk_desktop *desktop)
     wk_move(desktop->screen, desktop->cursor_layer, x, y);
 }
 
+static bool fits_work_area(const wk_window *window)
+{
+    const wk_rect *then = &window->fitted_to, *now = &window->desktop->work_area;
+    return window->snap == WK_LOOSE || (then->x == now->x && then->y == now->y &&
+                                        then->width == now->width && then->height == now->height);
+}
+
+/* An owner that hears of a new size may open and close windows, so each search starts afresh. */
+static void follow_work_area(wk_desktop *desktop)
+{
+    for (int round = 0; round < WK_MAX_WINDOWS; round++) {
+        wk_window *window = desktop->top;
+        while (window && fits_work_area(window))
+            window = window->below;
+        if (!window)
+            return;
+        wk_snap_window(window, window->snap);
+    }
+}
+
 uint32_t wk_update(wk_desktop *desktop)
 {
+    follow_work_area(desktop);
     /* A window may have come or gone under a pointer that has not moved. */
     wk_refresh_hover(desktop);
     for (wk_window *window = desktop->top; window; window = window->below) {

@@ -67,6 +67,27 @@ static wk_rect to_layer_space(const wk_window *window, wk_rect area)
     return (wk_rect){content.x + area.x, content.y + area.y, area.width, area.height};
 }
 
+/* The kernel blends the rows that have round corners, and so heeds the top byte of their pixels.
+ * This sets that byte within an area of the layer, so that a pixel of 0x00RRGGBB is opaque there as
+ * it is everywhere else. */
+static void make_opaque(const wk_window *window, wk_rect area)
+{
+    if (window->alpha)
+        return;
+    wk_border rows;
+    rows.left = rows.right = 0;
+    rows.top = frame_of(window)->cut_above;
+    rows.bottom = frame_of(window)->cut_below;
+    for (int side = 0; side < 2; side++) {
+        wk_rect part = wk_clip(wk_side(frame_area(window), &rows, side), area);
+        for (int32_t y = part.y; y < part.y + part.height; y++) {
+            uint32_t *pixel = (void *)wk_rows_at(&window->picture, part.x, y).first;
+            for (int32_t x = 0; x < part.width; x++)
+                pixel[x] |= WK_SOLID(0);
+        }
+    }
+}
+
 void wk_repaint_content(wk_window *window)
 {
     if (window->dirty.width <= 0)
@@ -83,11 +104,12 @@ void wk_repaint_content(wk_window *window)
 
     const wk_desktop *desktop = window->desktop;
     uint32_t color = window->background ? window->background : desktop->theme->colors.window;
-    wk_fill(&picture, pen.clip, WK_SOLID(color));
+    wk_fill(&picture, pen.clip, window->alpha && !window->background ? 0 : WK_SOLID(color));
     wk_fill(&stencil, pen.clip, 0);
     if (window->paint)
         window->paint(window, &pen);
     wk_rect painted = to_layer_space(window, pen.clip);
+    make_opaque(window, painted);
     if (frame_of(window)->cuts_content)
         wk_cut_to_outline(&window->picture, painted, &window->outline, frame_of(window));
     wk_touch(desktop->screen, window->layer, painted);
@@ -117,6 +139,7 @@ void wk_scroll_window(wk_window *window, wk_rect area, int32_t dy)
     wk_rect moved = to_layer_space(window, part);
     wk_scroll(&window->picture, moved, 0, dy);
     wk_scroll(&window->stencil, moved, 0, dy);
+    make_opaque(window, moved);
     wk_touch(window->desktop->screen, window->layer, moved);
 
     const wk_rect *stale = &window->dirty; /* Pixels that were out of date have moved as well. */
@@ -206,6 +229,8 @@ static void describe_layer(const wk_window *window, wk_look *look)
     look->mask = window->outline.pixels ? &window->outline : NULL;
     look->level = WK_WINDOW_LEVEL;
     wk_set_rect(&look->input, frame_area(window));
+    if (window->alpha)
+        return;
     /* The kernel need not blend between the round corners, nor draw what lies behind. */
     wk_set_rect(&look->opaque, look->input);
     look->opaque.y += frame->cut_above;
@@ -272,6 +297,7 @@ bool wk_snap_window(wk_window *window, wk_snap snap)
         return wk_reshape(window, window->loose_area, snap);
     int32_t min_width, min_height;
     wk_smallest_size(window, &min_width, &min_height);
+    wk_set_rect(&window->fitted_to, window->desktop->work_area);
     return wk_reshape(window, wk_snap_area(snap, window->desktop->work_area, min_width), snap);
 }
 

@@ -1,6 +1,7 @@
 """The exported window manager and theme, held to what the kernel is held to."""
 
 import re
+import zlib
 from functools import cache
 
 import numpy as np
@@ -24,6 +25,7 @@ from tests.support.toolchains import (
 )
 from tests.support.tools import THEMES, need, run_wsbe
 from wsbe import port
+from wsbe.base.native_sources import NATIVE
 from wsbe.play.recorder import recording
 from wsbe.traces.formats.chunk import Header
 
@@ -158,3 +160,29 @@ def test_cpp_sees_the_header_with_c_linkage(compiler, package, exported):
     flags = ["-std=c++11", "-ffreestanding", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
     assembly = run(compiler, *flags, f"-I{exported}", "-xc++", "-S", "-o-", "-", input=program)
     assert re.search(r"\bwk_update\b", assembly)
+
+
+@pytest.mark.parametrize(("pixel", "alpha"), [(0x00336699, False), (0x80402000, True)])
+def test_top_bytes_and_the_work_area_count_as_in_python(pixel, alpha, exported, tmp_path):
+    need("cc", package="gcc")
+    sim = wsbe.Simulator("320x240x32")
+    window = sim.desktop.create_window(20, 20, 200, 150, title="Pixels", alpha=alpha)
+
+    def frame():
+        window.pixels[:] = pixel
+        return f"key {zlib.crc32(sim.screenshot()):08x}"
+
+    expected = [frame(), frame()]
+    window.maximize()
+    expected.append(frame())
+    sim.desktop.create_window(0, 210, 320, 30, wsbe.theme.DESKTOP, role="panel")
+    window.activate()
+    expected.append(frame())
+
+    (tmp_path / "keys").write_text("wsbe-trace 1\nmode 320x240\nkeyboard 1e 1e 1e 1e\n")
+    sources = NATIVE / "tests" / "wm" / "content.c", *exported.glob("wm*.c")
+    flags = "--cflags", f"-I{exported} -DPIXEL={pixel} -DALPHA={alpha:d}"
+    result = run_wsbe(
+        "guest", *sources, *flags, "--replay", tmp_path / "keys", "--frame-hashes", "-"
+    )
+    assert result.stdout.splitlines() == expected, result.stderr
