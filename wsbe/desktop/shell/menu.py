@@ -46,20 +46,35 @@ def open_menu(where: Desktop | Listener, x: int, y: int, items: MenuItems) -> Wi
     return popup
 
 
+def check_items(items: object, above: tuple[object, ...] = ()) -> None:
+    """Raise InputError now for what would else fail only when the pointer came to a submenu."""
+    if not (isinstance(items, Mapping) and all(isinstance(text, str) for text in items)):
+        raise InputError(f"menu {items!r}: must be a dict from each item's text to its action")
+    for text, choice in items.items():
+        if isinstance(choice, Mapping):
+            if not any(choice is menu for menu in above):  # A menu may lead back to an earlier one.
+                check_items(choice, (*above, items))
+        elif not (choice is None or callable(choice) or _is_divider(text)):
+            raise InputError(f"menu item {text!r}: give a function, a dict of items, or None")
+
+
+def _is_divider(text: str) -> bool:
+    return not text.strip("-")
+
+
 class Menu(Column):
     """The arrows go through it, Enter chooses, and Escape closes it."""
 
     popup: Window
 
     def __init__(self, items: MenuItems, above: "Menu | None" = None) -> None:
-        if not (isinstance(items, Mapping) and all(isinstance(text, str) for text in items)):
-            raise InputError(f"menu {items!r}: must be a dict from each item's text to its action")
+        check_items(items)
         self.above = above
         self.expanded: tuple[MenuEntry, Window] | None = None
         self.first: Listener | None = None
         """Where the first press of Down stops, if not on the top entry."""
         lines = [
-            MenuEntry(self, text, choice) if text.strip("-") else Divider(name="divider")
+            Divider(name="divider") if _is_divider(text) else MenuEntry(self, text, choice)
             for text, choice in items.items()
         ]
         super().__init__(*lines, gap=2, padding=PADDING)
@@ -107,8 +122,13 @@ class Menu(Column):
             x = beside.right if beside.right + width <= desktop.width else beside.x - width
             popup = submenu.open(desktop, x, entry.screen_rect.y - PADDING, self.popup)
             popup.anchor = entry
-            popup.observers.append(entry.invalidate)
             self.expanded = entry, popup
+            entry.invalidate()
+
+    def detached(self) -> None:
+        """The entry that leads here is lit for as long as this menu is open."""
+        if self.above and self.above.expanded:
+            self.above.expanded[0].invalidate()
 
     def paint(self, painter: Painter) -> None:
         self.theme.box(painter.without_input(), self.bounds, "menu", State.NORMAL)
@@ -132,8 +152,6 @@ class MenuEntry(Pressable):
     def __init__(
         self, menu: Menu, text: str, choice: "Callable[[], object] | MenuItems | None"
     ) -> None:
-        if not (choice is None or callable(choice) or isinstance(choice, Mapping)):
-            raise InputError(f"menu item {text!r}: give a function, a dict of items, or None")
         super().__init__(name=text)
         self._menu, self.choice, self.enabled = menu, choice, choice is not None
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
+from typing import TypeAlias
 
 from fakeos.geometry import Rect
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.roles import Role
-from wsbe.desktop.shell.menu import Menu
+from wsbe.desktop.shell.menu import Menu, MenuItems, check_items
 from wsbe.desktop.window import Window
 from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
@@ -25,6 +26,8 @@ CASCADE = 28
 
 Application = Callable[[Desktop, int, int], Window]
 """Opens its window with the top left corner at a point."""
+Applications: TypeAlias = Mapping[str, "Application | Applications | None"]
+"""As a menu's items, with submenus, disabled items and dividing lines."""
 
 
 class Task(Pressable):
@@ -100,9 +103,8 @@ class Taskbar(Window):
     The launcher's Down key starts at the one named `first`, if that is given.
     """
 
-    def __init__(
-        self, desktop: Desktop, applications: Mapping[str, Application], first: str = ""
-    ) -> None:
+    def __init__(self, desktop: Desktop, applications: Applications, first: str = "") -> None:
+        check_items(applications)
         self._applications, self._first = applications, first
         self._menu: Window | None = None
         self._launched = 0
@@ -119,16 +121,22 @@ class Taskbar(Window):
         if self._menu and not self._menu.closed:
             self._menu.close()
             return
-        menu = Menu({name: partial(self._launch, name) for name in self._applications})
+        menu = Menu(self._items(self._applications))
         menu.first = menu.find(self._first) if self._first else None
         _, height = menu.size_on(self.desktop)
         self._menu = menu.open(self.desktop, PADDING, self.y - PADDING - height, owner=self)
         self._menu.anchor = self
 
-    def _launch(self, name: str) -> None:
+    def _items(self, applications: Applications) -> MenuItems:
+        return {
+            name: partial(self._launch, it) if callable(it) else self._items(it) if it else None
+            for name, it in applications.items()
+        }
+
+    def _launch(self, application: Application) -> None:
         corner = CASCADE * (2 + self._launched % 8)
         self._launched += 1
-        window = self._applications[name](self.desktop, corner, corner)
+        window = application(self.desktop, corner, corner)
         if window and window.role is Role.NORMAL:
             area = self.desktop.work_area
             x, y = min(corner, area.right - window.width), min(corner, area.bottom - window.height)

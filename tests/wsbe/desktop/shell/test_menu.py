@@ -76,3 +76,36 @@ def test_a_second_click_on_its_button_closes_a_menu(sim, role):
     for open_menus in (1, 0, 1):
         sim.mouse.click(button)
         assert len(sim.desktop.popups) == open_menus
+
+
+def test_an_entry_goes_dark_when_its_submenu_closes_without_the_keys(sim):
+    menu = wsbe.open_menu(sim.desktop, 50, 50, {"More": {"One": print}, "Last": print})
+    sim.mouse.move_to(*sim.desktop.point_on(menu.find("More")))
+    sim.mouse.move_to(600, 400, steps=1)
+    submenu = sim.desktop.popups[-1]
+    menu.activate()
+    sim.pump()
+    submenu.close()
+    assert_equals_repaint(sim)
+
+
+def test_the_taskbar_takes_what_a_menu_does(sim):
+    def game(desktop, x, y):
+        return desktop.create_window(x, y, 200, 100, title="Snake")
+
+    bar = wsbe.Taskbar(sim.desktop, {"Games": {"Snake": game}, "-": None, "Later": None})
+    sim.mouse.click(bar.find("launcher"))
+    [menu] = sim.desktop.popups
+    assert not menu.find("Later").enabled
+    sim.mouse.click(menu.find("Games"))
+    sim.mouse.click(sim.desktop.popups[-1].find("Snake"))
+    assert sim.desktop.active_window.title == "Snake"
+
+
+def test_a_bad_item_deep_in_a_menu_is_refused_at_the_call(sim):
+    items = {"Games": {"Snake": "snake.py"}}
+    with pytest.raises(wsbe.InputError, match="Snake"):
+        wsbe.Taskbar(sim.desktop, items)
+    with pytest.raises(wsbe.InputError, match="Snake"):
+        wsbe.open_menu(sim.desktop, 0, 0, items)
+    assert not sim.desktop.popups and sim.desktop.work_area == sim.desktop.bounds
