@@ -43,12 +43,16 @@ class WindowStack:
         self.changed = False
         """Whether something else may lie under the pointer now."""
         self.unpainted: dict[Window, None] = {}
+        self.resized: dict[Window, None] = {}
+        """Those whose layer does not have their new size yet."""
         self._guard = guard
         self._panels: list[Window] = []
         self._owners = self.dispatcher.indexes.owners
 
     def pick(self, x: int, y: int) -> Listener | None:
         """The one hit test: the index buffer names a window, and its stencil an element."""
+        if self.resized:
+            self.fit_resized()
         hit = self.screen.hit(x, y)
         if self.unpainted and (window := self.by_layer.get(hit >> 16)) in self.unpainted:
             del self.unpainted[window]
@@ -61,7 +65,14 @@ class WindowStack:
         self.unpainted[window] = None
         self.changed = True
 
+    def fit_resized(self) -> None:
+        windows, self.resized = self.resized, {}
+        for window in windows:
+            window.fit_to_size()
+
     def flush(self) -> None:
+        if self.resized:
+            self.fit_resized()
         windows, self.unpainted = self.unpainted, {}
         for window in windows:
             window.flush()
@@ -164,6 +175,7 @@ class WindowStack:
             self._panels.remove(window)
         self._guard.call(self.policy.closed, window)
         self._came_or_went(window)
+        self.resized.pop(window, None)
         self.unpainted.pop(window, None)  # The next frame may be long in coming.
 
     def follow_panels(self) -> None:

@@ -280,8 +280,14 @@ class Window(Element):
             raise InputError(f"{self!r} has a shape, and so a fixed size")
         with self._lock:
             self._rect, self.snapped = checked(rect, solid=not self.layer.backing), snapped
-            self.reshape()
-            self.notify()
+            if self.layer.backing and self.dispatcher and not self.holds_client:
+                # A tiling policy resizes every window for each that opens, so the pixels wait.
+                self._stack.resized[self] = None
+                self.children_changed()
+                self._tell_observers()
+            else:
+                self.reshape()
+                self.notify()
             if self.role is Role.PANEL:
                 self._stack.follow_panels()
 
@@ -363,6 +369,9 @@ class Window(Element):
         """Tell the frame and the observers that its state has changed."""
         if self.frame is not None and self.dispatcher:
             self._guard.call(self.frame.state_changed)
+        self._tell_observers()
+
+    def _tell_observers(self) -> None:
         for observer in self.observers:
             self._guard.call(observer)
 
@@ -378,6 +387,12 @@ class Window(Element):
             if self._content.parent and self.dispatcher:
                 self._fit_pixels()
             self._update_layer()
+
+    def fit_to_size(self) -> None:
+        """Do the part of a resize that was put off."""
+        self.reshape()
+        if self.frame:
+            self._guard.call(self.frame.state_changed)
 
     def change_frame(self) -> None:
         """Take a new frame from the desktop's theme."""
@@ -410,6 +425,8 @@ class Window(Element):
     def flush(self) -> None:
         """Do the layout and the painting that were put off."""
         dispatcher = self.dispatcher
+        if self._stack.resized:
+            self._stack.fit_resized()
         while dispatcher and self._unarranged:
             element, _ = self._unarranged.popitem()
             if element.dispatcher:  # It may have been removed since it asked.

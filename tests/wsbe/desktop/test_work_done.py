@@ -54,3 +54,18 @@ def test_timers_paint_nothing_until_someone_looks_but_the_hover_follows_them():
     sim.wait(60)
     assert probe.paints == 2
     assert [type(event) for _, event in visitor.log] == [wsbe.MouseOver, wsbe.MouseOut]
+
+
+def test_tiled_windows_are_shaped_once_a_frame_however_many_open():
+    shaped = []
+
+    class Counting(wsbe.StandardFrame):
+        def shape(self, width, height):
+            shaped.append(self.window)
+            return super().shape(width, height)
+
+    sim = wsbe.Simulator(scene="tiling")
+    windows = [sim.desktop.create_window(0, 0, 200, 100, frame=Counting) for _ in range(20)]
+    assert sim.desktop.window_at(*windows[-1].rect.center) is windows[-1]
+    assert len(shaped) == 2 * len(windows)  # As it opens, and at the size that it ends up with.
+    assert_equals_repaint(sim)
