@@ -1,6 +1,8 @@
 """Checks on the numbers that users pass, which may be floats or numpy's."""
 
 from collections.abc import Sequence
+from numbers import Integral
+from typing import SupportsFloat
 
 from fakeos.clock import SECOND
 from fakeos.errors import InputError
@@ -8,6 +10,7 @@ from fakeos.geometry import Rect
 
 LONGEST_WAIT = 10**12
 """In seconds. It keeps a time in microseconds within 64 bits."""
+COORDINATE_LIMIT = 1 << 31
 
 Area = Sequence[float]
 """A `Rect`, or any (x, y, width, height)."""
@@ -21,6 +24,26 @@ def whole(number: float) -> int:
         return int(round(number))  # noqa: RUF046 (numpy rounds its integers to its own types)
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{number!r}: a number of pixels is needed here") from None
+
+
+def real(number: float) -> float:
+    """A Python int or float, which is safe to compare and to calculate with. It may be infinite."""
+    if type(number) is not int and type(number) is not float:
+        if not isinstance(number, SupportsFloat) or getattr(number, "ndim", 0):
+            raise InputError(f"{number!r}: a number is needed here")
+        number = int(number) if isinstance(number, Integral) else float(number)
+    if number != number:
+        raise InputError("nan: a number is needed here")
+    return number
+
+
+def coordinate(value: float) -> int:
+    """The nearest integer, which the kernel must be able to hold."""
+    if type(value) is not int:
+        value = whole(value)
+    if not -COORDINATE_LIMIT <= value < COORDINATE_LIMIT:
+        raise InputError(f"coordinate {value}: must fit in 32 bits")
+    return value
 
 
 def whole_area(area: Area) -> tuple[int, int, int, int]:
@@ -39,6 +62,6 @@ def as_rect(area: Area) -> Rect:
 
 
 def microseconds(seconds: float) -> int:
-    if not 0 <= seconds <= LONGEST_WAIT:
+    if not 0 <= (seconds := real(seconds)) <= LONGEST_WAIT:
         raise InputError(f"cannot wait {seconds} seconds")
     return whole(seconds * SECOND)

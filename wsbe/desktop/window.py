@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from fakeos.geometry import NOWHERE, Rect
-from wsbe.base.arguments import Area, as_rect
+from wsbe.base.arguments import Area, as_rect, coordinate
 from wsbe.desktop import leftovers, outline
 from wsbe.desktop.backing import Backing
 from wsbe.desktop.outline import Silhouette
 from wsbe.desktop.roles import LEVELS, Role
 from wsbe.desktop.snap import Snap
-from wsbe.desktop.window_layer import WindowLayer, checked, coordinate
+from wsbe.desktop.window_layer import WindowLayer, checked
 from wsbe.ui.attribute import ThemeColor
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.color import alpha_of
@@ -209,7 +209,8 @@ class Window(Element):
 
     @min_size.setter
     def min_size(self, size: tuple[int, int]) -> None:
-        self._min_size = as_rect((0, 0, *size))[2:]
+        width, height = size
+        self._min_size = coordinate(width), coordinate(height)
 
     @property
     def maximized(self) -> bool:

@@ -6,12 +6,10 @@ from enum import IntEnum
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.video import MAX_SIZE
-from wsbe.base.arguments import whole
+from wsbe.base.arguments import COORDINATE_LIMIT, coordinate
 from wsbe.desktop.backing import Backing
 from wsbe.kernel.screen import Look, Screen
 from wsbe.ui.color import premultiplied
-
-COORDINATE_LIMIT = 1 << 31
 
 
 class Level(IntEnum):
@@ -74,14 +72,6 @@ class WindowLayer:
 def _corner(x: int, y: int, backing: Backing) -> tuple[int, int]:
     margin = backing.outline.margin
     return max(x - margin, -COORDINATE_LIMIT), max(y - margin, -COORDINATE_LIMIT)
-
-
-def coordinate(value: int) -> int:
-    if type(value) is not int:
-        value = whole(value)
-    if not -COORDINATE_LIMIT <= value < COORDINATE_LIMIT:
-        raise InputError(f"coordinate {value}: must fit in 32 bits")
-    return value
 
 
 def checked(rect: Rect, solid: bool) -> Rect:

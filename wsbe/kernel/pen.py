@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.base.arguments import Area, as_rect, whole
+from wsbe.base.arguments import Area, as_rect, real, whole
 from wsbe.kernel.binding import NULL, lib, new
 from wsbe.kernel.surface import Surface
 
@@ -53,6 +53,8 @@ class Pen:
 
     def line(self, points: Points, x: int, y: int, width: float, color: int) -> None:
         """A line through points that count from (x, y)."""
+        if type(width) is not float and type(width) is not int:
+            width = real(width)
         if not 0 <= width <= REACH:
             raise InputError(f"line width {width!r}: must be from 0 to {REACH:,} pixels")
         if type(points) is np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.errors import InputError
+from wsbe.base.arguments import real
 from wsbe.kernel.surface import Format, Surface, with_opacity
 
 OPAQUE = 0xFF000000
@@ -14,9 +15,9 @@ Pixels = NDArray[np.uint32] | Surface
 
 
 def alpha_of(opacity: float) -> int:
-    if not 0 <= opacity <= 1:
+    if not 0 <= (checked := real(opacity)) <= 1:
         raise InputError(f"opacity {opacity!r}: must be from 0 to 1")
-    return round(opacity * 255)
+    return round(checked * 255)
 
 
 def premultiplied(color: int, opacity: float = 1.0) -> int:

@@ -1,15 +1,17 @@
 """Cursors: small pictures with a hot spot."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.kernel.surface import Surface
+from wsbe.base.arguments import whole
+from wsbe.kernel.surface import MAX_SIZE, Surface
 from wsbe.ui import shapes
 from wsbe.ui.color import as_picture
 from wsbe.ui.painter import Painter
@@ -23,6 +25,16 @@ class Cursor:
     draw: Callable[[], NDArray[np.uint32]]
     """Returns (height, width) premultiplied 0xAARRGGBB. Called when the cursor is first shown."""
     hot_spot: tuple[int, int] = (0, 0)
+
+    def __post_init__(self) -> None:
+        if not callable(self.draw):
+            raise InputError("a cursor takes a function that returns its pixels, not the pixels")
+        if not isinstance(self.hot_spot, Sized) or len(self.hot_spot) != 2:
+            raise InputError(f"hot spot {self.hot_spot!r}: must be (x, y)")
+        x, y = map(whole, self.hot_spot)
+        if max(abs(x), abs(y)) > MAX_SIZE:
+            raise InputError(f"hot spot ({x}, {y}): must be within {MAX_SIZE} pixels of the corner")
+        object.__setattr__(self, "hot_spot", (x, y))
 
     @cached_property
     def picture(self) -> Surface:

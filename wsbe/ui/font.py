@@ -9,6 +9,7 @@ from pathlib import Path
 import font_roboto
 
 from fakeos.errors import InputError
+from wsbe.base.arguments import real
 from wsbe.kernel.text import Glyph, KernelFont, baked_font, baked_source, utf8
 from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, SmoothFace, read_font_file
 
@@ -45,8 +46,7 @@ class Font:
     """The glyphs of all the lines so far."""
 
     def __init__(self, family: Family, size: float, bold: bool) -> None:
-        if not 1 <= size <= MAX_SIZE:
-            raise InputError(f"font size {size!r}: must be from 1 to {MAX_SIZE} pixels")
+        check_size(size)
         self._family, self.size, self.bold = family, size, bold
         self._variants = {(size, bold): self}
         self._drawn: set[str] = set()
@@ -105,9 +105,9 @@ class Font:
     def shortened(self, text: str, width: int) -> str:
         """The text, or as much as fits in `width` with an ellipsis."""
         line, ellipsis = self.line(text), self._face.ellipsis
-        if line.width <= width:
+        if line.width <= real(width):
             return composed(text)
-        room = int(width - self.width(ellipsis))
+        room = int(max(real(width), 0) - self.width(ellipsis))
         fitting = self.baked.fitting(line.utf8, room)
         return fitting.rstrip() + ellipsis if fitting else ""
 
@@ -135,6 +135,11 @@ class Font:
 
     def _glyphs_of(self, characters: Iterable[str]) -> dict[int, Glyph]:
         return {ord(each): self.glyph(each) for each in characters}
+
+
+def check_size(size: float) -> None:
+    if not 1 <= real(size) <= MAX_SIZE:
+        raise InputError(f"font size {size!r}: must be from 1 to {MAX_SIZE} pixels")
 
 
 def composed(text: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from fakeos.errors import InputError
 from fakeos.geometry import NOWHERE, Rect
-from wsbe.base.arguments import Area, as_rect, whole, whole_area
+from wsbe.base.arguments import Area, as_rect, coordinate, real, whole, whole_area
 from wsbe.kernel.pen import LARGEST, Pen, Points
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes
@@ -16,6 +16,8 @@ from wsbe.ui.shapes import Coverage
 from wsbe.ui.theme import DEFAULT, Theme
 
 Align = Literal["left", "center", "right"]
+PLAIN = {int, float}
+"""Numbers of these types need no conversion, which would slow a small circle."""
 
 
 class Painter:
@@ -94,6 +96,8 @@ class Painter:
 
     def circle(self, x: float, y: float, radius: float, color: int, opacity: float = 1.0) -> None:
         """Fill a circle around the top left corner of the pixel (x, y)."""
+        if not (type(x) in PLAIN and type(y) in PLAIN and type(radius) in PLAIN):
+            x, y, radius = real(x), real(y), real(radius)
         side = whole(2 * radius)
         area = self.x + whole(x - radius), self.y + whole(y - radius), side, side
         pen = self._pen or self._new_pen()
@@ -115,7 +119,7 @@ class Painter:
         """Fill any shape: a 2D array of bool, or of uint8 coverage, with its corner at (x, y)."""
         if not isinstance(coverage, Surface):
             coverage = Surface.wrap(shapes.as_coverage(coverage), Format.MASK)
-        x, y = self.x + whole(x), self.y + whole(y)
+        x, y = coordinate(self.x + whole(x)), coordinate(self.y + whole(y))
         self.picture.blend_mask(self.clip, coverage, x, y, premultiplied(color, opacity))
         if self.stencil:
             self.stencil.stamp(self.clip, coverage, x, y, self.index)
@@ -126,7 +130,7 @@ class Painter:
         area = self._visible(picture.bounds.moved(x, y))
         left, top = self.x + x, self.y + y
         if blend:
-            self.picture.blend(area, picture, left, top)
+            self.picture.blend(area, picture, coordinate(left), coordinate(top))
         elif not area.empty:
             source = picture.array[area.moved(-left, -top).slices]
             np.bitwise_or(source, np.uint32(OPAQUE), out=self.picture.array[area.slices])
@@ -147,7 +151,7 @@ class Painter:
         if not blend:
             picture = Surface.wrap(picture.array | np.uint32(OPAQUE), Format.ARGB)
         draw = self.picture.blend_stretched if blend else self.picture.stretch
-        draw(visible, area.moved(self.x, self.y), picture, middle)
+        draw(visible, Rect(*map(coordinate, area.moved(self.x, self.y))), picture, middle)
         self.claim(area)
 
     def scroll(self, area: Area, dx: int, dy: int) -> None:

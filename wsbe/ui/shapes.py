@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.base.arguments import whole
+from wsbe.base.arguments import real, whole
 from wsbe.kernel.pen import LARGEST, Pen
 from wsbe.kernel.pen import Point as Point
 from wsbe.kernel.surface import Format, Surface
@@ -21,14 +21,14 @@ def rounded_rect(width: int, height: int, radius: float) -> Coverage:
     """A rectangle with round corners; a disc, if the radius is half of both sides."""
     mask = _blank(width, height)
     # The kernel cuts too large a radius to half a side, even if that is not a whole number.
-    radius = LARGEST if 2 * radius >= min(width, height) else whole(radius)
+    radius = LARGEST if 2 * real(radius) >= min(width, height) else whole(radius)
     mask.ring(mask.picture.bounds, radius, LARGEST, OPAQUE)
     return _coverage(mask)
 
 
 def disc(diameter: int) -> Coverage:
     """A filled circle."""
-    return rounded_rect(diameter, diameter, diameter / 2)
+    return rounded_rect(diameter, diameter, real(diameter) / 2)
 
 
 def stroke(area: Rect, points: Sequence[Point], width: float) -> Coverage:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.base.arguments import Area
+from wsbe.base.arguments import Area, real
 from wsbe.ui.key_events import KeyDown
 from wsbe.ui.mouse_events import MouseDown
 from wsbe.ui.painter import Painter
@@ -33,7 +33,7 @@ class Console(Scrollable):
         rect: Area | None = None,
         name: str = "",
     ) -> None:
-        if max_lines < 1:
+        if real(max_lines) < 1:
             raise InputError(f"a console of {max_lines} lines: it must keep at least one")
         super().__init__(rect, name)
         self.on_submit, self._prompt, self._max_lines = on_submit, prompt, max_lines

@@ -6,6 +6,7 @@ from fakeos.errors import InputError
 from wsbe.base.arguments import Area
 from wsbe.ui.attribute import Caption, ThemeColor
 from wsbe.ui.element import Element
+from wsbe.ui.font import check_size
 from wsbe.ui.painter import Align, Painter
 
 
@@ -28,6 +29,8 @@ class Label(Element):
     ) -> None:
         if align not in get_args(Align):
             raise InputError(f"align {align!r}: must be left, center or right")
+        if size is not None:
+            check_size(size)
         super().__init__(rect, name or str(text))
         self.text, self.color = text, color
         self._size, self._bold, self._align = size, bold, align

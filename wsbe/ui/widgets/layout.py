@@ -1,11 +1,12 @@
 """Rows and columns."""
 
+import math
 from collections import Counter
 from typing import TypeVar
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.base.arguments import Area, whole
+from wsbe.base.arguments import Area, real, whole
 from wsbe.ui.element import Element
 from wsbe.ui.listener import Listener
 
@@ -14,7 +15,7 @@ AnElement = TypeVar("AnElement", bound=Element)
 
 def stretched(element: AnElement, share: float = 1) -> AnElement:
     """Give an element a share of its row's or column's spare room, and return it."""
-    if not share >= 0:
+    if not 0 <= (share := real(share)) < math.inf:
         raise InputError(f"{element!r}: its share of the room cannot be {share}")
     element.stretch = share
     if element.parent:

@@ -1,7 +1,7 @@
 """The base of everything that scrolls, and a view that scrolls any element."""
 
 from fakeos.geometry import NOWHERE, Rect
-from wsbe.base.arguments import Area, as_rect, whole
+from wsbe.base.arguments import Area, as_rect, real, whole
 from wsbe.ui.element import Element
 from wsbe.ui.key_events import Modifier
 from wsbe.ui.listener import Child, Listener
@@ -68,7 +68,7 @@ class Scrollable(Element):
     def scroll_by(self, dx: int, dy: int) -> None:
         """Show what lies further right and down."""
         x, y = self.offset
-        self.scroll_to(x + dx, y + dy)
+        self.scroll_to(x + real(dx), y + real(dy))
 
     def show(self, area: Area) -> None:
         """Scroll as little as brings an area of the whole into view."""

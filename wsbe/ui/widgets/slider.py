@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
-from wsbe.base.arguments import Area
+from wsbe.base.arguments import Area, real
 from wsbe.ui.attribute import Redrawn
 from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
@@ -17,15 +17,22 @@ KNOB = 8
 END = KNOB + 3
 """From either end of the slider to the furthest that the knob's middle goes."""
 KEY_STEPS = 20
+FARTHEST_END = 1e100
 _STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "home": -KEY_STEPS, "end": KEY_STEPS}
+
+
+def _end(value: float) -> float:
+    if not abs(real(value)) <= FARTHEST_END:
+        raise InputError(f"{value!r}: a slider's ends lie within ±{FARTHEST_END:g}")
+    return float(value)
 
 
 class Slider(Element):
     """Calls `on_change(value)` as the user drags it, turns the wheel or presses an arrow key."""
 
     focusable = True
-    minimum = Redrawn(float)
-    maximum = Redrawn(float)
+    minimum = Redrawn(_end)
+    maximum = Redrawn(_end)
 
     def __init__(
         self,
@@ -37,7 +44,7 @@ class Slider(Element):
         rect: Area | None = None,
         name: str = "",
     ) -> None:
-        if not minimum < maximum:
+        if not _end(minimum) < _end(maximum):
             raise InputError(f"a slider from {minimum} to {maximum}: the minimum must be the less")
         super().__init__(rect, name)
         self.minimum, self.maximum, self.on_change = minimum, maximum, on_change
@@ -50,7 +57,7 @@ class Slider(Element):
 
     @value.setter
     def value(self, value: float) -> None:
-        self._value = value
+        self._value = real(value)
         self.invalidate()
 
     def natural_size(self) -> tuple[int, int]:
