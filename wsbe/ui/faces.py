@@ -3,8 +3,9 @@
 import gzip
 import io
 import zlib
+from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -13,9 +14,17 @@ from wsbe.kernel.pen import Pen
 from wsbe.kernel.surface import Format, Surface
 from wsbe.kernel.text import FontMeasures, Glyph, psf_font, utf8
 
+if TYPE_CHECKING:
+    from PIL.ImageFont import FreeTypeFont
+
 MAX_FILE_BYTES = 128 * 2**20
 GZIP_MAGIC = b"\x1f\x8b"
 PSF_MAGICS = (b"\x36\x04", b"\x72\xb5\x4a\x86")
+PSF1_HAS_TABLE = 2
+BITMAP_SIZES = range(1, 257)
+VGA_HEIGHTS = range(6, 33)
+VGA_SYMBOLS = "\0☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼"
+"""What a VGA card shows for the control codes."""
 
 
 class Face(Protocol):
@@ -27,22 +36,19 @@ class Face(Protocol):
     def glyph(self, character: str) -> Glyph: ...
 
 
-class SmoothFace:
-    """A TrueType or OpenType font, which Pillow rasterises."""
+class FreeTypeFace:
+    """A font that Pillow has FreeType draw: TrueType, OpenType, or a bitmap one such as BDF."""
 
     ellipsis = "…"
 
     def __init__(self, path: Path, file: bytes, size: float) -> None:
-        # Pillow is imported here to save a tenth of the start-up of a scene without text.
-        from PIL import ImageFont
-
         self.path = path
         try:
-            basic = ImageFont.Layout.BASIC
-            self._font = ImageFont.truetype(io.BytesIO(file), size, layout_engine=basic)
+            self._font = _at_nearest_size(file, size)
             _, (_, capital_top) = self._font.getmask2("H", mode="L", anchor="ls")
         except OSError as error:
-            raise InputError(f"{path}: not a PSF, TrueType or OpenType font ({error})") from None
+            kinds = "PSF, TrueType, OpenType, BDF or raw VGA"
+            raise InputError(f"{path}: not a {kinds} font ({error})") from None
         ascent, descent = self._font.getmetrics()
         self.measures = FontMeasures(ascent + descent, ascent, -capital_top)
 
@@ -75,6 +81,38 @@ class BitmapFace:
         if character != " " or self._font.has(" "):
             self._font.draw(Pen(cell), 0, 0, text, 0xFFFFFFFF)
         return Glyph.of(cell.array, 0, 0, 64 * cell.bounds.width)
+
+
+def _at_nearest_size(file: bytes, size: float) -> "FreeTypeFont":
+    """A bitmap font opens only at the sizes that it holds, and Pillow cannot list those."""
+    # Pillow is imported here to save a tenth of the start-up of a scene without text.
+    from PIL import ImageFont
+
+    def opened(size: float) -> "FreeTypeFont":
+        return ImageFont.truetype(io.BytesIO(file), size, layout_engine=ImageFont.Layout.BASIC)
+
+    try:
+        return opened(size)
+    except OSError as error:
+        if "pixel size" in str(error):
+            for other in sorted(BITMAP_SIZES, key=lambda other: abs(other - size)):
+                with suppress(OSError):
+                    return opened(other)
+        raise
+
+
+def raw_as_psf(file: bytes) -> bytes | None:
+    """A PSF of a VGA card's font: 256 glyphs of code page 437, a byte a row, with no header.
+
+    Only its length and its looks tell such a file. None if this is not one.
+    """
+    height, rest = divmod(len(file), 256)
+    space, letter = (file[code * height : (code + 1) * height] for code in b" A")
+    if rest or height not in VGA_HEIGHTS or any(space) or not any(letter):
+        return None
+    characters = VGA_SYMBOLS + bytes(range(32, 256)).decode("cp437").replace("\x7f", "⌂")
+    table = "".join(f"{each}\uffff" for each in characters).encode("utf-16-le")
+    return PSF_MAGICS[0] + bytes((PSF1_HAS_TABLE, height)) + file + table
 
 
 def read_font_file(path: Path) -> bytes:

@@ -11,7 +11,7 @@ import font_roboto
 from fakeos.errors import InputError
 from wsbe.base.arguments import real
 from wsbe.kernel.text import Glyph, KernelFont, baked_font, baked_source, utf8
-from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, SmoothFace, read_font_file
+from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, FreeTypeFace, raw_as_psf, read_font_file
 
 USUAL_SIZE = 14
 MAX_SIZE = 4096
@@ -76,7 +76,7 @@ class Font:
         return self._face.path
 
     def variant(self, size: float | None = None, bold: bool = False) -> "Font":
-        """The same family at another size or weight. A PSF looks the same at every size."""
+        """The same family at another size or weight. A bitmap font keeps its own size."""
         key = self.size if size is None else size, bold
         variant = self._variants.get(key)
         if not variant:
@@ -164,9 +164,9 @@ def load_font(
     size: float = USUAL_SIZE,
     bold: str | os.PathLike[str] | None = None,
 ) -> Font:
-    """The font in a PSF, TrueType or OpenType file, which may be gzipped.
+    """The font in a PSF, TrueType, OpenType, BDF or raw VGA file, which may be gzipped.
 
-    `size` is in pixels, and a PSF ignores it. `bold` is a second file, for titles.
+    `size` is in pixels, and a bitmap font keeps its own. `bold` is a second file, for titles.
     """
     if isinstance(bold, bool):
         raise InputError(f"bold={bold}: give the path of the font's bold file, or leave it out")
@@ -182,10 +182,10 @@ def load_font(
 def _face_in(path: Path) -> Callable[[float], Face]:
     """Reads a file, and returns what gives its face at each size."""
     file = read_font_file(path)
-    if file.startswith(PSF_MAGICS):
-        face = BitmapFace(path, file)
+    if psf := file if file.startswith(PSF_MAGICS) else raw_as_psf(file):
+        face = BitmapFace(path, psf)
         return lambda size: face
-    return cache(lambda size: SmoothFace(path, file, size))
+    return cache(lambda size: FreeTypeFace(path, file, size))
 
 
 def _roboto(size: float, bold: bool) -> Face:

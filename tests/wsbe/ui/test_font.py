@@ -10,7 +10,7 @@ import pytest
 from PIL import ImageFont
 
 from tests.support.toolchains import STRICT, kernel_sources, run
-from tests.support.tools import need, need_file
+from tests.support.tools import DATA, need, need_file
 from wsbe import InputError, Painter, Rect
 from wsbe.base.native_sources import KERNEL
 from wsbe.kernel.pen import Pen
@@ -111,12 +111,14 @@ def test_a_users_truetype_font_has_sizes_and_a_bold_face():
         (None, "No such file"),
         (b"", "not a PSF, TrueType"),
         (b"STARTFONT", "not a PSF, TrueType"),
+        (bytes(4096), "not a PSF, TrueType"),
+        (b"Not a font. " * 512, "not a PSF, TrueType"),
         (psf_2(count=4000), "cut short"),
         (psf_2(table=b""), "cut short"),
         (gzip.compress(psf_2())[:-12], "ended before"),
         (Path(font_roboto.Roboto).read_bytes()[:300], "not a PSF, TrueType"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_file_is_named_with_the_cause(data, cause, tmp_path):
     if data is not None:
@@ -165,3 +167,29 @@ def test_a_wrong_argument_is_named():
         painter.text(picture.bounds, "a", align="centre")
     with pytest.raises(InputError, match="path of the font's bold file"):
         load_font(font().file, bold=True)
+
+
+def ink(face, character):
+    """The rows of a glyph's box, as text."""
+    glyph = face.glyph(character)
+    rows = np.frombuffer(glyph.coverage, np.uint8).reshape(glyph.height, -1)[:, : glyph.width]
+    return ["".join(".#"[value // 255] for value in row) for row in rows.tolist()]
+
+
+@pytest.mark.parametrize("size", [None, 11, 9.5, 40])
+def test_a_bdf_loads_at_its_own_size(size):
+    face = load_font(DATA / "fonts" / "eleven.bdf").variant(size)
+    assert face.height == 11
+    assert ink(face, "A") == ["..##..", ".#..#.", *["#....#"] * 2, "######", *["#....#"] * 3]
+
+
+@pytest.mark.parametrize("height", [8, 14, 16])
+def test_a_raw_vga_font_is_code_page_437(height, tmp_path):
+    rows = [
+        [0] * height if code == 32 else [0xFF, code] + [0] * (height - 2) for code in range(256)
+    ]
+    (tmp_path / "vga.fnt").write_bytes(np.array(rows, np.uint8).tobytes())
+    face = load_font(tmp_path / "vga.fnt")
+    assert (face.width("Zoë"), face.height) == (24, height)
+    for character, code in {"A": 0x41, "é": 0x82, "─": 0xC4, "☺": 0x01, "▼": 0x1F}.items():
+        assert ink(face, character)[1] == f"{code:08b}".replace("0", ".").replace("1", "#")
