@@ -10,6 +10,7 @@ from wsbe.desktop import scenes, themes
 from wsbe.play.outputs import Outputs
 from wsbe.play.session import Session
 from wsbe.traces import Trace, open_trace
+from wsbe.ui.faces import rasterizer
 
 app = typer.Typer()
 
@@ -57,7 +58,7 @@ def command(
             _refuse_a_path(trace, "theme", trace.header.theme, themes.BUILT_IN)
         header = with_design(trace.header, scene, theme).overruled(mode, pitch, order)
         session = Session(simulator_for(header), outputs, header, trace, faults)
-        session.title = "wsbe replay"
+        session.title, session.rasterizer = "wsbe replay", rasterizer
         playing.add_inspector(session, overlay)
         passed = session.run()
     if not passed:

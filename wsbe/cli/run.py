@@ -16,6 +16,7 @@ from wsbe.play.outputs import Outputs
 from wsbe.play.session import Session
 from wsbe.play.watch import Reloader, Watcher
 from wsbe.traces.formats.chunk import Header
+from wsbe.ui.faces import rasterizer
 
 app = typer.Typer()
 
@@ -62,7 +63,7 @@ def run(
         session.overlay = Inspector(sim, overlay or (), takes_f_keys=not send_f_keys)
         session.title = f"wsbe: {Path(str(header.scene)).name}"
         session.watch = [sim.serve(socket).fileno()] if socket else []
-        session.reloader = reloader
+        session.reloader, session.rasterizer = reloader, rasterizer
         session.run()
 
 

@@ -16,6 +16,7 @@ class Expectation:
 
     def __init__(self, expected: HashFile, folder: Path) -> None:
         self._path, self._hashes, self._folder = expected.path, expected.hashes, folder
+        self._rasterizer = expected.rasterizer
         self._has_only_packets = self._hashes.keys() == {Moment.PACKET}
         """As the first release wrote for any trace. Such a file still checks what it can."""
         self._seen: Counter[Moment] = Counter()
@@ -35,12 +36,17 @@ class Expectation:
             return
         self._difference = _name(moment, before + 1), cause, frame().copy()
 
-    def judge(self) -> bool:
+    def judge(self, rasterizer: str | None) -> bool:
         """Say what is wrong or unchecked, now that the replay is over, and whether it passed."""
         if self._difference:
             name, cause, frame = self._difference
             picture = self._folder / f"{self._path.stem}-{name.replace(' ', '-')}.png"
             warn(f"{name} differs: {cause}; {save_png(frame, picture) or f'saved as {picture}'}")
+            if rasterizer and self._rasterizer not in (None, rasterizer):
+                warn(
+                    f"{self._path} has text drawn by {self._rasterizer}, but this is {rasterizer}, "
+                    "which may draw some letters differently"
+                )
             return False
         for moment, hashes in self._hashes.items():
             if (seen := self._seen[moment]) < len(hashes):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wsbe.base.output_files import Draft
 from wsbe.play.expectation import Expectation
-from wsbe.play.hash_file import format_hash, format_settings
+from wsbe.play.hash_file import format_hash, format_rasterizer, format_settings
 from wsbe.play.hashes import FrameHasher
 from wsbe.play.monitor import Monitor, Viewer
 from wsbe.play.outputs import Outputs
@@ -57,8 +57,9 @@ class FrameOutputs:
             self._gif.finish(self._monitor.player.now)
             self._animation.publish()
 
-    def save_hashes(self) -> None:
+    def save_hashes(self, rasterizer: str | None) -> None:
         if self._hashes:
+            self._hashes.file.write(format_rasterizer(rasterizer))
             self._hashes.publish()
 
     def _check(self, moment: Moment) -> None:

@@ -41,6 +41,8 @@ class Session:
     reloader: Reloader | None = None
     watch: Sequence[int] = ()
     """File descriptors that wake the window when they are readable."""
+    rasterizer: Callable[[], str | None] = lambda: None
+    """Names the library that has drawn the system's text so far, as the hashes depend on it."""
 
     def run(self) -> bool:
         """Play, and return False, having said why, if the system failed or a frame was wrong.
@@ -58,17 +60,18 @@ class Session:
                 if not isinstance(error, InputError | OSError):
                     frames.save_pictures()  # A handler raised it, and they show what led there.
                 raise
+            rasterizer = self.rasterizer()
             frames.save_pictures()
             # Hashes that stop short must not take the place of good ones.
             if failure := self.player.system.failure:
                 self._report(failure)
             elif is_whole:
-                frames.save_hashes()
+                frames.save_hashes(rasterizer)
             elif self.outputs.frame_hashes:
                 warn(f"{self.outputs.frame_hashes}: not written, as the replay was stopped early")
         if self.outputs.json:
             print(json.dumps(self.player.summary()))
-        if failure or (frames.expectation and not frames.expectation.judge()):
+        if failure or (frames.expectation and not frames.expectation.judge(rasterizer)):
             return False
         self._print_summary()
         return True

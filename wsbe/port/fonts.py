@@ -10,7 +10,7 @@ from fontTools.ttLib import TTFont, TTLibError
 
 from wsbe.base.terminal import printable, warn
 from wsbe.port.c_source import comment
-from wsbe.ui.faces import PSF_MAGICS, read_font_file
+from wsbe.ui.faces import PSF_MAGICS, rasterizer, read_font_file
 from wsbe.ui.font import LATIN_1, Font, composed, fixed_font
 
 LICENSES = "FONT-LICENSES"
@@ -22,12 +22,14 @@ NOTICES = (0, 13, 14)
 def bake_font(font: Font, name: str, characters: str) -> str:
     """C source for a static `wk_font`, which says what it holds."""
     characters = "".join(filter(str.isprintable, composed(characters)))
+    source = font.as_c(name, characters).removeprefix('#include "wk.h"\n\n')
+    drawn_by = f" It was drawn by {rasterizer()}." if font.is_rasterized else ""
     heading = comment(
-        printable(f"{font.file.name}, {font.height} pixels a line. {LICENSES} has its licence."),
+        printable(f"{font.file.name}, {font.height} pixels a line. {LICENSES} has its licence.")
+        + drawn_by,
         f"It holds {_ranges(LATIN_1 + characters)} and its ellipsis. Where the file has no such "
         "character, that is the file's own stand-in. Any other character shows as a question mark.",
     )
-    source = font.as_c(name, characters).removeprefix('#include "wk.h"\n\n')
     return heading + source.replace("\nconst wk_font", "\nstatic const wk_font")
 
 

@@ -40,6 +40,8 @@ class FreeTypeFace:
     """A font that Pillow has FreeType draw: TrueType, OpenType, or a bitmap one such as BDF."""
 
     ellipsis = "…"
+    has_drawn = False
+    """Whether any such face has drawn a glyph in this process."""
 
     def __init__(self, path: Path, file: bytes, size: float) -> None:
         self.path = path
@@ -53,6 +55,7 @@ class FreeTypeFace:
         self.measures = FontMeasures(ascent + descent, ascent, -capital_top)
 
     def glyph(self, character: str) -> Glyph:
+        FreeTypeFace.has_drawn = True
         try:
             bitmap, (left, top) = self._font.getmask2(character, mode="L", anchor="ls")
             advance = round(64 * self._font.getlength(character))
@@ -81,6 +84,15 @@ class BitmapFace:
         if character != " " or self._font.has(" "):
             self._font.draw(Pen(cell), 0, 0, text, 0xFFFFFFFF)
         return Glyph.of(cell.array, 0, 0, 64 * cell.bounds.width)
+
+
+def rasterizer() -> str | None:
+    """The libraries that have drawn glyphs so far, if any. Other versions draw some differently."""
+    if not FreeTypeFace.has_drawn:
+        return None
+    from PIL import features
+
+    return f"Pillow {features.version('pil')} with FreeType {features.version('freetype2')}"
 
 
 def _at_nearest_size(file: bytes, size: float) -> "FreeTypeFont":

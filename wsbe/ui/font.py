@@ -75,6 +75,11 @@ class Font:
         """The file that its glyphs come from."""
         return self._face.path
 
+    @property
+    def is_rasterized(self) -> bool:
+        """Whether Pillow draws its glyphs, so that they may differ between versions of that."""
+        return isinstance(self._face, FreeTypeFace)
+
     def variant(self, size: float | None = None, bold: bool = False) -> "Font":
         """The same family at another size or weight. A bitmap font keeps its own size."""
         key = self.size if size is None else size, bold

@@ -114,3 +114,20 @@ def test_files_of_the_first_release_still_pass(name, command, unchecked):
     assert unchecked in result.stderr if unchecked else result.stderr == ""
     packets = [line for line in Path("new").read_text().splitlines() if " " not in line]
     assert packets == hashes.read_text().split()
+
+
+def test_text_from_another_pillow_is_named_when_a_frame_differs():
+    Path("a.wsbe").write_text("wsbe-trace 1\nmode 320x200\nscene portable\nmouse 08 01 00\n")
+    assert run_wsbe("replay", "a.wsbe", "--frame-hashes", "good").returncode == 0
+    crc, comment = Path("good").read_text().splitlines()
+    assert comment.startswith(f"# text drawn by Pillow {Image.__version__} with FreeType 2.")
+
+    def expect(*lines):
+        Path("good").write_text("\n".join(lines))
+        result = run_wsbe("replay", "a.wsbe", "--expect", "good")
+        return result.returncode, "Pillow" in result.stderr
+
+    older = "# text drawn by Pillow 9.0.0 with FreeType 2.11.1"
+    assert expect(crc, older) == (0, False)
+    assert expect("00000000", older) == (1, True)
+    assert expect("00000000", comment) == (1, False)
