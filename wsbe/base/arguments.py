@@ -29,7 +29,7 @@ def whole(number: float) -> int:
 def real(number: float) -> float:
     """A Python int or float, which is safe to compare and to calculate with. It may be infinite."""
     if type(number) is not int and type(number) is not float:
-        if not isinstance(number, SupportsFloat) or getattr(number, "ndim", 0):
+        if not isinstance(number, SupportsFloat) or getattr(number, "ndim", 0) != 0:
             raise InputError(f"{number!r}: a number is needed here")
         number = int(number) if isinstance(number, Integral) else float(number)
     if number != number:

@@ -75,7 +75,7 @@ class Console(Scrollable):
         rows = len(self._scrollback.rows) + len(self._last_rows())
         return 0, rows * self.line_height() + 2 * PADDING
 
-    def scroll_to(self, x: int, y: int) -> None:
+    def scroll_to(self, x: float, y: float) -> None:
         """It follows new text only while its end is in view."""
         super().scroll_to(x, y)
         self._follows_end = y >= self.max_offset[1]

@@ -57,7 +57,7 @@ class Scrollable(Element):
         _, _, width, height = self.viewport
         return max(0, self._extent[0] - width), max(0, self._extent[1] - height)
 
-    def scroll_to(self, x: int, y: int) -> None:
+    def scroll_to(self, x: float, y: float) -> None:
         """Set the offset, or the nearest one that there is."""
         right, bottom = self.max_offset
         offset = min(max(whole(x), 0), right), min(max(whole(y), 0), bottom)
@@ -65,7 +65,7 @@ class Scrollable(Element):
             self._offset = offset
             self.extent_changed()
 
-    def scroll_by(self, dx: int, dy: int) -> None:
+    def scroll_by(self, dx: float, dy: float) -> None:
         """Show what lies further right and down."""
         x, y = self.offset
         self.scroll_to(x + real(dx), y + real(dy))
