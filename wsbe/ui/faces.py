@@ -100,6 +100,9 @@ def _at_nearest_size(file: bytes, size: float) -> "FreeTypeFont":
     # Pillow is imported here to save a tenth of the start-up of a scene without text.
     from PIL import ImageFont
 
+    if file.startswith(b"STARTFONT"):
+        file += b"\n"  # FreeType refuses a BDF that an editor has saved without a last line feed.
+
     def opened(size: float) -> "FreeTypeFont":
         return ImageFont.truetype(io.BytesIO(file), size, layout_engine=ImageFont.Layout.BASIC)
 

@@ -193,3 +193,9 @@ def test_a_raw_vga_font_is_code_page_437(height, tmp_path):
     assert (face.width("Zoë"), face.height) == (24, height)
     for character, code in {"A": 0x41, "é": 0x82, "─": 0xC4, "☺": 0x01, "▼": 0x1F}.items():
         assert ink(face, character)[1] == f"{code:08b}".replace("0", ".").replace("1", "#")
+
+
+def test_a_bdf_needs_no_last_line_feed(tmp_path):
+    whole, cut = DATA / "fonts" / "eleven.bdf", tmp_path / "cut.bdf"
+    cut.write_bytes(whole.read_bytes().rstrip())
+    assert load_font(cut).glyph("A") == load_font(whole).glyph("A")
