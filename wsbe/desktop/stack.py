@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.desktop.painted_window import PaintedWindow
 from wsbe.desktop.policy import Policy
 from wsbe.desktop.roles import MODAL, NORMAL, PANEL, POPUP, Role, work_area
 from wsbe.kernel.screen import Screen
@@ -43,13 +42,17 @@ class WindowStack:
         """Called when a window comes, goes, is activated or is renamed."""
         self.changed = False
         """Whether something else may lie under the pointer now."""
-        self.unpainted: dict[PaintedWindow, None] = {}
+        self.unpainted: dict[Window, None] = {}
+        self.resized: dict[Window, None] = {}
+        """Those whose layer does not have their new size yet."""
         self._guard = guard
         self._panels: list[Window] = []
         self._owners = self.dispatcher.indexes.owners
 
     def pick(self, x: int, y: int) -> Listener | None:
         """The one hit test: the index buffer names a window, and its stencil an element."""
+        if self.resized:
+            self.fit_resized()
         hit = self.screen.hit(x, y)
         if self.unpainted and (window := self.by_layer.get(hit >> 16)) in self.unpainted:
             del self.unpainted[window]
@@ -58,11 +61,18 @@ class WindowStack:
         element = self._owners[hit & 0xFFFF]
         return self.by_layer.get(hit >> 16) if element is None else element
 
-    def repaint_later(self, window: PaintedWindow) -> None:
+    def repaint_later(self, window: Window) -> None:
         self.unpainted[window] = None
         self.changed = True
 
+    def fit_resized(self) -> None:
+        windows, self.resized = self.resized, {}
+        for window in windows:
+            window.fit_to_size()
+
     def flush(self) -> None:
+        if self.resized:
+            self.fit_resized()
         windows, self.unpainted = self.unpainted, {}
         for window in windows:
             window.flush()
@@ -165,6 +175,7 @@ class WindowStack:
             self._panels.remove(window)
         self._guard.call(self.policy.closed, window)
         self._came_or_went(window)
+        self.resized.pop(window, None)
         self.unpainted.pop(window, None)  # The next frame may be long in coming.
 
     def follow_panels(self) -> None:

@@ -1,15 +1,15 @@
 """One run of a command: a player, its input from a trace or a window, and its outputs."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from fakeos.errors import InputError
 from wsbe.base.output_files import appearing, replacing
 from wsbe.base.terminal import counted, warn
-from wsbe.play.camera import Camera
+from wsbe.play.frame_outputs import FrameOutputs
 from wsbe.play.monitor import Monitor, Overlay
 from wsbe.play.outputs import Outputs
 from wsbe.play.pictures import save_png
@@ -41,6 +41,8 @@ class Session:
     reloader: Reloader | None = None
     watch: Sequence[int] = ()
     """File descriptors that wake the window when they are readable."""
+    rasterizer: Callable[[], str | None] = lambda: None
+    """Names the library that has drawn the system's text so far, as the hashes depend on it."""
 
     def run(self) -> bool:
         """Play, and return False, having said why, if the system failed or a frame was wrong.
@@ -50,25 +52,26 @@ class Session:
         monitor = Monitor(self.player, self.overlay)
         self.header = self.header._replace(ignore=self.outputs.settled(self.header).ignore)
         with ExitStack() as drafts:
-            camera = Camera(monitor, self.outputs, self.header, drafts)
+            frames = FrameOutputs(monitor, self.outputs, self.header, drafts)
             try:
                 with ExitStack() as cleanup, suppress(SystemFailure):
                     is_whole = self._play(monitor, cleanup)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 if not isinstance(error, InputError | OSError):
-                    camera.save_pictures()  # A handler raised it, and they show what led there.
+                    frames.save_pictures()  # A handler raised it, and they show what led there.
                 raise
-            camera.save_pictures()
+            rasterizer = self.rasterizer()
+            frames.save_pictures()
             # Hashes that stop short must not take the place of good ones.
             if failure := self.player.system.failure:
                 self._report(failure)
             elif is_whole:
-                camera.save_hashes()
+                frames.save_hashes(rasterizer)
             elif self.outputs.frame_hashes:
                 warn(f"{self.outputs.frame_hashes}: not written, as the replay was stopped early")
         if self.outputs.json:
             print(json.dumps(self.player.summary()))
-        if failure or (camera.expectation and not camera.expectation.judge()):
+        if failure or (frames.expectation and not frames.expectation.judge(rasterizer)):
             return False
         self._print_summary()
         return True
@@ -108,7 +111,8 @@ class Session:
         def show(chunks: Iterable[Chunk]) -> bool:
             window = LiveWindow(monitor, display, self.title)
             if self.live:
-                window.run(HostInput(window, self.reloader), self.watch)
+                with _quitting():
+                    window.run(HostInput(window, self.reloader), self.watch)
                 return True
             is_live = bool(self.trace and self.trace.source.live)
             playback = Playback(window, chunks, self.outputs.paused, is_live)
@@ -132,3 +136,13 @@ class Session:
             line = f"{counted(player.packets, 'packet')}, {counted(player.bytes_skipped, 'byte')}"
             where = f", pointer at {player.system.pointer}" if player.system.pointer else ""
             print(f"{line} skipped{where}", flush=True)
+
+
+@contextmanager
+def _quitting() -> Iterator[None]:
+    """A Quit button that calls `sys.exit()` ends a live session as closing its window does."""
+    try:
+        yield
+    except SystemExit as exit:
+        if exit.code:
+            raise

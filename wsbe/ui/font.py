@@ -9,8 +9,9 @@ from pathlib import Path
 import font_roboto
 
 from fakeos.errors import InputError
+from wsbe.base.arguments import real
 from wsbe.kernel.text import Glyph, KernelFont, baked_font, baked_source, utf8
-from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, SmoothFace, read_font_file
+from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, FreeTypeFace, raw_as_psf, read_font_file
 
 USUAL_SIZE = 14
 MAX_SIZE = 4096
@@ -22,7 +23,7 @@ Family = Callable[[float, bool], Face]
 """Gives the face for a size, and for whether it is bold."""
 
 
-class Line:
+class TextLine:
     """A line of text whose glyphs are all in its font."""
 
     def __init__(self, font: "Font", text: str) -> None:
@@ -45,14 +46,13 @@ class Font:
     """The glyphs of all the lines so far."""
 
     def __init__(self, family: Family, size: float, bold: bool) -> None:
-        if not 1 <= size <= MAX_SIZE:
-            raise InputError(f"font size {size!r}: must be from 1 to {MAX_SIZE} pixels")
+        check_size(size)
         self._family, self.size, self.bold = family, size, bold
         self._variants = {(size, bold): self}
         self._drawn: set[str] = set()
         # Blanks keep the places of ASCII, where the kernel finds a glyph without a search.
         self._glyphs = dict.fromkeys(range(128), Glyph())
-        self._short_lines: dict[str, Line] = {}
+        self._short_lines: dict[str, TextLine] = {}
         self._long_line = lru_cache(maxsize=2)(self._lay_out)
 
     @cached_property
@@ -75,8 +75,13 @@ class Font:
         """The file that its glyphs come from."""
         return self._face.path
 
+    @property
+    def is_rasterized(self) -> bool:
+        """Whether Pillow draws its glyphs, so that they may differ between versions of that."""
+        return isinstance(self._face, FreeTypeFace)
+
     def variant(self, size: float | None = None, bold: bool = False) -> "Font":
-        """The same family at another size or weight. A PSF looks the same at every size."""
+        """The same family at another size or weight. A bitmap font keeps its own size."""
         key = self.size if size is None else size, bold
         variant = self._variants.get(key)
         if not variant:
@@ -84,7 +89,7 @@ class Font:
             variant._variants = self._variants
         return variant
 
-    def line(self, text: str) -> Line:
+    def line(self, text: str) -> TextLine:
         """Lay a line of text out."""
         if not isinstance(text, str):
             raise InputError(f"text {text!r}: must be a str")
@@ -105,9 +110,9 @@ class Font:
     def shortened(self, text: str, width: int) -> str:
         """The text, or as much as fits in `width` with an ellipsis."""
         line, ellipsis = self.line(text), self._face.ellipsis
-        if line.width <= width:
+        if line.width <= real(width):
             return composed(text)
-        room = int(width - self.width(ellipsis))
+        room = int(max(real(width), 0) - self.width(ellipsis))
         fitting = self.baked.fitting(line.utf8, room)
         return fitting.rstrip() + ellipsis if fitting else ""
 
@@ -124,17 +129,22 @@ class Font:
     def _face(self) -> Face:
         return self._family(self.size, self.bold)
 
-    def _lay_out(self, text: str) -> Line:
+    def _lay_out(self, text: str) -> TextLine:
         text = composed(text)
         if not self._drawn or not self._drawn.issuperset(text):
             missing = {" ", *text} - self._drawn
             self._glyphs.update(self._glyphs_of(missing))
             self.baked = baked_font(self._face.measures, self._glyphs)
             self._drawn |= missing
-        return Line(self, text)
+        return TextLine(self, text)
 
     def _glyphs_of(self, characters: Iterable[str]) -> dict[int, Glyph]:
         return {ord(each): self.glyph(each) for each in characters}
+
+
+def check_size(size: float) -> None:
+    if not 1 <= real(size) <= MAX_SIZE:
+        raise InputError(f"font size {size!r}: must be from 1 to {MAX_SIZE} pixels")
 
 
 def composed(text: str) -> str:
@@ -159,9 +169,9 @@ def load_font(
     size: float = USUAL_SIZE,
     bold: str | os.PathLike[str] | None = None,
 ) -> Font:
-    """The font in a PSF, TrueType or OpenType file, which may be gzipped.
+    """The font in a PSF, TrueType, OpenType, BDF or raw VGA file, which may be gzipped.
 
-    `size` is in pixels, and a PSF ignores it. `bold` is a second file, for titles.
+    `size` is in pixels, and a bitmap font keeps its own. `bold` is a second file, for titles.
     """
     if isinstance(bold, bool):
         raise InputError(f"bold={bold}: give the path of the font's bold file, or leave it out")
@@ -177,10 +187,10 @@ def load_font(
 def _face_in(path: Path) -> Callable[[float], Face]:
     """Reads a file, and returns what gives its face at each size."""
     file = read_font_file(path)
-    if file.startswith(PSF_MAGICS):
-        face = BitmapFace(path, file)
+    if psf := file if file.startswith(PSF_MAGICS) else raw_as_psf(file):
+        face = BitmapFace(path, psf)
         return lambda size: face
-    return cache(lambda size: SmoothFace(path, file, size))
+    return cache(lambda size: FreeTypeFace(path, file, size))
 
 
 def _roboto(size: float, bold: bool) -> Face:

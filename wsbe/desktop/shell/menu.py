@@ -46,20 +46,35 @@ def open_menu(where: Desktop | Listener, x: int, y: int, items: MenuItems) -> Wi
     return popup
 
 
+def check_items(items: object, above: tuple[object, ...] = ()) -> None:
+    """Raise InputError now for what would else fail only when the pointer came to a submenu."""
+    if not (isinstance(items, Mapping) and all(isinstance(text, str) for text in items)):
+        raise InputError(f"menu {items!r}: must be a dict from each item's text to its action")
+    for text, choice in items.items():
+        if isinstance(choice, Mapping):
+            if not any(choice is menu for menu in above):  # A menu may lead back to an earlier one.
+                check_items(choice, (*above, items))
+        elif not (choice is None or callable(choice) or _is_divider(text)):
+            raise InputError(f"menu item {text!r}: give a function, a dict of items, or None")
+
+
+def _is_divider(text: str) -> bool:
+    return not text.strip("-")
+
+
 class Menu(Column):
     """The arrows go through it, Enter chooses, and Escape closes it."""
 
     popup: Window
 
     def __init__(self, items: MenuItems, above: "Menu | None" = None) -> None:
-        if not (isinstance(items, Mapping) and all(isinstance(text, str) for text in items)):
-            raise InputError(f"menu {items!r}: must be a dict from each item's text to its action")
+        check_items(items)
         self.above = above
-        self.expanded: tuple[Entry, Window] | None = None
+        self.expanded: tuple[MenuEntry, Window] | None = None
         self.first: Listener | None = None
         """Where the first press of Down stops, if not on the top entry."""
         lines = [
-            Entry(self, text, choice) if text.strip("-") else Divider(name="divider")
+            Divider(name="divider") if _is_divider(text) else MenuEntry(self, text, choice)
             for text, choice in items.items()
         ]
         super().__init__(*lines, gap=2, padding=PADDING)
@@ -97,7 +112,7 @@ class Menu(Column):
             self.above.close_all()
         self.popup.close()
 
-    def expand(self, entry: "Entry") -> None:
+    def expand(self, entry: "MenuEntry") -> None:
         """Show an entry's submenu, if it has one, in place of any other."""
         if self.expanded and self.expanded[0] is not entry:
             self.expanded[1].close()
@@ -107,8 +122,13 @@ class Menu(Column):
             x = beside.right if beside.right + width <= desktop.width else beside.x - width
             popup = submenu.open(desktop, x, entry.screen_rect.y - PADDING, self.popup)
             popup.anchor = entry
-            popup.observers.append(entry.invalidate)
             self.expanded = entry, popup
+            entry.invalidate()
+
+    def detached(self) -> None:
+        """The entry that leads here is lit for as long as this menu is open."""
+        if self.above and self.above.expanded:
+            self.above.expanded[0].invalidate()
 
     def paint(self, painter: Painter) -> None:
         self.theme.box(painter.without_input(), self.bounds, "menu", State.NORMAL)
@@ -118,7 +138,7 @@ class Menu(Column):
         focus = self.dispatcher.focus
         if event.key == "escape" or (event.key == "left" and self.above):
             self.popup.close()
-        elif event.key == "right" and isinstance(focus.listener, Entry):
+        elif event.key == "right" and isinstance(focus.listener, MenuEntry):
             self.expand(focus.listener)
             if not self.popup.active:
                 focus.step(backward=False)  # On to the first item of the submenu.
@@ -128,12 +148,10 @@ class Menu(Column):
             focus.step(backward=event.key == "up")
 
 
-class Entry(Pressable):
+class MenuEntry(Pressable):
     def __init__(
         self, menu: Menu, text: str, choice: "Callable[[], object] | MenuItems | None"
     ) -> None:
-        if not (choice is None or callable(choice) or isinstance(choice, Mapping)):
-            raise InputError(f"menu item {text!r}: give a function, a dict of items, or None")
         super().__init__(name=text)
         self._menu, self.choice, self.enabled = menu, choice, choice is not None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.base.arguments import Area
+from wsbe.base.arguments import Area, real
 from wsbe.ui.key_events import KeyDown
 from wsbe.ui.mouse_events import MouseDown
 from wsbe.ui.painter import Painter
@@ -33,7 +33,7 @@ class Console(Scrollable):
         rect: Area | None = None,
         name: str = "",
     ) -> None:
-        if max_lines < 1:
+        if real(max_lines) < 1:
             raise InputError(f"a console of {max_lines} lines: it must keep at least one")
         super().__init__(rect, name)
         self.on_submit, self._prompt, self._max_lines = on_submit, prompt, max_lines
@@ -75,7 +75,7 @@ class Console(Scrollable):
         rows = len(self._scrollback.rows) + len(self._last_rows())
         return 0, rows * self.line_height() + 2 * PADDING
 
-    def scroll_to(self, x: int, y: int) -> None:
+    def scroll_to(self, x: float, y: float) -> None:
         """It follows new text only while its end is in view."""
         super().scroll_to(x, y)
         self._follows_end = y >= self.max_offset[1]

@@ -1,7 +1,7 @@
 """The base of everything that scrolls, and a view that scrolls any element."""
 
 from fakeos.geometry import NOWHERE, Rect
-from wsbe.base.arguments import Area, as_rect, whole
+from wsbe.base.arguments import Area, as_rect, real, whole
 from wsbe.ui.element import Element
 from wsbe.ui.key_events import Modifier
 from wsbe.ui.listener import Child, Listener
@@ -57,7 +57,7 @@ class Scrollable(Element):
         _, _, width, height = self.viewport
         return max(0, self._extent[0] - width), max(0, self._extent[1] - height)
 
-    def scroll_to(self, x: int, y: int) -> None:
+    def scroll_to(self, x: float, y: float) -> None:
         """Set the offset, or the nearest one that there is."""
         right, bottom = self.max_offset
         offset = min(max(whole(x), 0), right), min(max(whole(y), 0), bottom)
@@ -65,10 +65,10 @@ class Scrollable(Element):
             self._offset = offset
             self.extent_changed()
 
-    def scroll_by(self, dx: int, dy: int) -> None:
+    def scroll_by(self, dx: float, dy: float) -> None:
         """Show what lies further right and down."""
         x, y = self.offset
-        self.scroll_to(x + dx, y + dy)
+        self.scroll_to(x + real(dx), y + real(dy))
 
     def show(self, area: Area) -> None:
         """Scroll as little as brings an area of the whole into view."""
