@@ -94,7 +94,9 @@ def boot(
         trace = None
         if replay:
             trace = cleanup.enter_context(
-                open_trace(replay, format, protocol, show, pattern, interruptible=True)
+                open_trace(
+                    replay, format, protocol, show, pattern, interruptible=outputs.may_end_early
+                )
             )
         header = outputs.settled(trace.header if trace else Header())
         given = header.settle if settle is None else max(microseconds(settle / 1000), 1)
