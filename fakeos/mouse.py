@@ -1,9 +1,17 @@
 """A PS/2 mouse that speaks bytes."""
 
-from dataclasses import dataclass
 from enum import IntFlag
 
-from fakeos.mouse_commands import ACK, ARGUMENTS, ERROR, KNOCKS, NAK, SELF_TEST_PASSED, Command
+from fakeos.mouse_commands import (
+    ACK,
+    ARGUMENTS,
+    ERROR,
+    KNOCKS,
+    NAK,
+    SELF_TEST_PASSED,
+    Command,
+    MouseSettings,
+)
 from fakeos.mouse_encoder import REACH, encode, pack
 from fakeos.port import Port
 
@@ -22,17 +30,6 @@ class Button(IntFlag):
     MIDDLE = 4
     BACK = 8
     FORWARD = 16
-
-
-@dataclass(slots=True)
-class Settings:
-    """What `SET_DEFAULTS` restores."""
-
-    sample_rate: int = 100
-    resolution: int = DEFAULT_RESOLUTION
-    scaled: bool = False
-    reporting: bool = False
-    remote: bool = False
 
 
 class Mouse:
@@ -65,8 +62,8 @@ class Mouse:
         """
         settings, held = self._settings, self._held
         buttons = held if buttons is None else int(buttons)
-        if settings.resolution not in (DEFAULT_RESOLUTION, self._counted_at):
-            dx, dy = self._count(dx, dy)
+        if settings.resolution is not None and settings.resolution != self._counted_at:
+            dx, dy = self._count(dx, dy, settings.resolution)
         if settings.remote or self._wrapping or not settings.reporting:
             x, y, turns = self._unread
             self._unread, self._held = (x + dx, y + dy, turns + wheel), buttons
@@ -79,19 +76,13 @@ class Mouse:
             self._last_sent = packet
             self.port.send(packet)
 
-    def replug(self) -> None:
-        """Pull the plug and put it back: the mouse forgets its setup and announces itself."""
-        self._held = 0
-        self._power_on()
-        self.port.send(self._last_sent)
-
     def write(self, byte: int) -> None:
         """Take a command, or a command's argument, from the host. The reply goes to the port."""
         self.port.send(self._answer(byte))
 
     def _power_on(self) -> None:
         self.id = 0
-        self._settings = Settings()
+        self._settings = MouseSettings()
         self._wrapping = self._refused = False
         self._awaiting: Command | None = None
         self._knock: tuple[int, ...] = ()
@@ -115,15 +106,18 @@ class Mouse:
             self._refused = True
             return bytes((NAK,))
         self._refused = False
-        data = self._take_argument(byte) if self._awaiting else self._obey(Command(byte))
+        awaiting = self._awaiting
+        data = self._take_argument(awaiting, byte) if awaiting else self._obey(Command(byte))
         self._last_sent = data or bytes((ACK,))
         return bytes((ACK,)) + data
 
     def _obey(self, command: Command) -> bytes:
         """Carry out a command, and return what follows its acknowledgement."""
-        settings = self._settings
         if command not in (Command.READ_DATA, Command.SET_SCALING_1_1, Command.SET_SCALING_2_1):
             self._unread = (0, 0, 0)
+        self._settings = self._settings.after(command)
+        self._awaiting = command if command in ARGUMENTS else None
+        self._wrapping = command is Command.SET_WRAP_MODE
         match command:
             case Command.GET_ID:
                 return bytes((self.id,))
@@ -131,27 +125,12 @@ class Mouse:
                 return self._status()
             case Command.READ_DATA:
                 return self._read_data()
-            case Command.SET_RESOLUTION | Command.SET_SAMPLE_RATE:
-                self._awaiting = command
-            case Command.SET_SCALING_1_1 | Command.SET_SCALING_2_1:
-                settings.scaled = command is Command.SET_SCALING_2_1
-            case Command.SET_STREAM_MODE | Command.SET_REMOTE_MODE:
-                settings.remote = command is Command.SET_REMOTE_MODE
-            case Command.SET_WRAP_MODE | Command.RESET_WRAP_MODE:
-                self._wrapping = command is Command.SET_WRAP_MODE
-            case Command.ENABLE_REPORTING | Command.DISABLE_REPORTING:
-                settings.reporting = command is Command.ENABLE_REPORTING
-            case Command.SET_DEFAULTS:
-                self._settings = Settings()
         return b""
 
-    def _take_argument(self, value: int) -> bytes:
-        if self._awaiting is Command.SET_RESOLUTION:
-            self._settings.resolution = value
-        else:
-            self._settings.sample_rate = value
+    def _take_argument(self, command: Command, value: int) -> bytes:
+        self._settings, self._awaiting = self._settings.after(command, value), None
+        if command is Command.SET_SAMPLE_RATE:
             self._hear_knock(value)
-        self._awaiting = None
         return b""
 
     def _hear_knock(self, rate: int) -> None:
@@ -169,7 +148,8 @@ class Mouse:
         # The status byte orders the buttons differently from a packet.
         for bit, button in enumerate((Button.RIGHT, Button.MIDDLE, Button.LEFT)):
             flags |= (button in self.buttons) << bit
-        return bytes((flags, settings.resolution, settings.sample_rate))
+        resolution = DEFAULT_RESOLUTION if settings.resolution is None else settings.resolution
+        return bytes((flags, resolution, settings.sample_rate))
 
     def _read_data(self) -> bytes:
         """One packet of the motion since the last; what does not fit waits for the next."""
@@ -179,9 +159,9 @@ class Mouse:
         self._unread = (x - dx, y - dy, turns - wheel)
         return pack(dx, dy, self._held, wheel, self.id)
 
-    def _count(self, dx: int, dy: int) -> tuple[int, int]:
+    def _count(self, dx: int, dy: int, resolution: int) -> tuple[int, int]:
         """Motion at the resolution set, keeping fractions of a count for later."""
-        counts_per_mm = 1 << self._settings.resolution
+        counts_per_mm = 1 << resolution
         dx, rest_x = divmod(dx * counts_per_mm + self._remainder[0], 1 << DEFAULT_RESOLUTION)
         dy, rest_y = divmod(dy * counts_per_mm + self._remainder[1], 1 << DEFAULT_RESOLUTION)
         self._remainder = (rest_x, rest_y)

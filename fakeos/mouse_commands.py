@@ -1,5 +1,6 @@
-"""What a host can say to a PS/2 mouse, and the fixed bytes of the replies."""
+"""What a host can say to a PS/2 mouse, the settings that it changes, and the replies."""
 
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 
@@ -39,3 +40,32 @@ ARGUMENTS = {
 
 KNOCKS = {3: (200, 100, 80), 4: (200, 200, 80)}
 """The sample rates that turn on each device ID."""
+
+
+@dataclass(frozen=True, slots=True)
+class MouseSettings:
+    """The settings of a mouse. The emulated mouse and the readers of logs both keep these."""
+
+    sample_rate: int = 100
+    resolution: int | None = None
+    """The resolution is None until the host sets one."""
+    scaled: bool = False
+    reporting: bool = False
+    remote: bool = False
+
+    def after(self, command: int, argument: int | None = None) -> "MouseSettings":
+        """Return the settings after a command. One that lacks its argument changes nothing."""
+        match command:
+            case Command.RESET | Command.SET_DEFAULTS:
+                return MouseSettings()
+            case Command.SET_SCALING_1_1 | Command.SET_SCALING_2_1:
+                return replace(self, scaled=command == Command.SET_SCALING_2_1)
+            case Command.SET_STREAM_MODE | Command.SET_REMOTE_MODE:
+                return replace(self, remote=command == Command.SET_REMOTE_MODE)
+            case Command.ENABLE_REPORTING | Command.DISABLE_REPORTING:
+                return replace(self, reporting=command == Command.ENABLE_REPORTING)
+            case Command.SET_RESOLUTION if argument in ARGUMENTS[Command.SET_RESOLUTION]:
+                return replace(self, resolution=argument)
+            case Command.SET_SAMPLE_RATE if argument is not None:
+                return replace(self, sample_rate=argument)
+        return self

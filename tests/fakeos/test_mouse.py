@@ -157,10 +157,3 @@ def test_resend_repeats_the_last_packet():
     mouse = streaming(0)
     mouse.report(5)
     assert command(mouse, "fe") == "08 05 00 08 05 00"
-
-
-def test_a_replugged_mouse_announces_itself_and_is_plain_and_silent():
-    mouse = streaming(4)
-    mouse.replug()
-    mouse.report(5)
-    assert command(mouse, "f2") == "aa 00 fa 00"

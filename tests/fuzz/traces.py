@@ -18,12 +18,12 @@ from tests.support.print_styles import random_log
 from tests.support.tools import DATA
 from tests.support.trace_texts import TEXTS
 from wsbe.traces import open_trace
-from wsbe.traces.cutting import one_by_one
 from wsbe.traces.diagnosing.dump import dump_lines
 from wsbe.traces.diagnosing.listing import examine, info_lines
 from wsbe.traces.formats.faults import FaultPlan, inject
 from wsbe.traces.formats.recognition import FORMATS
 from wsbe.traces.formats.writers import write_recording
+from wsbe.traces.preparing import one_by_one
 
 HANG_S = 30
 PATTERNS = [

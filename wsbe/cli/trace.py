@@ -109,5 +109,5 @@ def convert(
 
 
 def _end_quietly_with_the_pipe() -> None:
-    """As other filters do under `| head`."""
+    """End without a message when the output's reader goes, as filters do under `| head`."""
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)

@@ -1,4 +1,8 @@
-"""Works out from its bytes which protocol a mouse spoke, or that they are no mouse's."""
+"""Works out a mouse's ID from its bytes, or finds that they are no mouse's.
+
+The kernel's decoder reads a sample of the bytes under each ID. Under the wrong one it soon loses
+step, and then skips bytes and sees overflows and clicks. The ID with the least of those wins.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,14 +13,14 @@ from fakeos.mouse_encoder import ALWAYS_SET
 from wsbe.kernel.decoder import OVERFLOW, PROTOCOLS, Decoder, packet_size
 from wsbe.traces.formats import likeness
 from wsbe.traces.formats.chunk import Device, Entry, could_start_packet
-from wsbe.traces.formats.foreign import USB_ROUTE
+from wsbe.traces.formats.recognition import USB_ROUTE
 from wsbe.traces.formats.source import Source
 
 SAMPLE_BYTES = 4096
-MOST_MISFIT = 0.35
-"""Random bytes come to 0.6, and 4-byte packets read as 3 to 0.25."""
+MAX_BAD = 0.35
+"""The largest share of bad bytes. Random bytes have 0.6, and 4-byte packets read as 3 have 0.25."""
 FEW_BYTES = 48
-"""So few that fitting both sizes is chance, and the common size is taken."""
+"""Fewer bytes than this may fit both sizes by chance, so the common size is taken."""
 
 _TOUCHPADS = {
     "a Synaptics": rb"(?:[\x80-\x87\x90-\x97\xa0-\xa7\xb0-\xb7]..[\xc0-\xf7]..){3,}",
@@ -27,24 +31,24 @@ USB_REPORT_SIZES = range(3, 9)
 
 @dataclass
 class Fit:
-    """How well bytes decode under one protocol."""
+    """A count of what the decoder finds in some bytes under one ID."""
 
     packets: int = 0
     skipped: int = 0
     overflows: int = 0
     clicks: int = 0
-    odd_wheels: int = 0
-    """Fourth bytes that a mouse of this ID would hardly send, and twice those it cannot."""
+    bad_wheels: int = 0
+    """The fourth bytes that this ID would hardly send. One that it cannot send counts twice."""
     unfinished: int = 0
 
     @property
-    def misfit(self) -> int:
-        """In bytes."""
+    def bad_bytes(self) -> int:
+        """The skipped bytes, and the two counts of each packet that overflows."""
         return self.skipped + 2 * self.overflows
 
     @property
     def cost(self) -> float:
-        return self.misfit + self.odd_wheels + self.unfinished / 2 + self.clicks / 100
+        return self.bad_bytes + self.bad_wheels + self.unfinished / 2 + self.clicks / 100
 
 
 def measure(data: bytes, protocol: int) -> Fit:
@@ -57,34 +61,34 @@ def measure(data: bytes, protocol: int) -> Fit:
             fit.clicks += packet.data[0] & 7 != buttons
             buttons, fourth = packet.data[0] & 7, packet.data[-1]
             if packet.protocol == 3:
-                fit.odd_wheels += 8 <= fourth < 0xF8
+                fit.bad_wheels += 8 <= fourth < 0xF8
             elif packet.protocol == 4:
-                fit.odd_wheels += 2 if fourth >= 0xC0 else fourth & 0xCE == 0x08
+                fit.bad_wheels += 2 if fourth >= 0xC0 else fourth & 0xCE == 0x08
     fit.unfinished = len(decoder.unfinished)
     return fit
 
 
 def guess(source: Source, sample: list[Entry], must_decide: bool) -> int:
-    """The protocol that the sample fits best. Raises InputError if that is none, or two."""
+    """Return the ID that the sample fits best. Raise InputError if it fits none, or two."""
     data = b"".join(entry.data for entry in sample)
     line = _line_at(sample, 0) if sample else 0
     fits = {protocol: measure(data, protocol) for protocol in PROTOCOLS}
     best = min(fits, key=lambda protocol: (not fits[protocol].packets, fits[protocol].cost))
     fit = fits[best]
-    _refuse_other_devices(source, sample, data, is_sound=fit.misfit < len(data) / 20)
+    _refuse_other_devices(source, sample, data, fits_ps2=fit.bad_bytes < len(data) / 20)
     if not fit.packets:
         cause = f"{len(data):,} bytes hold no whole packet" if data else "it holds no mouse bytes"
         raise source.error(line, f"not a mouse trace: {cause}")
     # A broken trace skips bytes too, but its buttons do not change all the time.
-    most = MOST_MISFIT / 4 if 3 * fit.clicks > fit.packets + 3 else MOST_MISFIT
-    is_broken = fit.skipped and fit.misfit > most * len(data) + 2
-    if is_broken and likeness.of_stream(data).odd > MOST_MISFIT:
+    most = MAX_BAD / 4 if 3 * fit.clicks > fit.packets + 3 else MAX_BAD
+    is_broken = fit.skipped and fit.bad_bytes > most * len(data) + 2
+    if is_broken and likeness.of_stream(data).atypical > MAX_BAD:
         cause = f"the bytes from {data[:6].hex(' ')} on fit neither 3-byte nor 4-byte packets"
         advice = "giving both --format and --protocol reads them anyway"
         raise source.error(line, f"not a mouse trace: {cause}; {advice}")
     three, four = fits[0], fits[3]
-    if three.misfit == four.misfit == 0 and three.clicks == four.clicks:
-        if size := bytes_per_line(sample):
+    if three.bad_bytes == four.bad_bytes == 0 and three.clicks == four.clicks:
+        if size := line_size(sample):
             return 0 if size == 3 else best or 3
         if must_decide and len(data) >= FEW_BYTES:
             cause = "the bytes fit both 3-byte and 4-byte packets; choose with --protocol 0, 3 or 4"
@@ -92,7 +96,8 @@ def guess(source: Source, sample: list[Entry], must_decide: bool) -> int:
     return 0 if len(data) < FEW_BYTES and not (three.skipped or three.unfinished) else best
 
 
-def _refuse_other_devices(source: Source, sample: list[Entry], data: bytes, is_sound: bool) -> None:
+def _refuse_other_devices(source: Source, sample: list[Entry], data: bytes, fits_ps2: bool) -> None:
+    """Raise InputError if the bytes are a touchpad's or a USB mouse's."""
     for make, packets in _TOUCHPADS.items():
         runs = list(re.finditer(packets, data, re.DOTALL))
         # A plain mouse's packets can pass for these, but not from where its own packets start.
@@ -101,7 +106,7 @@ def _refuse_other_devices(source: Source, sample: list[Entry], data: bytes, is_s
             cause = f"{make} touchpad's own 6-byte packets, not a PS/2 mouse's"
             advice = "on Linux, use `cat /dev/input/mice`, or boot with psmouse.proto=imps"
             raise source.error(_line_at(sample, runs[0].start()), f"{cause}; {advice}")
-    for size in USB_REPORT_SIZES if not is_sound and len(data) >= FEW_BYTES // 2 else ():
+    for size in USB_REPORT_SIZES if not fits_ps2 and len(data) >= FEW_BYTES // 2 else ():
         has_motion = any(data[1::size]) and any(data[2::size])
         is_shifted = any(all(map(could_start_packet, data[at::size])) for at in range(size))
         if max(data[::size]) < 8 and has_motion and not is_shifted:
@@ -109,17 +114,18 @@ def _refuse_other_devices(source: Source, sample: list[Entry], data: bytes, is_s
             raise source.error(_line_at(sample, 0), f"{cause}; {USB_ROUTE}")
 
 
-def bytes_per_line(sample: list[Entry]) -> int | None:
-    """3 or 4, if that is how many nearly every line has."""
+def line_size(sample: list[Entry]) -> int | None:
+    """Return 3 or 4, if nearly every line has that many bytes."""
     sizes = [len(entry.data) for entry in sample if entry.line and entry.data]
     return next((size for size in (3, 4) if sizes.count(size) > 0.9 * len(sizes)), None)
 
 
 def cut_packet(data: bytes, protocol: int) -> int:
-    """How many bytes at the start are a packet's tail that the decoder would take for a packet."""
+    """Count the bytes of a packet's tail at the start, if the decoder would misread them."""
     size = packet_size(protocol)
     data = data[: 12 * size]
-    if len(data) < 4 * size or not measure(data, protocol).misfit or data.startswith(RECONNECTED):
+    is_in_step = not measure(data, protocol).bad_bytes
+    if is_in_step or len(data) < 4 * size or data.startswith(RECONNECTED):
         return 0
     for cut in range(1, size):
         if all(map(could_start_packet, data[cut::size])):
@@ -143,7 +149,7 @@ def tell_wheels_apart(entries: Iterator[Entry], window: int) -> Iterator[Entry]:
                 continue
         data = b"".join(entry.data for entry in held if entry.device is Device.MOUSE)
         three = measure(data, 3)
-        lead = three.odd_wheels - measure(data, 4).odd_wheels if three.odd_wheels else 0
+        lead = three.bad_wheels - measure(data, 4).bad_wheels if three.bad_wheels else 0
         if lead > three.skipped:
             for rest in (held, entries):
                 yield from (e._replace(protocol=4) if e.protocol == 3 else e for e in rest)
@@ -158,7 +164,7 @@ def tell_wheels_apart(entries: Iterator[Entry], window: int) -> Iterator[Entry]:
 
 
 def _split_off(entries: list[Entry], count: int) -> tuple[list[Entry], list[Entry]]:
-    """All but the last `count` bytes, and those."""
+    """Split entries into all but their last `count` bytes, and those bytes."""
     tail: list[Entry] = []
     while count:
         last = entries.pop()

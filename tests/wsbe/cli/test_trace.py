@@ -129,4 +129,4 @@ def test_after_a_hot_plug_a_wheel_mouse_is_a_plain_one(tmp_path):
     run_wsbe("trace", "convert", "a.ps2", "b.ps2", "--faults", "1,hotplug", cwd=tmp_path)
     info = info_of(tmp_path / "b.ps2")
     assert (info["packets"], info["dx"]) == (len(reports), totals(reports)["dx"])
-    assert {anomaly["kind"] for anomaly in info["anomalies"]} == {"hot plug"}
+    assert {anomaly["fault"] for anomaly in info["anomalies"]} == {"hot plug"}

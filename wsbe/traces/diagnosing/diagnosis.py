@@ -1,25 +1,32 @@
-"""Says what went wrong in a trace, where, most likely why, and what a replay makes of it."""
+"""Adds a trace up, and says what went wrong in it, where, and what a replay makes of that."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, NamedTuple
 
+from fakeos.mouse import Button
+from fakeos.mouse_encoder import MAIN_BUTTONS
+from fakeos.report import Report
 from fakeos.scancodes import SET1_RELEASE
 from wsbe.kernel.decoder import OVERFLOW, Packet, packet_size
+from wsbe.traces.diagnosing.byte_index import ByteIndex
 from wsbe.traces.diagnosing.framing import Cause, Piece
-from wsbe.traces.diagnosing.places import Places
 from wsbe.traces.diagnosing.reading_ahead import Stretch, sent_packets
-from wsbe.traces.diagnosing.totals import Totals
+from wsbe.traces.formats.source import DriverFault
 from wsbe.traces.trace import Trace
 
+_COUNTS = ("packets", "bytes_skipped", "dx", "dy", "wheel", "hwheel")
+
 MOST_LISTED = 10_000
-CHRONIC = 8
-"""So many faults, with hardly a sound packet between them, are no accident."""
+MANY_FAULTS = 8
+"""This many faults, with hardly a good packet between them, mean that the size is wrong."""
 KEY_HELD = 400
 """The most mouse bytes between a key's press and its release."""
 SIGN_SAMPLE = 2000
 
-LOST_STEP, WRONG_SIZE = "lost step", "wrong packet size"
-_KINDS_OF_THEIR_OWN = (Cause.ACK, Cause.KEYS, Cause.HOT_PLUG)
+WRONG_SIZE = "wrong packet size"
 _EXPLANATIONS = {
     Cause.LOST: "a byte was lost, as when an interrupt is missed or the port is read twice",
     Cause.DOUBLED: "a byte too many: it is doubled, as when the empty port is read",
@@ -37,30 +44,71 @@ _NO_SIGNS = (
 )
 
 
+@dataclass(slots=True)
+class Totals:
+    """The sums of some packets."""
+
+    packets: int = 0
+    bytes_skipped: int = 0
+    dx: int = 0
+    dy: int = 0
+    wheel: int = 0
+    hwheel: int = 0
+    presses: dict[int, int] = field(default_factory=lambda: dict.fromkeys((1, 2, 4), 0))
+    buttons: int = 0
+    """The buttons that are held after the last packet."""
+
+    def add(self, packets: Sequence[Packet]) -> None:
+        self.bytes_skipped += sum([len(packet.skipped) for packet in packets if packet.skipped])
+        reports = [packet.report for packet in packets if packet.report]
+        self.packets += len(reports)
+        if len(reports) < len(packets):  # A hot plug has no report, and releases the buttons.
+            reports = [packet.report or Report() for packet in packets if packet.data]
+        if not reports:
+            return
+        dx, dy, buttons, wheel, hwheel = zip(*reports, strict=True)
+        self.dx, self.dy = self.dx + sum(dx), self.dy + sum(dy)
+        self.wheel, self.hwheel = self.wheel + sum(wheel), self.hwheel + sum(hwheel)
+        for held, _ in groupby(buttons):
+            for button in self.presses:
+                self.presses[button] += bool(held & ~self.buttons & button)
+            self.buttons = held
+
+    def include(self, later: "Totals") -> None:
+        """Add the totals of what came next."""
+        for name in _COUNTS:
+            setattr(self, name, getattr(self, name) + getattr(later, name))
+        self.presses = {button: n + later.presses[button] for button, n in self.presses.items()}
+        self.buttons = later.buttons
+
+    def as_json(self) -> dict[str, Any]:
+        presses = {str(b.name).lower(): self.presses[b] for b in Button(MAIN_BUTTONS)}
+        return {name: getattr(self, name) for name in _COUNTS} | {"presses": presses}
+
+
 class Anomaly(NamedTuple):
-    kind: str
+    fault: str
+    """The fault's name, in a word or two."""
     line: int
     offset: int
     cause: str
-    fault: str
-    """The cause in a word or two. Several of these have the kind "lost step"."""
     replay: str = ""
-    """What the kernel's decoder does there instead, if anything."""
+    """The words for what the kernel's decoder does differently there, if anything."""
 
 
 class Diagnosis:
-    """Give it every stretch, then call `finish`."""
+    """Collects the totals and the anomalies. Give it every stretch, then call `finish`."""
 
-    def __init__(self, trace: Trace, places: Places) -> None:
+    def __init__(self, trace: Trace, index: ByteIndex) -> None:
         self.anomalies: list[Anomaly] = []
-        """The first MOST_LISTED of them."""
+        """Only the first MOST_LISTED anomalies are kept, but `faults` counts them all."""
         self.faults: Counter[str] = Counter()
         self.sent, self.replayed = Totals(), Totals()
-        """By the likeliest reading, and by the kernel's decoder."""
-        self._trace, self._places = trace, places
+        """The totals by the likeliest reading, and by the kernel's decoder."""
+        self._trace, self._index = trace, index
         self._size_is_wrong = False
         self._keys_down: dict[int, tuple[int, int]] = {}
-        """For each stray byte that may be a key's, its offset and its place among the anomalies."""
+        """The offset and the anomaly's index of each stray byte that may be a key's press."""
         self._first_packets: list[bytes] = []
 
     def add(self, stretch: Stretch) -> None:
@@ -70,10 +118,10 @@ class Diagnosis:
         replayed.add(stretch.decoded)
         if stretch.pieces is None:
             if self.sent.buttons == self.replayed.buttons:
-                sent = replayed
+                sent = replayed  # Adding up once is faster.
             else:
                 sent.add(stretch.decoded)
-            self._look_at_sound(stretch.offset, stretch.decoded)
+            self._check_in_step(stretch.offset, stretch.decoded)
         else:
             pieces = list(sent_packets(stretch))
             sent.add([packet for _, _, packet in pieces if packet])
@@ -84,16 +132,16 @@ class Diagnosis:
         self.replayed.include(replayed)
 
     def finish(self) -> None:
-        for kind, line, cause in self._trace.source.findings:
-            self.faults[kind] += 1
-            self.anomalies.insert(0, Anomaly(kind, line, 0, cause, kind))
+        driver_faults = list(self._trace.source.driver_faults)
         if not self._trace.source.is_encoded and _lacks_sign_bits(self._first_packets):
             line = self._trace.example[0][0] if self._trace.example else 0
-            self.faults["sign bits"] += 1
-            self.anomalies.insert(0, Anomaly("sign bits", line, 0, _NO_SIGNS, "sign bits"))
+            driver_faults.append(DriverFault("sign bits", line, _NO_SIGNS))
+        for fault, line, cause in driver_faults:
+            self.faults[fault] += 1
+            self.anomalies.insert(0, Anomaly(fault, line, 0, cause))
 
-    def _look_at_sound(self, offset: int, packets: list[Packet]) -> None:
-        self._size_is_wrong &= len(packets) < CHRONIC
+    def _check_in_step(self, offset: int, packets: list[Packet]) -> None:
+        self._size_is_wrong &= len(packets) < MANY_FAULTS
         room = SIGN_SAMPLE - len(self._first_packets)
         self._first_packets += [packet.data for packet in packets[:room]]
         size = len(packets[0].data)
@@ -106,14 +154,14 @@ class Diagnosis:
         if self._trace.wrong_size and "kernel" not in self._trace.wrong_size:
             return True
         faulty = [at for at, piece in enumerate(pieces) if piece.cause]
-        is_dense = len(faulty) >= CHRONIC and 5 * len(faulty) > 2 * (faulty[-1] - faulty[0])
+        is_dense = len(faulty) >= MANY_FAULTS and 5 * len(faulty) > 2 * (faulty[-1] - faulty[0])
         causes = Counter(pieces[at].cause for at in faulty)
-        is_chronic = is_dense and causes[Cause.KEYS] + causes[Cause.ACK] < len(faulty) / 4
-        if is_chronic and not self._size_is_wrong:
-            size = packet_size(pieces[faulty[0]].hand.protocol)
+        is_wrong = is_dense and causes[Cause.KEYS] + causes[Cause.ACK] < len(faulty) / 4
+        if is_wrong and not self._size_is_wrong:
+            size = packet_size(pieces[faulty[0]].trend.protocol)
             cause = f"packets of {size} bytes stop fitting; the mouse's ID may have changed"
             self._report(WRONG_SIZE, stretch.offset + pieces[faulty[0]].end - 1, cause)
-        self._size_is_wrong |= is_chronic
+        self._size_is_wrong |= is_wrong
         return self._size_is_wrong
 
     def _explain(self, pieces: list[tuple[int, Piece, Packet | None]], difference: str) -> None:
@@ -124,10 +172,9 @@ class Diagnosis:
                 cause = self._stray_or_key(piece.extra[0], offset)
             # Noise and bursts of typing are one fault, however many bytes they have.
             if cause and not (cause is before and cause in (Cause.STRAY, Cause.KEYS, Cause.ACK)):
-                kind = cause.value if cause in _KINDS_OF_THEIR_OWN else LOST_STEP
                 text = _EXPLANATIONS[cause]
                 text += f" ({piece.extra.hex(' ')})" if cause in (Cause.STRAY, Cause.KEYS) else ""
-                self._report(kind, offset, text, cause.value, difference)
+                self._report(cause.value, offset, text, difference)
                 difference = ""
             if packet and packet.flags == OVERFLOW:
                 self._report("overflow", offset, _TOO_FAR)
@@ -142,25 +189,21 @@ class Diagnosis:
         if offset - pressed_at >= KEY_HELD:
             return Cause.STRAY
         if index < len(self.anomalies) and self.anomalies[index].fault == Cause.STRAY.value:
-            kind, text = Cause.KEYS.value, _EXPLANATIONS[Cause.KEYS]
+            fault, text = Cause.KEYS.value, _EXPLANATIONS[Cause.KEYS]
             text += f" ({byte & ~SET1_RELEASE:02x})"
-            self.anomalies[index] = self.anomalies[index]._replace(
-                kind=kind, cause=text, fault=kind
-            )
-            self.faults.update({Cause.STRAY.value: -1, kind: 1})
+            self.anomalies[index] = self.anomalies[index]._replace(fault=fault, cause=text)
+            self.faults.update({Cause.STRAY.value: -1, fault: 1})
         return Cause.KEYS
 
-    def _report(
-        self, kind: str, offset: int, cause: str, fault: str = "", replay: str = ""
-    ) -> None:
-        self.faults[fault or kind] += 1
+    def _report(self, fault: str, offset: int, cause: str, replay: str = "") -> None:
+        self.faults[fault] += 1
         if len(self.anomalies) < MOST_LISTED:
-            line = self._places.entry_at(offset).line
-            self.anomalies.append(Anomaly(kind, line, offset, cause, fault or kind, replay))
+            line = self._index.entry_at(offset).line
+            self.anomalies.append(Anomaly(fault, line, offset, cause, replay))
 
 
 def _difference(sent: Totals, replayed: Totals) -> str:
-    """What the kernel's decoder does differently, in words."""
+    """Put into words what the kernel's decoder does differently."""
     parts = []
     for noun, more in (
         ("packet", replayed.packets - sent.packets),
@@ -176,7 +219,7 @@ def _difference(sent: Totals, replayed: Totals) -> str:
 
 
 def _lacks_sign_bits(packets: list[bytes]) -> bool:
-    """A fast hand gets to 250 counts by way of 100 and 200. Negative counts start at 255."""
+    """A fast trend gets to 250 counts by path of 100 and 200. Negative counts start at 255."""
     if any(packet[0] & 0xF0 for packet in packets):
         return False
     counts = [count for packet in packets for count in packet[1:3]]

@@ -1,4 +1,4 @@
-"""A trace's packets one by one, as `trace dump` prints them."""
+"""Lists a trace's packets one by one, for `trace dump`."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,7 +7,7 @@ from operator import itemgetter
 from fakeos.clock import PACKET_INTERVAL, SECOND
 from fakeos.mouse import Button
 from wsbe.kernel.decoder import OVERFLOW, Packet
-from wsbe.traces.diagnosing.places import Places
+from wsbe.traces.diagnosing.byte_index import ByteIndex
 from wsbe.traces.diagnosing.reading_ahead import ReadingAhead, Stretch, sent_packets
 from wsbe.traces.trace import Trace
 
@@ -15,8 +15,8 @@ from wsbe.traces.trace import Trace
 def dump_lines(trace: Trace) -> Iterator[str]:
     place = "byte" if trace.format == "raw" else "line"
     yield f"{'packet':>7} {'time':>9} {place:>7}  {'bytes':11} {'dx':>5}{'dy':>5} wheel  buttons"
-    places = Places(trace.entries, trace.source.live)
-    stretches, rows = ReadingAhead(places, trace.source.live), _Rows(places)
+    index = ByteIndex(trace.entries, trace.source.live)
+    stretches, rows = ReadingAhead(index, trace.source.live), _Rows(index)
     for stretch in stretches:
         if stretch.pieces is None:
             size = len(stretch.decoded[0].data)
@@ -29,13 +29,13 @@ def dump_lines(trace: Trace) -> Iterator[str]:
 
 
 class _Rows:
-    def __init__(self, places: Places) -> None:
-        self._places = places
+    def __init__(self, index: ByteIndex) -> None:
+        self._index = index
         self._number = self._untimed = 0
 
     def of_packet(self, offset: int, length: int, packet: Packet) -> str:
         self._untimed += PACKET_INTERVAL
-        time = self._places.entry_at(offset + length - 1).time
+        time = self._index.entry_at(offset + length - 1).time
         seconds = (self._untimed if time is None else time) / SECOND
         start = f"{seconds:9.3f} {self._place(offset):7}  {packet.data.hex(' '):11}"
         if not packet.report:
@@ -44,7 +44,7 @@ class _Rows:
         return f"{self._number:7} {start} {_decoded(packet)}"
 
     def of_faults(self, stretch: Stretch) -> Iterator[tuple[int, str]]:
-        """The rows of a stretch that is out of step, each after the offset at which it ends."""
+        """Yield the rows of a stretch that is out of step, each with the offset of its end."""
         replayed, end = {}, stretch.decoded_offset
         for packet in stretch.decoded:
             end += len(packet.skipped) + len(packet.data)
@@ -67,7 +67,7 @@ class _Rows:
             yield end, f"{'only in a replay':>25}  {packet.data.hex(' '):11} {what}"
 
     def _place(self, offset: int) -> int:
-        return self._places.entry_at(offset).line or offset
+        return self._index.entry_at(offset).line or offset
 
 
 def _decoded(packet: Packet) -> str:

@@ -1,4 +1,4 @@
-"""A trace's totals and anomalies, as `trace info` prints them."""
+"""Gives a trace's totals and anomalies as JSON or as text, for `trace info`."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 from fakeos.clock import PACKET_INTERVAL, SECOND
 from wsbe.base.terminal import printable
 from wsbe.kernel.decoder import packet_size
+from wsbe.traces.diagnosing.byte_index import ByteIndex
 from wsbe.traces.diagnosing.diagnosis import Diagnosis
-from wsbe.traces.diagnosing.places import Places
 from wsbe.traces.diagnosing.reading_ahead import ReadingAhead, Stretch
 from wsbe.traces.trace import Trace
 
@@ -18,14 +18,14 @@ def examine(
     trace: Trace, on_stretch: Callable[[Stretch], None] | None = None
 ) -> tuple[dict[str, Any], Diagnosis]:
     """Read a trace to its end, for the object that `trace info --json` prints."""
-    places = Places(trace.entries, live=False)
-    stretches, diagnosis = ReadingAhead(places, live=False), Diagnosis(trace, places)
+    index = ByteIndex(trace.entries, live=False)
+    stretches, diagnosis = ReadingAhead(index, live=False), Diagnosis(trace, index)
     for stretch in stretches:
         diagnosis.add(stretch)
         if on_stretch:
             on_stretch(stretch)
     diagnosis.finish()
-    duration = diagnosis.replayed.packets * PACKET_INTERVAL if places.time is None else places.time
+    duration = diagnosis.replayed.packets * PACKET_INTERVAL if index.time is None else index.time
     info = {
         "format": trace.format,
         "example": _example(trace),
@@ -33,7 +33,7 @@ def examine(
         "protocol": trace.protocol if stretches.protocol is None else stretches.protocol,
         **diagnosis.sent.as_json(),
         "duration_s": duration / SECOND,
-        "key_bytes": places.key_bytes,
+        "key_bytes": index.key_bytes,
         "bytes_unfinished": len(stretches.unfinished),
         "replay": diagnosis.replayed.as_json(),
         "anomaly_count": diagnosis.faults.total(),
@@ -76,7 +76,7 @@ def info_lines(info: dict[str, Any]) -> Iterator[str]:
     yield f"anomalies  {info['anomaly_count'] or 'none'}{mainly}"
     for anomaly in info["anomalies"]:
         line = f"line {anomaly['line']}, " if anomaly["line"] else ""
-        yield f"  {line}byte {anomaly['offset']}: {anomaly['kind']}: {anomaly['cause']}"
+        yield f"  {line}byte {anomaly['offset']}: {anomaly['fault']}: {anomaly['cause']}"
         if anomaly["replay"]:
             yield f"    until it is back in step, the kernel's decoder {anomaly['replay']}"
     if (unlisted := info["anomaly_count"] - len(info["anomalies"])) > 0:

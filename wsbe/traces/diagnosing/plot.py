@@ -1,4 +1,4 @@
-"""A picture of the pointer's path, with presses and anomalies marked."""
+"""Draws the pointer's path, with its presses and anomalies marked."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ MOST_LABELS = 20
 INK, MOVE, DRAG, START, ANOMALY = "#22262b", "#9aa3ad", "#2a6fdb", "#1a9850", "#d7301f"
 
 
-class Point(NamedTuple):
+class PathPoint(NamedTuple):
     offset: int
     x: int
     y: int
@@ -29,9 +29,9 @@ class Plot:
     """Gathers a path. A long one is thinned, so that memory stays the same."""
 
     def __init__(self) -> None:
-        self._at = Point(0, 0, 0, 0)
+        self._at = PathPoint(0, 0, 0, 0)
         self._path = [self._at]
-        self._presses: list[Point] = []
+        self._presses: list[PathPoint] = []
         self._count, self._stride = 0, 1
 
     def add(self, stretch: Stretch) -> None:
@@ -41,7 +41,7 @@ class Plot:
 
     def _move(self, offset: int, report: Report) -> None:
         _, x, y, held = self._at
-        self._at = Point(offset, x + report.dx, y + report.dy, report.buttons)
+        self._at = PathPoint(offset, x + report.dx, y + report.dy, report.buttons)
         if report.buttons & ~held and len(self._presses) < MOST_POINTS:
             self._presses.append(self._at)
         self._count += 1
@@ -59,15 +59,14 @@ class Plot:
             (WIDTH - 2 * MARGIN) / max(width, 20), (HEIGHT - LEGEND - 2 * MARGIN) / max(height, 20)
         )
 
-        def place(point: Point) -> tuple[float, float]:
+        def place(point: PathPoint) -> tuple[float, float]:
             x, y = (point.x - middle_x) * scale, (point.y - middle_y) * scale
             return x + WIDTH / 2, y + (HEIGHT - LEGEND) / 2
 
         sheet = _Sheet()
         for dragging, steps in groupby(pairwise(path), key=lambda step: bool(step[0].buttons)):
-            sheet.line(
-                [place(point) for step in steps for point in step], DRAG if dragging else MOVE
-            )
+            points = [place(point) for step in steps for point in step]
+            sheet.line(points, DRAG if dragging else MOVE)
         sheet.dot(*place(path[0]), START)
         for press in self._presses:
             sheet.ring(*place(press), DRAG)
@@ -83,7 +82,7 @@ class Plot:
 
 
 class _Sheet:
-    """Drawn larger than it is saved, since Pillow's lines have hard edges."""
+    """A picture that is drawn larger than it is saved, since Pillow's lines have hard edges."""
 
     def __init__(self) -> None:
         self.image = Image.new("RGB", (WIDTH * OVERSAMPLING, HEIGHT * OVERSAMPLING), "white")
@@ -105,7 +104,7 @@ class _Sheet:
         self.line([(x - 6, y + 6), (x + 6, y - 6)], color)
 
     def label(self, x: float, y: float, text: str, color: str) -> None:
-        """Beside a point, on the side with room."""
+        """Write a text beside a point, on the side that has room."""
         side, anchor = (14, "lm") if x < WIDTH * 0.75 else (-14, "rm")
         where = (x + side) * OVERSAMPLING, y * OVERSAMPLING
         self._draw.text(where, text, color, self._font, anchor, stroke_width=3, stroke_fill="white")

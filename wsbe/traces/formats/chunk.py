@@ -1,4 +1,4 @@
-"""What every trace comes down to: bytes from a device, at a time."""
+"""The types that every trace comes down to: bytes from a device, at a time."""
 
 from enum import Enum
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     """A chunk as a reader finds it, before the packet size and the start of time are known."""
 
     line: int
-    """From 1, or 0 in a file of raw bytes."""
+    """The line's number counts from 1. A file of raw bytes has only line 0."""
     data: bytes
     time: int | None = None
     """Microseconds, from whenever the file counts them."""
@@ -75,9 +75,9 @@ class Header(NamedTuple):
 
 
 FIRST_BYTE = rb"[\x08-\x0f\x18-\x1f\x28-\x2f\x38-\x3f]"
-"""As a regular expression, the bytes that `could_start_packet`."""
+"""A regular expression for the bytes that `could_start_packet`."""
 
 
 def could_start_packet(byte: int) -> bool:
-    """Whether it has bit 3 and neither overflow bit, as nearly every first byte has."""
+    """Say whether a byte has bit 3 and neither overflow bit, as nearly every first byte has."""
     return byte & 0xC8 == 0x08

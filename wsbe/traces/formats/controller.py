@@ -1,16 +1,20 @@
-"""Follows a PC's keyboard controller, the i8042, through a log of its two I/O ports."""
+"""Follows a PC's keyboard controller, the i8042, through a log of its two I/O ports.
+
+The host writes commands to port 0x64, and everything else to port 0x60. The command before a byte
+decides where the byte goes: to the mouse after 0xd4, and to the keyboard if there is none.
+"""
 
 from fakeos.mouse_commands import ACK, NAK, SELF_TEST_PASSED
 from fakeos.scancodes import SET2_RELEASE, translate
 
 KEYBOARD, MOUSE = 0, 1
-"""The ports as Linux numbers them. Behind a multiplexer, those from 2 to 5 are mouse ports."""
+"""Linux numbers the ports in this way. Behind a multiplexer, 2 to 5 are mouse ports."""
 
 IS_FULL, FROM_MOUSE = 0x01, 0x20
-"""In the controller's status: a byte waits, and it is the mouse's."""
+"""These bits of the controller's status say that a byte waits, and that it is the mouse's."""
 WRITE_CONFIGURATION, TRANSLATES = 0x60, 0x40
 MOUSE_INTERRUPTS, MOUSE_IS_OFF = 0x02, 0x20
-"""In the configuration byte, as is TRANSLATES."""
+"""The configuration byte has these two bits, and TRANSLATES."""
 _DISABLE_MOUSE, _ENABLE_MOUSE = 0xA7, 0xA8
 _PORTS = {0xD4: MOUSE, 0x90: 2, 0x91: 3, 0x92: 4, 0x93: 5}
 _ECHOES = (0xD2, 0xD3)
@@ -22,12 +26,12 @@ _KEYBOARD_ID = 0xAB
 _NEVER_KEYS = (ACK, NAK, 0xEE, 0xFC, 0x00, 0xFF)
 
 
-class Controller:
+class ControllerState:
     def __init__(self) -> None:
         self.owes_reply = False
-        """Whether the next byte read is the controller's own, even if marked as the mouse's."""
+        """True if the next byte is the controller's own, even if marked as the mouse's."""
         self.configuration: int | None = None
-        """None until the host writes it."""
+        """The configuration byte is None until the host writes it."""
         self._command: int | None = None
         self._translates = self._uses_set_2 = True
         self._to_keyboard: int | None = None
@@ -36,7 +40,7 @@ class Controller:
         self._prefix = b""
 
     def command(self, value: int) -> None:
-        """The host wrote to port 0x64."""
+        """Take a byte that the host wrote to port 0x64."""
         self._command = value if value in _WITH_PARAMETER else None
         self.owes_reply |= value in _WITH_REPLY
         if self.configuration is not None and value == _DISABLE_MOUSE:
@@ -45,7 +49,7 @@ class Controller:
             self.configuration &= ~MOUSE_IS_OFF
 
     def why_unread(self) -> str:
-        """The likeliest reason why the host never fetched the mouse's packets."""
+        """Return the likeliest reason why the host never fetched the mouse's packets."""
         if self.configuration is not None:
             byte = f"the controller's configuration byte is {self.configuration:02x}"
             if self.configuration & MOUSE_IS_OFF:
@@ -55,7 +59,7 @@ class Controller:
         return "is IRQ 12 or IRQ 2 masked?"
 
     def write(self, value: int) -> int | None:
-        """The host wrote to port 0x60. Returns the mouse port that the byte went to, if any."""
+        """Take a byte written to port 0x60. Return the mouse port that it went to, if any."""
         command, self._command = self._command, None
         if command is None:
             self._tell_keyboard(value)
@@ -66,7 +70,7 @@ class Controller:
         return _PORTS.get(command or 0)
 
     def keys(self, value: int) -> bytes:
-        """The scancodes of set 1 that a byte from the keyboard amounts to. A reply gives none."""
+        """Return the scancodes of set 1 for a byte from the keyboard. A reply gives none."""
         if value in _NEVER_KEYS:
             return b""
         if self._keyboard_replies and self._keyboard_replies[0] in (value, None):

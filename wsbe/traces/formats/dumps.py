@@ -1,4 +1,8 @@
-"""The dumps of `xxd`, `hexdump`, `od` and PowerShell's `Format-Hex`."""
+"""Reads the dumps of `xxd`, `hexdump`, `od` and PowerShell's `Format-Hex`.
+
+A row is an offset and some bytes. A `*` stands for repeats of the row before it, and only the next
+offset tells how many.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,13 +29,13 @@ _ROW = re.compile(
 )
 
 
-class Row(NamedTuple):
+class DumpRow(NamedTuple):
     line: int
     offset: str
-    """As written, since the radix is not yet known. Empty for a `*`."""
+    """The offset stays text, since its radix is not yet known. A `*` has none."""
     data: bytes
     word: int = 1
-    """Bytes to a printed number. The last may be padded."""
+    """The number of bytes in each printed number. The row's last number may be padded."""
 
 
 def looks_like_row(text: str) -> bool:
@@ -39,7 +43,7 @@ def looks_like_row(text: str) -> bool:
 
 
 def is_dump(lines: list[Line]) -> bool:
-    """Whether these lines are rows whose offsets count their bytes."""
+    """Say whether these lines are rows whose offsets count their bytes."""
     rows = list(_rows(lines[:ROWS_TO_GUESS_FROM]))
     if not any(row.data for row in rows):
         return False
@@ -82,7 +86,7 @@ def read(source: Source, lines: Iterator[Line]) -> Iterator[Entry]:
         yield Entry(held.line, held.data)
 
 
-def _rows(lines: Iterable[Line]) -> Iterator[Row]:
+def _rows(lines: Iterable[Line]) -> Iterator[DumpRow]:
     for number, text in lines:
         if match := _ROW.match(text):
             offset, xxd, powershell, words = match.groups()
@@ -93,24 +97,26 @@ def _rows(lines: Iterable[Line]) -> Iterator[Row]:
                 data = bytes.fromhex(digits[: len(digits) & ~1])
             else:
                 data = b"".join(map(_word, numbers))
-            yield Row(number, offset or "", data, max(1, width // (3 if width in (3, 6) else 2)))
+            word_size = max(1, width // (3 if width in (3, 6) else 2))
+            yield DumpRow(number, offset or "", data, word_size)
 
 
-def _is_swapped(rows: list[Row]) -> bool:
+def _is_swapped(rows: list[DumpRow]) -> bool:
     """`xxd -e` and `od --endian=big` print words the other way round, and nothing says so."""
     start = list(takewhile(lambda row: row.offset, rows))
     usual, swapped = (
         b"".join(row.data for row in each)[:SAMPLE_BYTES] for each in (start, map(_swapped, start))
     )
 
-    def odd(data: bytes) -> float:
+    def atypical(data: bytes) -> float:
         cut = ([data[at : at + size] for at in range(0, len(data), size)] for size in (3, 4))
-        return min(likeness.of_stream(data).odd, *(likeness.of_packets(rows).odd for rows in cut))
+        as_packets = min(likeness.of_packets(rows).atypical for rows in cut)
+        return min(likeness.of_stream(data).atypical, as_packets)
 
-    return usual != swapped and odd(swapped) < odd(usual) / 2 - 0.02
+    return usual != swapped and atypical(swapped) < atypical(usual) / 2 - 0.02
 
 
-def _swapped(row: Row) -> Row:
+def _swapped(row: DumpRow) -> DumpRow:
     words = (row.data[at : at + row.word] for at in range(0, len(row.data), row.word))
     return row._replace(data=b"".join(word[::-1] for word in words))
 
@@ -124,17 +130,17 @@ def _word(digits: str) -> bytes:
     return b"" if len(digits) % 2 else bytes.fromhex(digits)[::-1]
 
 
-def _offset(row: Row, radix: int) -> int:
+def _offset(row: DumpRow, radix: int) -> int:
     try:
         return int(row.offset, radix)
     except ValueError:
         return -1
 
 
-def _radixes(rows: list[Row]) -> list[int]:
-    """Those in which the offsets agree with the bytes between them."""
+def _radixes(rows: list[DumpRow]) -> list[int]:
+    """Return the radixes in which the offsets agree with the bytes between them."""
 
-    def follows(row: Row, later: Row, folded: bool, radix: int) -> bool:
+    def follows(row: DumpRow, later: DumpRow, folded: bool, radix: int) -> bool:
         length, width = _offset(later, radix) - _offset(row, radix), len(row.data)
         if folded:
             return length > width > 0 and length % width == 0

@@ -1,23 +1,35 @@
-"""Turns Linux input events into a mouse's reports and a keyboard's scancodes."""
+"""Reads Linux input events, as evemu, evtest and `libinput record` print them.
 
+Linux sends one event for each axis, button or key that has changed, and then SYN_REPORT to say that
+those belong together. Each tool has a parser here, and `reports` serves them all.
+"""
+
+import heapq
+import re
+import struct
+import tempfile
 from collections.abc import Iterable, Iterator
-from functools import reduce
-from operator import or_
+from contextlib import ExitStack
+from functools import partial, reduce
+from operator import itemgetter, or_
+from typing import IO
 
+from fakeos.clock import SECOND
 from fakeos.report import Report
 from fakeos.scancodes import PAUSE_SEQUENCE, SCANCODES, SET1_RELEASE, translate
 from wsbe.traces.formats.reports import Reported, Typed
-from wsbe.traces.formats.source import Source
+from wsbe.traces.formats.source import Line, Source
+from wsbe.traces.formats.times import SECONDS, microseconds
 
-Event = tuple[int, int, int, int, int, int]
-"""Its line, time, type, code and value, and which of the file's devices it came from."""
+LinuxEvent = tuple[int, int, int, int, int, int]
+"""An event's line, time, type, code and value, and which of the file's devices it came from."""
 
 EV_SYN, EV_KEY, EV_REL, EV_ABS = range(4)
 SYN_REPORT, SYN_DROPPED = 0, 3
 SYN_CODES = {"syn_report": SYN_REPORT, "report": SYN_REPORT, "syn_dropped": SYN_DROPPED}
 REL_X, REL_Y, REL_HWHEEL, REL_WHEEL, ABS_X = 0, 1, 6, 8, 0
 BUTTONS = {0x110: 1, 0x111: 2, 0x112: 4, 0x113: 8, 0x114: 16, 0x115: 16, 0x116: 8}
-"""BTN_LEFT, RIGHT, MIDDLE, SIDE, EXTRA, FORWARD and BACK."""
+"""The codes are BTN_LEFT, RIGHT, MIDDLE, SIDE, EXTRA, FORWARD and BACK."""
 REPEAT = 2
 
 ABSOLUTE = (
@@ -26,7 +38,7 @@ ABSOLUTE = (
 )
 
 KEY_F12, KEY_PAUSE, FIRST_BUTTON = 88, 119, 0x100
-"""Up to F12, a key's code is its scancode in set 1."""
+"""The code of each key up to F12 is its scancode in set 1."""
 # fmt: off
 _LATER_KEYS = {
     96: "kp_enter", 97: "rctrl", 98: "kp_divide", 99: "printscreen", 100: "ralt", 102: "home",
@@ -35,9 +47,23 @@ _LATER_KEYS = {
 }
 # fmt: on
 
+EVEMU_SIGNATURE = r"^e:\s+\d+\.\d+\s|^i:(?: [0-9a-f]{4}){4}\s*$"
+EVTEST_SIGNATURE = r"^event: time \d"
+LIBINPUT_SIGNATURE = r"^- \[ *\d+, *\d+, *\d+, *\d+, *-?\d+ *\]"
 
-def reports(source: Source, events: Iterable[Event]) -> Iterator[Reported | Typed]:
-    """One report for each SYN_REPORT, or more if a button goes both down and up before it."""
+MOST_DEVICES = 64
+
+_EVEMU = re.compile(rf"e:\s+({SECONDS})\s+([0-9a-f]{{4}})\s+([0-9a-f]{{4}})\s+(-?\d{{1,10}})(?!\S)")
+_EVTEST = re.compile(
+    rf"event: time ({SECONDS}), (?:[-+>]+ (\w+)"
+    r"|type (\d{1,5}) .*?code (\d{1,5}) .*?value (-?[0-9a-f]{1,10})\b)"
+)
+_LIBINPUT = re.compile(r"- \[" + ",".join([r" *(-?\d{1,12}) *"] * 5) + r"\]")
+_RECORD = struct.Struct("6q")
+
+
+def reports(source: Source, events: Iterable[LinuxEvent]) -> Iterator[Reported | Typed]:
+    """Yield a report for each SYN_REPORT, or more if a button goes down and up before it."""
     motion: dict[int, int] = {}
     held_on: dict[int, int] = {}
     buttons = reported = 0
@@ -81,3 +107,81 @@ def _scancodes(code: int, is_down: bool) -> bytes | None:
     elif not 0 < code <= KEY_F12:
         return None
     return (code if is_down else code | SET1_RELEASE).to_bytes(2).lstrip(b"\0")
+
+
+def evemu(source: Source, lines: Iterator[Line]) -> Iterator[LinuxEvent]:
+    number = 0
+    for number, match in _matches(source, lines, "e:", _EVEMU):
+        seconds, kind, code, value = match.groups()
+        yield number, microseconds(seconds), int(kind, 16), int(code, 16), int(value), 0
+    if not number:
+        raise source.error(0, "it describes a device but holds no events; use evemu-record")
+
+
+def evtest(source: Source, lines: Iterator[Line]) -> Iterator[LinuxEvent]:
+    for number, match in _matches(source, lines, "event: time", _EVTEST):
+        seconds, marker, kind, code, value = match.groups()
+        if marker in SYN_CODES:
+            yield number, microseconds(seconds), EV_SYN, SYN_CODES[marker], 0, 0
+        elif value and value.lstrip("-").isdigit():  # Only scancodes are in hex.
+            yield number, microseconds(seconds), int(kind), int(code), int(value), 0
+
+
+def libinput(source: Source, lines: Iterator[Line]) -> Iterator[LinuxEvent]:
+    """Read `libinput record`, which lists one device after another.
+
+    Each device's events wait in a temporary file, until all can be merged by their times.
+    """
+    events = _libinput_events(source, lines)
+    if source.live:
+        yield from events
+        return
+    with ExitStack() as stack:
+        files: dict[int, IO[bytes]] = {}
+        absolute: dict[int, int] = {}
+        relative = set()
+        for event in events:
+            line, _, kind, code, _, device = event
+            if device not in files:
+                if len(files) == MOST_DEVICES:
+                    raise source.error(line, f"it lists more than {MOST_DEVICES} devices")
+                files[device] = stack.enter_context(tempfile.TemporaryFile())
+            files[device].write(_RECORD.pack(*event))
+            if kind == EV_ABS and code == ABS_X:
+                absolute.setdefault(device, line)
+            elif kind == EV_REL and code <= 1:
+                relative.add(device)
+        for device in absolute.keys() - relative if relative else ():
+            del files[device]
+            source.note(absolute[device], f"a device is left out, with its clicks: {ABSOLUTE}")
+        yield from heapq.merge(*map(_stored, files.values()), key=itemgetter(1))
+
+
+def _libinput_events(source: Source, lines: Iterator[Line]) -> Iterator[LinuxEvent]:
+    """Parse the YAML line by line. It has an event a line, so it need not be loaded whole."""
+    device = 0
+    for number, text in lines:
+        if match := _LIBINPUT.match(text):
+            seconds, micros, kind, code, value = map(int, match.groups())
+            source.example = source.example or (number, text)
+            yield number, seconds * SECOND + micros, kind, code, value, device
+        elif text[:7].lower() == "- node:":
+            device += 1
+
+
+def _stored(file: IO[bytes]) -> Iterator[LinuxEvent]:
+    file.seek(0)
+    for block in iter(partial(file.read, 256 * _RECORD.size), b""):
+        yield from _RECORD.iter_unpack(block)
+
+
+def _matches(
+    source: Source, lines: Iterator[Line], start: str, pattern: re.Pattern[str]
+) -> Iterator[tuple[int, re.Match[str]]]:
+    """Yield each event's match. A damaged one is refused, as its motion would be lost."""
+    for number, text in lines:
+        text = text.lower()
+        if match := pattern.match(text):
+            yield number, match
+        elif text.startswith(start) and text.endswith("\n"):
+            raise source.error(number, f"cannot read the event {text.strip()[:60]!r}")

@@ -12,7 +12,7 @@ from wsbe.traces.formats.chunk import Chunk, Device
 MOST_LISTED = 8
 
 
-class Fault(Enum):
+class InjectedFault(Enum):
     LOST = "lost"
     DOUBLED = "doubled"
     STRAY = "stray"
@@ -21,10 +21,10 @@ class Fault(Enum):
 
 @dataclass(frozen=True)
 class FaultPlan:
-    """One fault, of one of these kinds, somewhere in every so many packets."""
+    """A plan to put one fault, of one of these kinds, somewhere in every so many packets."""
 
     seed: int
-    kinds: tuple[Fault, ...] = tuple(Fault)
+    kinds: tuple[InjectedFault, ...] = tuple(InjectedFault)
     every: int = 20
 
     @classmethod
@@ -38,13 +38,13 @@ class FaultPlan:
                 elif word.removeprefix("seed=").isdigit():
                     seed = int(word.removeprefix("seed="))
                 else:
-                    kinds.append(Fault(word))
+                    kinds.append(InjectedFault(word))
             except ValueError:
                 every = 0
             if every < 1:
-                names = ", ".join(fault.value for fault in Fault)
+                names = ", ".join(fault.value for fault in InjectedFault)
                 raise InputError(f"faults: {word!r} is not a seed, every=N or one of {names}")
-        return cls(seed, tuple(kinds or Fault), every)
+        return cls(seed, tuple(kinds or InjectedFault), every)
 
 
 def inject(packets: Iterable[Chunk], plan: FaultPlan, notes: list[str]) -> Iterator[Chunk]:
@@ -67,7 +67,7 @@ def inject(packets: Iterable[Chunk], plan: FaultPlan, notes: list[str]) -> Itera
                 count += 1
                 if count <= MOST_LISTED:
                     listed.append(f"{fault.value} at packet {number}")
-                if fault is Fault.HOT_PLUG:
+                if fault is InjectedFault.HOT_PLUG:
                     unplugged = True
                     chunk = chunk._replace(data=chunk.data + RECONNECTED)
                 else:
@@ -77,10 +77,11 @@ def inject(packets: Iterable[Chunk], plan: FaultPlan, notes: list[str]) -> Itera
     notes.append(f"faults: {', '.join(listed)}{more}" if count else "too short to get a fault")
 
 
-def _damaged(packet: bytes, fault: Fault, random: Random) -> bytes:
+def _damaged(packet: bytes, fault: InjectedFault, random: Random) -> bytes:
     at = random.randrange(len(packet))
-    if fault is Fault.LOST:
+    if fault is InjectedFault.LOST:
         return packet[:at] + packet[at + 1 :]
     # A stray byte is an acknowledgement that nobody read, or a scancode from the shared port.
-    extra = packet[at] if fault is Fault.DOUBLED else random.choice((ACK, random.randrange(256)))
+    is_doubled = fault is InjectedFault.DOUBLED
+    extra = packet[at] if is_doubled else random.choice((ACK, random.randrange(256)))
     return packet[:at] + bytes((extra,)) + packet[at:]

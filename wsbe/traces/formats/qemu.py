@@ -1,12 +1,16 @@
-"""QEMU's trace events: what a guest wrote to the keyboard controller, and what it read."""
+"""Reads QEMU's trace events: what a guest wrote to the keyboard controller, and what it read.
+
+The events `pckbd_*` are the controller's I/O ports, and `ps2_*` are the devices behind it.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from fakeos.mouse_commands import ACK
 from fakeos.mouse_encoder import ALWAYS_SET, MAIN_BUTTONS
-from wsbe.traces.formats.controller import FROM_MOUSE, IS_FULL, KEYBOARD, MOUSE, Controller
+from wsbe.traces.formats.controller import FROM_MOUSE, IS_FULL, KEYBOARD, MOUSE, ControllerState
 from wsbe.traces.formats.conversation import WireByte
-from wsbe.traces.formats.source import Finding, Line, Source
+from wsbe.traces.formats.source import DriverFault, Line, Source
 from wsbe.traces.formats.times import SECONDS, microseconds, split_log_time
 
 SIGNATURE = r"\b(?:pckbd_kbd_\w+|ps2_(?:read_data|write_mouse|mouse_\w+)) 0x[0-9a-f]"
@@ -24,64 +28,91 @@ _VMWARE = (
 
 
 def read(source: Source, lines: Iterator[Line]) -> Iterator[WireByte]:
-    """A byte that the guest never fetched is missing here too."""
-    controller, stale = Controller(), _StaleReads()
+    """Yield the bytes that the guest sent to the mouse, and those that it read from port 0x60."""
     source.conventions.append(BLIND_SPOT)
-    mouse_address = status = fetched_from = None
-    shows_fetches = was_read = just_sent = False
-    sent_at = 0
-    for number, text in lines:
-        if not (match := _EVENT.search(text.lower())):
-            continue
-        event, digits, written = match.groups()
-        if event == "pckbd_kbd_read_data" and len(digits) == 2:
-            value, port = int(digits, 16), None
-            if fetched_from and mouse_address:
-                port = MOUSE if fetched_from == mouse_address else KEYBOARD
-            elif not fetched_from and controller.owes_reply:
-                controller.owes_reply = False
-            elif not fetched_from and shows_fetches:
-                stale.add(value, number)
-            elif status is not None and status & IS_FULL:
-                port = MOUSE if status & FROM_MOUSE else KEYBOARD
-            elif status is None and not fetched_from and was_read and value != 0xFA:
-                source.note(number, "nothing tells whose byte this is; give -trace 'ps2_*' too")
-            was_read, status, fetched_from = True, None, None
-            if port == MOUSE:
-                sent_at = 0
-                stale.add(value)
-                yield number, _time(text), value, False, MOUSE
-            elif port == KEYBOARD:
-                for key in controller.keys(value):
-                    yield number, _time(text), key, False, KEYBOARD
-        elif event == "ps2_read_data":
-            fetched_from, shows_fetches = digits, True
+    ports = _Ports(source)
+    for line, text in lines:
+        if match := _EVENT.search(text.lower()):
+            event, digits, written = match.groups()
+            if event == "pckbd_kbd_read_data" and len(digits) == 2:
+                port, values = ports.read_data(line, int(digits, 16))
+                for value in values:
+                    yield line, _time(text), value, False, port
+            elif (sent := ports.follow(line, event, digits, written)) is not None:
+                yield line, _time(text), sent & 0xFF, True, MOUSE
+    ports.finish()
+
+
+class _Ports:
+    """Follows the events around each read of port 0x60, to tell which device the byte is from."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._controller, self._stale = source, ControllerState(), _StaleReads()
+        self._mouse_address = self._fetched_from = ""
+        """QEMU names devices by address. These are the mouse's, and the next byte's sender's."""
+        self._status: int | None = None
+        self._logs_fetches = self._was_read = self._just_sent = False
+        self._unread_line = 0
+        """The line of the first packet since the guest last read a byte of the mouse's."""
+
+    def follow(self, line: int, event: str, digits: str, written: str | None) -> int | None:
+        """Take any event but a read of port 0x60. Return the byte that it sends to the mouse."""
+        if event == "ps2_read_data":
+            self._fetched_from, self._logs_fetches = digits, True
         elif event == "pckbd_kbd_read_status":
-            status = int(digits, 16)
+            self._status = int(digits, 16)
         elif event == "pckbd_kbd_write_command":
-            controller.command(int(digits, 16))
+            self._controller.command(int(digits, 16))
         elif event == "pckbd_kbd_write_data":
-            just_sent = controller.write(int(digits, 16)) is not None
-            if just_sent:
-                yield number, _time(text), int(digits, 16) & 0xFF, True, MOUSE
+            self._just_sent = self._controller.write(int(digits, 16)) is not None
+            return int(digits, 16) if self._just_sent else None
         elif event == "ps2_mouse_fake_event":
-            raise source.error(number, _VMWARE)
+            raise self._source.error(line, _VMWARE)
         elif "mouse" in event:
-            mouse_address = digits
+            # A command is logged twice, by the controller and then by the mouse.
+            self._mouse_address, is_repeat, self._just_sent = digits, self._just_sent, False
             if event == "ps2_mouse_send_packet":
-                sent_at, stale.is_streaming = sent_at or number, True
+                self._unread_line, self._stale.is_streaming = self._unread_line or line, True
             elif written and event == "ps2_write_mouse":
-                stale.is_streaming = False
-                if not just_sent:
-                    yield number, _time(text), int(written) & 0xFF, True, MOUSE
-            just_sent = False
-    if not was_read:
-        raise source.error(0, "the guest reads no byte; give QEMU -trace 'pckbd_*' too")
-    if stale.count:
-        source.findings.append(stale.finding())
-    elif sent_at and not stale.has_mouse_bytes:
-        cause = f"the mouse sent packets that the guest never read; {controller.why_unread()}"
-        source.findings.append(Finding("unread packets", sent_at, cause))
+                self._stale.is_streaming = False
+                return None if is_repeat else int(written)
+        return None
+
+    def read_data(self, line: int, value: int) -> tuple[int, Sequence[int]]:
+        """Take a read of port 0x60. Return the device's port, and the input that it gave."""
+        port = self._sender(line, value)
+        self._was_read, self._status, self._fetched_from = True, None, ""
+        if port == MOUSE:
+            self._unread_line = 0
+            self._stale.add(value)
+            return MOUSE, (value,)
+        return KEYBOARD, self._controller.keys(value) if port == KEYBOARD else ()
+
+    def _sender(self, line: int, value: int) -> int | None:
+        """Return the port of the device that a byte came from, or None if it came from neither."""
+        fetched_from, status = self._fetched_from, self._status
+        if fetched_from and self._mouse_address:
+            return MOUSE if fetched_from == self._mouse_address else KEYBOARD
+        if not fetched_from and self._controller.owes_reply:
+            self._controller.owes_reply = False
+        elif not fetched_from and self._logs_fetches:
+            self._stale.add(value, line)
+        elif status is not None and status & IS_FULL:
+            return MOUSE if status & FROM_MOUSE else KEYBOARD
+        elif status is None and not fetched_from and self._was_read and value != ACK:
+            self._source.note(line, "nothing tells whose byte this is; give -trace 'ps2_*' too")
+        return None
+
+    def finish(self) -> None:
+        """Report the driver's faults, which only the whole log shows."""
+        source, why = self._source, self._controller.why_unread()
+        if not self._was_read:
+            raise source.error(0, "the guest reads no byte; give QEMU -trace 'pckbd_*' too")
+        if self._stale.count:
+            source.driver_faults.append(self._stale.fault())
+        elif self._unread_line and not self._stale.has_mouse_bytes:
+            cause = f"the mouse sent packets that the guest never read; {why}"
+            source.driver_faults.append(DriverFault("unread packets", self._unread_line, cause))
 
 
 def _time(text: str) -> int | None:
@@ -90,7 +121,7 @@ def _time(text: str) -> int | None:
 
 
 class _StaleReads:
-    """An empty port gives its last byte again. This counts what a plain driver makes of that."""
+    """Counts what a plain driver makes of reading the empty port, which repeats its last byte."""
 
     def __init__(self) -> None:
         self.is_streaming = self.has_mouse_bytes = False
@@ -111,10 +142,10 @@ class _StaleReads:
             self._presses += (value & MAIN_BUTTONS & ~self._buttons).bit_count()
             self._buttons = value
 
-    def finding(self) -> Finding:
+    def fault(self) -> DriverFault:
         cause = (
             f"the driver read the empty port {self.count:,} times and got the last byte again. "
             f"Taking 3 bytes at a time, it saw {self._packets:,} packets and {self._presses:,} "
             "presses, more than the mouse sent. Read port 0x60 only while status bit 0 is set"
         )
-        return Finding("empty port", self._first_line, cause)
+        return DriverFault("empty port", self._first_line, cause)

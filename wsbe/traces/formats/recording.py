@@ -1,4 +1,4 @@
-"""Our own format, read and written: a header, then a line for each chunk."""
+"""Reads and writes wsbe's own format: a header, then a line for each chunk."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from wsbe.traces.formats.source import Line, Source
 from wsbe.traces.formats.times import LONGEST_GAP, SECONDS, microseconds
 
 BYTES_A_LINE = 24
-"""Only noise is that long."""
+"""A longer chunk, which can only be noise, takes several lines."""
 SIGNATURE = r"^wsbe-trace\b"
 CLIENTS_MISSING = "the windows of clients are not recorded, so a replay lacks them"
 

@@ -1,4 +1,4 @@
-"""Traces of what a hand did, not of bytes, become bytes through the emulated mouse's encoder."""
+"""Encodes what a hand did as a mouse's bytes, for the traces that have no bytes of their own."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,13 +9,13 @@ from wsbe.traces.formats.chunk import Device, Entry
 from wsbe.traces.formats.source import Source
 
 Reported = tuple[int, int | None, Report]
-"""A report, after its line and its time."""
+"""A line's number, its time, and its report."""
 Typed = tuple[int, int | None, bytes]
-"""Scancodes of set 1, after their line and their time."""
+"""A line's number, its time, and its scancodes of set 1."""
 
 
 def from_positions(reports: Iterable[Reported]) -> Iterator[Reported]:
-    """The motion between reports that hold positions in its place."""
+    """Turn reports that hold positions into reports of the motion between them."""
     before = None
     for line, time, (x, y, *rest) in reports:
         from_x, from_y = before or (x, y)
@@ -42,7 +42,7 @@ def encoded(source: Source, reports: Iterable[Reported | Typed]) -> Iterator[Ent
 
 
 def _packets(report: Report, held: int, protocol: int) -> list[bytes]:
-    """A hash file has a line for each packet, so how a report is cut must never change.
+    """Cut a report into packets. A hash file has a line for each, so this must never change.
 
     A packet takes up to 256 counts left or down. A press gets a packet of its own if it comes with
     a long move or a fast wheel, or with any motion and a change of another button.

@@ -54,7 +54,7 @@ SETTINGS = {
     ),
     "qemu": Setting(2, ".+"),
 }
-"""One for each field of a `Header`."""
+"""Each field of a `Header` has a setting."""
 
 
 def parse_setting(name: str, text: str) -> Any:

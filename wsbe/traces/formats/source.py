@@ -28,16 +28,19 @@ _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\0\ufeff]")
 _NEVER_IN_TEXT = re.compile(r"[\0-\x08\x0b\x0e-\x1a\x1c-\x1f\ufffd]")
 
 
-class Finding(NamedTuple):
+class DriverFault(NamedTuple):
     """A driver's fault that a reader sees in the log, and that the bytes alone would not show."""
 
-    kind: str
+    fault: str
     line: int
     cause: str
 
 
 class Source:
-    """If `live`, more is still being written, and no reader may wait for much of it."""
+    """An open file, with what its readers have to tell the user about it.
+
+    A `live` source is still being written, so no reader may wait for much of it.
+    """
 
     def __init__(self, file: io.RawIOBase, name: str, follow: bool = False) -> None:
         self._file = file
@@ -47,16 +50,16 @@ class Source:
         self.live = follow and self.size is None
         self.position = 0
         self.notes: list[str] = []
-        """What the user should know about how the file was read."""
+        """The warnings about how the file was read."""
         self.conventions: list[str] = []
-        """What was assumed, for `trace info` to list."""
-        self.findings: list[Finding] = []
+        """The assumptions that the reader made, for `trace info` to list."""
+        self.driver_faults: list[DriverFault] = []
         self.example: Line | None = None
         """The first line of mouse input, if its reader has kept it."""
         self.encode_as = 4
         """The ID under which events become bytes. Only 4 has five buttons and both wheels."""
         self.is_encoded = False
-        """Whether the bytes are made from events, and so are sure to be sound."""
+        """True if the bytes are made from events, so that they cannot have a fault."""
         self._noted: set[str] = set()
         self._recent: deque[tuple[int, list[str]]] = deque(maxlen=RECENT_BLOCKS)
         self.head = b""
@@ -75,7 +78,7 @@ class Source:
             self.notes.append(f"line {line}: {text}" if line else text)
 
     def recent_line(self, number: int) -> Line | None:
-        """A line that was read a short while ago."""
+        """Return a line that was read a short while ago."""
         for first, texts in self._recent:
             if first <= number < first + len(texts):
                 return number, texts[number - first]
@@ -83,7 +86,7 @@ class Source:
 
     @property
     def is_text(self) -> bool:
-        """Whether it starts as text does. A serial log may hold a little line noise."""
+        """Say whether the file starts as text does. A serial log may hold a little line noise."""
         text = self.head.decode(self._encoding, "replace")
         binary, words = len(_NEVER_IN_TEXT.findall(text)), len(re.findall("[ -~\xa0]", text))
         return binary <= len(text) / 10 and words > len(text) / 3

@@ -1,4 +1,4 @@
-"""The times in a trace."""
+"""Reads the times in a trace, and puts them on one clock that starts at 0."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,7 @@ _LOG_TIME = re.compile(
 
 
 def microseconds(seconds: str) -> int:
-    """Exactly, which a float would not be for times since 1970."""
+    """Convert seconds exactly, which a float would not do for times since 1970."""
     whole, _, fraction = seconds.partition(".")
     return int(whole + fraction[:6].ljust(6, "0"))
 
@@ -33,7 +33,7 @@ def time_of_day(text: str) -> int:
 
 
 def split_log_time(text: str) -> tuple[int | None, str]:
-    """The time that starts a log's line, as `[ 12.345]` or `10:20:30.456`, and the rest."""
+    """Split a line into its leading time, such as `[ 12.345]` or `10:20:30.456`, and the rest."""
     match = _LOG_TIME.match(text)
     if not match:
         return None, text
@@ -42,7 +42,9 @@ def split_log_time(text: str) -> tuple[int | None, str]:
     return time, text[match.end() :]
 
 
-def steady(entries: Iterable[Entry], notes: list[str], start: int | None = None) -> Iterator[Entry]:
+def monotonic(
+    entries: Iterable[Entry], notes: list[str], start: int | None = None
+) -> Iterator[Entry]:
     """Count time from `start`, or else from the first entry, so that it never goes back or leaps.
 
     The first entry decides whether the trace has times at all.

@@ -1,9 +1,9 @@
-"""Logs of the bytes on the mouse's wire: Linux's, a logic analyser's and ps2emu's."""
+"""Reads logs of the bytes on the mouse's wire: Linux's, a logic analyser's and ps2emu's."""
 
 import re
 from collections.abc import Iterator
 
-from wsbe.traces.formats.controller import KEYBOARD, MOUSE, Controller
+from wsbe.traces.formats.controller import KEYBOARD, MOUSE, ControllerState
 from wsbe.traces.formats.conversation import WireByte
 from wsbe.traces.formats.source import Line, Source
 from wsbe.traces.formats.times import split_log_time
@@ -18,8 +18,8 @@ _PS2EMU = re.compile(r"e: (\d{1,15}) +([rs]) ([0-9a-f]{2})\b")
 
 
 def i8042(source: Source, lines: Iterator[Line]) -> Iterator[WireByte]:
-    """Linux's `i8042.debug`. The controller's own replies and echoes come as other kinds."""
-    controller = Controller()
+    """Read Linux's `i8042.debug`. Only its lines of the kind "interrupt" come from a device."""
+    controller = ControllerState()
     for number, text in lines:
         lowered = text.lower()
         if not (match := _I8042.match(lowered, lowered.find(" i8042 (") - 5)):
@@ -42,7 +42,10 @@ def i8042(source: Source, lines: Iterator[Line]) -> Iterator[WireByte]:
 
 
 def sigrok(source: Source, lines: Iterator[Line]) -> Iterator[WireByte]:
-    """Its positions are sample numbers at a rate that it does not give, so there are no times."""
+    """Read sigrok's PS/2 decoder.
+
+    It numbers its samples but gives no rate, so there are no times.
+    """
     from_host = False
     for number, text in lines:
         if match := _SIGROK.search(text.lower()):

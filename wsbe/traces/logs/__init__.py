@@ -1,20 +1,20 @@
-"""Logs in which a kernel prints its mouse's bytes or motion, in a style of its own.
+"""Reads logs in which a kernel prints its mouse's bytes or motion, in a style of its own.
 
 Take the line `[1.50] mouse #7: 18 f8 06`, among a kernel's other messages.
 
-1. survey.py holds the start of the log, and tables.py splits each line into text and numbers.
+1. sample.py holds the start of the log, and tables.py splits each line into text and numbers.
    Lines with the same text form a *table*. This one has four columns: 7, 18, f8 and 06.
-   joining.py also tries tables together, in case one mouse is printed under several labels.
+   joining.py also tries tables together, in case one mouse is printed on several kinds of line.
 2. A *reading* gives some columns a field and a radix (fields.py), such as "the last three are b0,
    b1 and b2, in hex". readings.py lists all that give bytes, and motions.py those that give dx
-   and dy. taking.py applies one to a row.
-3. accounting.py gives each reading a *verdict*: does it make packets that a hand could have
-   made, and has every other column a reason (leftovers.py)? The 7 has one, since it counts up.
-   A reading with an *objection* may be suggested to the user, but is never taken unasked.
-4. choice.py takes a reading if it is the only one left, and reader.py reads the whole log with
-   it, including lines that differ a little from the table's (variants.py).
-5. Otherwise the log is refused with the likeliest readings written as patterns (suggestion.py).
-   So are buttons in words (words.py) and packets that take several lines (spread.py).
+   and dy.
+3. scoring.py tries each reading on the table, which makes it a *candidate*. Does it give packets
+   that a hand could have made, and has every other column a reason? The 7 has one, since it
+   counts up. A candidate with an *objection* may be suggested, but is never taken unasked.
+4. choice.py takes a candidate if it is the only one left, and reader.py reads the whole log by it.
+5. Otherwise the log is refused, with the likeliest readings written as patterns (suggestion.py).
 
-pattern.py reads a log by the user's `--pattern`, and needs none of these steps.
+pattern.py reads a log by the user's `--pattern`, and needs none of these steps. It takes exactly
+the lines that match. reader.py does more than a pattern can say: it also takes a list that is a
+byte short and a click under another label, and leaves out a packet that is printed twice.
 """

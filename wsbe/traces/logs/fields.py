@@ -1,4 +1,4 @@
-"""What a printed number can stand for, and how its digits become a value."""
+"""Defines what a printed number can stand for, and turns its digits into a value."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,20 +11,20 @@ from fakeos.report import Report
 
 PACKET = ("b0", "b1", "b2", "b3")
 WHOLE_PACKETS = {"packet3": 3, "packet4": 4}
-"""A packet of so many bytes that is printed as one number, whose lowest byte is the first."""
+"""These fields are a packet of so many bytes, printed as one number with its first byte lowest."""
 STREAM = ("byte", "bytes", *WHOLE_PACKETS)
 """The fields that give the next bytes of the stream, wherever a packet starts."""
 BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
 RADIXES = {"x": 16, "d": 10, "u": 10, "o": 8, "b": 2}
 TRUTH = {"false": 0, "true": 1}
 LETTERS = re.compile("[l-][rm-][rm-]")
-"""The buttons that are held, as in `L-M`."""
+"""Some logs print a letter for each button that is held, as in `L-M`."""
 BUTTON_WORD = re.compile(
     r"(?<![a-z])(?:([lrm]{1,3})|(left|right|mid(?:dle)?|[lrm](?:m?b|btn)))"
     r"(?:[ _]?(?:button|btn|click))?(?![a-z])"
     r"([\s_=:]*(?:up|released?|off|no|false|0)\b)?"
 )
-"""Buttons' initials or a button's name, and any word after it that says "not held"."""
+"""The groups are buttons' initials or a button's name, and any word after it for "not held"."""
 
 _IN_REPORT = {
     **dict.fromkeys(["dx", "x"], ("dx", 1)),
@@ -42,11 +42,11 @@ NAMES = (*PACKET, *STREAM, *(name for name in _IN_REPORT if name != "b0"), "time
 class Field(NamedTuple):
     name: str
     radix: str
-    """A key of RADIXES, or "f" for a decimal fraction, or "w" for the names of buttons."""
+    """The radix is a key of RADIXES, "f" for a decimal fraction, or "w" for buttons' names."""
 
 
 def number(text: str, radix: str) -> int:
-    """Raises ValueError. A negative number that was printed as unsigned comes back negative."""
+    """Return a number's value, or raise ValueError. A -1 that was printed as ffff is -1 again."""
     text = text.strip()
     if radix == "w":
         found = BUTTON_WORD.findall(text)
@@ -71,7 +71,7 @@ def _mask(initials: str) -> int:
 
 
 def as_bytes(text: str, field: Field) -> bytes:
-    """The byte or bytes on the wire that a field stands for. Raises ValueError."""
+    """Return the byte or bytes on the wire that a field stands for, or raise ValueError."""
     if field.name == "bytes":
         return bytes.fromhex(text.strip().removeprefix("0x"))
     if size := WHOLE_PACKETS.get(field.name):
@@ -98,13 +98,13 @@ def _as_count(text: str, field: Field) -> int:
 
 
 def bytes_reader(fields: Sequence[Field]) -> Callable[[Sequence[str]], bytes]:
-    """A function from the text of these fields, in the wire's order, to their bytes."""
+    """Make a function from the text of these fields, in the wire's order, to their bytes."""
     readers = [lru_cache(1024)(partial(as_bytes, field=field)) for field in fields]
     return lambda cells: b"".join(map(call, readers, cells))
 
 
 def report_reader(fields: Sequence[Field]) -> Callable[[Sequence[str]], Report]:
-    """A function from the text of these fields to a report. Positions come in place of motion."""
+    """Make a function from the text of these fields to a report, which may hold a position."""
     readers = [lru_cache(1024)(partial(_as_count, field=field)) for field in fields]
     places = [Report._fields.index(_IN_REPORT[field.name][0]) for field in fields]
 

@@ -37,6 +37,7 @@ def of_motion(table: Table) -> Iterator[Reading]:
 
 
 def _named_axes(table: Table) -> Iterator[Reading]:
+    """Yield readings of the columns whose names say x and y."""
     pairs = list(zip(named(table, "x"), named(table, "y"), strict=False))
     for column, name in table.names.items():
         if re.fullmatch(r"pos(ition)?|at|cursor", name) and len(table.list_from(column)) > 1:
@@ -63,7 +64,7 @@ def _named_axes(table: Table) -> Iterator[Reading]:
 
 
 def _usb_reports(table: Table) -> Iterator[Reading]:
-    """In USB's boot protocol, a report is the buttons, then x and y as signed bytes, y down."""
+    """Yield a reading as USB's boot protocol: the buttons, then signed x and y, with y down."""
     first = next(iter(table.names))
     items = table.list_from(first)
     if len(items) < 3 or len(table.full_rows) < 3 or not _is_mask(table, first):
@@ -81,6 +82,7 @@ def _usb_reports(table: Table) -> Iterator[Reading]:
 
 
 def _unnamed_axes(table: Table) -> Iterator[Reading]:
+    """Yield readings that take two signed columns for x and y."""
     signed = [column for column in table.names if _is_signed(table, column)]
     if len(signed) == 1:
         # A short log may have moved only one way along the other axis.
@@ -104,7 +106,7 @@ def _is_mask(table: Table, column: int) -> bool:
 
 
 def _buttons_and_wheel(table: Table, axes: tuple[int, int] | list[int]) -> dict[str, int]:
-    """The column of each such field that the table has."""
+    """Return the column of each field for buttons or the wheel that the table has."""
     found = {word: named(table, word) for word in ("buttons", *BUTTON_BITS, "wheel")}
     found["buttons"] += [at for at in table.names if LETTERS.fullmatch(table.columns[at][0])]
     if numbered := _numbered_buttons(table):
@@ -117,7 +119,7 @@ def _buttons_and_wheel(table: Table, axes: tuple[int, int] | list[int]) -> dict[
 
 
 def _numbered_buttons(table: Table) -> list[int]:
-    """The columns of buttons that only have places, as in `buttons=1,0,0` or `btn1=1 btn2=0`."""
+    """Return the columns of buttons with no names, as in `buttons=1,0,0` or `btn1=1 btn2=0`."""
     columns = [at for at, name in table.names.items() if re.fullmatch(r"(btn|button)\d", name)]
     columns = columns or [at for head in named(table, "buttons") for at in table.list_from(head)]
     are_bits = table.cells(columns) <= {"0", "1"}

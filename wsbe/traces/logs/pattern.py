@@ -1,4 +1,7 @@
-"""`--pattern`: the user's own description of a line, such as `mouse: {b0:x} {b1:x} {b2:x}`."""
+"""Reads a log by the user's `--pattern`, such as `mouse: {b0:x} {b1:x} {b2:x}`.
+
+The pattern becomes a template of the library `parse` for each line that a packet takes.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -49,9 +52,9 @@ _DIGITS = {
     "start": r"(?<!\w)",
     "end": r"(?!\w)",
 }
-"""These replace the formats of `parse`, which would also match a part of a number."""
+"""These expressions replace the formats of `parse`, which would also match part of a number."""
 
-Found = tuple[int, int | None, Sequence[str]]
+Matched = tuple[int, int | None, Sequence[str]]
 """A line's number, its time, and the text of its fields."""
 
 
@@ -68,11 +71,11 @@ def read(source: Source, lines: Iterator[Line], pattern: str) -> tuple[Header, I
         if names[0] not in STREAM:
             fields = dict(sorted(fields.items(), key=lambda item: item[1].name))
         found = _matches(source, lines, templates, [*fields], time)
-        taken = _taken(source, found, bytes_reader([*fields.values()]))
-        entries = (Entry(line, data, at) for line, at, data in taken)
+        parsed = _parsed(source, found, bytes_reader([*fields.values()]))
+        entries = (Entry(line, data, at) for line, at, data in parsed)
         return Header(), conversation.after_handshake(source, entries)
     found = _matches(source, lines, templates, [*fields], time)
-    reports: Iterator[Reported] = _taken(source, found, report_reader([*fields.values()]))
+    reports: Iterator[Reported] = _parsed(source, found, report_reader([*fields.values()]))
     if "x" not in names:
         return Header(), encoded(source, reports)
     first = list(islice(reports, 1))
@@ -85,7 +88,7 @@ def _error(pattern: str, cause: str) -> InputError:
 
 
 def _template(pattern: str, part: str, fields: dict[str, Field]) -> str:
-    """One line of a pattern as `parse` takes it. Adds its fields, by their names in there."""
+    """Rewrite one line of a pattern for `parse`, and add its fields under their names there."""
 
     def rewrite(match: re.Match[str]) -> str:
         name, width, radix = match.groups()
@@ -124,7 +127,7 @@ def _template(pattern: str, part: str, fields: dict[str, Field]) -> str:
 
 
 def _are_bytes(pattern: str, names: list[str]) -> bool:
-    """Whether the fields are bytes, and not motion. Raises InputError if they are neither."""
+    """Say whether the fields are bytes, and not motion. Raise InputError if they are neither."""
     given = set(names)
     if given and given <= set(STREAM):
         return True
@@ -139,8 +142,8 @@ def _are_bytes(pattern: str, names: list[str]) -> bool:
 
 def _matches(
     source: Source, lines: Iterator[Line], parts: list[str], groups: list[str], time: Field | None
-) -> Iterator[Found]:
-    """Each time that all the parts have matched in turn, the text of these groups."""
+) -> Iterator[Matched]:
+    """Yield the text of these groups each time that all the parts have matched in turn."""
     types = {
         kind: parse.with_pattern(digits)(lambda text: text) for kind, digits in _DIGITS.items()
     }
@@ -177,12 +180,12 @@ def _time(text: str, radix: str) -> int:
     return int(text[:30], RADIXES[radix]) * MILLISECOND
 
 
-def _taken(
-    source: Source, found: Iterator[Found], take: Callable[[Sequence[str]], Any]
+def _parsed(
+    source: Source, found: Iterator[Matched], parse_row: Callable[[Sequence[str]], Any]
 ) -> Iterator[tuple[int, int | None, Any]]:
     for line, time, cells in found:
         try:
-            taken = take(cells)
+            parsed = parse_row(cells)
         except (ValueError, OverflowError) as error:
             raise source.error(line, f"it matches the pattern, but {error}") from None
-        yield line, time, taken
+        yield line, time, parsed

@@ -1,4 +1,8 @@
-"""Reads a log in the way that its survey chose."""
+"""Reads a whole log by the reading that was chosen from its start.
+
+Most lines have just the shape of the chosen table. Some differ a little: a task's name may come
+before the label, a word such as LEFT after the bytes, or a click may have a label of its own.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,18 +15,26 @@ from wsbe.traces.formats.reports import encoded
 from wsbe.traces.formats.source import Line, Source
 from wsbe.traces.formats.times import split_log_time
 from wsbe.traces.logs.choice import Choice
-from wsbe.traces.logs.readings import DY_IS_DOWN
+from wsbe.traces.logs.joining import is_copy
+from wsbe.traces.logs.readings import DY_IS_DOWN, Parsed, row_parser, status_column
+from wsbe.traces.logs.scoring import Candidate
 from wsbe.traces.logs.suggestion import option, pattern_for
-from wsbe.traces.logs.tables import Texts, is_keyboard, shape_of, split
-from wsbe.traces.logs.taking import Taken, status_column, taker
-from wsbe.traces.logs.variants import Variants
+from wsbe.traces.logs.tables import (
+    Table,
+    Texts,
+    are_related,
+    is_keyboard,
+    is_separator,
+    shape_of,
+    split,
+)
 
 MOST_SHOWN = 8
 """A longer list of bytes makes no pattern worth showing."""
 
 
 def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header, Iterator[Entry]]:
-    table, reading = choice.verdicts[0].table, choice.verdicts[0].reading
+    table, reading = choice.candidates[0].table, choice.candidates[0].reading
     if status_column(table, reading) is not None:
         source.note(0, "the bytes whose status lacks bit 5 are the keyboard's, and are not played")
     elif len(table.shapes) == 1 and len(reading.columns) <= MOST_SHOWN:
@@ -31,15 +43,15 @@ def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header,
         if convention == DY_IS_DOWN and any(field.name == "b2" for field in reading.fields):
             convention = "y counts up, as the sign bits say"
         source.conventions.append(convention)
-    taken = _Reader(source, choice).taken(lines)
+    parsed = _Reader(source, choice).parsed(lines)
     if reading.is_motion:
-        return Header(), encoded(source, taken)
-    entries = (Entry(line, data, time) for line, time, data in taken)
+        return Header(), encoded(source, parsed)
+    entries = (Entry(line, data, time) for line, time, data in parsed)
     return Header(), conversation.after_handshake(source, entries)
 
 
 def _matcher(texts: Texts) -> Callable[[str], re.Match[str] | None]:
-    """Finds the numbers of a whole line with just these texts, three times as fast as `split`."""
+    """Make a function that finds the numbers between just these texts, faster than `split`."""
     number = r"([-+]?(?:0x)?[0-9a-f]++(?:\.\d++)?+|true|false)"
     literals = [r"\s*+".join(map(re.escape, ["", *text.split(), ""])) for text in texts]
     literals[1:-1] = [r"\s++" if text == r"\s*+" else text for text in literals[1:-1]]
@@ -52,69 +64,69 @@ class _Ambiguous(ValueError):
 
 class _Reader:
     def __init__(self, source: Source, choice: Choice) -> None:
-        self._source, self._table = source, choice.verdicts[0].table
-        self._readings = [(v.reading, taker(v.table, v.reading)) for v in choice.verdicts]
-        self._is_stream = choice.verdicts[0].reading.is_stream
-        self._variants = Variants(choice.verdicts[0], choice.others)
-        self._shift = lru_cache(1024)(self._variants.shift)
+        self._source, self._table = source, choice.candidates[0].table
+        self._readings = [(c.reading, row_parser(c.table, c.reading)) for c in choice.candidates]
+        self._is_stream = choice.candidates[0].reading.is_stream
+        self._similar = _SimilarLines(choice.candidates[0], choice.others)
+        self._shift = lru_cache(1024)(self._similar.shift)
         self._is_usual = _matcher(self._table.texts)
 
-    def taken(self, lines: Iterable[Line]) -> Iterator[tuple[int, int | None, Any]]:
-        """Each of the mouse's lines: its number, its time, and its bytes or report."""
+    def parsed(self, lines: Iterable[Line]) -> Iterator[tuple[int, int | None, Any]]:
+        """Yield the number, the time, and the bytes or report of each of the mouse's lines."""
         source, latest = self._source, 0
         for number, text in lines:
             time, rest = split_log_time(text)
             try:
                 if latest and number != latest and (usual := self._is_usual(rest.lower())):
-                    taken: Taken | None = self._take(usual.groups())
+                    parsed: Parsed | None = self._parse(usual.groups())
                 else:
-                    taken = self._take_other(number, rest, latest)
+                    parsed = self._parse_other(number, rest, latest)
             except ValueError as error:
                 raise source.error(number, f"{text.strip()[:80]!r}: {error}") from None
-            if taken is not None:
+            if parsed is not None:
                 if not latest:
                     source.example = number, text
                 latest = number
-                yield number, time, taken
+                yield number, time, parsed
 
-    def _take(self, cells: Sequence[str]) -> Taken:
-        """Readings that have agreed so far are all followed, until a line tells them apart."""
+    def _parse(self, cells: Sequence[str]) -> Parsed:
+        """Parse a row by all readings that have agreed so far, until a line tells them apart."""
         if len(self._readings) == 1:
             return self._readings[0][1](cells)
         results, failure = [], ValueError()
-        for reading, take in self._readings:
+        for reading, parse_row in self._readings:
             try:
-                results.append((take(cells), reading, take))
+                results.append((parse_row(cells), reading, parse_row))
             except ValueError as error:
                 failure = error
         if not results:
             raise failure
-        sound = [r for r in results if isinstance(r[0], bytes) and likeness.is_gentle(r[0])]
-        results = sound or results
-        if rivals := [r for r in results if r[0] != results[0][0]]:
-            patterns = (option(pattern_for(self._table, r[1])) for r in (results[0], rivals[0]))
+        typical = [r for r in results if isinstance(r[0], bytes) and likeness.is_typical(r[0])]
+        results = typical or results
+        if different := [r for r in results if r[0] != results[0][0]]:
+            patterns = (option(pattern_for(self._table, r[1])) for r in (results[0], different[0]))
             raise _Ambiguous(f"it can be read in two ways. Give {' or else '.join(patterns)}")
-        self._readings = [(reading, take) for _, reading, take in results]
+        self._readings = [(reading, parse_row) for _, reading, parse_row in results]
         return results[0][0]
 
-    def _take_other(self, number: int, text: str, latest: int) -> Taken | None:
-        """From any line, which may be cut, or have another shape than the table's."""
+    def _parse_other(self, number: int, text: str, latest: int) -> Parsed | None:
+        """Parse any line, which may be cut or have another shape than the table's."""
         texts, cells = split(text)
         if not cells:
-            if text.strip() == "*" and latest == number - 1 > 0 and not self._variants.label:
+            if text.strip() == "*" and latest == number - 1 > 0 and not self._similar.label:
                 raise ValueError("without offsets '*' has no length: dump with -v")
             return None
-        if number == latest:  # It is a further piece of a very long line.
-            return self._take([""] * self._readings[0][0].columns[0] + cells)
+        if number == latest:  # A very long line comes in pieces.
+            return self._parse([""] * self._readings[0][0].columns[0] + cells)
         if shape_of(texts) in self._table.shapes:
             if number < self._table.rows[0].line:
-                return None  # The survey has found it to be a boot message.
-            return self._take(cells) if text.endswith("\n") else self._take_cut(texts, cells)
+                return None  # The sample has found it to be a boot message.
+            return self._parse(cells) if text.endswith("\n") else self._parse_cut(texts, cells)
         if (shift := self._shift(texts)) is not None:
             try:
-                taken = self._take(self._variants.lined_up(cells, shift))
-                if self._is_stream or not isinstance(taken, bytes) or likeness.is_packet(taken):
-                    return taken
+                parsed = self._parse(self._similar.lined_up(cells, shift))
+                if self._is_stream or not isinstance(parsed, bytes) or likeness.is_packet(parsed):
+                    return parsed
             except _Ambiguous:
                 raise
             except ValueError:
@@ -129,13 +141,82 @@ class _Reader:
         has_label = bool(texts[0]) and texts[0] == self._table.texts[0] and texts[-1][-1:] == "\n"
         return has_label and len(cells) > 1 and cells[0] in self._table.columns[0]
 
-    def _take_cut(self, texts: Texts, cells: list[str]) -> Taken | None:
-        """The last line of a log may end between the digits of a number."""
+    def _parse_cut(self, texts: Texts, cells: list[str]) -> Parsed | None:
+        """Parse the last line of a log, which may end between the digits of a number."""
         widths = {len(row.cells[-1]) for row in self._table.rows[:-1]}
         is_cut = not texts[-1] and len(widths) == 1 and len(cells[-1]) < min(widths)
         if is_cut and self._readings[0][0].fields[0].name != "bytes":
             cells = cells[:-1]
         try:
-            return self._take(cells)
+            return self._parse(cells)
         except ValueError:
             return None
+
+
+class _SimilarLines:
+    """Finds the columns of the mouse's table in a line of another shape."""
+
+    def __init__(self, candidate: Candidate, others: Iterable[Table]) -> None:
+        self._verdict, self._table = candidate, candidate.table
+        self._first, self._last = min(candidate.reading.columns), max(candidate.reading.columns)
+        self.label = self._table.label(self._first)
+        self._excluded = {min(other.shapes) for other in others if self._is_excluded(other)}
+
+    def shift(self, texts: Texts) -> int | None:
+        """Return how many columns further right a line has the numbers, if it has them."""
+        return None if shape_of(texts) in self._excluded else self._find(texts)
+
+    def _find(self, texts: Texts) -> int | None:
+        if is_keyboard(texts):
+            return None
+        first, last, ours = self._first, self._last, self._table.texts
+        inner = [text.strip() for text in ours[first + 1 : last + 1]]
+        found = []
+        for start in range(len(texts) - 1 - len(inner)):
+            before, *between, after = map(str.strip, texts[start : start + len(inner) + 2])
+            if between != inner:
+                continue
+            has_label = bool(re.search("[a-z]", self.label)) and before.endswith(self.label)
+            if self._verdict.reading.is_stream:
+                is_ours = has_label and after == ours[last + 1].strip()
+            else:
+                goes_on = start + len(inner) + 2 < len(texts) and is_separator(after)
+                is_same_list = goes_on == (len(self._table.list_from(last)) > 1)
+                is_start = has_label or start == first
+                is_ours = is_start and is_same_list and are_related(ours, texts)
+            if is_ours:
+                found.append((not has_label, start - first))
+        return min(found)[1] if found else None
+
+    def lined_up(self, cells: list[str], shift: int) -> list[str]:
+        """Return a line's numbers, each in the column that the table has it in."""
+        used = cells[self._first + shift : self._last + shift + 1]
+        return [""] * self._first + used + [""] * (self._table.width - self._last - 1)
+
+    def _is_excluded(self, other: Table) -> bool:
+        """Say whether a table was not needed to complete a stream, or only repeats packets."""
+        shift = self._find(other.texts)
+        if shift is None:
+            return False
+        if self._verdict.reading.is_stream:
+            return len(other.rows) >= 3
+        parse_row = row_parser(self._table, self._verdict.reading)
+        try:
+            theirs = {
+                row.line: parse_row(self.lined_up(row.cells, shift)) for row in other.full_rows
+            }
+        except ValueError:
+            return False
+        if is_copy(self._verdict.parsed, list(theirs.values())):
+            return True
+        lines = (row.line for row in self._table.full_rows)
+        ours = dict(zip(lines, self._verdict.parsed, strict=True))
+        # The line that the last one repeats may lie beyond the sample.
+        repeats = all(
+            theirs[line] in [ours.get(line + step) for step in (-2, -1, 1, 2)]
+            for line in list(theirs)[:-1] or theirs
+        )
+        has_label = other.texts[self._first + shift].strip().endswith(self.label)
+        has_remark = shape_of(other.texts)[-1] != shape_of(self._table.texts)[-1]
+        repeats_all = len(theirs) >= 0.9 * len(ours) and len(set(ours.values())) > 1
+        return repeats and (repeats_all or not has_label or has_remark)

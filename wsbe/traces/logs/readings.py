@@ -1,12 +1,24 @@
-"""Lists the ways in which a table's columns could be a mouse's bytes."""
+"""Lists the ways in which a table's columns could be a mouse's bytes, and applies one to a row."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, permutations, product
+from operator import itemgetter
 
 from fakeos.mouse_encoder import ALWAYS_SET
-from wsbe.traces.logs.fields import BUTTON_BITS, PACKET, STREAM, TRUTH, Field, number
+from fakeos.report import Report
+from wsbe.traces.formats.controller import FROM_MOUSE
+from wsbe.traces.logs.fields import (
+    BUTTON_BITS,
+    PACKET,
+    STREAM,
+    TRUTH,
+    Field,
+    bytes_reader,
+    number,
+    report_reader,
+)
 from wsbe.traces.logs.tables import Table
 
 WIRE_ORDER = "unnamed bytes are in the wire's order"
@@ -19,7 +31,7 @@ MOST_COLUMNS = 24
 """A wider table can only be a list of bytes."""
 MOST_FIRST_BYTES = 5
 SURELY_DECIMAL = 12
-"""In hex, one of so many different numbers over 9 would have a letter."""
+"""A column with this many different numbers over 9 would have a letter, if it were hex."""
 
 DELTA = r"(?:d|delta|rel|raw|mov|move|motion|movement|off|offset|diff)"
 _AXIS = rf"(?:\w+_|mouse|m)?{DELTA}?_?(?:%s)(?:_?{DELTA}|_\w+|byte)?"
@@ -36,33 +48,38 @@ _MEANINGS = {
 }
 _INDEXED = re.compile(r"(.*?)[ \[]?([0-4])")
 
+Parsed = bytes | Report
+"""A reading makes a row into bytes, or into a report if it reads motion."""
+
 
 @dataclass(frozen=True)
 class Reading:
+    """One way to read a table: some of its columns, and the field that each holds."""
+
     columns: tuple[int, ...]
     fields: tuple[Field, ...]
     conventions: tuple[str, ...] = ()
     objection: str = ""
-    """Why it may only be suggested, however well it fits."""
+    """The reason why the reading may only be suggested, however well it fits."""
 
     @property
     def is_stream(self) -> bool:
-        """Whether packets may start anywhere in a line."""
+        """True if packets may start anywhere in a line."""
         return self.fields[0].name in STREAM
 
     @property
     def is_motion(self) -> bool:
-        """Whether the lines hold what a driver made of the packets, and not their bytes."""
+        """True if the lines hold what a driver made of the packets, and not their bytes."""
         return not self.is_stream and self.fields[0].name != "b0"
 
 
 def meaning(name: str) -> str:
-    """What a column's name says that it holds, or ""."""
+    """Return what a column's name says that it holds, or ""."""
     return next((key for key, words in _MEANINGS.items() if re.fullmatch(words, name)), "")
 
 
 def is_indexed(name: str) -> bool:
-    """Whether it names a byte by its place, as `b1` and `packet[1]` do."""
+    """Say whether a name gives a byte's place, as `b1` and `packet[1]` do."""
     return _INDEXED.fullmatch(name) is not None
 
 
@@ -73,7 +90,7 @@ def of_bytes(table: Table) -> Iterator[Reading]:
 
 
 def values(cells: Sequence[str], radix: str) -> list[int]:
-    """The cells' values, or none if one of them is not in this radix."""
+    """Return the cells' values, or none if one of them is not in this radix."""
     try:
         known = {cell: number(cell, radix) for cell in set(cells)}
     except ValueError:
@@ -82,7 +99,7 @@ def values(cells: Sequence[str], radix: str) -> list[int]:
 
 
 def radixes_of(table: Table, columns: Sequence[int]) -> list[str]:
-    """Those that the columns' digits allow, the likeliest first."""
+    """Return the radixes that the columns' digits allow, the likeliest first."""
     cells = table.cells(columns)
     radixes = [radix for radix in "bdx" if values(list(cells), radix)]
     if max(map(len, cells)) < 3 or cells <= TRUTH.keys():
@@ -105,7 +122,7 @@ def are_padded_pairs(cells: set[str]) -> bool:
 
 
 def in_each_radix(table: Table, plan: Reading) -> Iterator[Reading]:
-    """The first byte, being flags, may have a radix of its own. The others share one."""
+    """Yield a plan in each possible radix. The first byte may have a radix of its own."""
     columns, names = plan.columns, [field.name for field in plan.fields]
     groups = [columns[:1], columns[1:]] if names[0] == "b0" else [columns]
     all_are_pairs = are_padded_pairs(table.cells(columns))
@@ -124,12 +141,13 @@ def in_each_radix(table: Table, plan: Reading) -> Iterator[Reading]:
 
 
 def planned(columns: Sequence[int], names: Sequence[str], *conventions: str) -> Reading:
+    """Make a *plan*: a reading whose radixes are still to be chosen."""
     fields = (Field(name, "x") for name in names[: len(columns)])
     return Reading(tuple(columns), tuple(fields), conventions)
 
 
 def _streams(table: Table) -> Iterator[Reading]:
-    """One column, or a list after up to two other numbers, that holds the bytes as they came."""
+    """Yield readings of one column, or of a list, as the bytes in the order that they came."""
     xs, ys = named(table, "x"), named(table, "y")
     axes = xs + ys if xs and ys else []
     for column in list(table.names)[:MOST_COLUMNS]:
@@ -144,7 +162,7 @@ def _streams(table: Table) -> Iterator[Reading]:
 
 
 def _whole_packets(table: Table, column: int) -> Iterator[Reading]:
-    """A column of numbers that each hold a packet, as a driver's `uint32_t` does."""
+    """Yield readings of a column whose numbers each hold a packet, as a `uint32_t` does."""
     cells = table.columns[column]
     if len(set(cells)) < 3 or 2 * sum(len(cell) > 2 for cell in cells) < len(cells):
         return
@@ -155,7 +173,7 @@ def _whole_packets(table: Table, column: int) -> Iterator[Reading]:
 
 
 def first_bytes(table: Table) -> Iterator[int]:
-    """The columns in which most numbers have bit 3, and that are not just a number in the text."""
+    """Yield the columns in which most numbers have bit 3, and that are no part of the text."""
     for column, name in table.names.items():
         in_radixes = (values(table.columns[column], radix) for radix in radixes_of(table, [column]))
         has_bit_3 = any(
@@ -168,7 +186,7 @@ def first_bytes(table: Table) -> Iterator[int]:
 
 
 def _packets(table: Table) -> Iterator[Reading]:
-    """A column of first bytes, with two or three others."""
+    """Yield readings of a column of first bytes, with two or three other columns."""
     for first in islice(first_bytes(table), MOST_FIRST_BYTES):
         for plan in _counts_for(table, first):
             for reading in in_each_radix(table, plan):
@@ -182,7 +200,7 @@ def _packets(table: Table) -> Iterator[Reading]:
 
 
 def _counts_for(table: Table, first: int) -> Iterator[Reading]:
-    """The columns that may hold x, y and the wheel: by their names, or else by their places."""
+    """Yield plans for the columns of x, y and the wheel: by their names, or else their places."""
     names = table.names
     xs, ys, wheels = (named(table, word, first) for word in ("x", "y", "wheel"))
     for x, y, wheel in product(xs, ys, [[], *([column] for column in wheels)]):
@@ -214,5 +232,43 @@ def _counts_for(table: Table, first: int) -> Iterator[Reading]:
 
 
 def named(table: Table, word: str, but: int = -1) -> list[int]:
-    """The columns whose names have this meaning."""
+    """Return the columns whose names have this meaning."""
     return [c for c, name in table.names.items() if c != but and meaning(name) == word]
+
+
+def row_parser(table: Table, reading: Reading) -> Callable[[Sequence[str]], Parsed]:
+    """Make a function from a row's numbers to its bytes or report, which raises ValueError."""
+    columns, fields, width = reading.columns, reading.fields, table.width
+    read = (report_reader if reading.is_motion else bytes_reader)(fields)
+    start, after = columns[0], width - 1 - columns[-1]
+    pick = itemgetter(*columns) if len(columns) > 1 else itemgetter(slice(start, start + 1))
+    # A list of bytes may be shorter or longer on some lines, as when a byte was lost.
+    is_list = columns == tuple(table.list_from(start)[: len(columns)])
+    is_list &= all(f.radix == fields[0].radix and f.name[0] == "b" for f in fields)
+    read_one = bytes_reader(fields[:1])
+    status = status_column(table, reading)
+
+    def parse_row(cells: Sequence[str]) -> Parsed:
+        if len(cells) == width:
+            if status is not None and not number(cells[status], "x") & FROM_MOUSE:
+                return b""
+            return read(pick(cells))
+        if not is_list:
+            raise ValueError(f"it has {len(cells)} numbers, where the others have {width}")
+        return b"".join(read_one([cell]) for cell in cells[start : len(cells) - after])
+
+    return parse_row
+
+
+def status_column(table: Table, reading: Reading) -> int | None:
+    """Return the column of the controller's status, if it marks some bytes as keys."""
+    for column in table.names.keys() - set(reading.columns) if reading.is_stream else ():
+        numbers = values(table.columns[column], "x")
+        if is_status(numbers) and len({number & FROM_MOUSE for number in numbers}) == 2:
+            return column
+    return None
+
+
+def is_status(numbers: list[int]) -> bool:
+    """Say whether these are a few values with the bit for a full buffer, and no error bit."""
+    return len(set(numbers)) <= 4 and all(n & ~0x3E == 1 and n > 1 for n in numbers)

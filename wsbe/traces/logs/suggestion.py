@@ -1,24 +1,29 @@
-"""Writes a reading as the `--pattern` that does the same, for the user to check or to paste."""
+"""Writes a reading as the `--pattern` that does the same, for the user to check or to paste.
+
+A reading sees only numbers. If a log prints its buttons as words, the pattern adds `{buttons:w}`.
+"""
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from wsbe.traces.logs.fields import LETTERS, TRUTH
-from wsbe.traces.logs.readings import Reading
-from wsbe.traces.logs.tables import Table, common_ending
+from wsbe.traces.logs.fields import BUTTON_WORD, LETTERS, TRUTH, Field
+from wsbe.traces.logs.readings import Reading, meaning
+from wsbe.traces.logs.scoring import Candidate
+from wsbe.traces.logs.tables import CLICK, Table, are_related, common_ending, words_of
 
 _AFTER_NUMBER = re.compile(r"^(?:[mun]?s\b)?[\s\]),:]*")
 """A unit and closing signs belong to the number before them, and not to a label."""
 
 
 def option(pattern: str) -> str:
-    """The pattern as it is typed into a shell."""
+    """Return the pattern as it is typed into a shell."""
     return "--pattern " + shlex.quote(pattern)
 
 
 def pattern_for(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> str:
-    """The pattern that reads a table, and those `alike`, in this way."""
+    """Return the pattern that reads a table, and those `alike`, in this way."""
     fields = dict(zip(reading.columns, reading.fields, strict=True))
     first, last = min(fields), max(fields)
     while first and not re.search("[a-z]", _AFTER_NUMBER.sub("", table.label(first))):
@@ -43,7 +48,7 @@ def pattern_for(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> 
 
 
 def _skipping(table: Table, column: int) -> str:
-    """What matches a column that is not read."""
+    """Return the part of a pattern that matches a column which is not read."""
     cells = table.columns[column]
     if column not in table.names:
         return cells[0]
@@ -53,9 +58,47 @@ def _skipping(table: Table, column: int) -> str:
 
 
 def _text_before(table: Table, column: int) -> str:
-    """The shortest has none of the spaces that only pad a short number."""
+    """Return the shortest text before a column, which has no spaces that only pad a number."""
     return min((row.texts[column] for row in table.full_rows), key=len)
 
 
 def _escaped(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
+
+
+def missed_buttons(candidate: Candidate, tables: Sequence[Table]) -> list[Table]:
+    """Return the tables that tell of buttons in words, or on lines of their own."""
+    ours, read = candidate.table, {field.name for field in candidate.reading.fields}
+    reads_all = bool(read & {"buttons", "b0"}) or read >= {"left", "right"}
+    usual = set.intersection(*(set(words_of(shape)) for shape in ours.shapes))
+    missed = []
+    for table in tables:
+        if table.rows[-1].line < ours.rows[0].line - 3 or not are_related(ours.texts, table.texts):
+            continue
+        meanings = set(map(meaning, table.names.values()))
+        is_apart = "buttons" in meanings and "x" not in meanings and not table.shapes & ours.shapes
+        words = set(words_of(table.texts)) - set(ours.names.values())
+        # A lone letter that every line has, as in `M: dx=1 dy=2`, is a label and not a button.
+        has_initial = table.width == ours.width and any(map(BUTTON_WORD.match, words - usual))
+        if is_apart or (not reads_all and (has_initial or any(map(CLICK.search, words)))):
+            missed.append(table)
+    return missed
+
+
+def pattern_with_words(candidate: Candidate, missed: list[Table]) -> str | None:
+    """Return a pattern if the buttons are named on the lines of motion, all before it or after."""
+    ours, reading = candidate.table, candidate.reading
+    if any(table.width != ours.width for table in missed):
+        return None
+    first, last = min(reading.columns), max(reading.columns)
+    if any(re.search("y_?sign", " ".join(table.texts)) for table in (ours, *missed)):
+        # A driver that prints the first byte's flags has not yet turned y over.
+        fields = (Field("dy_up", f.radix) if f.name == "dy" else f for f in reading.fields)
+        reading = replace(reading, fields=tuple(fields))
+    pattern = pattern_for(ours, reading, missed)
+    if all(BUTTON_WORD.search(" ".join(table.texts[last + 1 :])) for table in missed):
+        return pattern + "{buttons:w}"
+    if all(BUTTON_WORD.search(" ".join(table.texts[: first + 1])) for table in missed):
+        # The words are part of the label, so only its last word is sure to be on every line.
+        return "^{buttons:w}" + re.sub(r"^.*?(?=(?:\w+\W*)?\{\w+:\w\})", "", pattern, count=1)
+    return None

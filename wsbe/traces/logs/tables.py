@@ -33,13 +33,15 @@ _LAST_WORD = re.compile(r"([a-z]\w*(?:[ \[]\d\b)?)[^\w,;|]*$")
 
 
 class Row(NamedTuple):
+    """One line of a log. Its `cells` are its numbers, as they are printed."""
+
     line: int
     texts: Texts
     cells: list[str]
 
 
 def split(text: str) -> tuple[Texts, list[str]]:
-    """A line's texts and its numbers. Any word of hex digits counts as a number."""
+    """Split a line into its texts and its numbers. Any word of hex digits counts as a number."""
     parts = _NUMBER.split(unquoted(text).lower())
     texts, cells = tuple(parts[::2]), parts[1::2]
     return _as_one_list(texts) if len(cells) > 5 else texts, cells
@@ -54,7 +56,7 @@ def _as_one_list(texts: Texts) -> Texts:
 
 
 def unquoted(text: str) -> str:
-    """A line with Python's `b'..'` written out as pairs of hex digits."""
+    """Write out Python's `b'..'` in a line as pairs of hex digits."""
     return _PYTHON_BYTES.sub(_as_hex, text) if "b'" in text or 'b"' in text else text
 
 
@@ -63,19 +65,19 @@ def _as_hex(literal: re.Match[str]) -> str:
 
 
 def is_separator(text: str) -> bool:
-    """Whether the numbers on both sides of this text are items of one list."""
+    """Say whether the numbers on both sides of this text are items of one list."""
     return _SEPARATOR.fullmatch(text) is not None
 
 
 @lru_cache(1024)
 def shape_of(texts: Texts) -> Texts:
-    """The texts without what varies in one print statement: padding, and the length of a list."""
+    """Take out of the texts what varies in one print statement: padding, and a list's length."""
     inner = [text for text in texts[1:-1] if not is_separator(text)]
     return tuple(" ".join(text.split()) for text in (texts[0], *inner, texts[-1].rstrip(", \t\n")))
 
 
 def common_ending(texts: Collection[str]) -> str:
-    """The whole words and signs with which all of the texts end."""
+    """Return the whole words and signs with which all of the texts end."""
     ending = min(texts, key=len)
     while not all(text.endswith(ending) for text in texts):
         ending = re.sub(r"^(?:\w+|\W)", "", ending)
@@ -93,7 +95,7 @@ def words_of(texts: Texts) -> list[str]:
 
 
 def are_related(ours: Texts, theirs: Texts) -> bool:
-    """Whether two lines' words suggest that they are about the same device."""
+    """Say whether two lines' words suggest that they are about the same device."""
     mine, other = words_of(ours), words_of(theirs)
     if not mine or not other:
         return not mine and (not other or not theirs[0].strip())
@@ -104,14 +106,14 @@ def are_related(ours: Texts, theirs: Texts) -> bool:
 
 
 class Table:
-    """Rows that have their numbers in the same places."""
+    """The rows that have their numbers in the same places, as those of one print statement do."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = rows
         self.shapes = {shape_of(row.texts) for row in rows}
         self.width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
         self.full_rows = [row for row in rows if len(row.cells) == self.width]
-        """Those with the usual count of numbers. The columns are made of these."""
+        """The rows with the usual count of numbers. The columns are made of these."""
         self.texts = self.full_rows[0].texts
         self.names_mouse = bool(MOUSE.search(" ".join(self.texts)))
 
@@ -120,11 +122,11 @@ class Table:
         return list(zip(*(row.cells for row in self.full_rows), strict=True))
 
     def label(self, column: int) -> str:
-        """The text that all rows have just before a column."""
+        """Return the text that all rows have just before a column."""
         return common_ending({row.texts[column].strip() for row in self.full_rows})
 
     def cells(self, columns: Iterable[int]) -> set[str]:
-        """The different numbers in these columns."""
+        """Return the different numbers in these columns."""
         return {cell for column in columns for cell in self.columns[column]}
 
     def is_constant(self, column: int) -> bool:
@@ -146,7 +148,7 @@ class Table:
         return names
 
     def list_from(self, column: int) -> range:
-        """This column and those that follow it with only separators between."""
+        """Return this column and those that follow it with only separators between."""
         end = column + 1
         while end in self.names and is_separator(self.texts[end]):
             end += 1

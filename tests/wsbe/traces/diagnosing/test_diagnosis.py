@@ -19,19 +19,19 @@ def anomalies(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "kind", "word"),
+    ("text", "fault", "word"),
     [
         ("fa", "stray acknowledgement", "reply"),
         ("08fa0100", "stray acknowledgement", "reply"),
         ("aa00", "hot plug", "plugged"),
         ("48ff00", "overflow", "too far"),
-        ("0801", "lost step", "a byte was lost"),
-        ("1e", "lost step", "a byte too many"),
+        ("0801", "lost byte", "a byte was lost"),
+        ("1e", "stray byte", "a byte too many"),
     ],
 )
-def test_each_kind_has_its_place_and_cause(anomalies, text, kind, word):
+def test_each_fault_has_its_place_and_cause(anomalies, text, fault, word):
     (found,) = anomalies(SLOW + bytes.fromhex(text) + SLOW)
-    assert (found["kind"], found["offset"], found["line"]) == (kind, len(SLOW), None)
+    assert (found["fault"], found["offset"], found["line"]) == (fault, len(SLOW), None)
     assert word in found["cause"]
 
 
@@ -55,7 +55,7 @@ def test_wrong_packet_size(anomalies):
         (anomalies(data, protocol=0), "--protocol says 3"),
         (anomalies(stream(hand(2, strokes=200)) + data), "stop fitting"),
     ]:
-        assert [anomaly["kind"] for anomaly in found] == ["wrong packet size"]
+        assert [anomaly["fault"] for anomaly in found] == ["wrong packet size"]
         assert words in found[0]["cause"]
 
 

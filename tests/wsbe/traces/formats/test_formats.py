@@ -303,7 +303,7 @@ def test_a_hot_plug_and_the_new_handshake_after_it(saved):
     text = trace_texts.ps2emu(scroll, 3) + "E: 99000 R aa\nE: 99001 R 00\n"
     info = info_of(saved(text + trace_texts.ps2emu(scroll, 3)))
     assert (info["packets"], info["wheel"], info["bytes_skipped"]) == (6, -6, 0)
-    assert [anomaly["kind"] for anomaly in info["anomalies"]] == ["hot plug"]
+    assert [anomaly["fault"] for anomaly in info["anomalies"]] == ["hot plug"]
 
 
 @pytest.mark.parametrize(

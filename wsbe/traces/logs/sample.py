@@ -9,16 +9,16 @@ from wsbe.traces.logs.suggestion import option, pattern_for
 from wsbe.traces.logs.tables import CLICK, Row, Table, Texts, is_keyboard, shape_of, split
 
 ENOUGH_NUMBERS, ENOUGH_NUMBERS_LIVE = 1200, 12
-"""In one table, for a first try at choosing."""
+"""The first try at choosing comes when one table has this many numbers."""
 FULL = 2 * ENOUGH_NUMBERS
-"""A table that is so large and has not been chosen keeps no more rows."""
+"""A table that has this many numbers, and has not been chosen, keeps no more rows."""
 MOST_LINES_HELD, MOST_TEXT_HELD = 50_000, 4 << 20
 
 _LONG_NUMBER = re.compile(r"(?!(?:0x)?ffff|(?:0b)?[01]+$)\w{5}")
 
 
-class Survey:
-    """Give it lines until `is_complete`, or there are no more. Then `choose`."""
+class LogSample:
+    """The start of a log. Add lines until it `is_complete` or the log ends, then `choose`."""
 
     def __init__(self, source: Source, only_hex: bool) -> None:
         self.held: list[Line] = []
@@ -41,7 +41,7 @@ class Survey:
         if not cells and not CLICK.search(texts[0]):
             self.held += [line] if text.strip() == "*" else []
             return
-        if number == self._latest.line:  # It is a further piece of a very long line.
+        if number == self._latest.line:  # A very long line comes in pieces.
             texts = (self._latest.texts[0], *texts[1:])
         self._latest, shape = Row(number, texts, cells), shape_of(texts)
         before = self._sizes.get(shape, 0)
@@ -63,11 +63,11 @@ class Survey:
             self.is_complete = self._can_choose(shape)
 
     def choose(self) -> Choice | None:
-        """None if no table has to do with a mouse. Raises InputError if the user must choose."""
+        """Return None if no table is a mouse's. Raise InputError if the user must choose."""
         try:
             choice = self._choose()
             if choice and not self.is_complete:
-                best = choice.verdicts[0]
+                best = choice.candidates[0]
                 if any(self._sizes[shape] >= FULL for shape in best.table.shapes):
                     pattern = option(pattern_for(best.table, best.reading))
                     raise Refusal(best.table, f"other lines outnumber these. Give {pattern}")
@@ -79,11 +79,11 @@ class Survey:
 
     def _choose(self) -> Choice | None:
         kept = (rows for shape, rows in self._rows.items() if not is_keyboard(shape))
-        tables = [Table(_without_strangers(rows)) for rows in kept]
+        tables = [Table(_without_boot_messages(rows)) for rows in kept]
         return choose(tables, self._line_count, self._only_hex)
 
     def _can_choose(self, shape: Texts) -> bool:
-        """Whether more lines would change nothing, now that this shape's table has grown."""
+        """Say whether more lines would change nothing, now that this shape's table has grown."""
         is_full = self._sizes[shape] >= FULL
         try:
             choice = self._choose()
@@ -91,17 +91,17 @@ class Survey:
             return is_full and shape in refusal.table.shapes
         if choice is None:
             return False
-        best = choice.verdicts[0]
+        best = choice.candidates[0]
         is_enough = best.packets > (2 if self._source.live else 50)
         return is_enough or (is_full and shape in best.table.shapes)
 
 
-def _without_strangers(rows: list[Row]) -> list[Row]:
-    """A boot message may share the shape of lines that have no label, but not their sizes."""
+def _without_boot_messages(rows: list[Row]) -> list[Row]:
+    """Leave out first rows that have the shape of the others, but much longer numbers."""
 
     def long_cells(row: Row) -> set[int]:
         return {column for column, cell in enumerate(row.cells[:8]) if _LONG_NUMBER.match(cell)}
 
     usual = set().union(*map(long_cells, rows[3:50]))
-    strangers = [at for at, row in enumerate(rows[:3]) if long_cells(row) - usual]
-    return rows[strangers[-1] + 1 :] if strangers and len(rows) > 8 else rows
+    unusual = [at for at, row in enumerate(rows[:3]) if long_cells(row) - usual]
+    return rows[unusual[-1] + 1 :] if unusual and len(rows) > 8 else rows

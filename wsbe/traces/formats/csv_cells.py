@@ -1,10 +1,8 @@
-"""The values in a table's cells: numbers, times and buttons, as people and programs write them."""
+"""Reads the cells of a CSV row as people and programs write them: times, motion and buttons."""
 
 import re
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import pairwise
 
 from fakeos.clock import SECOND
 from wsbe.traces.formats.times import time_of_day
@@ -13,9 +11,6 @@ BUTTONS = {"left": 1, "right": 2, "middle": 4, "back": 8, "forward": 16}
 BUTTON_WORDS = BUTTONS | {"l": 1, "r": 2, "m": 4, "none": 0, "nobutton": 0, "scroll": 0}
 TRUTH = dict.fromkeys(["1", "1.0", "true", "yes", "down", "pressed"], True)
 TRUTH |= dict.fromkeys(["0", "0.0", "false", "no", "up", "released", ""], False)
-
-MANY_ROWS = 10
-"""From so many on, the usual step between two times shows their unit."""
 
 
 def number(cell: str) -> float:
@@ -44,26 +39,13 @@ def time(cell: str, unit: float) -> int:
     return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * SECOND)
 
 
-def likeliest_unit(cells: Sequence[str]) -> str:
-    """For a column of times whose name gives none. A mouse reports about every 10 ms."""
-    try:
-        times = [number(cell) for cell in cells]
-    except ValueError:
-        return "s"
-    steps = sorted(later - earlier for earlier, later in pairwise(times) if later > earlier) or [0]
-    step = steps[len(steps) // 2] if len(steps) >= MANY_ROWS else 0
-    start = times[0] if times else 0
-    if start > 1e17 or step > 1e6:  # Such a start counts from 1970.
-        return "ns"
-    if start > 1e14 or step > 2000:
-        return "us"
-    are_whole = all(cell.strip().isdigit() for cell in cells) and not 1e9 < start < 1e10
-    return "ms" if start > 1e11 or step > 3 or (are_whole and steps[-1] > 1) else "s"
-
-
 @lru_cache(1024)
 def buttons_after(held: int, columns: tuple[str, ...], cells: tuple[str, ...]) -> int:
-    """From a column each, a mask or names of those held, or one button and what it did."""
+    """Return the buttons that are held after a row.
+
+    A row may have a column for each button, a mask or the names of those held, or one button's name
+    and what it did.
+    """
     row = {column: cell.strip() for column, cell in zip(columns, cells, strict=True)}
     cell, state = row.get("buttons"), row.get("state", "")
     down = TRUTH.get(state) or re.search("press|down|click", state)
@@ -87,3 +69,49 @@ def buttons_after(held: int, columns: tuple[str, ...], cells: tuple[str, ...]) -
             raise ValueError(f"{row[name][:30]!r} under '{name}' is neither 0 nor 1")
         named |= BUTTONS[name] if TRUTH[row[name]] else 0
     return named
+
+
+class MotionColumns:
+    """Follows the pointer and the wheels from row to row."""
+
+    def __init__(self, columns: dict[str, int]) -> None:
+        self._columns = columns
+        self._is_absolute = columns.keys() >= {"x", "y"}
+        self._x, self._y = (columns[name] for name in ("xy" if self._is_absolute else ("dx", "dy")))
+        self._at: tuple[float, float] | None = None if self._is_absolute else (0, 0)
+        self._pixel = (0, 0)
+        self._deltas_are_wheels = self._is_absolute and "dy" in columns
+        """A file with x and y may use dx and dy to repeat the motion or, as pynput does, for
+        wheels.
+        """
+
+    def follow(self, cells: list[str], said: str) -> tuple[int, int, int, int]:
+        """Return a row's motion and its two wheels. `said` is the text of its buttons and state."""
+        across, down = cells[self._x].strip(), cells[self._y].strip()
+        is_scroll, before = "scroll" in said or "wheel" in said, self._at
+        wheel, hwheel = self._count(cells, "wheel"), self._count(cells, "hwheel")
+        is_unsaid = not (wheel or hwheel)
+        if self._is_absolute:
+            # Some recorders give no position with a click, or (0, 0) with a scroll.
+            if (across or down) and not (is_scroll and across == down == "0"):
+                self._at = number(across), number(down)
+        elif before and not (is_scroll and is_unsaid):
+            self._at = before[0] + number(across or "0"), before[1] + number(down or "0")
+        dx = dy = 0
+        if self._at:
+            # Rounding positions, not steps, loses no fraction of a pixel on the way.
+            (x, y), self._pixel = self._pixel, (round(self._at[0]), round(self._at[1]))
+            dx, dy = (self._pixel[0] - x, self._pixel[1] - y) if before else (0, 0)
+        if is_unsaid and (self._deltas_are_wheels or is_scroll):
+            right, up = self._count(cells, "dx"), self._count(cells, "dy")
+            if is_scroll or (before and not (dx or dy)):
+                wheel, hwheel = -up, right
+            elif before and (right or up):
+                self._deltas_are_wheels = False
+        if is_scroll and not (wheel or hwheel):
+            wheel = -1 if "up" in said else 1 if "down" in said else 0
+        return dx, dy, wheel, hwheel
+
+    def _count(self, cells: list[str], column: str) -> int:
+        cell = cells[self._columns[column]].strip() if column in self._columns else ""
+        return round(number(cell)) if cell and cell != "0" else 0

@@ -1,21 +1,22 @@
-"""A CSV file of times, positions and buttons, under a header that names its columns."""
+"""Reads a CSV file of times, positions and buttons, under a header that names its columns."""
 
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.report import Report
-from wsbe.traces.formats.cells import BUTTONS, buttons_after, likeliest_unit, number, time
 from wsbe.traces.formats.chunk import Entry, Header
-from wsbe.traces.formats.motion_columns import MotionColumns
+from wsbe.traces.formats.csv_cells import BUTTONS, MotionColumns, buttons_after, number, time
 from wsbe.traces.formats.reports import Reported, encoded
-from wsbe.traces.formats.source import LONGEST_LINE, Line, Source
+from wsbe.traces.formats.source import Line, Source
 
 DELIMITERS = ",;\t|"
 ROWS_TO_GUESS_FROM = 32
 LONGEST_HEADER = 1000
+MANY_ROWS = 10
+"""The usual step between two times shows their unit, if there are this many rows."""
 
 UNITS = {"s": SECOND, "sec": SECOND, "seconds": SECOND, "us": 1, "µs": 1, "ns": 0.001}
 UNITS |= {"ms": MILLISECOND, "millis": MILLISECOND, "milliseconds": MILLISECOND}
@@ -36,10 +37,10 @@ _COLUMNS = {
 }
 _GROUPED = re.compile(r"-?[1-9][.,]\d{3}")
 _NO_DATA = re.compile(r'[,;|" ]*(?:total|sum|average|mean)\b|\D*\b(?:px|pixels)\b\D*$')
-"""A row of totals or of units, as spreadsheets have."""
+"""Spreadsheets add rows of totals or of units, which are no input."""
 _ABOUT_BUTTONS = re.compile(r"(?:mouse|button\W?)?(?:left|right|click|press(?!ure)|release|down$)")
 
-Row = tuple[int, list[str]]
+CsvRow = tuple[int, list[str]]
 
 
 def is_header(text: str) -> bool:
@@ -47,7 +48,7 @@ def is_header(text: str) -> bool:
 
 
 def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Entry]]:
-    """The first position is where the pointer starts."""
+    """Read the rows after the header. The first position is where the pointer starts."""
     line, header = next((line for line in lines if is_header(line[1])), (0, ""))
     delimiter = _delimiter(header)
     if delimiter is None:
@@ -69,14 +70,9 @@ def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Entry]
     return Header(pointer=start, absolute=True), chain(checked, entries)
 
 
-def _cells(text: str, delimiter: str) -> list[str]:
-    if '"' not in text:
-        return text.split(delimiter)
-    return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-
-
 def _names(header: str, delimiter: str) -> list[str]:
-    return [re.sub(r"[\W_]", "", cell) for cell in _cells(header.lower(), delimiter)]
+    cells = next(csv.reader([header.lower()], delimiter=delimiter, skipinitialspace=True))
+    return [re.sub(r"[\W_]", "", cell) for cell in cells]
 
 
 def _columns(names: list[str]) -> dict[str, int]:
@@ -99,31 +95,48 @@ def _delimiter(header: str) -> str | None:
     return None
 
 
+def _records(
+    source: Source, lines: Iterator[Line], delimiter: str
+) -> Iterator[tuple[int, str, list[str]]]:
+    """Yield each record's first line number, its last line's text and its cells, in lower case."""
+    pending: list[Line] = []  # A record takes several lines if a quoted cell does.
+
+    def texts() -> Iterator[str]:
+        for line, text in lines:
+            if pending or not text.startswith(("# ", "#\n", "```")):
+                pending.append((line, text := text.lower()))
+                yield text
+
+    try:
+        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
+            if cells and "\n" in cells[-1] and '"' not in pending[-1][1]:
+                raise csv.Error  # The file has ended inside quotes.
+            yield pending[0][0], pending[-1][1], cells
+            pending.clear()
+    except csv.Error:
+        raise source.error(pending[0][0], "a quote is opened and never closed") from None
+
+
 def _rows(
     source: Source, lines: Iterator[Line], delimiter: str, columns: dict[str, int], width: int
-) -> Iterator[Row]:
+) -> Iterator[CsvRow]:
+    """Yield the records that hold input, and refuse those that are damaged or ambiguous."""
     has_whole_pixels, needed = False, max(columns.values())
     axes = [columns[axis] for axis in "xy" if axis in columns]
     x = columns.get("x", columns.get("dx", 0))
-    for line, text in lines:
-        if not text.strip(DELIMITERS + ' "\n') or text.startswith(("# ", "#\n", "```")):
+    for line, text, cells in _records(source, lines, delimiter):
+        if not "".join(cells).strip(DELIMITERS + " ") or _NO_DATA.match(text):
             continue
-        while text.count('"') % 2 and len(text) < LONGEST_LINE and (more := next(lines, None)):
-            text = f"{text.rstrip()} {more[1]}"  # A quoted cell goes on in the next line.
-        lowered = text.lower().rstrip("\n")
-        if _NO_DATA.match(lowered):
-            continue
-        cells = _cells(lowered, delimiter)
         if len(cells) != width and (len(cells) <= needed or "".join(cells[width:]).strip()):
             if not text.endswith("\n") and len(cells) < width:
                 return  # The file was cut in its last row.
             raise source.error(line, f"{len(cells)} cells under a header of {width}")
         for axis in axes:
-            if (cell := cells[axis].strip()).isdigit():
+            cell = cells[axis].strip()
+            may_be_grouped = "," in cell if delimiter == "," else has_whole_pixels
+            if cell.isdigit():
                 has_whole_pixels |= len(cell) == 3
-            elif ("," in cell if delimiter == "," else has_whole_pixels) and _GROUPED.fullmatch(
-                cell
-            ):
+            elif may_be_grouped and _GROUPED.fullmatch(cell):
                 cause = f"{cell!r} may be a fraction or thousands: save without digit grouping"
                 raise source.error(line, cause)
         if "x" not in cells[x] or not is_header(text):  # Files that were joined repeat the header.
@@ -131,8 +144,9 @@ def _rows(
 
 
 def _account_for_other_columns(
-    source: Source, line: int, names: list[str], first: list[Row]
+    source: Source, line: int, names: list[str], first: list[CsvRow]
 ) -> None:
+    """Warn of the columns that are not read, or refuse one that seems to hold the clicks."""
     columns = _columns(names)
     unused = {at: name for at, name in enumerate(names) if name and at not in columns.values()}
     if not columns.keys() & {"buttons", "state", *BUTTONS}:
@@ -152,21 +166,38 @@ def _refuse_fractions_of_a_screen(source: Source, line: int, cells: list[str]) -
         raise source.error(line, "x and y run from 0 to 1: scale them to pixels")
 
 
-def _time_unit(source: Source, names: list[str], first: list[Row]) -> float:
-    """Microseconds for each 1 in the column of times."""
+def _time_unit(source: Source, names: list[str], first: list[CsvRow]) -> float:
+    """Return the microseconds that 1 stands for in the column of times."""
     at = _columns(names)["time"]
     match = re.fullmatch(_COLUMNS["time"], names[at])
     if match and match[1]:
         return UNITS[match[1]]
-    unit = likeliest_unit([cells[at] for _, cells in first if cells[at].strip()])
+    unit = _likeliest_unit([cells[at] for _, cells in first if cells[at].strip()])
     if unit != "s":
         word = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}[unit]
         source.note(0, f"taking '{names[at]}' as {word}; time_s, time_ms or time_us names a unit")
     return UNITS[unit]
 
 
+def _likeliest_unit(cells: list[str]) -> str:
+    """Guess the unit of a column of times. A mouse reports about every 10 ms."""
+    try:
+        times = [number(cell) for cell in cells]
+    except ValueError:
+        return "s"
+    steps = sorted(later - earlier for earlier, later in pairwise(times) if later > earlier) or [0]
+    step = steps[len(steps) // 2] if len(steps) >= MANY_ROWS else 0
+    start = times[0] if times else 0
+    if start > 1e17 or step > 1e6:  # Such a start counts from 1970.
+        return "ns"
+    if start > 1e14 or step > 2000:
+        return "us"
+    are_whole = all(cell.strip().isdigit() for cell in cells) and not 1e9 < start < 1e10
+    return "ms" if start > 1e11 or step > 3 or (are_whole and steps[-1] > 1) else "s"
+
+
 def _reports(
-    source: Source, rows: Iterator[Row], columns: dict[str, int], unit: float
+    source: Source, rows: Iterator[CsvRow], columns: dict[str, int], unit: float
 ) -> Iterator[Reported]:
     about_buttons = tuple(name for name in ("buttons", "state", *BUTTONS) if name in columns)
     button_places = [columns[name] for name in about_buttons]

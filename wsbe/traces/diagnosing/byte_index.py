@@ -10,7 +10,7 @@ from wsbe.traces.formats.chunk import Device, Entry
 
 BLOCK = 4096
 REMEMBERED = 8 * BLOCK
-"""Bytes, which is more than are ever read ahead."""
+"""The number of bytes whose lines are kept, which is more than are ever read ahead."""
 
 
 class Block(NamedTuple):
@@ -19,15 +19,15 @@ class Block(NamedTuple):
     after_silence: bool
 
 
-class Places:
-    """Iterate once. An offset counts the mouse's bytes from the start of the trace."""
+class ByteIndex:
+    """Yields the blocks, once. An offset counts the mouse's bytes from the trace's start."""
 
     def __init__(self, entries: Iterable[Entry], live: bool) -> None:
         self._entries, self._live = entries, live
         self._offsets: list[int] = []
         self._kept: list[Entry] = []
         self.time: int | None = None
-        """The latest, if the trace has times."""
+        """The time of the latest entry, if the trace has times."""
         self.key_bytes = 0
 
     def entry_at(self, offset: int) -> Entry:
