@@ -16,7 +16,7 @@ from wsbe.cli.progress import reading
 from wsbe.traces import open_trace
 from wsbe.traces.diagnosing.dump import dump_lines
 from wsbe.traces.diagnosing.listing import examine, info_lines
-from wsbe.traces.formats.writers import SUFFIXES, WRITERS
+from wsbe.traces.formats.writers import SUFFIXES, WRITERS, noting_losses, write_recording
 from wsbe.traces.preparing import prepared
 
 app = typer.Typer(name="trace")
@@ -105,7 +105,10 @@ def convert(
         reading(trace.source),
         writing(out, Kind.TRACE, force) as file,
     ):
-        write(file, trace.header, prepared(trace, faults, must_cut=True))
+        chunks = prepared(trace, faults, must_cut=True)
+        if write is not write_recording:
+            chunks = noting_losses(trace.header, chunks, trace.source.notes)
+        write(file, trace.header, chunks)
 
 
 def _end_quietly_with_the_pipe() -> None:

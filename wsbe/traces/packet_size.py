@@ -7,6 +7,7 @@ step, and then skips bytes and sees overflows and clicks. The ID with the least 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from fakeos.mouse_commands import RECONNECTED
 from fakeos.mouse_encoder import ALWAYS_SET
@@ -131,6 +132,21 @@ def cut_packet(data: bytes, protocol: int) -> int:
         if all(map(could_start_packet, data[cut::size])):
             return cut if any(byte & 0x08 and byte < 0xC0 for byte in data[:cut]) else 0
     return 0
+
+
+def confirmed(source: Source, entries: Iterator[Entry], protocol: int) -> Iterator[Entry]:
+    """Pass a live pipe's entries on, and refuse it if its first bytes suggested the wrong size."""
+    data, other = b"", 0 if protocol else 3
+    for entry in entries:
+        data += entry.data if entry.device is Device.MOUSE else b""
+        if len(data) >= FEW_BYTES:
+            entries = chain([entry], entries)
+            break
+        yield entry
+    if measure(data, protocol).bad_bytes > FEW_BYTES / 8 and not measure(data, other).bad_bytes:
+        cause = f"its first bytes were misread: the packets have {packet_size(other)} bytes"
+        raise source.error(entry.line, f"{cause}; give --protocol {other}")
+    yield from entries
 
 
 def tell_wheels_apart(entries: Iterator[Entry], window: int) -> Iterator[Entry]:

@@ -10,7 +10,14 @@ from wsbe.kernel.decoder import check_protocol, packet_size
 from wsbe.traces.formats import recognition
 from wsbe.traces.formats.chunk import Chunk, Device, Entry, Header
 from wsbe.traces.formats.source import Line, Source, open_source
-from wsbe.traces.packet_size import SAMPLE_BYTES, cut_packet, guess, line_size, tell_wheels_apart
+from wsbe.traces.packet_size import (
+    SAMPLE_BYTES,
+    confirmed,
+    cut_packet,
+    guess,
+    line_size,
+    tell_wheels_apart,
+)
 
 LIVE_SAMPLE_BYTES = 12
 MOST_ENTRIES = 2 * SAMPLE_BYTES
@@ -95,7 +102,10 @@ def _with_guessed_id(trace: Trace, start: list[Entry], given: int | None) -> Tra
     if not wrong_size:
         start = _without_cut_packet(start, first)
     entries = _with_protocol(chain(start, trace.entries), given, guessed)
-    if given is None and stated[0] is None and guessed == 3:
+    is_guess = given is None and stated[0] is None
+    if is_guess and trace.source.live:
+        entries = confirmed(trace.source, entries, guessed)
+    if is_guess and guessed == 3:
         entries = tell_wheels_apart(entries, 1 if trace.source.live else SAMPLE_BYTES)
     return replace(trace, entries=entries, protocol=first, wrong_size=wrong_size)
 

@@ -74,9 +74,16 @@ def test_a_closed_standard_input():
 def test_convert_to_our_format_and_on_to_raw(tmp_path):
     run_wsbe("trace", "convert", SERIAL, "a.trace", cwd=tmp_path)
     assert "0.010000 mouse 18 f8 06\n0.020000 mouse" in (tmp_path / "a.trace").read_text()
-    run_wsbe("trace", "convert", "a.trace", "a.ps2", cwd=tmp_path)
+    assert run_wsbe("trace", "convert", "a.trace", "a.ps2", cwd=tmp_path).stderr == ""
     assert (tmp_path / "a.ps2").read_bytes() == SERIAL_BYTES
     assert_refused(run_wsbe("trace", "convert", SERIAL, "a.ps2", cwd=tmp_path), "--force")
+
+
+@pytest.mark.parametrize("out", ["a.ps2", "a.h"])
+def test_convert_says_what_the_format_cannot_hold(tmp_path, out):
+    trace = "wsbe-trace 1\npointer 3 4\n0.5 mouse 08 01 00\n0.6 keyboard 1e 9e\n"
+    result = run_wsbe("trace", "convert", "-", tmp_path / out, input=trace)
+    assert "left out: 2 bytes of keys, the times, the setting 'pointer'" in result.stderr
 
 
 def test_events_keep_their_totals_as_raw_bytes(tmp_path):

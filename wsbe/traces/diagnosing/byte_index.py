@@ -28,7 +28,7 @@ class ByteIndex:
         self._kept: list[Entry] = []
         self.time: int | None = None
         """The time of the latest entry, if the trace has times."""
-        self.key_bytes = 0
+        self.key_bytes = self.size = 0
 
     def entry_at(self, offset: int) -> Entry:
         return self._kept[max(0, bisect_right(self._offsets, offset) - 1)]
@@ -60,3 +60,4 @@ class ByteIndex:
                 if old > len(offsets) // 2:
                     del offsets[:old], kept[:old]
         yield Block(bytes(block), its_protocol, after_silence)
+        self.size = offset

@@ -7,14 +7,13 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from fakeos.mouse import Button
-from fakeos.mouse_encoder import MAIN_BUTTONS
+from fakeos.mouse_encoder import MAIN_BUTTONS, X_SIGN, Y_SIGN
 from fakeos.report import Report
 from fakeos.scancodes import SET1_RELEASE
 from wsbe.kernel.decoder import OVERFLOW, Packet, packet_size
 from wsbe.traces.diagnosing.byte_index import ByteIndex
 from wsbe.traces.diagnosing.framing import Cause, Piece
 from wsbe.traces.diagnosing.reading_ahead import Stretch, sent_packets
-from wsbe.traces.formats.source import DriverFault
 from wsbe.traces.trace import Trace
 
 _COUNTS = ("packets", "bytes_skipped", "dx", "dy", "wheel", "hwheel")
@@ -24,7 +23,7 @@ MANY_FAULTS = 8
 """This many faults, with hardly a good packet between them, mean that the size is wrong."""
 KEY_HELD = 400
 """The most mouse bytes between a key's press and its release."""
-SIGN_SAMPLE = 2000
+NEAR_255 = 0xE0
 
 WRONG_SIZE = "wrong packet size"
 _EXPLANATIONS = {
@@ -109,7 +108,7 @@ class Diagnosis:
         self._size_is_wrong = False
         self._keys_down: dict[int, tuple[int, int]] = {}
         """The offset and the anomaly's index of each stray byte that may be a key's press."""
-        self._first_packets: list[bytes] = []
+        self._signs = _SignCheck()
 
     def add(self, stretch: Stretch) -> None:
         if self._trace.wrong_size and not self.faults:
@@ -132,18 +131,21 @@ class Diagnosis:
         self.replayed.include(replayed)
 
     def finish(self) -> None:
-        driver_faults = list(self._trace.source.driver_faults)
-        if not self._trace.source.is_encoded and _lacks_sign_bits(self._first_packets):
-            line = self._trace.example[0][0] if self._trace.example else 0
-            driver_faults.append(DriverFault("sign bits", line, _NO_SIGNS))
-        for fault, line, cause in driver_faults:
-            self.faults[fault] += 1
-            self.anomalies.insert(0, Anomaly(fault, line, 0, cause))
+        source = self._trace.source
+        found = [
+            Anomaly(fault, line, self._index.size if is_at_end else 0, cause)
+            for fault, line, cause, is_at_end in source.driver_faults
+        ]
+        # Only a kernel's own printing can have masked the byte, so elsewhere one count is no proof.
+        least = 1 if self._trace.format == "hex" else 3
+        if not source.is_encoded and (place := self._signs.place_of_fault(least)):
+            found.append(Anomaly("sign bits", place[1], place[0], _NO_SIGNS))
+        self.faults.update(anomaly.fault for anomaly in found)
+        self.anomalies = sorted(found + self.anomalies, key=lambda anomaly: anomaly.offset)
 
     def _check_in_step(self, offset: int, packets: list[Packet]) -> None:
         self._size_is_wrong &= len(packets) < MANY_FAULTS
-        room = SIGN_SAMPLE - len(self._first_packets)
-        self._first_packets += [packet.data for packet in packets[:room]]
+        self._signs.add(offset, packets, self._index)
         size = len(packets[0].data)
         for at in [at for at, packet in enumerate(packets) if packet.flags == OVERFLOW]:
             if not self._trace.wrong_size:
@@ -218,12 +220,38 @@ def _difference(sent: Totals, replayed: Totals) -> str:
     return ", ".join(parts)
 
 
-def _lacks_sign_bits(packets: list[bytes]) -> bool:
-    """A fast trend gets to 250 counts by path of 100 and 200. Negative counts start at 255."""
-    if any(packet[0] & 0xF0 for packet in packets):
-        return False
-    counts = [count for packet in packets for count in packet[1:3]]
-    high = [count for count in counts if count >= 0xE0]
-    between = sum(0x60 <= count < 0xE0 for count in counts)
-    is_slow = sum(0 < count < 0x20 for count in counts) >= 2
-    return len(high) >= 3 and len(high) > 4 * between and (is_slow or len(set(high)) > 3)
+class _SignCheck:
+    """Finds counts that must be negative, on an axis whose sign bit the trace never sets.
+
+    A fast hand gets to 250 counts by way of 100 and 200, but negative counts start at 255.
+    """
+
+    def __init__(self) -> None:
+        self._counts: dict[int, Counter[int]] = {X_SIGN: Counter(), Y_SIGN: Counter()}
+        """The counts are tallied for each sign bit that has not been seen."""
+        self._places: dict[int, tuple[int, int]] = {}
+
+    def add(self, offset: int, packets: list[Packet], index: ByteIndex) -> None:
+        if not self._counts:
+            return
+        rows = [packet.data for packet in packets if packet.flags != OVERFLOW and packet.report]
+        for axis, sign in ((1, X_SIGN), (2, Y_SIGN)):
+            if any(first & sign for first in {row[0] for row in rows}):
+                self._counts.pop(sign, None)
+            if sign in self._counts:
+                counts = [row[axis] for row in rows]
+                self._counts[sign].update(counts)
+                if sign not in self._places and max(counts, default=0) >= NEAR_255:
+                    first = next(at for at, count in enumerate(counts) if count >= NEAR_255)
+                    at = offset + first * len(rows[0])
+                    self._places[sign] = at, index.entry_at(at).line
+
+    def place_of_fault(self, least: int) -> tuple[int, int] | None:
+        """Return the first such count's offset and line, if there are at least so many."""
+        counts = sum(self._counts.values(), Counter[int]())
+        high = [n for count, n in counts.items() if count >= NEAR_255]
+        between = sum(n for count, n in counts.items() if 0x60 <= count < NEAR_255)
+        is_slow = sum(n for count, n in counts.items() if 0 < count < 0x20) >= 2
+        if sum(high) >= least and sum(high) > 4 * between and (is_slow or len(high) > 3):
+            return min(self._places[sign] for sign in self._places if sign in self._counts)
+        return None

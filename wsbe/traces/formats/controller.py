@@ -13,9 +13,10 @@ KEYBOARD, MOUSE = 0, 1
 IS_FULL, FROM_MOUSE = 0x01, 0x20
 """These bits of the controller's status say that a byte waits, and that it is the mouse's."""
 WRITE_CONFIGURATION, TRANSLATES = 0x60, 0x40
-MOUSE_INTERRUPTS, MOUSE_IS_OFF = 0x02, 0x20
-"""The configuration byte has these two bits, and TRANSLATES."""
-_DISABLE_MOUSE, _ENABLE_MOUSE = 0xA7, 0xA8
+MOUSE_INTERRUPTS, KEYBOARD_IS_OFF, MOUSE_IS_OFF = 0x02, 0x10, 0x20
+"""The configuration byte has these three bits, and TRANSLATES."""
+_DISABLES = {0xA7: MOUSE_IS_OFF, 0xAD: KEYBOARD_IS_OFF}
+_ENABLES = {0xA8: MOUSE_IS_OFF, 0xAE: KEYBOARD_IS_OFF}
 _PORTS = {0xD4: MOUSE, 0x90: 2, 0x91: 3, 0x92: 4, 0x93: 5}
 _ECHOES = (0xD2, 0xD3)
 _WITH_PARAMETER = {WRITE_CONFIGURATION, 0xD1, *_ECHOES, *_PORTS}
@@ -43,19 +44,25 @@ class ControllerState:
         """Take a byte that the host wrote to port 0x64."""
         self._command = value if value in _WITH_PARAMETER else None
         self.owes_reply |= value in _WITH_REPLY
-        if self.configuration is not None and value == _DISABLE_MOUSE:
-            self.configuration |= MOUSE_IS_OFF
-        elif self.configuration is not None and value == _ENABLE_MOUSE:
-            self.configuration &= ~MOUSE_IS_OFF
-
-    def why_unread(self) -> str:
-        """Return the likeliest reason why the host never fetched the mouse's packets."""
         if self.configuration is not None:
-            byte = f"the controller's configuration byte is {self.configuration:02x}"
-            if self.configuration & MOUSE_IS_OFF:
-                return f"{byte}, whose bit 5 turns the mouse's port off"
-            if not self.configuration & MOUSE_INTERRUPTS:
-                return f"{byte}, which lacks bit 1 for IRQ 12"
+            self.configuration |= _DISABLES.get(value, 0)
+            self.configuration &= ~_ENABLES.get(value, 0)
+
+    def why_unread(self, has_key: bool, has_read_some: bool) -> str:
+        """Return the likeliest reason why the host did not fetch the mouse's last packets.
+
+        `has_key` says that an unread key came before them.
+        """
+        configuration = MOUSE_INTERRUPTS if self.configuration is None else self.configuration
+        byte = f"the controller's configuration byte is {configuration:02x}"
+        if configuration & MOUSE_IS_OFF:
+            return f"{byte}, whose bit 5 turns the mouse's port off"
+        if has_key and not configuration & KEYBOARD_IS_OFF:
+            return "a key before that was never read either, and it blocks port 0x60 for the mouse"
+        if has_read_some:
+            return "it had read some before, so it may have hung, or sent no EOI to a PIC"
+        if not configuration & MOUSE_INTERRUPTS:
+            return f"{byte}, which lacks bit 1 for IRQ 12"
         return "is IRQ 12 or IRQ 2 masked?"
 
     def write(self, value: int) -> int | None:

@@ -10,7 +10,7 @@ from fakeos.report import Report
 from wsbe.traces.formats.chunk import Entry, Header
 from wsbe.traces.formats.csv_cells import BUTTONS, MotionColumns, buttons_after, number, time
 from wsbe.traces.formats.reports import Reported, encoded
-from wsbe.traces.formats.source import Line, Source
+from wsbe.traces.formats.source import LONGEST_LINE, Line, Source
 
 DELIMITERS = ",;\t|"
 ROWS_TO_GUESS_FROM = 32
@@ -61,6 +61,7 @@ def read(source: Source, lines: Iterator[Line]) -> tuple[Header, Iterator[Entry]
     unit = _time_unit(source, names, first) if "time" in columns else 0
     entries = encoded(source, _reports(source, chain(first, rows), columns, unit))
     if not columns.keys() >= {"x", "y"}:
+        source.conventions.append("dy counts down the screen")
         return Header(), entries
     checked = list(islice(entries, len(first)))
     pairs = [(cells[columns["x"]].strip(), cells[columns["y"]].strip()) for _, cells in first]
@@ -102,15 +103,20 @@ def _records(
     pending: list[Line] = []  # A record takes several lines if a quoted cell does.
 
     def texts() -> Iterator[str]:
+        before = 0
         for line, text in lines:
+            if line == before:
+                raise source.error(line, f"the row is longer than {LONGEST_LINE:,} characters")
+            before = line
             if pending or not text.startswith(("# ", "#\n", "```")):
                 pending.append((line, text := text.lower()))
                 yield text
 
     try:
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
-            if cells and "\n" in cells[-1] and '"' not in pending[-1][1]:
-                raise csv.Error  # The file has ended inside quotes.
+            is_open = len(pending) > 1 or (cells and "\n" in cells[-1])
+            if is_open and sum(text.count('"') for _, text in pending) % 2:
+                raise csv.Error  # A stray quote has swallowed the line's end, and perhaps rows.
             yield pending[0][0], pending[-1][1], cells
             pending.clear()
     except csv.Error:
@@ -124,13 +130,18 @@ def _rows(
     has_whole_pixels, needed = False, max(columns.values())
     axes = [columns[axis] for axis in "xy" if axis in columns]
     x = columns.get("x", columns.get("dx", 0))
+    damage, cut_line = None, 0
     for line, text, cells in _records(source, lines, delimiter):
         if not "".join(cells).strip(DELIMITERS + " ") or _NO_DATA.match(text):
             continue
+        if damage:
+            raise damage  # Only the last row may be cut short.
         if len(cells) != width and (len(cells) <= needed or "".join(cells[width:]).strip()):
-            if not text.endswith("\n") and len(cells) < width:
-                return  # The file was cut in its last row.
-            raise source.error(line, f"{len(cells)} cells under a header of {width}")
+            damage = source.error(line, f"{len(cells)} cells under a header of {width}")
+            if len(cells) > width:
+                raise damage
+            cut_line = line
+            continue
         for axis in axes:
             cell = cells[axis].strip()
             may_be_grouped = "," in cell if delimiter == "," else has_whole_pixels
@@ -141,6 +152,8 @@ def _rows(
                 raise source.error(line, cause)
         if "x" not in cells[x] or not is_header(text):  # Files that were joined repeat the header.
             yield line, cells
+    if damage:
+        source.note(cut_line, "the last row is cut short, and is left out")
 
 
 def _account_for_other_columns(

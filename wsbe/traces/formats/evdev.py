@@ -55,7 +55,7 @@ MOST_DEVICES = 64
 
 _EVEMU = re.compile(rf"e:\s+({SECONDS})\s+([0-9a-f]{{4}})\s+([0-9a-f]{{4}})\s+(-?\d{{1,10}})(?!\S)")
 _EVTEST = re.compile(
-    rf"event: time ({SECONDS}), (?:[-+>]+ (\w+)"
+    rf"event: time ({SECONDS}), (?:[-+>]+ ?(\w*)"
     r"|type (\d{1,5}) .*?code (\d{1,5}) .*?value (-?[0-9a-f]{1,10})\b)"
 )
 _LIBINPUT = re.compile(r"- \[" + ",".join([r" *(-?\d{1,12}) *"] * 5) + r"\]")
@@ -111,7 +111,7 @@ def _scancodes(code: int, is_down: bool) -> bytes | None:
 
 def evemu(source: Source, lines: Iterator[Line]) -> Iterator[LinuxEvent]:
     number = 0
-    for number, match in _matches(source, lines, "e:", _EVEMU):
+    for number, match in _matches(source, lines, _EVEMU, "e: 0.0 0000 0000 0"):
         seconds, kind, code, value = match.groups()
         yield number, microseconds(seconds), int(kind, 16), int(code, 16), int(value), 0
     if not number:
@@ -119,7 +119,8 @@ def evemu(source: Source, lines: Iterator[Line]) -> Iterator[LinuxEvent]:
 
 
 def evtest(source: Source, lines: Iterator[Line]) -> Iterator[LinuxEvent]:
-    for number, match in _matches(source, lines, "event: time", _EVTEST):
+    model = "event: time 0.0, type 0 (ev_syn), code 0 (syn_report), value 0"
+    for number, match in _matches(source, lines, _EVTEST, model):
         seconds, marker, kind, code, value = match.groups()
         if marker in SYN_CODES:
             yield number, microseconds(seconds), EV_SYN, SYN_CODES[marker], 0, 0
@@ -176,12 +177,22 @@ def _stored(file: IO[bytes]) -> Iterator[LinuxEvent]:
 
 
 def _matches(
-    source: Source, lines: Iterator[Line], start: str, pattern: re.Pattern[str]
+    source: Source, lines: Iterator[Line], pattern: re.Pattern[str], model: str
 ) -> Iterator[tuple[int, re.Match[str]]]:
-    """Yield each event's match. A damaged one is refused, as its motion would be lost."""
+    """Yield the match of each line that starts as the `model` of an event does.
+
+    A damaged event is refused, as its motion would be lost. Only the last may be cut short.
+    """
+    start, damage = model[: model.index(" 0")], None
     for number, text in lines:
         text = text.lower()
-        if match := pattern.match(text):
+        match = pattern.match(text)
+        if damage and text.startswith(start):
+            raise damage
+        if match:
             yield number, match
         elif text.startswith(start) and text.endswith("\n"):
-            raise source.error(number, f"cannot read the event {text.strip()[:60]!r}")
+            damage = source.error(number, f"cannot read the event {text.strip()[:60]!r}")
+            # A line that was cut becomes an event if the rest of the model is added.
+            if not any(pattern.match(text.rstrip() + model[at:]) for at in range(len(model))):
+                raise damage

@@ -52,8 +52,10 @@ class _Ports:
         """QEMU names devices by address. These are the mouse's, and the next byte's sender's."""
         self._status: int | None = None
         self._logs_fetches = self._was_read = self._just_sent = False
-        self._unread_line = 0
-        """The line of the first packet since the guest last read a byte of the mouse's."""
+        self._unread_packets = self._unread_line = 0
+        """The packets since the guest last read the mouse, and the line of the first."""
+        self._key_line = 0
+        """The line of the first key since the guest last read the keyboard."""
 
     def follow(self, line: int, event: str, digits: str, written: str | None) -> int | None:
         """Take any event but a read of port 0x60. Return the byte that it sends to the mouse."""
@@ -66,6 +68,8 @@ class _Ports:
         elif event == "pckbd_kbd_write_data":
             self._just_sent = self._controller.write(int(digits, 16)) is not None
             return int(digits, 16) if self._just_sent else None
+        elif event == "ps2_put_keycode":
+            self._key_line = self._key_line or line
         elif event == "ps2_mouse_fake_event":
             raise self._source.error(line, _VMWARE)
         elif "mouse" in event:
@@ -73,6 +77,7 @@ class _Ports:
             self._mouse_address, is_repeat, self._just_sent = digits, self._just_sent, False
             if event == "ps2_mouse_send_packet":
                 self._unread_line, self._stale.is_streaming = self._unread_line or line, True
+                self._unread_packets += 1
             elif written and event == "ps2_write_mouse":
                 self._stale.is_streaming = False
                 return None if is_repeat else int(written)
@@ -83,10 +88,13 @@ class _Ports:
         port = self._sender(line, value)
         self._was_read, self._status, self._fetched_from = True, None, ""
         if port == MOUSE:
-            self._unread_line = 0
+            self._unread_packets = self._unread_line = 0
             self._stale.add(value)
             return MOUSE, (value,)
-        return KEYBOARD, self._controller.keys(value) if port == KEYBOARD else ()
+        if port == KEYBOARD:
+            self._key_line = 0
+            return KEYBOARD, self._controller.keys(value)
+        return KEYBOARD, ()
 
     def _sender(self, line: int, value: int) -> int | None:
         """Return the port of the device that a byte came from, or None if it came from neither."""
@@ -105,14 +113,19 @@ class _Ports:
 
     def finish(self) -> None:
         """Report the driver's faults, which only the whole log shows."""
-        source, why = self._source, self._controller.why_unread()
         if not self._was_read:
-            raise source.error(0, "the guest reads no byte; give QEMU -trace 'pckbd_*' too")
+            raise self._source.error(0, "the guest reads no byte; give QEMU -trace 'pckbd_*' too")
         if self._stale.count:
-            source.driver_faults.append(self._stale.fault())
-        elif self._unread_line and not self._stale.has_mouse_bytes:
-            cause = f"the mouse sent packets that the guest never read; {why}"
-            source.driver_faults.append(DriverFault("unread packets", self._unread_line, cause))
+            self._source.driver_faults.append(self._stale.fault())
+        count, has_read_some = self._unread_packets, self._stale.has_mouse_bytes
+        has_key = 0 < self._key_line < self._unread_line
+        # QEMU may have been closed just after one last packet.
+        if count > 1 or (count and (has_key or not has_read_some)):
+            why = self._controller.why_unread(has_key, has_read_some)
+            packets = f"{count:,} packets" if count > 1 else "a packet"
+            cause = f"the mouse sent {packets} that the guest never read; {why}"
+            fault = DriverFault("unread packets", self._unread_line, cause, is_at_end=True)
+            self._source.driver_faults.append(fault)
 
 
 def _time(text: str) -> int | None:

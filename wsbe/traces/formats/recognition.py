@@ -38,6 +38,19 @@ FOREIGN_LINES = {
 }
 """The signatures of files that people mistake for traces, each with its refusal."""
 
+_REGISTERS = re.compile(
+    r"""(?: [er](?:ax|si|ip) | r8\  | r12 | [cdefgs]s\  | tr\  | [gil]dt | cr0 | dr[06] | ccs | efer
+          | fcw | fpr\d | [xy]mm\d\d ) =\ *[0-9a-f]{4}
+      | \d+:\ v=\w\w\ e= | servicing\ hardware\ int= | check_exception\ old: | cpu\ reset\ \(cpu
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+"""QEMU's `-d int` and `-d cpu_reset` print such lines, whose numbers would pass for packets."""
+_NOT_REGISTERS = (
+    "not a mouse trace: it is a dump of registers, as from QEMU's -d int or -d cpu_reset; "
+    "to log the mouse, use -trace 'ps2_*' -trace 'pckbd_*'"
+)
+
 _PCAP_MAGIC = (b"\xd4\xc3\xb2\xa1", b"\xa1\xb2\xc3\xd4", b"\x4d\x3c\xb2\xa1", b"\n\r\r\n")
 
 Contents = tuple[Header, Iterator[Entry]]
@@ -132,9 +145,13 @@ def _recognise(
 
     sample, first = LogSample(source, only_hex), None
     rows: list[Line] = []
+    registers_line = 0
     for line in lines:
         text = line[1]
         first = first or (line if text.strip() else None)
+        if _REGISTERS.match(text):
+            registers_line = registers_line or line[0]
+            continue
         if not only_hex:
             format = _format_of(source, line)
             # Among a kernel's packets, a line such as "dx, dy" is no header.
@@ -151,6 +168,8 @@ def _recognise(
         return "dump", _dump, chain(rows, lines)
     if choice := sample.choose():
         return "hex", partial(reader.read, choice=choice), chain(sample.held, lines)
+    if registers_line:
+        raise source.error(registers_line, _NOT_REGISTERS)
     if first is None:
         raise source.error(0, "the file is empty")
     if not only_hex and _is_printable_packets(source.head):

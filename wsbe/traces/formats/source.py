@@ -34,6 +34,8 @@ class DriverFault(NamedTuple):
     fault: str
     line: int
     cause: str
+    is_at_end: bool = False
+    """True if the fault comes after the last of the mouse's bytes."""
 
 
 class Source:

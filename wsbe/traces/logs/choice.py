@@ -1,20 +1,28 @@
 """Chooses the mouse's table among a log's tables, and its reading, or says why the user must."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wsbe.traces.formats import likeness
 from wsbe.traces.logs.fields import Field
 from wsbe.traces.logs.joining import is_one_mouse, joined, multiline_candidates
-from wsbe.traces.logs.motions import BUTTON_DIGITS, USB
+from wsbe.traces.logs.motions import BUTTON_CASE, BUTTON_DIGITS, USB
 from wsbe.traces.logs.readings import Reading, meaning, values
 from wsbe.traces.logs.scoring import Candidate, best_candidates
-from wsbe.traces.logs.suggestion import missed_buttons, option, pattern_for, pattern_with_words
+from wsbe.traces.logs.suggestion import (
+    advice_on_buttons,
+    missed_buttons,
+    offer,
+    pattern_for,
+    similar_tables,
+    with_dy_up,
+)
 from wsbe.traces.logs.tables import Table, are_related
 
 MOST_TABLES = 12
 """Only this many of the largest tables are read in every way."""
 
+_SIGN = re.compile(r"sign|sgn|neg|dir|^s_?[xy]$|^[xy]_?s$")
 _CLOCK = re.compile(r"[012]\d:[0-5]\d:[0-5]\d$")
 
 
@@ -75,11 +83,11 @@ def _if_beyond_doubt(ranked: list[list[Candidate]], tables: list[Table]) -> Choi
     """Choose the best candidate, unless it misses buttons, has an objection or has an equal."""
     candidates, best = ranked[0], ranked[0][0]
     others = [table for table in tables if not table.shapes & best.table.shapes]
-    if best.reading.is_motion and (missed := missed_buttons(best, tables)):
-        if pattern := pattern_with_words(best, missed):
-            raise Refusal(missed[0], f"it seems to give buttons in words. Give {option(pattern)}")
-        raise Refusal(missed[0], "buttons on lines of their own are not read; print the bytes")
-    if best.objection == BUTTON_DIGITS:
+    if best.reading.is_motion:
+        _refuse_separate_signs(best, tables)
+        if missed := missed_buttons(best, tables):
+            raise Refusal(missed[0], advice_on_buttons(best, missed))
+    if best.objection in (BUTTON_DIGITS, BUTTON_CASE):
         raise Refusal(best.table, best.objection)
     if best.objection:
         raise _with_patterns(best.objection, [best], others)
@@ -91,6 +99,28 @@ def _if_beyond_doubt(ranked: list[list[Candidate]], tables: list[Table]) -> Choi
             cause = f"line {other.table.rows[0].line} starts other lines that may be a mouse's"
             raise _with_patterns(cause, [best, other], [])
     return Choice(candidates, others)
+
+
+def _refuse_separate_signs(best: Candidate, tables: list[Table]) -> None:
+    """Refuse motion whose signs are printed apart from its counts, as in `dy=5 ysign=1`."""
+    table, columns = best.table, best.reading.columns
+    if best.reading.fields[1].name != "dy":
+        return
+    unread = {name: table.columns[at] for at, name in table.names.items() if at not in columns}
+    signs = {name: cells for name, cells in unread.items() if _SIGN.search(name)}
+    if all(dx >= 0 and dy >= 0 for dx, dy, *_ in best.parsed):
+        # A sign may also be a bit under any name, or a word that varies between the numbers.
+        bits = [cells for cells in unread.values() if len(set(cells)) == 2]
+        lines = [row.texts for each in similar_tables(table, tables) for row in each.full_rows]
+        between = {"".join(texts[min(columns) + 1 : max(columns) + 1]) for texts in lines}
+        if signs or len(bits) > 1 or len({"".join(text.split()) for text in between}) > 1:
+            cause = "the signs seem to be printed apart from the counts, and are not read"
+            raise Refusal(table, f"{cause}; print the bytes, or dx and dy with their signs")
+    is_negative = [dy < 0 for _, dy, *_ in best.parsed]
+    for name, cells in signs.items():
+        if "y" in name and any(is_negative) and [*map(bool, values(cells, "x"))] == is_negative:
+            upward = replace(best, reading=with_dy_up(best.reading))
+            raise _with_patterns(f"{name} says that dy counts up, as on the wire", [upward], tables)
 
 
 def _is_credible(candidate: Candidate, line_count: int, only_hex: bool) -> bool:
@@ -125,9 +155,8 @@ def _is_plain_hex(table: Table, line_count: int, only_hex: bool) -> bool:
 
 def _with_patterns(cause: str, candidates: list[Candidate], others: list[Table]) -> Refusal:
     table = candidates[0].table
-    alike = [o for o in others if o.width == table.width and are_related(table.texts, o.texts)]
-    alike = [o for o in alike if [*o.names.values()] == [*table.names.values()]]
-    patterns = " or else ".join(option(pattern_for(c.table, c.reading, alike)) for c in candidates)
+    alike = similar_tables(table, others)
+    patterns = offer([pattern_for(c.table, c.reading, alike) for c in candidates])
     advice = "If they are in USB's boot protocol, give" if cause == USB else "Give"
     return Refusal(table, f"{cause}. {advice} {patterns}")
 

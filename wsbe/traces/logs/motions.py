@@ -23,6 +23,7 @@ from wsbe.traces.logs.tables import Table, is_separator
 
 USB = "these look like a USB mouse's reports, whose buttons lack bit 3, and not like PS/2 packets"
 WRAPPED = "counts near 255 and none below 0 seem to be bytes that have lost their signs"
+BUTTON_CASE = "buttons that are told by the case of their letters are not read; print the bytes"
 BUTTON_DIGITS = (
     "the order of the buttons' digits is not known; "
     "write them as {left}{right}{middle}, in their order, in a --pattern"
@@ -60,6 +61,8 @@ def _named_axes(table: Table) -> Iterator[Reading]:
             objection = "the order of the buttons is not known, so check it"
         elif "buttons" in others and re.fullmatch("[01]{3}", table.columns[others["buttons"]][0]):
             objection = BUTTON_DIGITS
+        elif "buttons" in others and table.cells([others["buttons"]]) in ({"lmr"}, {"lrm"}):
+            objection = BUTTON_CASE  # The lines were put in lower case, so all seem to be held.
         yield from _with_buttons(table, replace(plan, objection=objection), others)
 
 

@@ -18,19 +18,30 @@ from wsbe.traces.logs.choice import Choice
 from wsbe.traces.logs.joining import is_copy
 from wsbe.traces.logs.readings import DY_IS_DOWN, Parsed, row_parser, status_column
 from wsbe.traces.logs.scoring import Candidate
-from wsbe.traces.logs.suggestion import option, pattern_for
+from wsbe.traces.logs.suggestion import (
+    advice_on_buttons,
+    missed_buttons,
+    option,
+    pattern_for,
+    similar_tables,
+    with_dy_up,
+)
 from wsbe.traces.logs.tables import (
+    Row,
     Table,
     Texts,
     are_related,
     is_keyboard,
     is_separator,
+    padded_width,
     shape_of,
     split,
 )
 
 MOST_SHOWN = 8
 """A longer list of bytes makes no pattern worth showing."""
+MOST_CHECKED = 10_000
+"""The most kinds of other line that are searched for clicks."""
 
 
 def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header, Iterator[Entry]]:
@@ -43,6 +54,11 @@ def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header,
         if convention == DY_IS_DOWN and any(field.name == "b2" for field in reading.fields):
             convention = "y counts up, as the sign bits say"
         source.conventions.append(convention)
+    if reading.is_motion:
+        other = option(
+            pattern_for(table, with_dy_up(reading), similar_tables(table, choice.others))
+        )
+        source.note(0, f"taking dy to count down; if it counts up, as on the wire, give {other}")
     parsed = _Reader(source, choice).parsed(lines)
     if reading.is_motion:
         return Header(), encoded(source, parsed)
@@ -50,11 +66,13 @@ def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header,
     return Header(), conversation.after_handshake(source, entries)
 
 
-def _matcher(texts: Texts) -> Callable[[str], re.Match[str] | None]:
+def _matcher(texts: Texts, last_width: int) -> Callable[[str], re.Match[str] | None]:
     """Make a function that finds the numbers between just these texts, faster than `split`."""
     number = r"([-+]?(?:0x)?[0-9a-f]++(?:\.\d++)?+|true|false)"
     literals = [r"\s*+".join(map(re.escape, ["", *text.split(), ""])) for text in texts]
     literals[1:-1] = [r"\s++" if text == r"\s*+" else text for text in literals[1:-1]]
+    # A line whose last number is cut short is left to the slow way.
+    literals[-2] += rf"(?=\w{{{last_width}}})"
     return re.compile(number.join(literals) + r"(?<=\n)").fullmatch
 
 
@@ -64,12 +82,15 @@ class _Ambiguous(ValueError):
 
 class _Reader:
     def __init__(self, source: Source, choice: Choice) -> None:
-        self._source, self._table = source, choice.candidates[0].table
+        self._source, self._best = source, choice.candidates[0]
+        self._table = self._best.table
         self._readings = [(c.reading, row_parser(c.table, c.reading)) for c in choice.candidates]
-        self._is_stream = choice.candidates[0].reading.is_stream
-        self._similar = _SimilarLines(choice.candidates[0], choice.others)
+        self._similar = _SimilarLines(self._best, choice.others)
         self._shift = lru_cache(1024)(self._similar.shift)
-        self._is_usual = _matcher(self._table.texts)
+        is_run_of_bytes = self._best.reading.fields[0].name == "bytes"
+        self._last_width = 0 if is_run_of_bytes else padded_width(self._table.rows)
+        self._is_usual = _matcher(self._table.texts, self._last_width)
+        self._checked: set[Texts] = set()
 
     def parsed(self, lines: Iterable[Line]) -> Iterator[tuple[int, int | None, Any]]:
         """Yield the number, the time, and the bytes or report of each of the mouse's lines."""
@@ -112,6 +133,8 @@ class _Reader:
     def _parse_other(self, number: int, text: str, latest: int) -> Parsed | None:
         """Parse any line, which may be cut or have another shape than the table's."""
         texts, cells = split(text)
+        if self._best.reading.is_motion and number > self._table.rows[-1].line:
+            self._refuse_button_words(Row(number, texts, cells))
         if not cells:
             if text.strip() == "*" and latest == number - 1 > 0 and not self._similar.label:
                 raise ValueError("without offsets '*' has no length: dump with -v")
@@ -121,11 +144,17 @@ class _Reader:
         if shape_of(texts) in self._table.shapes:
             if number < self._table.rows[0].line:
                 return None  # The sample has found it to be a boot message.
-            return self._parse(cells) if text.endswith("\n") else self._parse_cut(texts, cells)
+            if not text.endswith("\n"):
+                return self._parse_cut(texts, cells)
+            if len(cells[-1]) < self._last_width and len(cells) <= self._table.width:
+                self._source.note(number, "its last number is cut short, and is not read")
+                return self._parse_if_possible(cells[:-1])
+            return self._parse(cells)
         if (shift := self._shift(texts)) is not None:
             try:
                 parsed = self._parse(self._similar.lined_up(cells, shift))
-                if self._is_stream or not isinstance(parsed, bytes) or likeness.is_packet(parsed):
+                is_garbage = isinstance(parsed, bytes) and not likeness.is_packet(parsed)
+                if self._best.reading.is_stream or not is_garbage:
                     return parsed
             except _Ambiguous:
                 raise
@@ -137,6 +166,15 @@ class _Reader:
             self._source.note(number, "it starts as the mouse's lines do, but is not read")
         return None
 
+    def _refuse_button_words(self, row: Row) -> None:
+        """Raise ValueError for a click that the reading would miss, which came after the sample."""
+        if row.texts not in self._checked and len(self._checked) < MOST_CHECKED:
+            self._checked.add(row.texts)
+            if not is_keyboard(row.texts) and (
+                missed := missed_buttons(self._best, [Table([row])])
+            ):
+                raise ValueError(advice_on_buttons(self._best, missed))
+
     def _is_damaged(self, texts: Texts, cells: list[str]) -> bool:
         has_label = bool(texts[0]) and texts[0] == self._table.texts[0] and texts[-1][-1:] == "\n"
         return has_label and len(cells) > 1 and cells[0] in self._table.columns[0]
@@ -147,6 +185,9 @@ class _Reader:
         is_cut = not texts[-1] and len(widths) == 1 and len(cells[-1]) < min(widths)
         if is_cut and self._readings[0][0].fields[0].name != "bytes":
             cells = cells[:-1]
+        return self._parse_if_possible(cells)
+
+    def _parse_if_possible(self, cells: list[str]) -> Parsed | None:
         try:
             return self._parse(cells)
         except ValueError:

@@ -25,6 +25,7 @@ WIRE_ORDER = "unnamed bytes are in the wire's order"
 PAIRS_ARE_HEX = "zero-padded pairs of digits are hex"
 DY_IS_DOWN = "a named dy counts down, unless sign bits disagree"
 SIGNS_DISAGREE = "the sign bits disagree with the counts"
+NOT_HEX = "the pairs of digits make no sense in hex"
 FIRST_IS_LAST = "the first byte seems to be printed last"
 
 MOST_COLUMNS = 24
@@ -134,7 +135,7 @@ def in_each_radix(table: Table, plan: Reading) -> Iterator[Reading]:
         reading = replace(plan, fields=tuple(map(Field, names, each)))
         of_pairs = {radix for radix, pairs in zip(radixes, are_pairs, strict=True) if pairs}
         if of_pairs - {"x"}:
-            reading = replace(reading, objection="the pairs of digits make no sense in hex")
+            reading = replace(reading, objection=NOT_HEX)
         elif of_pairs:
             reading = replace(reading, conventions=(*reading.conventions, PAIRS_ARE_HEX))
         yield reading

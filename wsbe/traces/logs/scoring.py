@@ -13,9 +13,11 @@ from wsbe.traces.formats.likeness import Likeness
 from wsbe.traces.logs.motions import USB, of_motion
 from wsbe.traces.logs.readings import (
     MOST_COLUMNS,
+    NOT_HEX,
     SIGNS_DISAGREE,
     Parsed,
     Reading,
+    are_padded_pairs,
     is_indexed,
     is_status,
     meaning,
@@ -110,9 +112,21 @@ def best_candidates(table: Table, only_hex: bool = False) -> list[Candidate]:
     readings = dict.fromkeys([*of_bytes(table), *of_motion(table)])
     wanted = (r for r in readings if not only_hex or all(f.radix == "x" for f in r.fields))
     candidates = [candidate for reading in wanted if (candidate := _judge(table, reading))]
+    # Padded pairs that give whole packets in hex are hex, even if the moves are unusually large.
+    in_hex = {at for c in candidates if _is_whole_in_hex(c) for at in c.reading.columns}
+    candidates = [c for c in candidates if c.objection != NOT_HEX or {*c.reading.columns} - in_hex]
     best = [c for c in candidates if not any(other.beats(c) for other in candidates)] or candidates
     best.sort(key=lambda c: (bool(c.objection), c.reading.is_stream, round(c.atypical, 1)))
     return best
+
+
+def _is_whole_in_hex(candidate: Candidate) -> bool:
+    cells = candidate.table.cells(candidate.reading.columns)
+    if candidate.objection or not are_padded_pairs(cells):
+        return False
+    if candidate.reading.is_stream:
+        return likeness.of_stream(candidate.data).framed == 1
+    return all(isinstance(row, bytes) and likeness.is_packet(row) for row in candidate.parsed)
 
 
 def _judge(table: Table, reading: Reading) -> Candidate | None:
@@ -152,7 +166,10 @@ def _likeness_of_stream(table: Table, reading: Reading, rows: list[bytes]) -> Li
         found = likeness.of_packets(rows)
         return likeness.NONE if reading.objection and found.atypical > 2 * MAX_ATYPICAL else found
     is_constant = not is_whole_row and all(map(table.is_constant, reading.columns))
-    if is_constant or (len(reading.columns) == 1 and likeness.only_first_bytes(data)):
+    # A few first bytes under each other would pass for a packet by themselves.
+    is_too_few = len(data) < 6 and len(table.list_from(reading.columns[0])) >= 3
+    lacks_counts = len(reading.columns) == 1 and (is_too_few or likeness.only_first_bytes(data))
+    if is_constant or lacks_counts:
         return likeness.NONE
     found = likeness.of_stream(data)
     # Plain hex may be broken. Any other reading that is both atypical and broken is a wrong one.
@@ -192,7 +209,7 @@ def _is_beyond_doubt(table: Table, reading: Reading) -> bool:
     is_hex = all(field.radix == "x" for field in reading.fields)
     if reading.is_stream:
         return len(cells) > 2 and (is_hex or len(table.shapes) == 1)
-    firsts, xs, _ = _first_three(table, reading)
+    firsts, xs, ys = _first_three(table, reading)
     # A position falls whenever the sign bit is set, and a count does not.
     moves = [
         (bool(first & X_SIGN), x < was)
@@ -200,9 +217,11 @@ def _is_beyond_doubt(table: Table, reading: Reading) -> bool:
         if x != was
     ]
     is_position = sum(is_set == falls for is_set, falls in moves) > 0.9 * len(moves)
-    is_position &= bool(meaning(table.names[reading.columns[1]])) and not is_hex
+    # Counts that have lost their signs never come near 256, as small moves left or down do.
+    is_unsigned = any(first & (X_SIGN | Y_SIGN) for first in firsts) and max(xs + ys) < 0xC0
+    is_named = bool(meaning(table.names.get(reading.columns[1], ""))) and not is_hex
     is_status = table.is_constant(reading.columns[0]) and len(table.names) > len(reading.columns)
-    return not (is_position or is_status)
+    return not (is_status or (is_named and (is_position or is_unsigned)))
 
 
 def _penalties(table: Table, reading: Reading, parsed: list[Parsed]) -> dict[int, int]:

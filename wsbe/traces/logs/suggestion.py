@@ -22,6 +22,24 @@ def option(pattern: str) -> str:
     return "--pattern " + shlex.quote(pattern)
 
 
+def offer(patterns: Sequence[str]) -> str:
+    """Return patterns as the user's choices, with a word on dy where its direction is a guess."""
+    is_guess = any("{dy:" in pattern and "{b0:" not in pattern for pattern in patterns)
+    hint = ", with {dy_up} for {dy} if y counts up, as on the wire" if is_guess else ""
+    return " or else ".join(map(option, patterns)) + hint
+
+
+def with_dy_up(reading: Reading) -> Reading:
+    fields = (Field("dy_up", f.radix) if f.name == "dy" else f for f in reading.fields)
+    return replace(reading, fields=tuple(fields))
+
+
+def similar_tables(table: Table, others: Iterable[Table]) -> list[Table]:
+    """Return the other tables that print the same numbers about the same device."""
+    alike = [o for o in others if o.width == table.width and are_related(table.texts, o.texts)]
+    return [other for other in alike if [*other.names.values()] == [*table.names.values()]]
+
+
 def pattern_for(table: Table, reading: Reading, alike: Iterable[Table] = ()) -> str:
     """Return the pattern that reads a table, and those `alike`, in this way."""
     fields = dict(zip(reading.columns, reading.fields, strict=True))
@@ -85,7 +103,14 @@ def missed_buttons(candidate: Candidate, tables: Sequence[Table]) -> list[Table]
     return missed
 
 
-def pattern_with_words(candidate: Candidate, missed: list[Table]) -> str | None:
+def advice_on_buttons(candidate: Candidate, missed: list[Table]) -> str:
+    """Return the refusal of a log whose buttons the candidate would miss."""
+    if pattern := _pattern_with_words(candidate, missed):
+        return f"it seems to give buttons in words. Give {offer([pattern])}"
+    return "buttons on lines of their own are not read; print the bytes"
+
+
+def _pattern_with_words(candidate: Candidate, missed: list[Table]) -> str | None:
     """Return a pattern if the buttons are named on the lines of motion, all before it or after."""
     ours, reading = candidate.table, candidate.reading
     if any(table.width != ours.width for table in missed):
@@ -93,8 +118,7 @@ def pattern_with_words(candidate: Candidate, missed: list[Table]) -> str | None:
     first, last = min(reading.columns), max(reading.columns)
     if any(re.search("y_?sign", " ".join(table.texts)) for table in (ours, *missed)):
         # A driver that prints the first byte's flags has not yet turned y over.
-        fields = (Field("dy_up", f.radix) if f.name == "dy" else f for f in reading.fields)
-        reading = replace(reading, fields=tuple(fields))
+        reading = with_dy_up(reading)
     pattern = pattern_for(ours, reading, missed)
     if all(BUTTON_WORD.search(" ".join(table.texts[last + 1 :])) for table in missed):
         return pattern + "{buttons:w}"

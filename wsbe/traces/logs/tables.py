@@ -23,7 +23,7 @@ _NUMBER = re.compile(
         (?! (?:[a-f]|b[0-4])(?:=|:\ ) | (?<=irq[ =])12?\b\W+\w
           | (?: (?<=inb[ (]) | (?<=port[ =]) | (?<=\bin\ ) ) (?:0x)?0*6[04]\b\W+\w )
         (?: [-+]?(?:0x|\$)?[0-9a-f]++(?:\.\d++)*+h? | true | false )
-        (?=\b|[mun]?s\b|px\b)
+        (?=\b|(?<=\d)(?:[mun]?s|px)\b)  # Only a digit takes a unit: `es` is no number.
     )""",
     re.VERBOSE,
 )
@@ -103,6 +103,14 @@ def are_related(ours: Texts, theirs: Texts) -> bool:
     if MOUSE.search(" ".join(mine)):
         return bool(MOUSE.search(joined) or _ACTION.search(joined)) or mine[0] == other[0]
     return mine[0] in other or mine[-1] in other or bool(_ACTION.search(joined))
+
+
+def padded_width(rows: Sequence[Row]) -> int:
+    """Return the width to which zeros pad the number that ends each row, or 0 if there is none."""
+    ends = {row.cells[-1] if row.cells and not row.texts[-1].strip() else "" for row in rows}
+    is_padded = any(re.match(r"0x0\w|0[0-9a-f]", end) for end in ends)
+    widths = set(map(len, ends))
+    return widths.pop() if is_padded and len(widths) == 1 else 0
 
 
 class Table:

@@ -77,3 +77,15 @@ def test_a_fault_is_located_within_a_few_packets(anomalies, protocol, fault):
         found = anomalies(bytes(data))
         assert found, seed
         assert abs(found[0]["offset"] - at) <= 4 * (4 if protocol else 3), seed
+
+
+@pytest.mark.parametrize("before", [["08 01 00"] * 2, ["08 01 00"] * 3000, ["18 ff 01"] * 2])
+def test_one_count_whose_sign_bit_is_never_set(anomalies, before):
+    text = "".join(f"mouse: {packet}\n" for packet in [*before, "09 01 fe", "08 02 01"])
+    (found,) = anomalies(text.encode())
+    assert (found["fault"], found["line"]) == ("sign bits", len(before) + 1)
+
+
+def test_a_hand_that_speeds_up_lacks_no_sign_bit(anomalies):
+    reports = [Report(dx, 0) for dx in (2, 9, 60, 150, 240, 130, 11)]
+    assert anomalies(kernel_log(reports, 0).encode()) == []

@@ -1,4 +1,5 @@
 import codecs
+import os
 import subprocess
 from random import Random
 
@@ -99,6 +100,26 @@ def test_a_file_cut_anywhere_keeps_its_whole_packets_and_invents_none(saved, for
         found = mouse_bytes(saved(text[:-cut]))
         assert data.startswith(found), text[:-cut][-40:]
         assert len(found) >= len(data) - 12
+
+
+@pytest.mark.parametrize("format", ["hex", "evemu", "evtest", "csv"])
+def test_a_line_feed_after_a_cut_last_line_changes_nothing(saved, format):
+    reports = [Report(0, 0, 1), *(Report(17 + number, -18) for number in range(9))]
+    text = TEXTS[format](reports, 0)
+    for cut in range(2, 90):
+        bare = mouse_bytes(saved(text[:-cut]))
+        assert mouse_bytes(saved(text[:-cut] + "\n")) == bare, text[:-cut][-40:]
+
+
+def test_a_live_pipe_whose_first_bytes_mislead_is_refused():
+    data, (output, feed) = stream(HAND, 3), os.pipe()
+    os.write(feed, data[:3])
+    with open_trace(f"/dev/fd/{output}", follow=True) as trace:
+        os.write(feed, data[3:])
+        os.close(feed)
+        with pytest.raises(InputError, match="4 bytes; give --protocol 3"):
+            list(trace)
+    os.close(output)
 
 
 STYLES = [
@@ -332,6 +353,9 @@ REFUSALS = {
     "a tablet": ("E: 0.1 0001 0110 1\nE: 0.1 0003 0000 812\n", "line 2: absolute"),
     "a keyboard": ("E: 0.1 0001 001e 1\nE: 0.1 0000 0000 0\n", "no mouse input"),
     "a damaged event": ("E: 0.1 0002 0000 1\nE: 0.2 0002 x\n", "line 2: cannot read"),
+    "a cut event before others": ("E: 0.1 0002 00\nE: 0.2 0002 0000 1\n", "line 1: cannot read"),
+    "a stray quote": ('t,x,y,note\n0,1,1,"a\n1,2,2,"b"\n2,5,5,b\n', "line 2: a quote"),
+    "a long row": (f"t,x,y,note\n0,1,1,{'word ' * 3000}\n1,2,2,b\n", "line 2: .*longer than"),
     "a vast motion": ("E: 0.1 0002 0000 2000000000\n", "line 1: .*at most"),
     "half of QEMU's": ("ps2_write_mouse 0x5 val 244\n", "pckbd"),
     "a cell": ("t,x,y\n0,1,1\n1,one,1\n", "line 3: 'one' is not a number"),

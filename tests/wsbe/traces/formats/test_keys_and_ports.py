@@ -100,3 +100,25 @@ def test_why_a_guest_never_read_the_packets(tmp_path, configuration, cause):
     (tmp_path / "log").write_text("\n".join(events))
     with pytest.raises(InputError, match=cause):
         info_of(tmp_path / "log")
+
+
+KEY, SENT = "ps2_put_keycode 0x00 keycode 0x1c", "ps2_mouse_send_packet 0x10 x 1 y 2 z 0 bs 0x8"
+
+
+@pytest.mark.parametrize(
+    ("ending", "cause"),
+    [
+        ([KEY, SENT, SENT], "2 packets that the guest never read; a key before that"),
+        ([KEY, SENT], "a packet that the guest never read; a key before that"),
+        ([SENT, KEY, SENT], "no EOI"),
+        ([KEY, *qemu("0:1e"), SENT, SENT], "no EOI"),
+        ([*qemu("c:ad"), KEY, SENT, SENT], "no EOI"),
+        ([*qemu("c:a7"), KEY, SENT, SENT], "bit 5"),
+        ([SENT], None),
+        ([KEY, SENT, SENT, *qemu("0:1e" + MOVE + MOVE)], None),
+    ],
+)
+def test_a_guest_that_stops_reading(tmp_path, ending, cause):
+    (tmp_path / "log").write_text("\n".join([*qemu("c:60 p:47"), SENT, *qemu(MOVE), *ending]))
+    found = [(a["offset"], cause in a["cause"]) for a in info_of(tmp_path / "log")["anomalies"]]
+    assert found == ([(3, True)] if cause else [])

@@ -5,9 +5,10 @@ import shlex
 
 import pytest
 
+import wsbe
 from fakeos.errors import InputError
 from tests.support.hands import Report, hand, packet, totals
-from tests.support.trace_texts import info_of, summed
+from tests.support.trace_texts import BOOT, info_of, summed
 
 GESTURE = [Report(0, 0), *hand(2, strokes=4), Report(0, 0, 2), Report(0, 0)]
 BUTTONS = ("LEFT", "RIGHT", "MIDDLE")
@@ -32,6 +33,9 @@ def info(tmp_path):
             fields |= {"click": "Left button pressed\n" if report.buttons & 1 else ""}
             fields |= {"right": report.buttons >> 1 & 1, "middle": report.buttons >> 2}
             fields |= {"dots": letters.replace("-", ".")}
+            fields |= {"across": abs(report.dx), "along": abs(report.dy)}
+            fields |= {"xs": int(report.dx < 0), "ys": int(report.dy > 0)}
+            fields |= {"way": "west" if report.dx < 0 else "east", "case": "lL"[report.buttons & 1]}
             lines.append(style.format(*data, **fields))
         (tmp_path / "log").write_text(before + "".join(lines))
         return info_of(tmp_path / "log", **options)
@@ -69,6 +73,12 @@ def test_read(info, style):
         ("mouse {1:02x} {2:02x} {0:02x}\n", "printed last.*{b1:x} {b2:x} {b0:x}"),
         ("mouse: dx={dx} dy={dy}\n", "no buttons"),
         ("mouse: dx={dx} dy={dy}\n{click}", "on lines of their own"),
+        ("mouse: dx={dx} dy={up}\n", "{dy_up} for {dy} if y counts up"),
+        ("mouse: dx={across} dy={along} p={xs} q={ys} btn={buttons}\n", "signs .* apart"),
+        ("mouse: dx={across} dy={along} negative=0 btn={buttons}\n", "signs .* apart"),
+        ("mouse: dx={across} {way} dy={along} btn={buttons}\n", "signs .* apart"),
+        ("mouse: flags={0:#04x} dx={across} dy={along}\n", "sign bits disagree"),
+        ("mouse: dx={dx} dy={dy} [{case}mr]\n", "case of their letters"),
     ],
 )
 def test_refused(info, style, message):
@@ -82,6 +92,7 @@ def test_refused(info, style, message):
         "mouse {2:02x}{1:02x}{0:02x}\n",
         "mouse packet {number:#010x}\n",
         "mouse: {number}\n",
+        "mouse: dx={dx} dy={up} xsign={xs} ysign={ys} btn={buttons}\n",
         "mouse: btn={buttons} dx={1} dy={2}\n",
         "mouse: dx={dx} dy={dy} left={left}{word}\n",
         "mouse: dx={dx} dy={dy} {names}\n",
@@ -143,3 +154,58 @@ def test_a_radix_that_only_a_late_line_shows(info):
     assert info("mouse: {0:x} {1:x} {2:x}\n", reports=[*slow, Report(26, 0)])["dx"] == 2026
     with pytest.raises(InputError, match=r"line 2001: .*two ways"):
         info("mouse: {0:x} {1:x} {2:x}\n", reports=[*slow, Report(18, 0)])
+
+
+@pytest.mark.parametrize(
+    ("style", "message"),
+    [
+        ("mouse: dx={dx} dy={dy} left={left}{word}\n", "line 2001: .*buttons in words"),
+        ("mouse: dx={dx} dy={dy} right={right}\n{click}", "line 2003: .*lines of their own"),
+    ],
+)
+def test_a_click_in_words_that_only_a_late_line_shows(info, style, message):
+    reports = [*[Report(-1, 1)] * 2000, Report(0, 0, 2), Report(0, 0, 1)]
+    with pytest.raises(InputError, match=message):
+        info(style, reports=reports)
+
+
+@pytest.mark.parametrize(
+    "style", ["mouse: {hex}\n", "{hex}\n", "m {0:02x}\nm {1:02x}\nm {2:02x}\n"]
+)
+@pytest.mark.parametrize("reports", [[(5, 0, 0), (64, 0, 0), (130, 0, 1)], [(144, -129, 0)] * 2])
+def test_padded_pairs_with_no_letter_are_hex_however_far_they_move(info, style, reports):
+    reports = [Report(*report) for report in reports]
+    assert summed(info(style, reports=reports)) == totals(reports)
+
+
+def test_a_guessed_direction_is_said_with_the_pattern_for_the_other(info, tmp_path):
+    info("mouse: dx={dx} dy={up} btn={buttons}\n")
+    with pytest.warns(UserWarning, match="taking dy to count down") as warnings:
+        wsbe.Simulator().replay(tmp_path / "log")
+    pattern = shlex.split(re.search("--pattern ('.*?')", str(warnings[0].message))[1])[0]
+    assert summed(info_of(tmp_path / "log", pattern=pattern)) == totals(GESTURE)
+
+
+PROSE = "The driver reads each byte from the port, and then it waits for the next one.\n\n" * 9
+CODE = "def main():\n    screen = open_screen()\n    screen.fill(BLACK)\n    return screen\n" * 5
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        PROSE + "The mouse sent 08 05 00 once.\n" + PROSE,
+        "# Cases\n| case | bytes |\n|---|---|\n| a mouse | `08 01 00` |\n| a key | none |\n"
+        + PROSE,
+        CODE + "sim.mouse.drag((10, 10), (50, 10))\n" * 3,
+        CODE + '{0: "fa 09 05 00 aa 00 fa 08 01 00"}, ["105 100 1", "sent f4", "105 100 0"]\n',
+    ],
+    ids=["prose", "Markdown", "code", "a name before a first byte"],
+)
+def test_a_page_in_which_a_line_has_numbers_is_no_log(tmp_path, page):
+    (tmp_path / "page").write_text(page)
+    with pytest.raises(InputError, match="not a mouse trace"):
+        info_of(tmp_path / "page")
+
+
+def test_one_packet_after_a_boot_log_is_read(info):
+    assert info("mouse: {hex}\n", BOOT, reports=[Report(5, 0)])["dx"] == 5
