@@ -24,6 +24,8 @@ MANY_FAULTS = 8
 KEY_HELD = 400
 """The most mouse bytes between a key's press and its release."""
 NEAR_255 = 0xE0
+_SIZE_OF_COUNT = b"-" + b"s" * 0x1F + b"-" * 0x40 + b"m" * 0x80 + b"h" * 0x20
+"""A letter for each count: small up to 31, medium from 96 on, and high from NEAR_255 on."""
 
 WRONG_SIZE = "wrong packet size"
 _EXPLANATIONS = {
@@ -227,31 +229,33 @@ class _SignCheck:
     """
 
     def __init__(self) -> None:
-        self._counts: dict[int, Counter[int]] = {X_SIGN: Counter(), Y_SIGN: Counter()}
-        """The counts are tallied for each sign bit that has not been seen."""
+        self._sizes = {X_SIGN: Counter[str](), Y_SIGN: Counter[str]()}
+        """The counts are tallied by their size, for each sign bit that has not been seen."""
+        self._high: set[int] = set()
         self._places: dict[int, tuple[int, int]] = {}
 
     def add(self, offset: int, packets: list[Packet], index: ByteIndex) -> None:
-        if not self._counts:
+        if not self._sizes:
             return
-        rows = [packet.data for packet in packets if packet.flags != OVERFLOW and packet.report]
+        size = len(packets[0].data)
+        # The counts of a packet that overflows mean nothing.
+        data = b"".join([bytes(size) if packet.flags else packet.data for packet in packets])
         for axis, sign in ((1, X_SIGN), (2, Y_SIGN)):
-            if any(first & sign for first in {row[0] for row in rows}):
-                self._counts.pop(sign, None)
-            if sign in self._counts:
-                counts = [row[axis] for row in rows]
-                self._counts[sign].update(counts)
-                if sign not in self._places and max(counts, default=0) >= NEAR_255:
-                    first = next(at for at, count in enumerate(counts) if count >= NEAR_255)
-                    at = offset + first * len(rows[0])
-                    self._places[sign] = at, index.entry_at(at).line
+            if any(first & sign for first in set(data[::size])):
+                self._sizes.pop(sign, None)
+            if sign in self._sizes:
+                counts = data[axis::size]
+                sizes = counts.translate(_SIZE_OF_COUNT).decode()
+                self._sizes[sign].update({each: sizes.count(each) for each in "smh"})
+                if "h" in sizes:
+                    self._high |= {count for count in set(counts) if count >= NEAR_255}
+                    at = offset + sizes.index("h") * size
+                    self._places.setdefault(sign, (at, index.entry_at(at).line))
 
     def place_of_fault(self, least: int) -> tuple[int, int] | None:
         """Return the first such count's offset and line, if there are at least so many."""
-        counts = sum(self._counts.values(), Counter[int]())
-        high = [n for count, n in counts.items() if count >= NEAR_255]
-        between = sum(n for count, n in counts.items() if 0x60 <= count < NEAR_255)
-        is_slow = sum(n for count, n in counts.items() if 0 < count < 0x20) >= 2
-        if sum(high) >= least and sum(high) > 4 * between and (is_slow or len(high) > 3):
-            return min(self._places[sign] for sign in self._places if sign in self._counts)
+        tally = sum(self._sizes.values(), Counter[str]())
+        is_by_hand = tally["s"] >= 2 or len(self._high) > 3
+        if tally["h"] >= least and tally["h"] > 4 * tally["m"] and is_by_hand:
+            return min(self._places[sign] for sign in self._places if sign in self._sizes)
         return None

@@ -55,9 +55,8 @@ def read(source: Source, lines: Iterable[Line], choice: Choice) -> tuple[Header,
             convention = "y counts up, as the sign bits say"
         source.conventions.append(convention)
     if reading.is_motion:
-        other = option(
-            pattern_for(table, with_dy_up(reading), similar_tables(table, choice.others))
-        )
+        alike = similar_tables(table, choice.others)
+        other = option(pattern_for(table, with_dy_up(reading), alike))
         source.note(0, f"taking dy to count down; if it counts up, as on the wire, give {other}")
     parsed = _Reader(source, choice).parsed(lines)
     if reading.is_motion:
