@@ -19,19 +19,19 @@ def anomalies(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "kind", "word"),
+    ("text", "fault", "word"),
     [
         ("fa", "stray acknowledgement", "reply"),
         ("08fa0100", "stray acknowledgement", "reply"),
         ("aa00", "hot plug", "plugged"),
         ("48ff00", "overflow", "too far"),
-        ("0801", "lost step", "a byte was lost"),
-        ("1e", "lost step", "a byte too many"),
+        ("0801", "lost byte", "a byte was lost"),
+        ("1e", "stray byte", "a byte too many"),
     ],
 )
-def test_each_kind_has_its_place_and_cause(anomalies, text, kind, word):
+def test_each_fault_has_its_place_and_cause(anomalies, text, fault, word):
     (found,) = anomalies(SLOW + bytes.fromhex(text) + SLOW)
-    assert (found["kind"], found["offset"], found["line"]) == (kind, len(SLOW), None)
+    assert (found["fault"], found["offset"], found["line"]) == (fault, len(SLOW), None)
     assert word in found["cause"]
 
 
@@ -55,7 +55,7 @@ def test_wrong_packet_size(anomalies):
         (anomalies(data, protocol=0), "--protocol says 3"),
         (anomalies(stream(hand(2, strokes=200)) + data), "stop fitting"),
     ]:
-        assert [anomaly["kind"] for anomaly in found] == ["wrong packet size"]
+        assert [anomaly["fault"] for anomaly in found] == ["wrong packet size"]
         assert words in found[0]["cause"]
 
 
@@ -77,3 +77,15 @@ def test_a_fault_is_located_within_a_few_packets(anomalies, protocol, fault):
         found = anomalies(bytes(data))
         assert found, seed
         assert abs(found[0]["offset"] - at) <= 4 * (4 if protocol else 3), seed
+
+
+@pytest.mark.parametrize("before", [["08 01 00"] * 2, ["08 01 00"] * 3000, ["18 ff 01"] * 2])
+def test_one_count_whose_sign_bit_is_never_set(anomalies, before):
+    text = "".join(f"mouse: {packet}\n" for packet in [*before, "09 01 fe", "08 02 01"])
+    (found,) = anomalies(text.encode())
+    assert (found["fault"], found["line"]) == ("sign bits", len(before) + 1)
+
+
+def test_a_hand_that_speeds_up_lacks_no_sign_bit(anomalies):
+    reports = [Report(dx, 0) for dx in (2, 9, 60, 150, 240, 130, 11)]
+    assert anomalies(kernel_log(reports, 0).encode()) == []
