@@ -5,6 +5,8 @@ the run is played again with QEMU's log of interrupts on, to find the exception 
 """
 
 import re
+from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -13,13 +15,18 @@ from wsbe.base.symbols import locate
 from wsbe.base.terminal import warn
 from wsbe.boot.health import READ_TIMEOUT, Failure
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.qemu.timer import STALLED, TRIPLE_FAULT
+from wsbe.boot.qemu.timer import STALLED, TRIPLE_FAULT, OSStopped
+from wsbe.boot.qemu.processor import Processor
+from wsbe.boot.qemu.controller import STATUS
 from wsbe.boot.trial import trial
 from wsbe.play.system import SystemFailure
 
 SERIAL_LINES, SERIAL_COLUMNS = 10, 200
 LAST_MOMENTS = READ_TIMEOUT + 3 * SECOND
 """How much of a run is logged. A hang began at least READ_TIMEOUT before it was known."""
+SAMPLES, SAMPLE_GAP = 100, 7
+READ_PORT, READ_PORT_DX = b"\xe4", b"\xec"
+"""The instructions `in al, PORT` and `in al, dx`."""
 STACK_BYTES = 4096
 EXCEPTIONS = {
     0: "a division error",
@@ -100,10 +107,13 @@ class OSFailed(SystemFailure):
         when = f"at packet {self.packet}" if self.packet else "before the first packet"
         return f"the OS {self.cause}, {when}"
 
+    @property
+    def place(self) -> str:
+        """Such as ", at 0x100240 in draw (os.c:95)", or nothing if it is not known."""
+        return "" if self.address is None else f", {_at(self.address, self.function, self.line)}"
+
     def _details(self) -> list[str]:
-        function = f" in {self.function}" if self.function else ""
-        line = f" ({self.line})" if self.line else ""
-        lines = [f"the processor was at {self.address:#x}{function}{line}"]
+        lines = [f"the processor was{self.place.removeprefix(',')}"] if self.place else []
         if self.serial:
             lines += ["the serial log ends:", *(f"  {line}" for line in self.serial)]
         return lines
@@ -124,8 +134,47 @@ def explain(machine: Machine, failure: Failure, packet: int = 0) -> OSFailed:
         address = exception.address
         if cause not in (TRIPLE_FAULT, STALLED):
             cause = f"had {exception}, and then {cause}"
-    function, line = locate(machine.description.symbols, address)
+    function, line = locate(machine.description.symbols, address) if address else (None, None)
     return OSFailed(cause, packet, address, function, line, last_lines(machine.serial))
+
+
+def whereabouts(machine: Machine) -> str:
+    """What a running OS is busy with, in words that go on from "the OS"."""
+    with machine.aside():
+        samples = _samples(machine)
+    busy = [processor for processor, _ in samples if not processor.halted]
+    is_halted = len(busy) <= len(samples) // 2
+    # The instructions that read the port may be a function of their own, which says little.
+    reads = [processor.address for processor, polls in samples if polls]
+    addresses = Counter(p.address for p, _ in samples if p.halted == is_halted)
+    address = max(addresses, key=lambda a: abs(a - reads[0]) if reads else addresses[a])
+    function, line = locate(machine.description.symbols, address)
+    doing = "is halted" if is_halted else "is running"
+    if reads and not is_halted:
+        doing = "polls port 0x64"
+    return f"{doing} {_at(address, function, line)}"
+
+
+def polls_the_controller(machine: Machine) -> bool:
+    with machine.aside():
+        return any(polls for _, polls in _samples(machine))
+
+
+def _samples(machine: Machine) -> list[tuple[Processor, bool]]:
+    """The processor at many moments, each with whether it is about to read port 0x64."""
+    samples = []
+    with suppress(OSStopped):
+        for _ in range(SAMPLES):
+            processor = machine.processor()
+            code = machine.qemu.read_virtual(processor.address, 2)
+            reads_dx = code[:1] == READ_PORT_DX and processor.register("DX") & 0xFFFF == STATUS
+            samples.append((processor, reads_dx or code == READ_PORT + bytes([STATUS])))
+            machine.run(SAMPLE_GAP)
+    return samples
+
+
+def _at(address: int, function: str | None, line: str | None) -> str:
+    return f"at {address:#x}" + (f" in {function}" if function else "") + (f" ({line})" if line else "")
 
 
 def last_lines(serial: bytes | bytearray) -> list[str]:

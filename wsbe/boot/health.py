@@ -5,7 +5,7 @@ processors for good. It has *hung* if it no longer reads the mouse's bytes. It i
 but has shut the mouse's input out.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from fakeos.clock import SECOND
 from wsbe.boot.qemu.controller import Obstacle
@@ -15,8 +15,10 @@ from wsbe.boot.waiting import run_until
 from wsbe.traces.formats.chunk import Chunk, Device
 
 READ_TIMEOUT = 5 * SECOND
+SMALL_LOOP = 256
 HALTED = "halted with interrupts off"
 HUNG = f"has left a mouse byte unread for {READ_TIMEOUT // SECOND} s"
+FROZEN = "no longer moves its cursor"
 NEVER_ENABLED = "never enabled the mouse (command F4)"
 
 
@@ -26,16 +28,26 @@ class Deaf(OSStopped):
 
 @dataclass(frozen=True)
 class Failure:
-    """How an OS has failed. Two failures are equal if they are the same fault at the same place."""
+    """How an OS has failed."""
 
     cause: str
     """Words that go on from "the OS"."""
-    address: int
-    """Where the processor was."""
+    address: int | None
+    """Where the processor was, if that says anything of the failure."""
     is_deaf: bool
-    origin: Snapshot = field(compare=False)
-    trace: tuple[Chunk, ...] = field(compare=False)
+    origin: Snapshot
+    trace: tuple[Chunk, ...]
     """The input that leads from that snapshot to the failure."""
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.cause == FROZEN
+
+    def is_like(self, other: "Failure | None") -> bool:
+        """Whether both may be one fault. A loop that hangs is met at any of its instructions."""
+        if not other or other.cause != self.cause:
+            return False
+        return abs((self.address or 0) - (other.address or 0)) < SMALL_LOOP
 
     @classmethod
     def of(cls, machine: Machine, stop: OSStopped) -> "Failure":

@@ -1,27 +1,25 @@
-"""Runs all the probes on an OS, and takes care that none raises a false alarm."""
+"""Runs all the probes on an OS, and makes a verdict of what each has seen."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from fakeos.clock import PACKET_INTERVAL
 from fakeos.mouse_commands import Command
 from wsbe.boot.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
 from wsbe.boot.check.probes import PROBES
-from wsbe.boot.screen.picture import take_picture
-from wsbe.boot.screen.search import find_cursor, suitable_exposure
+from wsbe.boot.check.probes.delivery import DELIVERY
+from wsbe.boot.check.probes.lasting import SOAK
+from wsbe.boot.check.unprobed import uses_the_bios, why_no_cursor, why_unprobed
+from wsbe.boot.failure import OSFailed, explain, first_exception
+from wsbe.boot.screen.search import find_cursor, refuse_frozen, suitable_exposure
 from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.system import BootedSystem
 
 Progress = Callable[[str, int], None]
 """Is told what is being done, and how many probes are finished."""
 
-
-class NoCursor(Exception):
-    """The message says what the OS did instead, and `advice` what to try."""
-
-    def __init__(self, why: str, advice: str) -> None:
-        super().__init__(why)
-        self.advice = advice
+CRASH_CAUSE = "Not known. The report's trace shows it again, and `wsbe boot --break-at` holds it."
+CRASH_FIX = "Start at the place that is named above. --symbols ELF names its function and line."
 
 
 @dataclass(frozen=True)
@@ -37,97 +35,147 @@ class Result:
         return self.fault.fix or self.probe.fix if self.fault else ""
 
 
-def check(system: BootedSystem, progress: Progress) -> list[Result]:
-    """A result for each probe. It raises NoCursor if there is nothing to judge by."""
-    subject = _prepare(system, progress)
-    results: list[Result] = []
-    crashes: list[str] = []
-    for probe in PROBES:
-        progress(probe.name, len(results))
-        results.append(_result(probe, subject, crashes))
-        if results[-1].fault:
-            subject = replace(subject, failed=subject.failed | {probe.name})
-    return results
+@dataclass(frozen=True)
+class Checkup:
+    results: list[Result]
+    """One for each probe."""
+    no_cursor: tuple[str, ...] = ()
+    """If no cursor was found: why not, and then any advice."""
 
 
-def _prepare(system: BootedSystem, progress: Progress) -> Subject:
-    if system.failure:
-        raise NoCursor(f"the OS {system.failure.cause} as it booted", _IF_CRASHED)
-    if system.awaits_a_key:
-        raise NoCursor("the OS waits for a key, as at a boot menu", _IF_OFF)
-    machine, start = system.machine, system.start
-    state, size = machine.controller.state, take_picture(machine).shape
-    pace = max(system.settle, PACKET_INTERVAL)
-    ready = Trials(machine, start, size, pace, state.mouse_id, state.mouse_id)
-    if state.remote:
-        raise NoCursor("the OS asks the mouse for each packet (command EB)", _IF_REMOTE)
-    progress("looking for the cursor", 0)
+def check(system: BootedSystem, progress: Progress) -> Checkup:
+    with system.machine.aside():
+        ready = Trials.of_a_ready_os(system.machine, system.settle)
+        if system.failure:
+            return _cut_short(_crash_at_boot(ready, system.failure))
+        if why := why_unprobed(system, ready):
+            return _cut_short(no_cursor=why)
+        subject = Subject(ready, system.machine.controller.state.reporting, uses_the_bios(ready))
+
+        # While no byte reaches the driver, there is no cursor to look for.
+        progress(DELIVERY.name, 0)
+        if (delivery := _result(DELIVERY, subject)).fault:
+            return _cut_short(delivery)
+        progress("looking for the cursor", 0)
+        subject, crash = _with_cursor(subject, lambda: progress("looking for the cursor", 0))
+
+        # An OS that fails by itself fails in every probe, so `soak` must claim that first.
+        results = [delivery, _result(SOAK, subject)]
+        if subject.found_cursor:
+            for probe in PROBES:
+                if probe not in (DELIVERY, SOAK):
+                    progress(probe.name, len(results))
+                    results.append(_result(probe, subject))
+        if crash and not any(result.fault and result.fault.failure for result in results):
+            fault = Fault.of_crash(crash, "The moves by which the cursor was looked for.")
+            results[1] = _finding(SOAK, _explained(fault))
+        if not subject.found_cursor:
+            shown = (result for result in results if result.fault or result.probe is DELIVERY)
+            return _cut_short(*shown, no_cursor=why_no_cursor(subject))
+    return Checkup(sorted(_each_fault_once(results), key=lambda r: PROBES.index(r.probe)))
+
+
+def _with_cursor(subject: Subject, progress: Callable[[], None]) -> tuple[Subject, Crash | None]:
+    """Look for the cursor. Any crash on the way is returned too, as no probe may meet it again."""
+    ready, crashes = subject.ready, list[Crash]()
     try:
-        if not state.reporting:
-            # A mouse that was never turned on is turned on by us, so that the other probes can run.
-            machine.controller.tell_mouse(Command.ENABLE_REPORTING)
-            ready = replace(ready, start=machine.save())
+        if not subject.was_enabled:  # So that the other probes can run, wsbe turns the mouse on.
+            ready = ready.prepared(lambda m: m.controller.tell_mouse(Command.ENABLE_REPORTING))
         ready = replace(ready, exposure=suitable_exposure(ready))
+        cursor, padding = find_cursor(ready, progress, crashes.append)
+        subject = replace(subject, ready=ready, found_cursor=cursor, padding=padding)
     except Crash as crash:
-        if state.reporting:
-            raise NoCursor(f"the OS {crash} at the first packet", _IF_CRASHED) from None
-        raise _not_found(False) from None
-    if not (found := find_cursor(ready, lambda: progress("looking for the cursor", 0))):
-        raise _not_found(state.reporting)
-    cursor, padding = found
-    return Subject(cursor, ready, state.reporting, padding)
+        crashes.append(crash)
+    # An OS that has not asked for packets need not read them.
+    is_meant = subject.was_enabled or subject.found_cursor
+    return subject, crashes[0] if crashes and is_meant else None
 
 
-def _not_found(was_enabled: bool) -> NoCursor:
-    if was_enabled:
-        return NoCursor("nothing on the screen follows the mouse as a cursor would", _IF_UNSEEN)
-    return NoCursor("the OS has not turned the mouse on (command F4)", _IF_OFF)
+def _cut_short(*results: Result, no_cursor: tuple[str, ...] = ()) -> Checkup:
+    """The probes that could not run are `unknown`."""
+    if not no_cursor:
+        no_cursor = (f"the fault of `{results[0].probe.name}` hides it; mend that first",)
+    cause, known = f"no cursor was found: {no_cursor[0]}", {r.probe: r for r in results}
+    return Checkup([known.get(p, Result(p, Verdict.UNKNOWN, cause)) for p in PROBES], no_cursor)
 
 
-_IF_WAITING = (
-    "If it waits at a menu, a login or a shell, record the keys that get past it with "
-    "`wsbe boot IMAGE --record keys.wsbe`, and add --before keys.wsbe. If it is still starting, "
-    "give --ready-after SECONDS or --ready-on TEXT."
-)
-_IF_OFF = f"{_IF_WAITING} Otherwise the driver must write D4 to port 0x64 and F4 to port 0x60."
-_IF_UNSEEN = (
-    f"{_IF_WAITING} If it does show a cursor, see that the driver gets IRQ 12: set bit 1 of the "
-    "controller's configuration, unmask IRQ 2 and 12, and acknowledge each at both PICs."
-)
-_IF_CRASHED = (
-    "It may need more of a machine, such as --qemu-args '-m 512' or a second disk, or a boot "
-    "loader that sets its video mode. `wsbe boot IMAGE` shows it in a window."
-)
-_IF_REMOTE = "Only a mouse that sends by itself can be probed: turn that on with EA and F4."
+def _crash_at_boot(ready: Trials, failure: OSFailed) -> Result:
+    cause = "It may need more of a machine, or a boot loader that sets its video mode."
+    fix = "Boot it as its author does: `wsbe check -- make run`. `wsbe boot` shows it in a window."
+    saw = f"As it booted, the OS {failure.cause}{failure.place}."
+    return _finding(SOAK, Fault("Nothing.", saw, ready, [], {}, cause, fix))
 
 
-def _result(probe: Probe, subject: Subject, crashes: list[str]) -> Result:
-    """`crashes` gathers the probes that the OS has not survived."""
+def _result(probe: Probe, subject: Subject) -> Result:
     try:
-        if not (fault := _judge(probe, subject, crashes)):
+        if probe.tries_single_bytes and subject.uses_the_bios:
+            raise DoesNotApply("the BIOS reads the mouse's bytes for the OS, behind int 15h")
+        if not (fault := _judged(probe, subject)):
             return Result(probe, Verdict.OK)
-        if hiding := [name for name in probe.hidden_by if name in subject.failed]:
-            raise CannotTell(f"the fault of `{hiding[0]}` hides it; mend that first")
-        if probe.is_repeated and not _judge(probe, subject.with_other_timing(), crashes):
-            raise CannotTell("it failed once, but passed with a little other timing")
+        if probe.is_repeated and not fault.failure:
+            if not _judged(probe, subject.with_trials(has_other_timing=True)):
+                raise CannotTell("it failed once, but passed with a little other timing")
+            fault = _with_any_panic(fault)
     except CannotTell as why:
         return Result(probe, Verdict.UNKNOWN, str(why))
     except DoesNotApply as why:
         return Result(probe, Verdict.SKIPPED, str(why))
-    return Result(probe, probe.severity, fault.cause or probe.cause, fault)
+    return _finding(probe, _explained(fault))
 
 
-def _judge(probe: Probe, subject: Subject, crashes: list[str]) -> Fault | None:
+def _judged(probe: Probe, subject: Subject) -> Fault | None:
     try:
         return probe.judge(subject)
     except Crash as crash:
-        crashes.append(probe.name)
-        if crashes[0] != probe.name:
-            raise CannotTell(f"the OS {crash}, as it did in `{crashes[0]}`") from None
-        try:  # An OS that fails after a while, whatever it is sent, has some other fault.
-            crash.trials.picture(crash.trials.without_motion(crash.sends))
-        except Crash:
-            crashes.clear()
-            raise CannotTell(f"the OS {crash}, even with the mouse at rest") from None
-        sent = f"The input of this probe, which tries whether {probe.claim}."
-        return Fault(sent, f"The OS {crash}.", crash.trials, crash.sends)
+        return Fault.of_crash(crash, f"The input of this probe, which tries whether {probe.claim}.")
+
+
+def _with_any_panic(fault: Fault) -> Fault:
+    """A panic that idles with interrupts on looks like a cursor that has merely stayed behind."""
+    try:
+        refuse_frozen(fault.trials, fault.sends)
+    except Crash as crash:
+        with suppress(Crash):
+            fault.trials.outcome(fault.sends)
+            if crash.sends == fault.sends and first_exception(fault.trials.machine, crash.failure):
+                return Fault.of_crash(crash, fault.sent)
+    return fault
+
+
+def _explained(fault: Fault) -> Fault:
+    if not fault.failure:
+        return fault
+    failed = explain(fault.trials.machine, fault.failure)
+    return replace(
+        fault,
+        saw=f"The OS {failed.cause}{failed.place}.",
+        cause=fault.cause or CRASH_CAUSE,
+        fix=fault.fix or CRASH_FIX,
+        severity=Verdict.BUG,
+        failure=replace(fault.failure, address=failed.address or 0),
+    )
+
+
+def _finding(probe: Probe, fault: Fault) -> Result:
+    return Result(probe, fault.severity or probe.severity, fault.cause or probe.cause, fault)
+
+
+def _each_fault_once(results: list[Result]) -> list[Result]:
+    """A finding that may only follow from another becomes `unknown`."""
+    faults = {result.probe.name: result.fault for result in results if result.fault}
+    has_frozen = SOAK.name in faults and (stop := faults[SOAK.name].failure) and stop.is_frozen
+
+    def hider(probe: Probe, fault: Fault) -> str | None:
+        if has_frozen and probe is not SOAK:
+            return SOAK.name
+        if not fault.failure:
+            return next((name for name in probe.hidden_by if name in faults), None)
+        first = next(name for name in faults if fault.failure.is_like(faults[name].failure))
+        return first if first != probe.name else None
+
+    return [
+        Result(r.probe, Verdict.UNKNOWN, f"the fault of `{name}` hides it; mend that first")
+        if r.fault and (name := hider(r.probe, r.fault))
+        else r
+        for r in results
+    ]

@@ -64,10 +64,12 @@ def save(folder: Path, result: Result) -> dict[str, str]:
 
 def _screen_after(fault: Fault) -> Picture:
     """If the screen flickers, this is the shot with the most in it."""
-    try:
-        shots = fault.trials.shots(fault.sends)
-    except Crash:
-        return take_picture(fault.trials.machine)
+    machine = fault.trials.machine
+    with machine.aside():
+        try:
+            shots = fault.trials.shots(fault.sends)
+        except Crash:
+            return take_picture(machine)
     return max(shots, key=lambda shot: int(np.count_nonzero(shot[:, 1:] != shot[:, :-1])))
 
 

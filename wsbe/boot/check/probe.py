@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from fakeos.geometry import Rect
+from wsbe.boot.health import Failure
 from wsbe.boot.screen.cursor import Cursor
-from wsbe.boot.screen.trials import Input, Send, Trials
+from wsbe.boot.screen.trials import Crash, Input, Send, Trials
 from wsbe.boot.screen.vectors import RIGHT, Vector
 
 
@@ -30,27 +32,31 @@ class DoesNotApply(Exception):
 class Subject:
     """The OS, as a judge gets it."""
 
-    cursor: Cursor
     ready: Trials
-    """Its runs start before the OS has had any packet, and suit the mouse as the OS set it up."""
+    """These start before the OS has had any packet, and suit the mouse as the OS set it up."""
     was_enabled: bool
-    padding: int
+    """False if the OS has not turned the mouse on, so that wsbe has done it."""
+    uses_the_bios: bool
+    """Whether the BIOS gathers the mouse's bytes into packets for the OS."""
+    found_cursor: Cursor | None = None
+    padding: int = 0
     """The extra bytes that it took to bring the driver into step."""
-    failed: frozenset[str] = frozenset()
-    """The earlier probes that have found a fault."""
+
+    @property
+    def cursor(self) -> Cursor:
+        if not self.found_cursor:
+            raise CannotTell("no cursor was found")
+        return self.found_cursor
 
     @property
     def trials(self) -> Trials:
+        """These start with the cursor near the middle, and with packets that suit the driver."""
         return self.cursor.trials
 
     @property
     def three_moves(self) -> list[Send]:
-        """Small ones to the right, which most probes send after whatever they try."""
+        """Small moves to the right, which most probes send after whatever they try."""
         return [self.cursor.move(RIGHT)] * 3
-
-    def with_other_timing(self) -> "Subject":
-        trials, ready = (replace(t, has_other_timing=True) for t in (self.trials, self.ready))
-        return replace(self, cursor=replace(self.cursor, trials=trials), ready=ready)
 
     def step(self, way: Vector = RIGHT) -> Vector:
         """The pixels of a small move."""
@@ -58,10 +64,16 @@ class Subject:
             raise CannotTell("the cursor does not follow the moves that this needs")
         return self.cursor.steps[way]
 
+    def with_trials(self, **changes: Any) -> "Subject":
+        """The same OS, with these fields of all its `Trials` changed."""
+        cursor = self.found_cursor
+        cursor = cursor and replace(cursor, trials=replace(cursor.trials, **changes))
+        return replace(self, ready=replace(self.ready, **changes), found_cursor=cursor)
+
 
 @dataclass(frozen=True)
 class Fault:
-    """What a judge has seen go wrong, and the run that shows it."""
+    """What a judge has seen go wrong, and the trial that shows it."""
 
     sent: str
     saw: str
@@ -71,7 +83,14 @@ class Fault:
     """Places to point out in the picture: "start", "expected" and "wrong"."""
     cause: str = ""
     fix: str = ""
-    """These replace the probe's own, if the judge can tell better."""
+    severity: Verdict | None = None
+    """Those three replace the probe's own, if the judge can tell better."""
+    failure: Failure | None = None
+    """How the OS has crashed or hung, if it has. The check then puts that into `saw`."""
+
+    @classmethod
+    def of_crash(cls, crash: Crash, sent: str, cause: str = "", fix: str = "") -> "Fault":
+        return cls(sent, "", crash.trials, crash.sends, {}, cause, fix, failure=crash.failure)
 
 
 @dataclass(frozen=True)
@@ -84,9 +103,13 @@ class Probe:
     cause: str
     fix: str
     hidden_by: tuple[str, ...] = ()
-    """Earlier probes whose faults would make this one fail too."""
+    """Other probes whose faults would make this one fail too."""
     is_repeated: bool = True
     """Whether a fault must show twice. That is needless if the judge looks at no picture."""
+    tries_single_bytes: bool = False
+    """Whether it probes how bytes are gathered into packets, which the BIOS may do for the OS."""
+    is_common: bool = False
+    """Whether nearly every OS gets this advice, so that the report keeps it short."""
 
 
 def hexadecimal(sends: Input) -> str:
@@ -94,7 +117,7 @@ def hexadecimal(sends: Input) -> str:
 
 
 def went(cursor: Cursor, place: Rect | None) -> str:
-    """Such as "went 96 px right"."""
+    """Words such as "went 96 px right"."""
     if not place:
         return "went out of sight"
     motion = Vector.between(cursor.home, place)

@@ -34,17 +34,23 @@ def as_json(result: Result) -> dict[str, Any]:
     return entry | details(result) if result.fault else entry
 
 
-def print_results(results: list[Result]) -> None:
-    """The findings, with the bugs last and so nearest to the eye; then a table of all probes."""
+def print_results(results: list[Result], has_table: bool) -> None:
+    """The findings, with the bugs first; then a table of all probes."""
     console = Console(markup=False, highlight=False, emoji=False)
     console.width = min(console.width, WIDEST) if console.is_terminal else WIDEST
     findings = [result for result in results if result.fault]
-    for result in sorted(findings, key=lambda result: result.verdict is Verdict.BUG):
-        console.print(Text(f"{result.verdict}: {result.probe.name}", STYLES[result.verdict]))
-        rows = Table.grid(padding=(0, 2))
-        for label, text in details(result).items():
-            rows.add_row(Text(label.capitalize(), "bold"), text)
-        _print_trimmed(console, Padding(rows, (0, 0, 1, 2)))
+    common = [r for r in findings if r.probe.is_common and r.verdict is Verdict.ADVICE]
+    for result in sorted(findings, key=lambda result: result.verdict is not Verdict.BUG):
+        if result not in common:
+            console.print(Text(f"{result.verdict}: {result.probe.name}", STYLES[result.verdict]))
+            rows = Table.grid(padding=(0, 2))
+            for label, text in details(result).items():
+                rows.add_row(Text(label.capitalize(), "bold"), text)
+            _print_trimmed(console, Padding(rows, (0, 0, 1, 2)))
+    if common:
+        names = ", ".join(result.probe.name for result in common)
+        heading = (f"advice: {names}", STYLES[Verdict.ADVICE])
+        console.print(Text.assemble(heading, " (rare bytes that few drivers get over)\n"))
 
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True)
@@ -52,11 +58,14 @@ def print_results(results: list[Result]) -> None:
     table.add_row("probe", "verdict", "passes if", style="bold")
     for result in results:
         remark = Text(result.probe.claim)
-        if result.cause and not result.fault:
+        if result in common:
+            remark = Text(result.fix)
+        elif result.cause and not result.fault:
             remark = Text(f"({printable(result.cause)})", "dim")
         table.add_row(result.probe.name, Text(result.verdict, STYLES[result.verdict]), remark)
-    _print_trimmed(console, table)
-    console.print(f"\n{_tally(results)}")
+    if has_table:
+        _print_trimmed(console, Padding(table, (0, 0, 1, 0)))
+    console.print(_tally(results))
 
 
 def _print_trimmed(console: Console, table: Table | Padding) -> None:

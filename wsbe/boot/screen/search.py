@@ -1,7 +1,7 @@
 """From an OS that is ready to a cursor near the middle of the screen that follows the mouse.
 
-A driver that reads packets of the wrong size, or is a byte out of step from the start, would fail
-every probe for that one reason. So if the cursor does not follow, the search tries to suit it.
+A driver that is a packet behind, reads packets of the wrong size, or is a byte out of step from the
+start would fail every probe for that one reason. So the search tries to suit such a driver.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,12 +11,13 @@ from math import ceil
 
 import numpy as np
 
+from wsbe.boot.health import FROZEN, Failure
 from wsbe.boot.screen.animation import Exposure
 from wsbe.boot.screen.appearance import STEPS, appearances
 from wsbe.boot.screen.cursor import Cursor
 from wsbe.boot.screen.picture import GAP, is_large, patches, touch
-from wsbe.boot.screen.trials import Crash, Send, Trials
-from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
+from wsbe.boot.screen.trials import Crash, Input, Send, Trials
+from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, WIGGLE, Vector
 from wsbe.kernel.decoder import packet_size
 
 LONGEST_MOVE = STEPS[-1]
@@ -50,31 +51,62 @@ def suitable_exposure(ready: Trials) -> Exposure:
     return Exposure()
 
 
-def find_cursor(ready: Trials, progress: Callable[[], None]) -> tuple[Cursor, int] | None:
+def shows_moves(trials: Trials) -> bool:
+    """Whether the picture depends on the mouse. A driver that is out of step or behind counts."""
+    for way in (1, -1):
+        moves = [trials.packet(Vector(way * x, way * y)) for x, y in WIGGLE]
+        if not trials.look_alike(moves, trials.without_motion(moves)):
+            return True
+    return False
+
+
+def refuse_frozen(trials: Trials, sends: Input) -> None:
+    """Raise Crash unless the OS survives the input, and still shows the moves that follow it."""
+    afterwards = trials.after(sends)
+    try:
+        is_frozen = not shows_moves(afterwards)
+    except Crash as crash:
+        # An OS that has hung leaves any packet unread. One that only these moves crash is alive.
+        stay = [trials.packet()]
+        trials.outcome([*sends, *stay * len(crash.sends)])
+        return
+    if is_frozen:
+        failure = Failure(FROZEN, None, False, trials.start, tuple(trials.timed(sends)))
+        raise Crash(failure, trials, sends)
+
+
+def find_cursor(
+    ready: Trials, progress: Callable[[], None], on_crash: Callable[[Crash], None]
+) -> tuple[Cursor | None, int]:
     """The cursor, and how many extra bytes it took to bring the driver into step."""
-    for trials, padding in _framings(ready):
-        for first in (trials.packet(), trials.packet(NUDGE)):
-            progress()
-            with suppress(Crash):
-                begun = trials.after([Send(bytes(padding), 0), first])
-                if _shows_anything(begun) and (cursor := _follow(begun)):
-                    return cursor, padding
-    return None
+    for trials, padding, first in _beginnings(ready):
+        progress()
+        try:
+            begun = trials.after([Send(bytes(padding), 0), *first])
+            if _shows_one_move(begun) and (cursor := _follow(begun)):
+                return cursor, padding
+        except Crash as crash:
+            on_crash(crash)
+    return None, 0
 
 
-def _framings(ready: Trials) -> Iterator[tuple[Trials, int]]:
+def _beginnings(ready: Trials) -> Iterator[tuple[Trials, int, list[Send]]]:
+    """Each way to suit the driver, the likeliest first, with the padding and the first packets."""
     other_size = replace(ready, protocol=0 if ready.protocol else 3)
     for padding in range(4):
-        for trials in (ready, other_size):
+        for trials in (ready, replace(ready, flushes=True), other_size):
             if padding < packet_size(trials.protocol):
-                yield trials, padding
+                yield trials, padding, [trials.packet()]
+                yield trials, padding, [trials.packet(NUDGE)]
+    # The cursor may have the colour of the window in which it starts.
+    for x, y in ((1, 1), (-1, -1), (1, -1), (-1, 1)):
+        yield ready, 0, [ready.packet(Vector(x, y).times(LONGEST_MOVE * 2 / 3))] * 2
 
 
-def _shows_anything(trials: Trials) -> bool:
-    moves = [trials.packet(NUDGE.times(factor)) for factor in (0, 3, -3)]
-    rest = trials.picture(moves[:1])
+def _shows_one_move(trials: Trials) -> bool:
     with suppress(Crash):
-        return any(not np.array_equal(trials.picture([move]), rest) for move in moves[1:])
+        stay = [trials.packet()]
+        return not all(trials.look_alike([trials.packet(NUDGE.times(n))], stay) for n in (3, -3))
     return True
 
 
@@ -101,16 +133,25 @@ def _first_that_obeys(trials: Trials, smallest_step: int = 0) -> Cursor | None:
 
 
 def _obeys(cursor: Cursor) -> bool:
-    """Whether it stays through empty packets, and goes on in a line through several moves."""
+    """Whether it stays through empty packets, heeds every move, and goes on in a line."""
     stay = cursor.trials.packet()
     for way, step in cursor.steps.items():
         with suppress(Crash):
-            late = cursor.motion([stay, stay, stay, stay, cursor.move(way)])
-            far = cursor.motion([cursor.move(way)] * 3)
-            is_steady = late and Vector(late.x - step.x, late.y - step.y).length <= GAP
-            if is_steady and far and far.along(step) > max(1.5, 2 * far.across(step)):
-                return True
+            rest = cursor.motion([stay] * 4)
+            if not rest or rest.length > GAP:
+                return False
+            # A driver that reads packets of another size may heed every other one.
+            later = (cursor.motion([*[stay] * count, cursor.move(way)]) for count in (1, 4))
+            if all(motion and _is_in_line(motion, step, 1 / 4) for motion in later):
+                far = cursor.motion([cursor.move(way)] * 3)
+                if far and _is_in_line(far, step, 3 / 2):
+                    return True
     return False
+
+
+def _is_in_line(motion: Vector, step: Vector, least_steps: float) -> bool:
+    """Its length tells little, since acceleration may depend on the time between packets."""
+    return motion.along(step) > max(least_steps, 2 * motion.across(step))
 
 
 def _trip_to_the_middle(cursor: Cursor) -> list[Send]:

@@ -4,19 +4,19 @@ Two inputs with equally many packets end at the same time of the machine's clock
 so their pictures differ only by what the packets did.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from fakeos.clock import MILLISECOND
+from fakeos.clock import MILLISECOND, PACKET_INTERVAL
 from fakeos.mouse_encoder import pack
 from wsbe.boot.health import Failure
 from wsbe.boot.qemu.machine import Machine, Snapshot
 from wsbe.boot.screen.animation import Animation, Exposure
-from wsbe.boot.screen.picture import Picture
+from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.vectors import STILL, Vector
 from wsbe.boot.trial import Outcome, trial
 from wsbe.traces.formats.chunk import Chunk, Device
@@ -42,6 +42,10 @@ def wait(milliseconds: int) -> Send:
     return Send(b"", milliseconds * MILLISECOND)
 
 
+RIGHT_SHIFT = [Send(bytes([code]), MILLISECOND, Device.KEYBOARD) for code in (0x36, 0xB6)]
+"""A press and a release that type nothing."""
+
+
 class Crash(Exception):
     """The OS did not survive a trial."""
 
@@ -50,11 +54,11 @@ class Crash(Exception):
         self.failure, self.trials, self.sends = failure, trials, sends
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Trials:
     """Where trials start, and how their input is paced and their picture is taken."""
 
-    machine: Machine
+    machine: Machine = field(compare=False)
     start: Snapshot
     size: tuple[int, ...]
     """The height and width of the screen."""
@@ -67,8 +71,16 @@ class Trials:
     exposure: Exposure = field(default_factory=Exposure)
     history: tuple[Chunk, ...] = ()
     """The input that led from the ready OS to `start`."""
+    flushes: bool = False
+    """Whether an empty packet follows all input, for a driver that is always a packet behind."""
     has_other_timing: bool = False
     """Whether input starts a little later, and the picture is taken after a longer wait."""
+
+    @classmethod
+    def of_a_ready_os(cls, machine: Machine, settle: int) -> "Trials":
+        """Trials that start at the machine's present."""
+        size, mouse_id = take_picture(machine).shape, machine.controller.state.mouse_id
+        return cls(machine, machine.save(), size, max(settle, PACKET_INTERVAL), mouse_id, mouse_id)
 
     def packet(self, counts: Vector = STILL, wheel: int = 0) -> Send:
         return Send(pack(round(counts.x), round(counts.y), 0, wheel, self.protocol))
@@ -95,6 +107,9 @@ class Trials:
             raise Crash(result, self, sends)
         return result
 
+    def look_alike(self, one: Input, other: Input) -> bool:
+        return np.array_equal(self.picture(one), self.picture(other))
+
     def animation(self, sends: Input) -> Animation:
         """What goes on changing after the input, for as long as the exposure lasts."""
         return Animation.in_pictures(self.shots(sends))
@@ -106,13 +121,19 @@ class Trials:
         assert end
         return replace(self, start=end, history=self.since_ready(sends))
 
+    def prepared(self, change: Callable[[Machine], object]) -> "Trials":
+        """Trials that start on a machine which has been changed from outside."""
+        end = trial(self.machine, self.start, prepare=change, keeps_end=True, waits_for_driver=False).end
+        assert end
+        return replace(self, start=end)
+
     def timed(self, sends: Input) -> list[Chunk]:
         """The input as a trace. It ends with an empty chunk, once the OS has had time to draw."""
         time, drawing = 0, max(self.pace, self.exposure.duration)
         if self.has_other_timing:
             time, drawing = OTHER_TIMING_DELAY, 3 * drawing
         trace = []
-        for data, pause, device in sends:
+        for data, pause, device in [*sends, *[self.packet()] * self.flushes]:
             if data:
                 trace.append(Chunk(device, data, time, self.mouse_id))
             time += self.pace if pause is None else pause

@@ -47,3 +47,5 @@ class Vector(NamedTuple):
 STILL = Vector(0, 0)
 RIGHT, LEFT, DOWN, UP = Vector(1, 0), Vector(-1, 0), Vector(0, 1), Vector(0, -1)
 WAYS = {RIGHT: "right", LEFT: "left", DOWN: "down", UP: "up"}
+WIGGLE = ((32, 32), (112, -64), (112, -16))
+"""Moves that show on any OS with a cursor, even if its driver drops or misreads the first."""

@@ -1,6 +1,6 @@
-"""All the probes, in the order in which they run and are reported."""
+"""All the probes, in the order in which they are reported."""
 
-from wsbe.boot.check.probes import drawing, edges, motion, reading, recovery, starting
+from wsbe.boot.check.probes import delivery, drawing, edges, lasting, motion, reading, recovery, starting
 
 PROBES = (
     starting.ENABLED,
@@ -20,4 +20,8 @@ PROBES = (
     recovery.OVERFLOW,
     recovery.HALF_PACKET,
     recovery.HOT_PLUG,
+    delivery.DELIVERY,
+    lasting.LAG,
+    lasting.SOAK,
+    delivery.KEYS_READ,
 )

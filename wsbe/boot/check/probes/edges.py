@@ -1,86 +1,165 @@
-"""Probes of what happens at the edges of the screen."""
+"""Probes of what happens at the edges of the screen.
 
+The mouse is pushed far past an edge. The cursor may be out of sight there, so it is then brought
+back in small moves until it shows, and counting those tells where it had stopped.
+"""
+
+from collections.abc import Iterator
 from math import ceil, floor
 from typing import NamedTuple
 
-from fakeos.clock import PACKET_INTERVAL
 from fakeos.geometry import Rect
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict
 from wsbe.boot.screen.cursor import Cursor
-from wsbe.boot.screen.search import LONGEST_MOVE
-from wsbe.boot.screen.trials import Input, Send
-from wsbe.boot.screen.vectors import RIGHT, UP, WAYS, Vector
+from wsbe.boot.screen.search import LONGEST_MOVE, refuse_frozen
+from wsbe.boot.screen.trials import Crash, Send
+from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
 
 STRIDES_A_SCREEN = 6
-EDGE_NAMES = dict(zip(WAYS, ("right", "left", "bottom", "top"), strict=True))
+EDGE_NAMES = {RIGHT: "right", LEFT: "left", DOWN: "bottom", UP: "top"}
+MOVES_BACK = (2, 4, 8, 16, 32, 64)
+SHORT_BY = 1 / 16
+"""The share of the screen that an OS may keep its cursor out of, as for a bar."""
+CLAMP = (
+    "Keep x and y in signed variables. After each packet, clamp them to 0 and to the width or "
+    "height less 1."
+)
+CLIP = "Skip each pixel whose x or y is below 0, or is not below the width or the height."
 
 
-class Stride(NamedTuple):
-    """A long move, as measured: acceleration makes it more than so many small ones."""
+class Route(NamedTuple):
+    """The way to one edge, in long moves that are called strides."""
 
-    counts: Vector
-    pixels: Vector
+    cursor: Cursor
+    way: Vector
+    """How the mouse goes."""
     edge: Vector
-    """The side of the screen that it goes to."""
-    needed: float
-    """How many take the cursor's middle to that edge."""
+    """Where the cursor then goes. That is the same way, unless the driver has it wrong."""
+    counts: int
+    pixels: float
+    """A stride's length, as measured: acceleration makes it more than so many small moves."""
+
+    @classmethod
+    def measure(cls, cursor: Cursor, way: Vector) -> "Route":
+        step = cursor.steps[way]
+        edge = max(WAYS, key=step.along)
+        extent = cursor.screen.width if edge.x else cursor.screen.height
+        counts = min(cursor.appearance.step * extent / STRIDES_A_SCREEN / step.length, LONGEST_MOVE)
+        for size in (ceil(counts), ceil(counts / 2), cursor.appearance.step):
+            motion = cursor.motion([cursor.trials.packet(way.times(size))])
+            if motion and motion.follows(edge) and motion.length <= extent / 4:
+                return cls(cursor, way, edge, size, motion.along(edge))
+        raise CannotTell("the cursor's speed could not be measured")
+
+    @property
+    def name(self) -> str:
+        return f"{EDGE_NAMES[self.edge]} edge"
+
+    @property
+    def extent(self) -> int:
+        return self.cursor.screen.width if self.edge.x else self.cursor.screen.height
+
+    def stride(self, share: float = 1) -> Send:
+        return self.cursor.trials.packet(self.way.times(share * self.counts))
+
+    def distance(self, place: Rect) -> float:
+        """The pixels from the middle of a box to the edge."""
+        return self.extent / 2 + Vector.between(place, self.cursor.screen).along(self.edge)
+
+    def far_past(self, head_start: float = 0) -> list[Send]:
+        """Moves that would take the cursor at least two strides past the edge."""
+        strides = ceil(self.distance(self.cursor.home) / self.pixels) + 2
+        return [self.stride(head_start), *[self.stride()] * strides]
+
+    def onto_the_edge(self) -> list[Send]:
+        """Moves that take the middle of the cursor to the edge."""
+        strides = self.distance(self.cursor.home) / self.pixels
+        return [*[self.stride()] * floor(strides), self.stride(strides % 1)]
 
 
-def _stride(cursor: Cursor, way: Vector) -> Stride:
-    step, screen = cursor.steps[way], cursor.screen
-    edge = max(WAYS, key=step.along)
-    extent = screen.width if edge.x else screen.height
-    counts = min(cursor.appearance.step * extent / STRIDES_A_SCREEN / step.length, LONGEST_MOVE)
-    for size in (ceil(counts), ceil(counts / 2), cursor.appearance.step):
-        pixels = cursor.motion([cursor.trials.packet(way.times(size))])
-        if pixels and pixels.follows(edge) and pixels.length <= extent / 4:
-            room = extent / 2 + Vector.between(cursor.home, screen).along(edge)
-            return Stride(way.times(size), pixels, edge, room / pixels.along(edge))
-    raise CannotTell("the cursor's speed could not be measured")
+class Stop(NamedTuple):
+    """Where the cursor has ended after moves far past an edge."""
+
+    distance: float
+    """The pixels from its middle to that edge. They are negative beyond it."""
+    sends: list[Send]
+    place: Rect
+    """The input that has brought it back into sight, and where it showed."""
+
+
+def _stop(route: Route, head_start: float) -> Stop:
+    cursor, there = route.cursor, route.far_past(head_start)
+    back, stay = cursor.move(route.way.times(-1)), cursor.trials.packet()
+    # The last move leaves the path, on which there may be trails.
+    aside = cursor.move(UP if route.way.x else RIGHT)
+    for moves in MOVES_BACK:
+        sends = [*there, *[back] * moves, aside, stay]
+        place = cursor.place([*sends[:-2], stay, aside])
+        if not place or route.distance(place) < cursor.appearance.shape.size / 2 + 1:
+            continue
+        further = cursor.place([*sends[:-2], back, aside])
+        if further and (step := route.distance(further) - route.distance(place)) > 0:
+            return Stop(route.distance(place) - moves * step, sends, place)
+        refuse_frozen(cursor.trials, there)
+    refuse_frozen(cursor.trials, there)
+    raise CannotTell(f"the cursor could not be made out after a trip to the {route.name}")
+
+
+def _at_the_edge(route: Route) -> Fault | None:
+    # An edge that stops the cursor makes it forget a head start of half a stride.
+    stop, other = _stop(route, 0), _stop(route, 1 / 2)
+    cursor, size = route.cursor, route.cursor.appearance.shape.size
+    is_clamped = abs(stop.distance - other.distance) <= max(route.pixels / 4, cursor.tolerance)
+    nearest, farthest = sorted((stop.distance, other.distance))
+    if nearest < -2 * size:
+        saw = f"The cursor went {-nearest:.0f} px beyond the {route.name}."
+        cause = "The limit is more than the screen's size, or is that of the other axis."
+        cause = cause if is_clamped else "The position is not kept within the screen."
+    elif is_clamped and nearest <= size / 2 + max(2 * size, route.extent * SHORT_BY):
+        return None
+    elif is_clamped:
+        saw = f"The cursor stopped {nearest:.0f} px short of the {route.name}."
+        cause = "The limit is less than the screen's size, or is that of the other axis."
+    elif farthest <= route.pixels + 2 * size:
+        saw = f"A fast move left the cursor up to {farthest:.0f} px short of the {route.name}."
+        cause = "A move that would cross the edge is dropped, where it should be cut short."
+    else:
+        saw = f"At the {route.name}, the cursor jumped to the other side of the screen."
+        cause = "The position is compared as unsigned, so that a negative one counts as too large."
+    sent = f"Moves far past the {route.name}, and small ones back until the cursor showed."
+    saw += " It should have stopped at the edge."
+    return Fault(sent, saw, cursor.trials, stop.sends, {"wrong": stop.place}, cause)
+
+
+def _crash_at(route: Route, crash: Crash) -> Fault:
+    cause = "The position is not kept within the screen, or the drawing is not clipped to it."
+    fix = f"{CLAMP} {CLIP}"
+    # An arrow's tip is its top left corner, so its middle can cross these edges before it does.
+    if route.edge in (RIGHT, DOWN):
+        try:
+            refuse_frozen(route.cursor.trials, route.onto_the_edge())
+        except Crash:
+            cause = f"The drawing is not clipped at the {route.name}: this happens as soon as a "
+            cause, fix = f"{cause}part of the cursor crosses it.", CLIP
+    return Fault.of_crash(crash, f"Moves far past the {route.name}.", cause, fix)
 
 
 def _edges(subject: Subject) -> Fault | None:
-    cursor = subject.cursor
+    cursor, faults = subject.cursor, []
     ways = [way for way in cursor.working_ways if way.times(-1) in cursor.working_ways]
     doubt = None if len(ways) == len(WAYS) else "the cursor cannot be sent to each edge and back"
     for way in ways:
         try:
-            stride = _stride(cursor, way)
-            strides = ceil(stride.needed) + 1
-            if cursor.ends_alike(*_twins(cursor, stride, strides, PACKET_INTERVAL)):
-                continue
-            # The cursor may not have reached the edge, so it now gets more time and twice as far.
-            if fault := _overshoot(cursor, stride, 2 * strides):
-                return fault
+            route = Route.measure(cursor, way)
+            try:
+                faults.append(_at_the_edge(route))
+            except Crash as crash:
+                return _crash_at(route, crash)
         except CannotTell as why:
             doubt = str(why)
-    if doubt:
+    if doubt and not any(faults):
         raise CannotTell(doubt)
-    return None
-
-
-def _twins(cursor: Cursor, stride: Stride, strides: int, pause: int | None) -> list[Input]:
-    """They go far and one stride farther, and come back equally. An edge makes them meet."""
-    stay, out, back = (
-        Send(cursor.trials.packet(stride.counts.times(factor)).data, pause) for factor in (0, 1, -1)
-    )
-    # The last move leaves the path, on which there may be trails.
-    aside = cursor.move(UP if stride.counts.x else RIGHT)
-    return [[first, *[out] * strides, *[back] * strides, out, aside] for first in (stay, out)]
-
-
-def _overshoot(cursor: Cursor, stride: Stride, strides: int) -> Fault | None:
-    far, farther = _twins(cursor, stride, strides, None)
-    if cursor.ends_alike(farther, far):
-        return None
-    expected, place = cursor.place(far), cursor.place(farther)
-    if not (expected and place):
-        raise CannotTell("the cursor could not be made out after a trip to an edge")
-    edge = EDGE_NAMES[stride.edge]
-    sent = f"Moves far past the {edge} edge and back, and the same with one more move outward."
-    saw = f"The second time, the cursor ended {Vector.between(expected, place)} of the first. The "
-    saw += "edge should have stopped it at the same place both times."
-    return Fault(sent, saw, cursor.trials, farther, {"expected": expected, "wrong": place})
+    return next(filter(None, faults), None)
 
 
 EDGES = Probe(
@@ -88,42 +167,58 @@ EDGES = Probe(
     "the cursor stops at the edges",
     Verdict.BUG,
     _edges,
-    cause="The position is not kept within the screen, or is unsigned and so never below 0.",
-    fix="Keep x and y in signed variables. After each packet, clamp them to 0 and to the width or "
-    "height less 1.",
+    cause="The position is not kept within the screen.",
+    fix=CLAMP,
 )
 
 
-def _wrap(subject: Subject) -> Fault | None:
-    cursor, trials = subject.cursor, subject.trials
-    way = next((way for way in cursor.working_ways if cursor.steps[way].follows(RIGHT)), None)
-    if not way:
-        raise CannotTell("the cursor cannot be sent to the right edge")
-    stride = _stride(cursor, way)
-    sends = [trials.packet(stride.counts)] * (ceil(stride.needed) + 2)
-    if "edges" in subject.failed:  # Nothing may stop it, so it is aimed at the edge.
-        sends[floor(stride.needed) :] = [trials.packet(stride.counts.times(stride.needed % 1))]
+def _pieces_at(route: Route, sends: list[Send], edge: Vector) -> Iterator[Rect]:
+    """What the input has drawn at the left or the right edge, in the cursor's rows."""
+    cursor = route.cursor
+    size, width = cursor.appearance.shape.size, cursor.screen.width
+    left = width - size - 1 if edge == RIGHT else 0
+    strip = Rect(left, cursor.home.y, size + 1, cursor.home.height).inset(0, -size)
+    for spot in cursor.spots(cursor.changes(sends)):
+        if spot.intersect(strip) == spot and spot.intersect(cursor.home).empty:
+            yield spot
 
-    size, screen = cursor.appearance.shape.size, cursor.screen
-    rows = Rect(0, cursor.home.y, screen.width, cursor.home.height).inset(0, -size)
-    spots = [spot for spot in cursor.spots(cursor.changes(sends)) if spot.intersect(rows) == spot]
-    at_right = [spot for spot in spots if spot.right > screen.width - 2 * size]
-    if "edges" in subject.failed and not any(spot.right == screen.width for spot in at_right):
-        raise CannotTell("the cursor cannot be held at the right edge")
-    for spot in spots:
-        if spot.right <= size + 1 and spot.intersect(cursor.home).empty:
-            saw = f"{spot.width}×{spot.height} px of the cursor appeared at the left edge. It "
-            saw += "should have been cut off at the right."
-            marks = {"expected": min(at_right, default=None), "wrong": spot}
-            return Fault("Moves to the right edge.", saw, trials, sends, marks)
+
+def _wraps_at(route: Route) -> Fault | None:
+    cursor, sends = route.cursor, route.far_past()
+    is_held = cursor.trials.look_alike(sends, route.far_past(1 / 2)) or (
+        not cursor.trials.exposure.gap and any(_pieces_at(route, sends, route.edge))
+    )
+    if not is_held:  # Nothing stops the cursor, so it is aimed at the edge.
+        sends = route.onto_the_edge()
+    near = min(_pieces_at(route, sends, route.edge), default=None)
+    for piece in _pieces_at(route, sends, route.edge.times(-1)):
+        if near or is_held:
+            saw = f"{piece.width}×{piece.height} px of the cursor appeared at the "
+            saw += f"{EDGE_NAMES[route.edge.times(-1)]} edge. It should have been cut off."
+            marks = {"expected": near, "wrong": piece}
+            return Fault(f"Moves to the {route.name}.", saw, cursor.trials, sends, marks)
     return None
+
+
+def _wrap(subject: Subject) -> Fault | None:
+    cursor = subject.cursor
+    ways = {
+        edge: way
+        for way in cursor.working_ways
+        for edge in (RIGHT, LEFT)
+        if cursor.steps[way].follows(edge)
+    }
+    if RIGHT not in ways:
+        raise CannotTell("the cursor cannot be sent to the right edge")
+    faults = (_wraps_at(Route.measure(cursor, way)) for way in ways.values())
+    return next(filter(None, faults), None)
 
 
 WRAP = Probe(
     "wrap",
-    "the cursor is cut off at the right edge",
+    "the cursor is cut off at the right and left edges",
     Verdict.BUG,
     _wrap,
     cause="Drawing is not clipped. In memory, the next row starts right after a row's end.",
-    fix="Skip each pixel whose x is not below the width, or whose y is not below the height.",
+    fix=CLIP,
 )

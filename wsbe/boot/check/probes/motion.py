@@ -7,7 +7,12 @@ from wsbe.boot.screen.trials import Crash
 from wsbe.boot.screen.vectors import DOWN, LEFT, UP, WAYS, Vector
 
 FAST = 200
-"""Counts that need the ninth bit."""
+"""A number of counts that needs the ninth bit."""
+
+NINE_BITS = (
+    "dx = packet[1] && packet[0] & 0x10 ? packet[1] - 256 : packet[1], with uint8_t bytes, and dy "
+    "with 0x20."
+)
 
 _MISTAKES = {
     frozenset({DOWN, UP}): (
@@ -16,7 +21,7 @@ _MISTAKES = {
     ),
     frozenset({LEFT, DOWN}): (
         "The motion bytes are read as unsigned, so a small negative count becomes a large one.",
-        "dx = packet[1] - (packet[0] & 0x10 ? 256 : 0), and dy likewise with 0x20.",
+        NINE_BITS,
     ),
 }
 """The cause and the fix, by the ways that go wrong."""
@@ -112,6 +117,7 @@ SIGN = Probe(
     "a fast move keeps its direction",
     Verdict.BUG,
     _sign,
-    cause="The motion is read as a signed byte. It has nine bits, with the sign in the first byte.",
-    fix="dx = packet[1] - (packet[0] & 0x10 ? 256 : 0), with uint8_t bytes, and dy with 0x20.",
+    cause="The motion is read as a signed byte. It has nine bits, with the sign in the first byte. "
+"QEMU's own mouse never sends over 127 counts, so this shows only with a real one.",
+    fix=NINE_BITS,
 )

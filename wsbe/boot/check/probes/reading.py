@@ -1,14 +1,16 @@
 """Probes of how the driver gathers bytes into packets, when all of them are as they should be."""
 
+from dataclasses import replace
+
 from fakeos.clock import MILLISECOND
 from wsbe.boot.check.probe import DoesNotApply, Fault, Probe, Subject, Verdict, compare, hexadecimal
-from wsbe.boot.screen.trials import Send, wait
+from wsbe.boot.screen.trials import RIGHT_SHIFT, Send, wait
 from wsbe.boot.screen.vectors import RIGHT
 from wsbe.kernel.decoder import packet_size
 from wsbe.traces.formats.chunk import Device
 
-RIGHT_SHIFT = [Send(bytes([code]), MILLISECOND, Device.KEYBOARD) for code in (0x36, 0xB6)]
-"""Pressed and released. It types nothing."""
+QUICK_GAP = 50
+"""Microseconds. A port is read so quickly here that 1,000 polls last this long, and not 1 ms."""
 
 
 def _wheel(subject: Subject) -> Fault | None:
@@ -44,9 +46,17 @@ WHEEL = Probe(
 def _pacing(subject: Subject) -> Fault | None:
     move = subject.cursor.move(RIGHT)
     *first, last = (bytes([byte]) for byte in move.data)
-    slowly = [*(Send(byte, MILLISECOND) for byte in first), Send(last)]
-    sent = "Three moves right, at a byte a millisecond, as a real mouse sends them."
-    return compare(subject, sent, slowly * 3, [wait(len(first)), move] * 3)
+
+    def at_gaps_of(gap: int) -> Fault | None:
+        slowly = [*(Send(byte, gap) for byte in first), Send(last)]
+        sent = "Three moves right, at a byte a millisecond, as a real mouse sends them."
+        return compare(subject, sent, slowly * 3, [Send(b"", len(first) * gap), move] * 3)
+
+    if (fault := at_gaps_of(MILLISECOND)) and not at_gaps_of(QUICK_GAP):
+        cause = "The driver waits for a packet's further bytes, but only for so many polls. Those "
+        cause += "last longer on a PC than here, so it may work there."
+        return replace(fault, cause=cause, severity=Verdict.ADVICE)
+    return fault
 
 
 PACING = Probe(
@@ -57,11 +67,15 @@ PACING = Probe(
     cause="The driver reads a whole packet at once. That works only in an emulator, where all its "
     "bytes are already waiting.",
     fix="Read one byte for each interrupt, and keep count of the bytes between interrupts.",
+    tries_single_bytes=True,
 )
 
 
 def _keys(subject: Subject) -> Fault | None:
-    if subject.trials.outcome([*RIGHT_SHIFT, wait(1000)]).controller.key_bytes_waiting:
+    trials = subject.trials
+    if trials.outcome([]).controller.obstacle(Device.KEYBOARD) or all(
+        trials.outcome([*RIGHT_SHIFT, wait(ms)]).controller.key_bytes_waiting for ms in (1, 1000)
+    ):
         raise DoesNotApply("the OS does not read the keyboard")
     move, *more = subject.three_moves
     head, tail = Send(move.data[:1], MILLISECOND), Send(move.data[1:])
@@ -82,4 +96,5 @@ KEYS = Probe(
     cause="The keyboard and the mouse share port 0x60, and the key's bytes were taken for motion.",
     fix="Read port 0x64 first. The byte is the mouse's only if bit 5 is set there.",
     hidden_by=("pacing",),
+    tries_single_bytes=True,
 )

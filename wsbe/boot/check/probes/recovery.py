@@ -4,7 +4,7 @@ These give only advice: such bytes are rare, and Linux fails four of them too.
 """
 
 from fakeos.clock import MILLISECOND
-from fakeos.mouse_commands import RECONNECTED
+from fakeos.mouse_commands import RECONNECTED, Command
 from wsbe.boot.check.probe import (
     CannotTell,
     Fault,
@@ -37,6 +37,7 @@ OUT_OF_STEP = Probe(
     lambda subject: _after_stray(subject, 0x00),
     cause="Any byte may start a packet, so one too many shifts all the packets after it.",
     fix="Drop a first byte unless it has bit 3: if (count == 0 && !(byte & 0x08)) return;",
+    tries_single_bytes=True,
 )
 
 
@@ -73,6 +74,7 @@ LOST_BYTE = Probe(
     _lost_byte,
     cause="The driver only counts bytes, so it never finds the start of a packet again.",
     fix="Drop a first byte unless it has bit 3.",
+    tries_single_bytes=True,
 )
 
 STRAY_ACK = Probe(
@@ -82,6 +84,8 @@ STRAY_ACK = Probe(
     lambda subject: _after_stray(subject, 0xFA),
     cause="FA, the mouse's answer to any command, was taken for a first byte. It does have bit 3.",
     fix="Drop a first byte of FA.",
+    tries_single_bytes=True,
+    is_common=True,
 )
 
 
@@ -131,6 +135,8 @@ HALF_PACKET = Probe(
     cause="The driver waits for the rest of a packet for ever, and takes it from the next one.",
     fix="Start a new packet if the last byte came more than half a second ago.",
     hidden_by=("pacing",),
+    tries_single_bytes=True,
+    is_common=True,
 )
 
 
@@ -138,6 +144,12 @@ def _hot_plug(subject: Subject) -> Fault | None:
     for timeout in PLUG_TIMEOUTS_MS:
         plug = Send(RECONNECTED, timeout * MILLISECOND)
         if subject.trials.outcome([plug]).controller.reporting:
+            # In the twin, the mouse falls silent without a word.
+            twin = subject.trials.prepared(
+                lambda machine: machine.controller.tell_mouse(Command.DISABLE_REPORTING)
+            )
+            if twin.outcome([wait(timeout)]).controller.reporting:
+                raise CannotTell("the OS sends F4 again by itself, with no hot plug too")
             return None
     sent = "AA 00, which a mouse says when it is plugged in, or when a KVM switch comes back."
     saw = f"The OS had not sent F4 after {timeout // 1000} s, so the mouse stays silent."
@@ -155,4 +167,6 @@ HOT_PLUG = Probe(
     fix="If a packet starts with AA 00, set the mouse up again.",
     hidden_by=("enabled",),
     is_repeated=False,
+    tries_single_bytes=True,
+    is_common=True,
 )

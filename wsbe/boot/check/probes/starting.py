@@ -1,6 +1,7 @@
 """Probes of how the driver starts."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -8,8 +9,15 @@ from fakeos.geometry import Rect
 from wsbe.base.terminal import counted
 from wsbe.boot.check.probe import Fault, Probe, Subject, Verdict, hexadecimal
 from wsbe.boot.screen.search import NUDGE
-from wsbe.boot.screen.trials import Trials
+from wsbe.boot.screen.trials import Send, Trials
 from wsbe.boot.screen.vectors import Vector
+
+
+_STRAY_REPLY: dict[str, Any] = {
+    "cause": "An answer to a command, such as FA, was taken for the start of the first packet.",
+    "fix": "Read the answer to every command before you unmask IRQ 12. In the handler, read port "
+    "0x60 only if bit 0 of port 0x64 is set, and drop a first byte that is FA or lacks bit 3.",
+}
 
 
 def _enabled(subject: Subject) -> Fault | None:
@@ -26,32 +34,58 @@ ENABLED = Probe(
     Verdict.BUG,
     _enabled,
     cause="F4 is missing, goes to the keyboard for lack of a D4, or is undone by a later FF or F6.",
-    fix="As the last step, write D4 to port 0x64 and F4 to port 0x60, and read the answer, FA.",
+    fix="As the last step, write D4 to port 0x64 and F4 to port 0x60, and read the answer, FA. "
+    "Before each write, wait until bit 1 of port 0x64 is clear.",
 )
 
 
 def _first_move(subject: Subject) -> Fault | None:
-    trials, shape = (
-        replace(subject.ready, protocol=subject.trials.protocol),
-        subject.cursor.appearance.shape,
-    )
-    empty = trials.packet()
-    sent = f"A first packet without motion: {hexadecimal([empty])}."
+    suited = subject.trials
+    trials = replace(subject.ready, protocol=suited.protocol, flushes=suited.flushes)
     if subject.padding:
-        return Fault(
-            sent,
-            "The driver is out of step from the start, and takes the wrong bytes for motion. The "
-            f"cursor follows the mouse only after {counted(subject.padding, 'extra byte')}.",
-            trials,
-            [empty] * 4,
-            cause="An answer to a command, such as FA, was left unread and began the first packet.",
-            fix="Read the answer to every command before you unmask IRQ 12, and drop a first byte "
-            "that lacks bit 3.",
-        )
+        saw = "The driver is out of step from the start, and takes the wrong bytes for motion. The "
+        saw += f"cursor follows the mouse only after {counted(subject.padding, 'extra byte')}."
+        return Fault("Packets without motion.", saw, trials, [trials.packet()] * 4, **_STRAY_REPLY)
+    return _jumps(subject, trials) or _misreads_first_moves(subject, trials)
 
+
+def _misreads_first_moves(subject: Subject, trials: Trials) -> Fault | None:
+    """Moves must do the same at once as after some empty packets, which bring a driver in step."""
+    cursor, stay = subject.cursor, [trials.packet()] * 3
+
+    def place(sends: list[Send]) -> Rect | None:
+        places = cursor.appearance.shape.find(trials.picture(sends), cursor.screen)
+        return places[0] if len(places) == 1 else None
+
+    # A move down ends with a byte that has bit 3, and so could start a packet.
+    for counts in (Vector(0, 8), Vector(8, 0)):
+        moves = [trials.packet(counts)] * 3
+        sends, twin = [*moves, *stay], [*stay, *moves]
+        if trials.look_alike(sends, twin):
+            continue
+        start, expected, end = place([*stay, *stay]), place(twin), place(sends)
+        if not (start and expected and (due := Vector.between(start, expected)).length):
+            continue
+        # A driver may drop its first packet on purpose, and acceleration may go by time.
+        motion = Vector.between(start, end) if end else None
+        if motion and 1 / 3 <= motion.along(due) <= 3 and motion.across(due) < 1 / 2:
+            continue
+        if not motion and _is_drawn(trials, sends, expected):
+            continue
+        sent = f"As the first input, three small moves: {hexadecimal(moves)}."
+        did = f"went {motion}" if motion else "went out of sight"
+        saw = f"The cursor {did}. After some empty packets, the same moves take it {due}."
+        marks = {"start": start, "expected": expected, "wrong": end}
+        return Fault(sent, saw, trials, sends, marks, **_STRAY_REPLY)
+    return None
+
+
+def _jumps(subject: Subject, trials: Trials) -> Fault | None:
+    shape, empty = subject.cursor.appearance.shape, trials.packet()
+    sent = f"A first packet without motion: {hexadecimal([empty])}."
     before, after = (
-        set(shape.find(trials.picture([send]), subject.cursor.screen))
-        for send in (empty._replace(data=b""), empty)
+        set(shape.find(picture, subject.cursor.screen))
+        for picture in (replace(trials, flushes=False).picture([]), trials.picture([empty]))
     )
     gone, new = before - after, after - before
     if len(before) != 1 and len(gone) != 1:
@@ -60,7 +94,7 @@ def _first_move(subject: Subject) -> Fault | None:
     place = min(new, default=None)
     if place and not subject.cursor.is_near(start, place):
         saw = f"The cursor jumped {Vector.between(start, place)}."
-    elif gone and not place and _is_bare(trials, start):
+    elif gone and not place and not _is_drawn(trials, [empty], start):
         saw = "The cursor jumped out of sight."
     else:
         return None
@@ -68,17 +102,15 @@ def _first_move(subject: Subject) -> Fault | None:
     return Fault(sent, f"{saw} It should have stayed.", trials, [empty], marks)
 
 
-def _is_bare(trials: Trials, box: Rect) -> bool:
-    """Whether the first packet left no cursor there, not even one of another shape."""
-    stayed, moved = (
-        trials.picture([trials.packet(), trials.packet(NUDGE.times(n))]) for n in (0, 3)
-    )
-    return np.array_equal(stayed[box.slices], moved[box.slices])
+def _is_drawn(trials: Trials, sends: list[Send], box: Rect) -> bool:
+    """Whether the input has left a cursor in the box, perhaps one of another shape."""
+    stayed, moved = (trials.picture([*sends, trials.packet(NUDGE.times(n))]) for n in (0, 3))
+    return not np.array_equal(stayed[box.slices], moved[box.slices])
 
 
 FIRST_MOVE = Probe(
     "first-move",
-    "the first packet does not make the cursor jump",
+    "the first packets are read as later ones are",
     Verdict.BUG,
     _first_move,
     cause="The mouse's answer to a command, FA, reached the handler and began the first packet. Or "

@@ -1,0 +1,224 @@
+"""Probes of whether the mouse's bytes reach the driver at all.
+
+A state that looks wrong proves nothing: an OS that polls may mask every interrupt. So each suspect
+is mended from outside, in a trial, and is named only if the bytes flow with that and not without.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from fakeos.clock import MILLISECOND
+from fakeos.mouse_commands import ACK
+from wsbe.boot.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
+from wsbe.boot.failure import polls_the_controller, whereabouts
+from wsbe.boot.qemu.controller import DATA, KEYBOARD_IRQ, MOUSE_IRQ, MOUSE_OFF
+from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Trials, wait
+from wsbe.boot.screen.vectors import RIGHT
+from wsbe.boot.trial import trial
+from wsbe.traces.formats.chunk import Chunk, Device
+
+FIRST_PIC, SECOND_PIC, END_OF_IRQ = 0x20, 0xA0, 0x60
+CASCADE, MOUSE = 2, 12
+"""The mouse's IRQ comes in at the second PIC, which passes it on as IRQ 2 of the first."""
+MORE_URGENT = (0, 1, CASCADE, 8, 9, 10, 11, MOUSE)
+"""While one of these IRQs is in service, the mouse's has to wait."""
+PIN_MASKED = 1 << 16
+TIME_TO_READ = 200 * MILLISECOND
+
+
+class Suspect(NamedTuple):
+    cause: str
+    fix: str
+    mend: Callable[[Machine], object]
+
+
+def _delivery(subject: Subject) -> Fault | None:
+    ready = subject.ready
+    if not subject.was_enabled:
+        return _endless_wait(ready)
+    sends = [ready.packet(RIGHT.times(2))] * 2
+    try:
+        ready.outcome(sends)
+    except Crash as crash:
+        if not (causes := _causes(ready, ready.timed(sends))):
+            return Fault.of_crash(crash, "Two small moves.")
+        saw = "The OS has turned the mouse on, but its driver does not get the bytes."
+        cause, fix, _ = zip(*causes, strict=True)
+        return Fault("Two small moves.", saw, ready, sends, {}, " ".join(cause), " ".join(fix))
+    return None
+
+
+def _causes(ready: Trials, trace: Sequence[Chunk]) -> list[Suspect]:
+    machine = ready.machine
+    stuck = trial(machine, ready.start, trace, keeps_end=True, waits_for_driver=False)
+    if stuck.failure or not (start := stuck.end):
+        return []
+    machine.restore(start)
+    suspects = list(_controller_suspects(machine))
+    interrupts = machine.qemu.monitor("info pic")
+    pins = re.findall(r"pin (\d+) +(0x\w+)", interrupts)
+    open_pins = [int(pin) for pin, entry in pins if not int(entry, 16) & PIN_MASKED]
+    if not open_pins:  # An OS that uses the I/O APIC is right to mask its PICs.
+        suspects += _pic_suspects(interrupts)
+
+    def flows(mended: Sequence[Suspect]) -> bool:
+        more = [trace[0], Chunk(Device.MOUSE, b"", TIME_TO_READ)]
+        outcome = trial(
+            machine,
+            start,
+            more,
+            prepare=lambda machine: [suspect.mend(machine) for suspect in mended],
+            waits_for_driver=False,
+        )
+        return outcome.controller.mouse_bytes_read != stuck.controller.mouse_bytes_read
+
+    if flows([]):  # Then the OS has not stopped reading, but has failed later.
+        return []
+    if not flows(suspects):
+        return [_IO_APIC_MASKED] if open_pins and MOUSE not in open_pins else []
+    for suspect in list(suspects):
+        if flows(others := [other for other in suspects if other is not suspect]):
+            suspects = others
+    return suspects
+
+
+def _reconfigure(machine: Machine, on: int = 0, off: int = 0) -> None:
+    machine.controller.configure(machine.controller.state.configuration & ~off | on)
+
+
+def _raise_again(machine: Machine) -> None:
+    configuration = machine.controller.state.configuration
+    machine.controller.configure(configuration & ~MOUSE_IRQ)
+    machine.controller.configure(configuration)
+
+
+def _controller_suspects(machine: Machine) -> Iterator[Suspect]:
+    state = machine.controller.state
+    if state.configuration & MOUSE_OFF:
+        yield Suspect(
+            "The mouse's port is off: bit 5 of the controller's configuration is set, as by A7.",
+            "After the last A7, also a keyboard driver's, write A8 to port 0x64.",
+            lambda machine: _reconfigure(machine, off=MOUSE_OFF),
+        )
+    if not state.configuration & MOUSE_IRQ:
+        yield Suspect(
+            "The controller raises no IRQ 12: bit 1 of its configuration is clear.",
+            "Read the configuration with command 20, set bit 1, and write it with command 60.",
+            lambda machine: _reconfigure(machine, on=MOUSE_IRQ),
+        )
+    if keys := state.key_bytes_waiting:
+        yield Suspect(
+            "A byte from the keyboard or the controller lies unread, and blocks port 0x60.",
+            "Read the answer to every command, and read port 0x60 on each IRQ 1.",
+            lambda machine: machine.qemu.bus(*[f"inb {DATA}"] * keys),
+        )
+    yield Suspect(
+        "A byte lies unread whose interrupt was missed, and no other comes until it is read.",
+        "Read port 0x60 on each IRQ 12. Once the interrupts are set up, read it until bit 0 of "
+        "port 0x64 is clear.",
+        _raise_again,
+    )
+
+
+def _pic_suspects(interrupts: str) -> Iterator[Suspect]:
+    """`interrupts` is QEMU's listing, with each PIC's mask and its IRQs in service."""
+    masked = in_service = 0
+    for number, mask, serving in re.findall(r"pic(\d): .*? imr=(\w+) isr=(\w+)", interrupts):
+        masked |= int(mask, 16) << 8 * int(number)
+        in_service |= int(serving, 16) << 8 * int(number)
+
+    def write(irq: int, offset: int, byte: int) -> Callable[[Machine], object]:
+        port = (SECOND_PIC if irq >= 8 else FIRST_PIC) + offset
+        return lambda machine: machine.qemu.bus(f"outb {port} {byte & 0xFF}")
+
+    for irq, port, which in ((CASCADE, "0x21", "first"), (MOUSE, "0xA1", "second")):
+        if masked >> irq & 1:
+            yield Suspect(
+                f"IRQ {irq} is masked at the {which} PIC.",
+                f"Clear bit {irq % 8} of port {port}.",
+                write(irq, 1, (masked & ~(1 << irq)) >> irq // 8 * 8),
+            )
+    for irq in MORE_URGENT:
+        if in_service >> irq & 1:
+            yield Suspect(
+                f"IRQ {irq} is still in service: its handler has sent no EOI.",
+                "End each handler by writing 20 to port 0x20, and for IRQ 8 to 15 to 0xA0 too.",
+                write(irq, 0, END_OF_IRQ | irq % 8),
+            )
+
+
+_IO_APIC_MASKED = Suspect(
+    "The OS uses the I/O APIC, where the mouse's pin, 12, is masked.",
+    "Give that pin's redirection entry a vector, and clear its bit 16.",
+    lambda _: None,
+)
+
+
+def _endless_wait(ready: Trials) -> Fault:
+    """Judge an OS that has not turned the mouse on. It may be stuck in the set-up."""
+    machine = ready.machine
+    machine.restore(ready.start)
+    state = machine.controller.state
+    if polls_the_controller(machine):
+        machine.restore(ready.start)
+        saw = f"The OS {whereabouts(machine)}, for ever."
+        if not state.is_present:
+            cause = "With no controller, port 0x64 reads FF, and the wait has no limit."
+            return Fault("Nothing.", saw, ready, [], {}, cause, "Give each wait a limit.")
+        if _goes_on(ready, handlers_hear=False) and not _goes_on(ready, handlers_hear=True):
+            cause = "It waits for a reply that its own interrupt handler has taken."
+            fix = "Set the controller and the mouse up before you unmask IRQ 1 and IRQ 12."
+            return Fault("Nothing.", saw, ready, [], {}, cause, fix)
+    raise CannotTell("the OS has not turned the mouse on")
+
+
+def _goes_on(ready: Trials, handlers_hear: bool) -> bool:
+    """Whether a waiting OS takes a step in its set-up once it is given a reply."""
+    machine = ready.machine
+    machine.restore(ready.start)
+    _reconfigure(machine, off=0 if handlers_hear else MOUSE_IRQ | KEYBOARD_IRQ)
+    before = machine.controller.state
+    machine.controller.queue(Device.MOUSE, bytes([ACK]))
+    rest = [Chunk(Device.MOUSE, b"", 20 * MILLISECOND)]
+    after = trial(machine, machine.save(), rest, waits_for_driver=False).controller
+    bytes_read = (after.mouse_bytes_read - before.mouse_bytes_read) % 256
+    return bytes_read > 1 or after.configuration != before.configuration
+
+
+DELIVERY = Probe(
+    "delivery",
+    "the mouse's bytes reach the driver",
+    Verdict.BUG,
+    _delivery,
+    cause="Not known.",
+    fix="Set bit 1 of the configuration, unmask IRQ 2 and 12, and acknowledge each at both PICs.",
+    is_repeated=False,
+)
+
+
+def _keys_read(subject: Subject) -> Fault | None:
+    trials, sends = subject.trials, [*RIGHT_SHIFT, *subject.three_moves]
+    if obstacle := trials.outcome([]).controller.obstacle(Device.KEYBOARD):
+        raise DoesNotApply(f"the OS {obstacle.value}")
+    try:
+        trials.outcome(sends)
+    except Crash as crash:
+        if not crash.failure.is_deaf:
+            raise
+        saw = "The OS left the key unread. That blocks port 0x60 for the mouse too, so the cursor "
+        saw += "stood still for good."
+        return Fault("A tap of Shift, and three moves right.", saw, trials, sends)
+    return None
+
+
+KEYS_READ = Probe(
+    "keys-read",
+    "a key does not block the mouse",
+    Verdict.BUG,
+    _keys_read,
+    cause="The keyboard's port is on, but IRQ 1 is off or masked, or its handler reads nothing.",
+    fix="Read port 0x60 on each IRQ 1, even to throw the key away. Or turn the port off with AD.",
+    is_repeated=False,
+)
