@@ -81,6 +81,11 @@ class SdlDisplay:
         """Keep the host's mouse in the window, and report how it moves and not where it is."""
         sdl2.SDL_SetRelativeMouseMode(captured)
 
+    def show_pointer(self) -> None:
+        """Show the host's pointer as a cross, which does not look like the machine's cursor."""
+        sdl2.SDL_SetCursor(sdl2.SDL_CreateSystemCursor(sdl2.SDL_SYSTEM_CURSOR_CROSSHAIR))
+        sdl2.SDL_ShowCursor(sdl2.SDL_ENABLE)
+
     def show(self, picture_rgb: NDArray[np.uint8], areas: list[Rect]) -> None:
         """Upload the areas that have changed; the first time and in a new mode, everything.
 

@@ -84,4 +84,4 @@ class MadeUp:
 
 if __name__ == "__main__":
     outputs = Outputs(record=Path(sys.argv[1]), frame_hashes=Path(sys.argv[2]))
-    Session(Player(MadeUp()), outputs, live=True).run()
+    Session(Player(MadeUp()), outputs, live=True, captures="free" not in sys.argv).run()

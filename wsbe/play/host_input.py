@@ -1,5 +1,7 @@
 """Does to the emulated mouse and keyboard what the person at the window does to the host's."""
 
+import platform
+
 from fakeos.clock import SECOND
 from fakeos.host import events as host
 from fakeos.mouse import Button
@@ -10,22 +12,37 @@ MAX_LAG = SECOND // 20
 """How late a system may run and still catch up. A slower one would fall behind for ever."""
 FREE = "click to capture the mouse"
 CAPTURED = "Ctrl+Alt+G frees the mouse"
+UNCAPTURED = "hold Ctrl+Alt to line the pointers up"
+
+
+def can_capture() -> bool:
+    """Windows lets no window of WSL hold the pointer, and its motion then comes out wrong."""
+    return "microsoft" not in platform.release().lower()
 
 
 class HostInput:
-    """A `InputSource`. A PS/2 mouse knows only motion, so there are two ways to follow the host's.
+    """An `InputSource`. A PS/2 mouse knows only motion, so it follows the host's in three ways.
 
     If the system says where its pointer is, each move is measured from there, and its cursor stays
     under the host's. If not, a click captures the host's mouse, as QEMU's own window does.
+
+    Without `captures`, the mouse moves as far as the host's pointer does. The two may then be
+    apart, so the host's is shown, and Ctrl+Alt lifts the mouse off the desk while it moves.
     """
 
-    def __init__(self, window: LiveWindow, reloader: Reloader | None = None) -> None:
+    def __init__(
+        self, window: LiveWindow, reloader: Reloader | None = None, captures: bool = True
+    ) -> None:
         self._window, self._player, self._reloader = window, window.player, reloader
         self._mouse, self._keyboard = self._player.devices.mouse, self._player.devices.keyboard
         self._host_pointer: tuple[int, int] | None = None
         self._caps_lock = False
-        self._must_capture = self._player.system.pointer is None
+        is_blind = self._player.system.pointer is None
+        self._must_capture, self._can_lift = is_blind and captures, is_blind and not captures
         self._capture(False)
+        if self._can_lift:
+            window.display.show_pointer()
+            window.set_status(UNCAPTURED)
 
     def next_turn(self) -> int | None:
         wake = self._player.next_wake
@@ -47,6 +64,8 @@ class HostInput:
     def _perform(self, event: host.HostEvent) -> None:
         mouse, keyboard = self._mouse, self._keyboard
         match event:
+            case host.PointerMoved(x, y) if self._can_lift and keyboard.held >= {"ctrl", "alt"}:
+                self._host_pointer = x, y
             case host.PointerMoved(x, y):
                 from_x, from_y = self._player.system.pointer or self._host_pointer or (x, y)
                 self._host_pointer = x, y
@@ -85,7 +104,8 @@ class HostInput:
         self._keyboard.press(event.key)
 
     def _capture(self, wanted: bool) -> None:
-        self._captured, self._host_pointer = wanted and self._must_capture, None
+        self._captured = wanted and self._must_capture
         if self._must_capture:
+            self._host_pointer = None
             self._window.display.capture_mouse(wanted)
             self._window.set_status(CAPTURED if wanted else FREE)

@@ -34,6 +34,8 @@ class Session:
     faults: str | None = None
     live: bool = False
     """Whether a person takes over in a window, once any trace has been played."""
+    captures: bool | None = None
+    """Whether a click captures the host's mouse, if the system needs that. None: where it can."""
     overlay: Overlay | None = None
     title: str = "wsbe"
     name: str = "wsbe"
@@ -101,7 +103,7 @@ class Session:
     ) -> Callable[[Iterable[Chunk]], bool]:
         # Loading SDL would double the time of a short replay that has no window.
         from fakeos.host.sdl_display import SdlDisplay
-        from wsbe.play.host_input import HostInput
+        from wsbe.play.host_input import HostInput, can_capture
         from wsbe.play.playback import Playback
         from wsbe.play.window import LiveWindow
 
@@ -111,8 +113,9 @@ class Session:
         def show(chunks: Iterable[Chunk]) -> bool:
             window = LiveWindow(monitor, display, self.title)
             if self.live:
+                captures = can_capture() if self.captures is None else self.captures
                 with _quitting():
-                    window.run(HostInput(window, self.reloader), self.watch)
+                    window.run(HostInput(window, self.reloader, captures), self.watch)
                 return True
             is_live = bool(self.trace and self.trace.source.live)
             playback = Playback(window, chunks, self.outputs.paused, is_live)

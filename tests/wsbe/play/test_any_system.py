@@ -108,6 +108,28 @@ def test_a_failure_is_reported_with_its_last_frame(tmp_path, capsys):
     assert np.array_equal(Image.open(tmp_path / "a.png"), FRAMES[1])
 
 
+def test_the_live_window_works_without_capturing_the_mouse(xvfb, tmp_path):  # noqa: F811
+    def comes_to_show(column):
+        eventually(lambda: np.array_equal(xvfb.screenshot(window), picture(SMALL, column)))
+
+    recording = tmp_path / "live.wsbe"
+    command = sys.executable, "-m", "tests.support.made_up", recording, tmp_path / "hashes", "free"
+    xvfb.xdotool("mousemove", 900, 700)
+    process = xvfb.start(*command)
+    window = xvfb.window("line the pointers up")
+    xvfb.xdotool("mousemove", "--window", window, 10, 10, "click", 1)
+    eventually(lambda: "mouse 09" in recording.read_text(), "the first click")
+    xvfb.xdotool("mousemove", "--window", window, 15, 10)
+    comes_to_show(10)
+    # The way back does not count, and the click parts it from the move that does.
+    back = "mousemove", "--window", window, 5, 10, "click", 1
+    xvfb.xdotool("keydown", "ctrl+alt", *back, "keyup", "ctrl+alt")
+    xvfb.xdotool("mousemove", "--window", window, 8, 10)
+    comes_to_show(16)
+    process.terminate()
+    assert process.communicate(timeout=30) == ("", "")
+
+
 def test_the_live_window_follows_the_mode_and_captures_the_mouse(xvfb, tmp_path):  # noqa: F811
     def comes_to_show(expected):
         eventually(lambda: np.array_equal(xvfb.screenshot(window), expected))
