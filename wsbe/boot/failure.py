@@ -12,6 +12,7 @@ from fakeos.clock import SECOND
 from wsbe.base.symbols import locate
 from wsbe.base.terminal import warn
 from wsbe.boot.health import READ_TIMEOUT, Failure
+from wsbe.boot.qemu.loader import has_borrowed_selectors
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.qemu.timer import STALLED, TRIPLE_FAULT
 from wsbe.boot.trial import trial
@@ -21,6 +22,9 @@ SERIAL_LINES, SERIAL_COLUMNS = 10, 200
 LAST_MOMENTS = READ_TIMEOUT + 3 * SECOND
 """How much of a run is logged. A hang began at least READ_TIMEOUT before it was known."""
 STACK_BYTES = 4096
+GENERAL_PROTECTION = 13
+OTHER_TABLES = 0b110
+"""These bits of an error code mean that it names an entry of the IDT or the LDT."""
 EXCEPTIONS = {
     0: "a division error",
     6: "an invalid opcode",
@@ -124,8 +128,20 @@ def explain(machine: Machine, failure: Failure, packet: int = 0) -> OSFailed:
         address = exception.address
         if cause not in (TRIPLE_FAULT, STALLED):
             cause = f"had {exception}, and then {cause}"
+        cause += _selector_advice(machine, exception)
     function, line = locate(machine.description.symbols, address)
     return OSFailed(cause, packet, address, function, line, last_lines(machine.serial))
+
+
+def _selector_advice(machine: Machine, exception: ProcessorException) -> str:
+    """QEMU's own loader has data at selector 0x10, where GRUB and wsbe have code."""
+    kernel, code = machine.description.kernel, exception.error_code
+    names_a_selector = exception.vector == GENERAL_PROTECTION and code and not code & OTHER_TABLES
+    if names_a_selector and kernel and has_borrowed_selectors(machine.qemu, kernel):
+        return (
+            f" (it used selector {code & ~3:#04x}, which each loader sets its own way; load a GDT)"
+        )
+    return ""
 
 
 def last_lines(serial: bytes | bytearray) -> list[str]:

@@ -5,12 +5,12 @@ a stub that only waits. The kernel is then written into memory from outside, the
 the stub is let go on into the kernel.
 """
 
+import re
 import struct
 from pathlib import Path
 
-from fakeos.video import Mode
-from wsbe.boot.qemu.display import DEPTH, ENABLE, HEIGHT, VBE_DATA, VBE_INDEX, WIDTH
-from wsbe.boot.qemu.multiboot import HAS_ADDRESSES, MAGIC, Kernel
+from wsbe.boot.qemu import vbe
+from wsbe.boot.qemu.multiboot import HAS_ADDRESSES, INDEXED_DEPTH, MAGIC, Kernel, VideoMode
 from wsbe.boot.qemu.process import PAGE, Qemu
 
 STUB_HEADER_BYTES, TABLE_OFFSET = 32, 128
@@ -20,11 +20,12 @@ WAIT, GO_ON = b"\xeb\xfe", b"\x90\x90"
 """A jump to itself, and two instructions that do nothing."""
 INFO = 0x10000
 """Where the kernel's boot information goes. GRUB too uses low memory."""
-INFO_1_BYTES, VBE_BYTES = 128, 256
+INFO_1_BYTES = 128
+COMMAND_LINE_FIELD, VBE_CONTROLLER_FIELD, VBE_MODE_FIELD, VBE_NUMBER_FIELD = 16, 72, 76, 80
+PALETTE_FIELD = 112
 LOADED_BY = {1: 0x2BADB002, 2: 0x36D76289}
 HAS_COMMAND_LINE, HAS_VBE, HAS_FRAMEBUFFER = 1 << 2, 1 << 11, 1 << 12
-LINEAR_ON = 0x41
-DIRECT_COLOR, TEXT = 1, 2
+INDEXED, DIRECT_COLOR, TEXT = 0, 1, 2
 BIOS_AREA, BIOS_AREA_BYTES = 0xE0000, 0x20000
 
 
@@ -37,8 +38,9 @@ def write_stub(kernel: Kernel, path: Path) -> None:
     entry, checksum = stub_entry(kernel), -(MAGIC[1] + HAS_ADDRESSES) % (1 << 32)
     start = entry - STUB_HEADER_BYTES
     header = struct.pack("<8I", MAGIC[1], HAS_ADDRESSES, checksum, start, start, 0, 0, entry)
-    # Some kernels rely on GRUB's selectors: 0x10 for code, and 0x18 for data.
-    table = struct.pack("<HI10x2Q", 31, start + TABLE_OFFSET, FLAT_CODE, FLAT_DATA)
+    # Some kernels rely on GRUB's selectors, 0x10 for code and 0x18 for data, and some on QEMU's
+    # 0x08 for code. The unused first entry holds the table's own size and address.
+    table = struct.pack("<HI2x3Q", 31, start + TABLE_OFFSET, FLAT_CODE, FLAT_CODE, FLAT_DATA)
     code = [
         WAIT,
         b"\x0f\x01\x15" + struct.pack("<I", start + TABLE_OFFSET),  # lgdt [table]
@@ -53,6 +55,13 @@ def write_stub(kernel: Kernel, path: Path) -> None:
     path.write_bytes(stub.ljust(PAGE, b"\0"))
 
 
+def has_borrowed_selectors(qemu: Qemu, kernel: Kernel) -> bool:
+    """Whether the processor still has the stub's GDT, as the kernel has loaded none."""
+    table = re.search(r"GDT= *(\w+)", qemu.monitor("info registers"))
+    ours = stub_entry(kernel) - STUB_HEADER_BYTES + TABLE_OFFSET
+    return bool(table and int(table[1], 16) == ours)
+
+
 def load(qemu: Qemu, kernel: Kernel, command_line: bytes, given: int) -> None:
     """The stub must be waiting. `given` is the address of the information that QEMU gave it."""
     info = qemu.read_memory(given, 88)
@@ -62,31 +71,38 @@ def load(qemu: Qemu, kernel: Kernel, command_line: bytes, given: int) -> None:
             qemu.bus(f"memset {address + len(data)} {size - len(data)} 0")
     mode = kernel.mode
     if mode:
-        registers = {WIDTH: mode.width, HEIGHT: mode.height, DEPTH: mode.depth, ENABLE: LINEAR_ON}
-        for index, value in registers.items():
-            qemu.bus(f"outw {VBE_INDEX} {index}", f"outw {VBE_DATA} {value}")
+        vbe.set_mode(qemu, mode)
     describe = _information_1 if kernel.version == 1 else _information_2
     qemu.write_memory(INFO, describe(qemu, info, command_line + b"\0", mode))
     qemu.write_memory(stub_entry(kernel), GO_ON)
 
 
-def _information_1(qemu: Qemu, given: bytes, command_line: bytes, mode: Mode | None) -> bytes:
-    """QEMU's own, then a VBE mode information block, then the command line."""
-    info = bytearray(given + _framebuffer(qemu, mode)).ljust(INFO_1_BYTES + VBE_BYTES, b"\0")
+def _information_1(qemu: Qemu, given: bytes, command_line: bytes, mode: VideoMode | None) -> bytes:
+    """QEMU's own, VBE's block for the mode, the command line, and what else these point to."""
+    info = bytearray(given + _framebuffer(qemu, mode)).ljust(INFO_1_BYTES, b"\0")
+
+    def append(field: int, data: bytes) -> None:
+        struct.pack_into("<I", info, field, INFO + len(info))
+        info.extend(data + bytes(-len(data) % 4))
+
     (flags,) = struct.unpack_from("<I", info)
     flags |= HAS_COMMAND_LINE | HAS_FRAMEBUFFER | (HAS_VBE if mode else 0)
     struct.pack_into("<I", info, 0, flags)
-    struct.pack_into("<I", info, 16, INFO + len(info))
     if mode:
-        struct.pack_into("<I", info, 76, INFO + INFO_1_BYTES)
-        sizes = mode.pitch, mode.width, mode.height
-        colors = bytes(number for channel in mode.channels for number in channel)
-        block = 0xBB, *sizes, mode.depth, 6, colors, qemu.video_memory()
-        struct.pack_into("<H14x3H3xBxB3x6s3xI", info, INFO_1_BYTES, *block)
-    return bytes(info + command_line)
+        append(VBE_MODE_FIELD, vbe.mode_block(mode, qemu.video_memory()))
+    else:
+        info.extend(bytes(vbe.MODE_BLOCK_BYTES))
+    append(COMMAND_LINE_FIELD, command_line)
+    if mode:
+        struct.pack_into("<H", info, VBE_NUMBER_FIELD, vbe.mode_number(mode) | vbe.LINEAR_MODE)
+        append(VBE_CONTROLLER_FIELD, vbe.controller_block(mode, INFO + len(info)))
+    if mode and mode.depth == INDEXED_DEPTH:
+        struct.pack_into("<H", info, PALETTE_FIELD + 4, vbe.NAMED_COLORS)
+        append(PALETTE_FIELD, vbe.palette()[: 3 * vbe.NAMED_COLORS])
+    return bytes(info)
 
 
-def _information_2(qemu: Qemu, given: bytes, command_line: bytes, mode: Mode | None) -> bytes:
+def _information_2(qemu: Qemu, given: bytes, command_line: bytes, mode: VideoMode | None) -> bytes:
     """A list of tags, made from what QEMU has found out."""
     low, high, _, _, modules, module_list, map_size, memory_map = struct.unpack_from(
         "<4x6I16x2I", given
@@ -99,7 +115,13 @@ def _information_2(qemu: Qemu, given: bytes, command_line: bytes, mode: Mode | N
         tags.append((3, struct.pack("<2I", start, end) + text + b"\0"))
     ranges = struct.iter_unpack("<4x20s", qemu.read_memory(memory_map, map_size))
     tags.append((6, struct.pack("<2I", 24, 0) + b"".join(one + bytes(4) for (one,) in ranges)))
-    tags.append((8, _framebuffer(qemu, mode)))
+    is_indexed = mode and mode.depth == INDEXED_DEPTH
+    palette = (
+        struct.pack("<H", vbe.NAMED_COLORS) + vbe.palette()[: 3 * vbe.NAMED_COLORS]
+        if is_indexed
+        else b""
+    )
+    tags.append((8, _framebuffer(qemu, mode) + palette))
     bios = qemu.read_memory(BIOS_AREA, BIOS_AREA_BYTES)
     if acpi := [at for at in range(0, len(bios), 16) if bios.startswith(b"RSD PTR ", at)]:
         tags.append((14, bios[acpi[0] : acpi[0] + 20]))
@@ -109,10 +131,11 @@ def _information_2(qemu: Qemu, given: bytes, command_line: bytes, mode: Mode | N
     return struct.pack("<2I", 8 + len(info), 0) + info
 
 
-def _framebuffer(qemu: Qemu, mode: Mode | None) -> bytes:
+def _framebuffer(qemu: Qemu, mode: VideoMode | None) -> bytes:
     """Both versions describe it alike, with two bytes of padding before the colours."""
     if not mode:
         return struct.pack("<Q3I2B2x", 0xB8000, 160, 80, 25, 16, TEXT)
     sizes = mode.pitch, mode.width, mode.height, mode.depth
-    colors = bytes(number for bits, shift in mode.channels for number in (shift, bits))
-    return struct.pack("<Q3I2B2x", qemu.video_memory(), *sizes, DIRECT_COLOR) + colors
+    colors = bytes(number for bits, shift in vbe.channels(mode) for number in (shift, bits))
+    kind = DIRECT_COLOR if colors else INDEXED
+    return struct.pack("<Q3I2B2x", qemu.video_memory(), *sizes, kind) + colors

@@ -4,13 +4,16 @@ import struct
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fakeos.video import CHANNEL_BITS, DEFAULT_MODE, Mode
+from fakeos.video import CHANNEL_BITS, DEFAULT_MODE
 
 MAGIC = {1: 0x1BADB002, 2: 0xE85250D6}
 SEARCHED_BYTES = {1: 8192, 2: 32768}
 WANTS_VIDEO, HAS_ADDRESSES = 1 << 2, 1 << 16
 END_TAG, ADDRESS_TAG, ENTRY_TAG, FRAMEBUFFER_TAG = 0, 2, 3, 5
 LOADABLE = 1
+FILE_START = 0xFFFFFFFF
+"""As the address to load at, this asks for the whole file."""
+INDEXED_DEPTH = 8
 
 
 class Segment(NamedTuple):
@@ -21,12 +24,22 @@ class Segment(NamedTuple):
     """In memory, where zeros follow the data."""
 
 
+class VideoMode(NamedTuple):
+    width: int
+    height: int
+    depth: int
+
+    @property
+    def pitch(self) -> int:
+        return self.width * -(-self.depth // 8)
+
+
 @dataclass(frozen=True)
 class Kernel:
     version: int
     segments: list[Segment]
     entry: int
-    mode: Mode | None
+    mode: VideoMode | None
 
     @property
     def end(self) -> int:
@@ -79,17 +92,20 @@ def _tags(file: bytes, offset: int) -> dict[int, bytes]:
         offset += size + -size % 8
 
 
-def _mode(width: int, height: int, depth: int) -> Mode:
+def _mode(width: int, height: int, depth: int) -> VideoMode:
     """Zeros mean any. The card needs a width that is a multiple of 8."""
     if not (8 <= width <= 2560 and 0 < height <= 1600):
         width, height = map(int, DEFAULT_MODE.split("x")[:2])
-    return Mode.parse(f"{width - width % 8}x{height}x{depth if depth in CHANNEL_BITS else 32}")
+    is_known = depth in (INDEXED_DEPTH, *CHANNEL_BITS)
+    return VideoMode(width - width % 8, height, depth if is_known else 32)
 
 
 def _flat_segment(file: bytes, header: int, at: int, start: int, end: int, zeros: int) -> Segment:
     """`at` is the header's own address, and `zeros` the end of what is to be cleared."""
+    if start == FILE_START:
+        start = at - header
     offset = header - (at - start)
-    if offset < 0:
+    if offset < 0 or start < 0:
         raise ValueError
     data = file[offset : offset + end - start] if end else file[offset:]
     return Segment(start, data, max(len(data), zeros - start))

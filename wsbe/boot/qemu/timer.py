@@ -156,8 +156,8 @@ class Timer:
             *(*UNLOCK, f"writew {WATCHDOG + 12} 0x100"),
         )
         self._qemu.ask("cont")
+        state.now = time  # Even if the OS ends the machine, so that a replay reaches that end.
         is_exact = self._wait_for_the_stop()
-        state.now = time
         if is_exact:
             (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
             if abs(counter - count) > LATEST_STOP:  # The OS has moved the counter past the timer.
