@@ -32,7 +32,8 @@ class Kind(Enum):
 
 _STARTS = {Kind.PNG: (b"\x89PNG\r\n",), Kind.GIF: (b"GIF87a", b"GIF89a")}
 _HASH_FILE_LINE = re.compile(
-    rb"((key|end)\s+)?(?P<hash>[0-9a-f]{8})|(settle|ignore|qemu) +\d.*|", re.IGNORECASE
+    rb"((key|end)\s+)?(?P<hash>[0-9a-f]{8})|(settle|ignore|qemu) +\d.*|machine +(pc|q35).*|",
+    re.IGNORECASE,
 )
 LONGEST_LINE = 4096
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 # It leads the group, and waits for its standard input to close, as it does however we end.
-JANITOR = """trap '' HUP TERM; mkdir -m 700 -- "$1" || exit; echo
+JANITOR = """trap '' HUP TERM TTIN TTOU; mkdir -m 700 -- "$1" || exit; echo
 read -r _; kill -TERM 0; rm -rf -- "$1" || rm -rf -- "$1"; kill -KILL 0"""
 
 

@@ -1,23 +1,42 @@
 """What a machine is made of, as one frozen value from which any number of machines can be built."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fakeos.errors import InputError
+from wsbe.base.output_files import refuse_same
+from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
 from wsbe.boot.options import BootOptions
-from wsbe.boot.qemu.image import open_image
+from wsbe.boot.qemu.flags import Plan, Port, Source, machine_name, rewrite
+from wsbe.boot.qemu.image import find_uefi_firmware, open_image
 from wsbe.boot.qemu.multiboot import Kernel
+
+BARE_MACHINE = ("-nodefaults", "-vga", "std")
+"""An image's machine lacks the network card and the empty drives that QEMU would add."""
+UEFI_MEMORY = ("-m", "256")
 
 
 @dataclass(frozen=True)
 class Description:
     name: str
-    """What messages call the machine."""
+    """What messages call the machine: its image, or else the first that its command names."""
+    hardware: str
+    """Its parts in a few words, which are the same for the same machine on any computer."""
     arguments: tuple[str, ...]
     """QEMU's options for its drives, firmware, memory and cards. They follow wsbe's own."""
+    folder: Path
+    """Where QEMU runs."""
+    reads: tuple[Path, ...]
+    """Every file and folder of the user's that QEMU reads."""
+    ports: tuple[tuple[str, Port], ...]
+    """The id of each character device that the arguments name, and where its text goes."""
+    log_items: tuple[str, ...]
+    log_file: Path | None
+    """What the user has asked QEMU to log, and where."""
     symbols: Path
     """The file that may name the OS's functions."""
     kernel: Kernel | None = None
@@ -25,16 +44,79 @@ class Description:
     command_line: bytes = b""
     """What that kernel is told."""
 
+    @property
+    def writes(self) -> list[Path]:
+        """The user's files that the QEMU flags send text to."""
+        files = [*(port.file for _, port in self.ports), self.log_file]
+        return list(dict.fromkeys(filter(None, files)))
+
 
 @contextmanager
-def describe(options: BootOptions) -> Iterator[Description]:
-    """The machine that the options ask for. Files that are made for it last for the block."""
-    with Workspace() as workspace:
-        image = open_image(options, workspace.folder)
-        yield Description(
-            str(options.image),
-            (*image.arguments, *options.qemu_args),
-            options.symbols or options.image,
-            image.kernel,
-            os.fsencode(f"{options.image.name} {options.append}".rstrip()),
-        )
+def describe(
+    options: BootOptions,
+    reads: Sequence[str | Path | None] = (),
+    writes: Sequence[Path | None] = (),
+) -> Iterator[Description]:
+    """The machine that the options ask for. Files that are made for it last for the block.
+
+    `reads` and `writes` are the caller's own files. No output may replace an input of either.
+    """
+    added = Source("--qemu-args", options.qemu_args, Path.cwd())
+    with ExitStack() as cleanup:
+        if options.image:
+            folder = cleanup.enter_context(Workspace()).folder
+            description = _from_image(options, options.image, added, folder)
+        else:
+            description = _from_command(options, added, cleanup)
+        refuse_same([*description.writes, *writes], [*description.reads, *options.files, *reads])
+        yield description
+
+
+def _from_image(options: BootOptions, path: Path, added: Source, folder: Path) -> Description:
+    given = rewrite(added)
+    image = open_image(path, folder, options.append, options.uefi or given.is_uefi)
+    words = [*BARE_MACHINE, *image.arguments, *(UEFI_MEMORY if image.needs_uefi else ())]
+    if image.needs_uefi and not given.has_firmware:
+        words += ["-bios", str(find_uefi_firmware())]
+    plan = rewrite(Source(str(path), words, Path.cwd()), added)
+    # What was made in `folder` comes from the image alone.
+    reads = [path.absolute(), *(read for read in plan.reads if not read.is_relative_to(folder))]
+    plan.reads = list(dict.fromkeys(reads))
+    command_line = os.fsencode(f"{path.name} {options.append}".rstrip())
+    return replace(_planned(plan, path, options), kernel=image.kernel, command_line=command_line)
+
+
+def _from_command(options: BootOptions, added: Source, cleanup: ExitStack) -> Description:
+    # Only a command pays for loading psutil.
+    from wsbe.boot.qemu.stand_in import calling_qemu
+
+    call = cleanup.enter_context(calling_qemu(options.command))
+    # wsbe runs the 64-bit QEMU for both, so that gets the other's processor.
+    words = [*(("-cpu", "qemu32") if call.program.endswith("i386") else ()), *call.words]
+    if options.append:
+        words += ["-append", options.append]
+    typed = Source(call.program, words, call.folder, is_whole=True)
+    plan = rewrite(typed, added)
+    if options.uefi and not plan.is_uefi:
+        plan = rewrite(typed, added, Source("--uefi", ["-bios", str(find_uefi_firmware())], Path()))
+    if options.append and not plan.has("kernel"):
+        raise InputError("--append needs a command with -kernel; a loader has its own settings")
+    if not (plan.images or plan.has_firmware):
+        raise InputError(f"{call.program}: the command names no drive, kernel or firmware to boot")
+    return _planned(plan, (plan.images or plan.reads)[0], options)
+
+
+def _planned(plan: Plan, image: Path, options: BootOptions) -> Description:
+    if plan.summary:
+        warn(f"changed QEMU's flags: {plan.summary}")
+    return Description(
+        name=str(image),
+        hardware=machine_name(plan),
+        arguments=tuple(plan.arguments),
+        folder=plan.folder,
+        reads=tuple(plan.reads),
+        ports=tuple(plan.ports.items()),
+        log_items=tuple(plan.log_items),
+        log_file=plan.log_file,
+        symbols=options.symbols or (image if image.is_file() else Path(os.devnull)),
+    )

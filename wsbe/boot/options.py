@@ -1,7 +1,5 @@
 """What to boot, and how to tell that it has booted."""
 
-import os
-import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,23 +7,14 @@ from pathlib import Path
 from fakeos.errors import InputError
 from wsbe.base.arguments import microseconds
 
-_NO_NETWORK = "the machine has no network; -device adds a card with no cable"
-_REFUSED = {
-    "net": _NO_NETWORK,
-    "netdev": _NO_NETWORK,
-    "nic": _NO_NETWORK,
-    "accel": "only QEMU's own emulation runs alike every time",
-    "enable-kvm": "only QEMU's own emulation runs alike every time",
-    "daemonize": "QEMU must end when wsbe does",
-    "D": "wsbe reads QEMU's log",
-}
-
 
 @dataclass(frozen=True)
 class BootOptions:
     """The options of the same names, which every command that boots an image has."""
 
-    image: Path
+    image: Path | None = None
+    command: str | tuple[str, ...] = ()
+    """In place of an image: QEMU's command, or one that calls QEMU. A string goes to the shell."""
     append: str = ""
     qemu_args: tuple[str, ...] = ()
     uefi: bool = False
@@ -43,19 +32,13 @@ class BootOptions:
             microseconds(self.ready_after)
         if self.symbols:
             self.symbols.stat()
-        for word, value in zip(self.qemu_args, (*self.qemu_args[1:], ""), strict=False):
-            why = (
-                _REFUSED.get(word.removeprefix("-").removeprefix("-")) if word[:1] == "-" else None
-            )
-            if why and value != "none":
-                raise InputError(f"--qemu-args: {word} cannot be used, as {why}")
+        if bool(self.image) == bool(self.command):
+            raise InputError("give either an image, or the command that runs it in QEMU")
 
     @property
     def files(self) -> list[Path]:
-        """Those that the machine may read, and that no output must replace."""
-        words = [Path(part) for word in self.qemu_args for part in re.split("[,=]", word) if part]
-        named = [self.image, self.before, self.symbols, *filter(os.path.isfile, words)]
-        return [path for path in named if path]
+        """Those that the options name, and that no output must replace."""
+        return [path for path in (self.image, self.before, self.symbols) if path]
 
 
 def split_words(text: str) -> tuple[str, ...]:

@@ -31,14 +31,16 @@ class BootPlayer(Player):
 class BootedOS(BootPlayer):
     """Your own OS in QEMU, booted and ready for input. Use it in a `with`, or `close` it.
 
-    The arguments are the options of `wsbe boot`, but `settle` and `ready_after` are both in
-    seconds. If the OS crashes, the call that notices raises OSFailed.
+    Give it an image, or the `command` that runs the OS in QEMU, such as "make run". The other
+    arguments are the options of `wsbe boot`, but `settle` and `ready_after` are both in seconds.
+    If the OS crashes, the call that notices raises OSFailed.
     """
 
     def __init__(
         self,
-        image: AnyPath,
+        image: AnyPath | None = None,
         *,
+        command: str | Sequence[AnyPath] = (),
         append: str = "",
         qemu_args: str | Sequence[AnyPath] = (),
         uefi: bool = False,
@@ -50,7 +52,8 @@ class BootedOS(BootPlayer):
     ) -> None:
         words = split_words(qemu_args) if isinstance(qemu_args, str) else map(str, qemu_args)
         options = BootOptions(
-            Path(image),
+            None if image is None else Path(image),
+            command if isinstance(command, str) else tuple(map(str, command)),
             append=append,
             qemu_args=tuple(words),
             uefi=uefi,

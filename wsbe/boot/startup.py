@@ -1,6 +1,6 @@
 """From power-on to an OS that is ready for input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -26,8 +26,13 @@ def silent(_: str) -> None:
 
 
 @contextmanager
-def powered_on(options: BootOptions) -> Iterator[Machine]:
-    with describe(options) as description, Machine(description) as machine:
+def powered_on(
+    options: BootOptions,
+    reads: Sequence[str | Path | None] = (),
+    writes: Sequence[Path | None] = (),
+) -> Iterator[Machine]:
+    """`reads` and `writes` are the caller's own files, which the machine's must not clash with."""
+    with describe(options, reads, writes) as description, Machine(description) as machine:
         yield machine
 
 

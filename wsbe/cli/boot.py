@@ -59,6 +59,7 @@ def boot(
     settle: Settle = None,
     serial: Serial = None,
     break_at: options.BreakAt = None,
+    capture: booting.Capture = None,
     scale: options.Scale = 1.0,
     overlay: options.Overlays = None,
     record: options.Record = None,
@@ -100,7 +101,8 @@ def boot(
             )
         header = outputs.settled(trace.header if trace else Header())
         given = header.settle if settle is None else max(microseconds(settle / 1000), 1)
-        machine = cleanup.enter_context(startup.powered_on(machine_options))
+        files = [replay, expect], [*outputs.files, serial]
+        machine = cleanup.enter_context(startup.powered_on(machine_options, *files))
         if serial:
             log = cleanup.enter_context(writing_log(serial, force))
             cleanup.callback(lambda: log.write(machine.serial))
@@ -112,9 +114,10 @@ def boot(
         cause = _check_before(system, outputs, header)
         if trace:
             cleanup.enter_context(reading(trace.source, bar=not break_at))
-        player, image = BootPlayer(system), machine_options.image
+        player, image = BootPlayer(system), Path(machine.description.name)
         header = Header(settle=system.settle, ignore=header.ignore, qemu=machine.qemu.version)
-        session = Session(player, outputs, header, trace, faults, live, name=image.stem)
+        header = header._replace(machine=machine.description.hardware)
+        session = Session(player, outputs, header, trace, faults, live, capture, name=image.stem)
         session.title = f"wsbe boot: {image.name}"
         playing.add_inspector(session, overlay)
         passed = session.run()
@@ -157,6 +160,8 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
             warn(NO_MOUSE_YET)
     if header.qemu not in (None, machine.qemu.version):
         warn(f"this is QEMU {machine.qemu.version}; frames may differ from those of {header.qemu}")
+    if header.machine not in (None, hardware := machine.description.hardware):
+        warn(f"the hashes are from another machine: {header.machine}; this one is {hardware}")
     if _must_repeat(outputs):
         is_alike = repeatability.repeats(machine, system.start, system.settle)
         cause = _why_unrepeatable(system) if is_alike else "two runs from one snapshot went apart"

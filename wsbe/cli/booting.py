@@ -1,5 +1,6 @@
 """What the commands that boot an image share: the machine's options, and a display of the boot."""
 
+import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -13,16 +14,22 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from fakeos.clock import SECOND
+from fakeos.errors import InputError
 from wsbe.base.terminal import printable
 from wsbe.boot.failure import last_lines
 from wsbe.boot.options import BootOptions, split_words
+from wsbe.boot.qemu.image import is_program
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.ready.watch import Progress
 from wsbe.boot.startup import silent
 
-Image = Annotated[
-    Path,
-    Argument(metavar="IMAGE", help="A Multiboot ELF, an ISO, a disk, a floppy or a UEFI program."),
+System = Annotated[
+    list[str],
+    Argument(
+        metavar="IMAGE | -- COMMAND",
+        help="A Multiboot ELF, an ISO, a disk, a floppy or a UEFI program. "
+        "Or, after --, the command that runs your OS in QEMU, such as: make run",
+    ),
 ]
 Append = Annotated[str, Option(metavar="TEXT", help="The command line of a kernel.")]
 QemuArgs = Annotated[
@@ -44,10 +51,18 @@ ReadyOn = Annotated[
 Symbols = Annotated[
     Path | None, Option(metavar="ELF", help="The kernel in the image, to name where it crashed.")
 ]
+Capture = Annotated[
+    bool | None,
+    Option(
+        "--capture/--no-capture",
+        help="Whether a click in the window captures the mouse. It does, except in WSL.",
+        show_default=False,
+    ),
+]
 
 
 def _boot_options(
-    image: Image,
+    system: System,
     append: Append = "",
     qemu_args: QemuArgs = None,
     uefi: Uefi = False,
@@ -57,7 +72,23 @@ def _boot_options(
     symbols: Symbols = None,
 ) -> BootOptions:
     words = tuple(word for text in qemu_args or () for word in split_words(text))
-    return BootOptions(image, append, words, uefi, before, ready_after, ready_on, symbols)
+    image, command = _image_or_command(system)
+    return BootOptions(image, command, append, words, uefi, before, ready_after, ready_on, symbols)
+
+
+def _image_or_command(words: list[str]) -> tuple[Path | None, str | tuple[str, ...]]:
+    """Only what follows `--` is ever run. A single word there may still be an image."""
+    first, follows_dashes = words[0], sys.argv[-len(words) - 1 :] == ["--", *words]
+    if len(words) > 1 and follows_dashes:
+        return None, tuple(words)
+    if len(words) > 1:
+        cure = "put a command after --, and flags for an image in --qemu-args"
+        raise InputError(f"{words[1]}: only one image can be given; {cure}")
+    if not follows_dashes:
+        return Path(first), ()
+    if os.path.isfile(first):  # noqa: PTH113 (a line for the shell may be too long for a name)
+        return (None, shlex.quote(first)) if is_program(Path(first)) else (Path(first), ())
+    return None, first
 
 
 def boots(command: Callable[..., None]) -> Callable[..., None]:
@@ -73,15 +104,16 @@ def boots(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def as_words(options: BootOptions) -> list[str]:
-    """The command line that gives these options again."""
-    words = [str(options.image)]
-    for field in fields(options)[1:]:
+def as_words(options: BootOptions, *more: str) -> list[str]:
+    """The command line that gives these options again, and `more` of them."""
+    words = [str(options.image)] if options.image else []
+    for field in fields(options)[2:]:
         if (value := getattr(options, field.name)) != field.default:
             words.append(f"--{field.name.replace('_', '-')}")
             if value is not True:
                 words.append(shlex.join(value) if isinstance(value, tuple) else str(value))
-    return words
+    command = [options.command] if isinstance(options.command, str) else options.command
+    return [*words, *more, *(["--", *command] if command else [])]
 
 
 @contextmanager

@@ -44,10 +44,12 @@ def check(
     force: options.Force = False,
 ) -> None:
     """Boot your own OS in QEMU, and say which of the classic mouse faults it has."""
-    image = machine_options.image
     with startup.powered_on(machine_options) as machine, ExitStack() as cleanup:
+        description = machine.description
+        image = Path(description.name)
+        in_use = [*machine_options.files, *description.reads, *description.writes]
         if report:
-            evidence.prepare(report, machine_options.files, force)
+            evidence.prepare(report, in_use, force)
         with booting.showing_the_boot(machine) as show_boot:
             system = startup.boot(machine, machine_options, None, show_boot)
         screen = system.screen().to_rgb()
@@ -59,7 +61,7 @@ def check(
                 results = checkup.check(system, show)
         except NoCursor as why:
             path = (report or Path()) / f"{image.stem}-no-cursor.png"
-            _give_up(why, _save_screen(screen, path, machine_options, force), json)
+            _give_up(why, _save_screen(screen, path, in_use, force), json)
         findings = [result for result in results if result.fault]
         files = {result.probe.name: evidence.save(report, result) for result in findings if report}
 
@@ -88,10 +90,10 @@ def _progress_bar(image: Path) -> Iterator[checkup.Progress]:
         yield lambda doing, done: bar.update(task, description=f"{name}: {doing}", completed=done)
 
 
-def _save_screen(screen: Picture, path: Path, machine: BootOptions, force: bool) -> Path | None:
+def _save_screen(screen: Picture, path: Path, in_use: list[Path], force: bool) -> Path | None:
     """A folder that cannot be written to must not hide why the check has failed."""
     try:
-        refuse_same([path], machine.files)
+        refuse_same([path], in_use)
         with writing(path, Kind.PNG, force) as file:
             write_png(screen, file)
     except (InputError, OSError) as error:
@@ -116,7 +118,7 @@ def _print_next_step(results: list[Result], machine: BootOptions, report: Path |
     findings = sorted((r for r in results if r.fault), key=lambda r: r.verdict is not Verdict.BUG)
     if findings and report:
         trace = report / f"{findings[0].probe.name}.wsbe"
-        command = ["wsbe", "boot", *booting.as_words(machine), "--replay", str(trace), "--show"]
+        command = ["wsbe", "boot", *booting.as_words(machine, "--replay", str(trace), "--show")]
         print(printable(f"{report} has a picture and a trace of each finding. To watch one:"))
         print(" ", printable(shlex.join(command)))
     elif findings:

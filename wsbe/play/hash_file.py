@@ -15,7 +15,7 @@ from wsbe.traces.formats.chunk import Header
 from wsbe.traces.formats.settings import parse_setting, setting_lines
 from wsbe.traces.formats.source import open_source
 
-KEPT_SETTINGS = ("settle", "ignore", "qemu")
+KEPT_SETTINGS = ("settle", "ignore", "qemu", "machine")
 """Those that a replay needs to give the same hashes, and that its trace may lack."""
 
 TEXT_DRAWN_BY = "# text drawn by "

@@ -84,6 +84,7 @@ class Outputs:
             ignore=taken.ignore,
             settle=taken.settle or header.settle,
             qemu=taken.qemu or header.qemu,
+            machine=taken.machine,
         )
 
     def _kinds(self) -> list[tuple[Path, Kind]]:

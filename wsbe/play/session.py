@@ -86,7 +86,7 @@ class Session:
             # Input that is not from a file cannot be had again, so it goes straight to the disk.
             is_from_file = self.trace and self.trace.source.size is not None and not self.live
             file = cleanup.enter_context((replacing if is_from_file else appearing)(outputs.record))
-            cleanup.enter_context(recording(player, file, self.header))
+            cleanup.enter_context(recording(player, file, self.header._replace(machine=None)))
             if self.live and self.header.clients:
                 warn(f"{outputs.record}: {CLIENTS_MISSING}")
         is_paced = outputs.show and not self.live

@@ -11,8 +11,8 @@ from wsbe.boot.qemu.process import Qemu
 
 SHORTEST_GAP, LONGEST_GAP = 50, 20 * MILLISECOND
 """Microseconds between pauses. Firmware polls while it waits, which QEMU emulates slowly."""
-NEVER_THROTTLED = ("floppy", "pflash", "snapshots")
-"""QEMU reads floppies and firmware at once, which is repeatable already."""
+NEVER_THROTTLED = ("floppy", "cfi.pflash01", "sd-card")
+"""QEMU reads floppies, firmware and SD cards at once, which is repeatable already."""
 
 
 class Drives:
@@ -29,7 +29,8 @@ class Drives:
                 if not (medium["ro"] or qemu.folder.name in medium["file"]):
                     cure = "attach it by -drive, without snapshot=off"
                     raise InputError(f"{medium['file']}: QEMU would write to this file; {cure}")
-                if name and not name.startswith(NEVER_THROTTLED):
+                device = {"path": drive.get("qdev"), "property": "type"}
+                if device["path"] and qemu.ask("qom-get", device) not in NEVER_THROTTLED:
                     self._throttle(name, medium["image"]["virtual-size"])
 
     def save(self) -> tuple[int, int]:

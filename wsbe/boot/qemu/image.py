@@ -8,16 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fakeos.errors import InputError
-from wsbe.boot.options import BootOptions
+from wsbe.boot.qemu.flags import escaped
+from wsbe.boot.qemu.flags.board import own_rom_folders
+from wsbe.boot.qemu.flags.disks import FOREIGN_DISKS, QCOW2
 from wsbe.boot.qemu.loader import write_stub
 from wsbe.boot.qemu.multiboot import SEARCHED_BYTES, Kernel, find_header, read_kernel
-from wsbe.boot.qemu.process import escaped
 
 SECTOR, CD_SECTOR = 512, 2048
 FLOPPY_SIZES = {kib * 1024 for kib in (160, 180, 320, 360, 720, 1200, 1440, 1680, 2880)}
-QCOW2 = b"QFI\xfb"
-FOREIGN_DISKS = (b"KDMV", b"<<< ", b"conectix", b"vhdxfile")
-"""How VMDK, VDI, VHD and VHDX files start. QEMU takes no snapshot of a machine that has one."""
 SCSI_CD = ("-device", "virtio-scsi-pci,ioeventfd=off", "-device", "scsi-cd,drive=cd,bootindex=0")
 """UEFI reads an IDE CD in a way that makes QEMU wait for the drive, which a throttled one hangs."""
 UEFI_PLATFORM = 0xEF
@@ -26,19 +24,29 @@ UEFI_FIRMWARE = (
     "/usr/share/qemu/OVMF.fd",
     "/usr/share/edk2/x64/OVMF.4m.fd",
     "/usr/share/edk2/ovmf/OVMF_CODE.fd",
+    "/usr/share/OVMF/OVMF_CODE_4M.fd",
 )
+QEMUS_UEFI_FIRMWARE = "edk2-x86_64-code.fd"
+"""It comes with QEMU from Homebrew, Nix and QEMU's own source."""
+PLACEHOLDERS = (b"This is not a bootable disk", bytes.fromhex("b90001 be007c bf0080 f3a5 ea"))
+"""Parts of the boot sectors that mkfs.fat and mformat write, which boot nothing."""
+CHAIN_LOADER = bytes.fromhex("fa b80010 8ed0 bc00b0")
+"""How parted's boot sector starts. It only runs that of the active partition."""
+PROGRAM_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+"""How programs for Linux and for macOS start."""
+SEARCHED_FOR_NAMES = 64 << 20
 
 
 class Image(NamedTuple):
     arguments: list[str]
-    """QEMU's options for the image and its firmware."""
+    """QEMU's options for the image."""
+    needs_uefi: bool
     kernel: Kernel | None = None
     """A Multiboot kernel, for which QEMU only starts the loader's stub."""
 
 
-def open_image(options: BootOptions, folder: Path) -> Image:
-    """Files that QEMU needs for it go in `folder`."""
-    path = options.image
+def open_image(path: Path, folder: Path, append: str, uefi: bool) -> Image:
+    """Files that QEMU needs for it go in `folder`. With `uefi`, no BIOS is to boot it."""
     if not stat.S_ISREG(path.stat().st_mode) or not path.stat().st_size:
         raise InputError(f"{path}: an image must be a file that is not empty")
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
@@ -46,21 +54,34 @@ def open_image(options: BootOptions, folder: Path) -> Image:
             cure = f"qemu-img convert {shlex.quote(str(path))} disk.img"
             raise InputError(f"{path}: QEMU cannot take snapshots of this kind of disk; run {cure}")
         if data[0x202:0x206] == b"HdrS" and not _is_cd(data):  # Linux's bzImage
-            arguments = ["-kernel", str(path), "-append", options.append]
-            needs_uefi = False
-        elif data[:4] == b"\x7fELF" or not (_has_boot_sector(data) or _is_other_image(data)):
-            return _multiboot_kernel(options, data, folder)
-        elif options.append:
+            return Image(["-kernel", str(path), "-append", append], uefi)
+        if data[:4] == b"\x7fELF" or not (_has_boot_sector(data) or _is_other_image(data)):
+            return _multiboot_kernel(path, data, folder, uefi)
+        if append:
             raise InputError(f"{path}: --append needs a kernel; a boot loader has its own settings")
-        else:
-            arguments, needs_uefi = _drive(path, data, folder, options.uefi)
-    if options.uefi or needs_uefi:
-        arguments += _uefi_firmware(options.qemu_args)
-    return Image(arguments)
+        arguments, needs_uefi = _drive(path, data, folder, uefi)
+    return Image(arguments, uefi or needs_uefi)
 
 
-def _multiboot_kernel(options: BootOptions, data: mmap.mmap, folder: Path) -> Image:
-    path = options.image
+def is_program(path: Path) -> bool:
+    """Whether a file is for the host to run. Its mode does not tell: kernels are executable too."""
+    with path.open("rb") as file:
+        start = file.read(SEARCHED_BYTES[2])
+    is_script = b"\0" not in start
+    return is_script or (start.startswith(PROGRAM_MARKS) and not find_header(start))
+
+
+def find_uefi_firmware() -> Path:
+    for path in map(Path, UEFI_FIRMWARE):
+        if path.exists():
+            return path
+    for folder in own_rom_folders():
+        if (folder / QEMUS_UEFI_FIRMWARE).exists():
+            return folder / QEMUS_UEFI_FIRMWARE
+    raise InputError("UEFI needs its firmware: apt-get install ovmf, or --qemu-args '-bios FILE'")
+
+
+def _multiboot_kernel(path: Path, data: mmap.mmap, folder: Path, uefi: bool) -> Image:
     header = find_header(data[: SEARCHED_BYTES[2]])
     if not header and data[:4] == b"\x7fELF":
         cure = "boot the ISO or disk that holds it and its loader"
@@ -70,10 +91,8 @@ def _multiboot_kernel(options: BootOptions, data: mmap.mmap, folder: Path) -> Im
             f"{path}: not a Multiboot kernel, an ISO or a UEFI program, "
             "nor a disk whose first sector ends in 55 AA"
         )
-    if options.uefi:
-        raise InputError(
-            f"{path}: under --uefi, a Multiboot kernel needs a loader on an ISO or disk"
-        )
+    if uefi:
+        raise InputError(f"{path}: under UEFI, a Multiboot kernel needs a loader on an ISO or disk")
     try:
         kernel = read_kernel(data[:], *header)
     except (ValueError, OverflowError, struct.error):
@@ -84,7 +103,7 @@ def _multiboot_kernel(options: BootOptions, data: mmap.mmap, folder: Path) -> Im
         )
         raise InputError(f"{path}: {cause}")
     write_stub(kernel, folder / "stub")
-    return Image(["-kernel", str(folder / "stub")], kernel)
+    return Image(["-kernel", str(folder / "stub")], False, kernel)
 
 
 def _is_other_image(data: mmap.mmap) -> bool:
@@ -142,16 +161,18 @@ def _is_fat(sector: bytes) -> bool:
 
 
 def _is_uefi_disk(data: mmap.mmap) -> bool:
-    """Whether it has no boot code for a BIOS, or is one FAT volume with a UEFI loader on it."""
-    if not any(data[:440]):
+    """Whether it has no boot code for a BIOS, or is a FAT volume that is meant for UEFI."""
+
+    def lists(name: bytes) -> bool:
+        return data.find(name, 0, SEARCHED_FOR_NAMES) >= 0
+
+    sector = data[:SECTOR]
+    if not any(sector[:440]) or (_is_fat(sector) and lists(b"BOOTX64 EFI")):
         return True
-    return _is_fat(data[:SECTOR]) and data.find(b"BOOTX64 EFI", 0, 64 << 20) >= 0
-
-
-def _uefi_firmware(qemu_args: tuple[str, ...]) -> list[str]:
-    if any(word == "-bios" or "pflash" in word for word in qemu_args):
-        return []
-    for path in UEFI_FIRMWARE:
-        if Path(path).exists():
-            return ["-bios", path, "-m", "256"]
-    raise InputError("UEFI needs its firmware: apt-get install ovmf, or --qemu-args '-bios FILE'")
+    if sector.startswith(CHAIN_LOADER):
+        partitions = struct.iter_unpack("<B7xI4x", sector[446:510])
+        _, start = max(partitions, key=lambda partition: partition[0])  # The active one, if any.
+        sector = data[start * SECTOR : (start + 1) * SECTOR]
+    boots_nothing = any(mark in sector for mark in PLACEHOLDERS)
+    # UEFI's shell runs startup.nsh, which may start a program of any name.
+    return boots_nothing and (lists(b"STARTUP NSH") or lists(b"BOOTX64 EFI"))

@@ -17,9 +17,10 @@ from wsbe.boot.qemu.controller import Controller, Past
 from wsbe.boot.qemu.display import Display
 from wsbe.boot.qemu.drives import Drives
 from wsbe.boot.qemu.multiboot import Kernel
-from wsbe.boot.qemu.process import ANSWER_TIMEOUT_S, INSTALL, Qemu, QemuFailed, escaped
+from wsbe.boot.qemu.process import ANSWER_TIMEOUT_S, INSTALL, Qemu, QemuFailed
 from wsbe.boot.qemu.processor import Processor, busiest, read_processors
 from wsbe.boot.qemu.timer import LONGEST_RUN, OSStopped, Timer, TimerState
+from wsbe.boot.qemu.transcripts import Transcripts
 from wsbe.boot.waiting import run_until
 from wsbe.traces.formats.chunk import Chunk
 
@@ -28,8 +29,8 @@ BIOS_RESERVE = 1 << 20
 BIOS_TIMEOUT = 10 * SECOND
 
 ARGUMENTS = (
-    *("-accel", "tcg", "-machine", "pc,vmport=off", "-nodefaults", "-no-user-config"),
-    *("-vga", "std", "-display", "none", "-nic", "none", "-seed", "1"),
+    *("-accel", "tcg", "-machine", "pc,vmport=off", "-no-user-config"),
+    *("-display", "none", "-nic", "none", "-seed", "1"),
     # An instruction takes 8 ns, a halt takes none of the host's time, and the date is fixed.
     *("-icount", "shift=3,sleep=off", "-rtc", "base=2020-01-01T12:00:00,clock=vm"),
     # Writes to any drive go to a temporary file. Snapshots need one such drive to be kept in.
@@ -172,16 +173,19 @@ class Machine:
 
     def _run_once(self, time: int) -> None:
         self.forget_state()
+        self._transcripts.go_on(is_real=not self._is_aside)
         self.timer.run(min(time - self.now, LONGEST_RUN))
         self.drives.note_pause(self.now)
 
     def _start(self, cleanup: ExitStack) -> None:
         workspace = cleanup.enter_context(Workspace())
         serial = workspace.folder / "serial"
-        arguments = [*ARGUMENTS, "-chardev", f"file,id=serial,path={escaped(serial)}"]
-        arguments += ["-serial", "chardev:serial", *self.description.arguments]
-        self.qemu = Qemu(workspace, arguments)
+        description = self.description
+        self._transcripts = Transcripts(description, serial, workspace.folder / "log")
+        arguments = [*ARGUMENTS, *self._transcripts.arguments, *description.arguments]
+        self.qemu = Qemu(workspace, arguments, description.folder, description.log_items)
         cleanup.callback(self.qemu.close)
+        self._transcripts.open(cleanup)
         self._serial_file = cleanup.enter_context(serial.open("rb", buffering=0))
         self.controller = Controller(self.qemu)
         self.display = Display(self.qemu)

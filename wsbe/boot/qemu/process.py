@@ -35,9 +35,10 @@ class QemuFailed(InputError):
         return f"QEMU has failed, which is no verdict on the OS: {self.args[0]}"
 
 
-def escaped(path: Path) -> str:
-    """A comma would end the value of one of QEMU's options, unless it is doubled."""
-    return str(path).replace(",", ",,")
+def find_program() -> Path:
+    if not (program := next(filter(None, map(shutil.which, PROGRAMS)), None)):
+        raise InputError(f"{PROGRAMS[0]} is not installed: {INSTALL}")
+    return Path(program).absolute()
 
 
 class _Lines:
@@ -62,10 +63,10 @@ class _Lines:
 class Qemu:
     """A paused QEMU, reached over inherited sockets, so it opens no port."""
 
-    def __init__(self, workspace: Workspace, arguments: Sequence[str]) -> None:
-        program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-        if not program:
-            raise InputError(f"{PROGRAMS[0]} is not installed: {INSTALL}")
+    def __init__(
+        self, workspace: Workspace, arguments: Sequence[str], cwd: Path, logged: Sequence[str]
+    ) -> None:
+        program, self._logged = str(find_program()), ",".join([LOGGED, *logged])
         self.is_64_bit = program.endswith("64")
         self.events: list[dict[str, Any]] = []
         """What QEMU has announced, for the caller to take."""
@@ -74,7 +75,7 @@ class Qemu:
         self._log_limit: int | None = None
         (qmp, far_qmp), (qtest, far_qtest) = socket.socketpair(), socket.socketpair()
         self._qmp, self._qtest = _Lines(qmp), _Lines(qtest)
-        command = [program, "-S", "-d", LOGGED, "-D", str(self._log)]
+        command = [program, "-S", "-d", self._logged, "-D", str(self._log)]
         command += ["-chardev", f"socket,id=qmp,fd={far_qmp.fileno()}", "-qmp", "chardev:qmp"]
         command += ["-chardev", f"socket,id=bus,fd={far_qtest.fileno()}"]
         command += ["-object", "qtest,id=bus,chardev=bus,log=none", *arguments]
@@ -82,7 +83,7 @@ class Qemu:
             with far_qmp, far_qtest, self._messages.open("wb") as messages:
                 inherited = [far_qmp.fileno(), far_qtest.fileno()]
                 self.process = workspace.start(
-                    command, pass_fds=inherited, stdout=messages, stderr=messages
+                    command, cwd=cwd, pass_fds=inherited, stdout=messages, stderr=messages
                 )
             cleanup.callback(self.close)
             for near in (qmp, qtest):
@@ -125,11 +126,11 @@ class Qemu:
     def logging_interrupts(self) -> Iterator[bytearray]:
         """Gives a buffer which, after the block, holds QEMU's log of the block's interrupts."""
         logged, start = bytearray(), self._log.stat().st_size
-        self.monitor(f"log {LOGGED},int")
+        self.monitor(f"log {self._logged},int")
         self._log_limit = start + MOST_LOGGED_BYTES
         yield logged
         self._log_limit = None
-        self.monitor(f"log {LOGGED}")
+        self.monitor(f"log {self._logged}")
         logged += self._log_from(start)
 
     @property
@@ -181,7 +182,8 @@ class Qemu:
         for device in self.ask("query-pci")[0]["devices"]:
             is_standard = device["id"]["vendor"] == STANDARD_VGA_VENDOR
             if device["class_info"]["class"] == VGA_CLASS and (is_standard or not standard_only):
-                return max(0, int(device["regions"][0]["address"]))
+                memory = next(part for part in device["regions"] if part["type"] == "memory")
+                return max(0, int(memory["address"]))
         return 0
 
     def close(self) -> None:

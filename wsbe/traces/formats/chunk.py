@@ -60,6 +60,8 @@ class Header(NamedTuple):
     """Areas that are left out of the hashes."""
     qemu: str | None = None
     """The version of QEMU that an OS ran in."""
+    machine: str | None = None
+    """The hardware that an OS ran on. Only a hash file keeps it."""
 
     def overruled(self, mode: str | None, pitch: int | None, order: str | None) -> "Header":
         """Under the command line's options. A new mode also discards the pitch."""

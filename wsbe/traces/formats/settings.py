@@ -53,6 +53,7 @@ SETTINGS = {
         lambda areas: " ".join(",".join(map(str, area)) for area in areas),
     ),
     "qemu": Setting(2, ".+"),
+    "machine": Setting(2, ".+"),
 }
 """Each field of a `Header` has a setting."""
 

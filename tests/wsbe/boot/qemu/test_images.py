@@ -9,6 +9,7 @@ import wsbe
 from tests.support.kernels import FETCHED, build_os, grub_disk, grub_iso, need_qemu, picture
 from tests.support.toolchains import inspect, run
 from tests.support.tools import assert_refused, need, need_file, run_wsbe
+from wsbe.boot.qemu.image import open_image
 
 full = pytest.mark.full
 
@@ -116,18 +117,33 @@ def test_what_is_no_image_is_refused(content, words, tmp_path):
 @pytest.mark.parametrize(
     ("qemu_args", "words"),
     [
-        ("-nic user", "no network"),
-        ("-bogus", "invalid option"),
+        ("-bogus", "does not know the flag -bogus"),
         ("'-m", "quotation"),
         ("-m 1", "does not fit"),
-        ("-machine hpet=off", "HPET"),
-        ("-drive file={},format=raw,snapshot=off", "would write"),
+        ("-global hpet.timers=3", "HPET"),
+        ("-drive file={},if=none,id=a -device nvme,drive=a,serial=1", "NVMe"),
     ],
 )
 def test_unsuitable_options_for_qemu_are_refused(qemu_args, words, tmp_path):
     (tmp_path / "data").write_bytes(bytes(4096))
     with pytest.raises(wsbe.InputError, match=words):
         wsbe.BootedOS(build_os(), qemu_args=qemu_args.format(tmp_path / "data"))
+
+
+@pytest.mark.parametrize(
+    ("program", "boot_code", "is_uefi"),
+    [("startup.nsh", None, True), ("kernel.bin", None, False), ("startup.nsh", BOOT_SECTOR, False)],
+    ids=["shell script", "data", "own boot sector"],
+)
+def test_a_uefi_disk_is_known_without_the_usual_name(program, boot_code, is_uefi, tmp_path):
+    need("mformat", package="mtools")
+    (tmp_path / program).write_text("main.efi")
+    run("mformat", "-C", "-f", "1440", "-i", "disk", "::", cwd=tmp_path)
+    run("mcopy", "-i", "disk", program, "::", cwd=tmp_path)
+    with (tmp_path / "disk").open("r+b") as disk:
+        disk.seek(62)
+        disk.write((boot_code or b"")[:448])
+    assert open_image(tmp_path / "disk", tmp_path, "", False).needs_uefi == is_uefi
 
 
 def test_a_missing_qemu_names_its_package(tmp_path):
@@ -159,5 +175,12 @@ def test_a_cd_for_uefi_boots(tmp_path):
         "xorriso -as mkisofs -e efi.img -no-emul-boot cd -o os.iso",
     ):
         run(*command.split(), cwd=tmp_path)
-    with wsbe.BootedOS(tmp_path / "os.iso") as pc:
-        assert pc.serial.endswith("hello from the CD")
+    flash = "-drive if=pflash,format=raw,file=/usr/share/OVMF/OVMF_{}_4M.fd".format
+    command = f"qemu-system-x86_64 -M q35 {flash('CODE')} {flash('VARS')} -cdrom {tmp_path}/os.iso"
+    for options in (
+        {"image": tmp_path / "os.iso"},
+        {"image": tmp_path / "os.iso", "qemu_args": "-bios /usr/share/OVMF/OVMF_CODE_4M.fd"},
+        {"command": command},
+    ):
+        with wsbe.BootedOS(**options) as pc:
+            assert pc.serial.endswith("hello from the CD")
