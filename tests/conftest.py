@@ -1,9 +1,14 @@
 import os
+import tempfile
 
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# What wsbe caches must neither come from the user's home nor stay there.
+_cache = tempfile.TemporaryDirectory(prefix="wsbe-test-cache-")
+os.environ["XDG_CACHE_HOME"] = _cache.name
 
 # Other people's recordings stay outside the project, in the folder that WSBE_SHARED names.
 collect_ignore_glob = [] if os.environ.get("WSBE_SHARED") else ["*test_shared_*.py"]

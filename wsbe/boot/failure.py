@@ -5,8 +5,6 @@ the run is played again with QEMU's log of interrupts on, to find the exception 
 """
 
 import re
-from collections import Counter
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -14,20 +12,19 @@ from fakeos.clock import SECOND
 from wsbe.base.symbols import locate
 from wsbe.base.terminal import warn
 from wsbe.boot.health import READ_TIMEOUT, Failure
+from wsbe.boot.qemu.loader import has_borrowed_selectors
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.qemu.timer import STALLED, TRIPLE_FAULT, OSStopped
-from wsbe.boot.qemu.processor import Processor
-from wsbe.boot.qemu.controller import STATUS
+from wsbe.boot.qemu.timer import STALLED, TRIPLE_FAULT
 from wsbe.boot.trial import trial
 from wsbe.play.system import SystemFailure
 
 SERIAL_LINES, SERIAL_COLUMNS = 10, 200
 LAST_MOMENTS = READ_TIMEOUT + 3 * SECOND
 """How much of a run is logged. A hang began at least READ_TIMEOUT before it was known."""
-SAMPLES, SAMPLE_GAP = 100, 7
-READ_PORT, READ_PORT_DX = b"\xe4", b"\xec"
-"""The instructions `in al, PORT` and `in al, dx`."""
 STACK_BYTES = 4096
+GENERAL_PROTECTION = 13
+OTHER_TABLES = 0b110
+"""These bits of an error code mean that it names an entry of the IDT or the LDT."""
 EXCEPTIONS = {
     0: "a division error",
     6: "an invalid opcode",
@@ -134,47 +131,29 @@ def explain(machine: Machine, failure: Failure, packet: int = 0) -> OSFailed:
         address = exception.address
         if cause not in (TRIPLE_FAULT, STALLED):
             cause = f"had {exception}, and then {cause}"
+        cause += _selector_advice(machine, exception)
     function, line = locate(machine.description.symbols, address) if address else (None, None)
     return OSFailed(cause, packet, address, function, line, last_lines(machine.serial))
 
 
-def whereabouts(machine: Machine) -> str:
-    """What a running OS is busy with, in words that go on from "the OS"."""
-    with machine.aside():
-        samples = _samples(machine)
-    busy = [processor for processor, _ in samples if not processor.halted]
-    is_halted = len(busy) <= len(samples) // 2
-    # The instructions that read the port may be a function of their own, which says little.
-    reads = [processor.address for processor, polls in samples if polls]
-    addresses = Counter(p.address for p, _ in samples if p.halted == is_halted)
-    address = max(addresses, key=lambda a: abs(a - reads[0]) if reads else addresses[a])
-    function, line = locate(machine.description.symbols, address)
-    doing = "is halted" if is_halted else "is running"
-    if reads and not is_halted:
-        doing = "polls port 0x64"
-    return f"{doing} {_at(address, function, line)}"
+def _selector_advice(machine: Machine, exception: ProcessorException) -> str:
+    """QEMU's own loader has data at selector 0x10, where GRUB and wsbe have code."""
+    kernel, code = machine.description.kernel, exception.error_code
+    names_a_selector = exception.vector == GENERAL_PROTECTION and code and not code & OTHER_TABLES
+    if names_a_selector and kernel and has_borrowed_selectors(machine.qemu, kernel):
+        return (
+            f" (it used selector {code & ~3:#04x}, which each loader sets its own way; load a GDT)"
+        )
+    return ""
 
 
-def polls_the_controller(machine: Machine) -> bool:
-    with machine.aside():
-        return any(polls for _, polls in _samples(machine))
-
-
-def _samples(machine: Machine) -> list[tuple[Processor, bool]]:
-    """The processor at many moments, each with whether it is about to read port 0x64."""
-    samples = []
-    with suppress(OSStopped):
-        for _ in range(SAMPLES):
-            processor = machine.processor()
-            code = machine.qemu.read_virtual(processor.address, 2)
-            reads_dx = code[:1] == READ_PORT_DX and processor.register("DX") & 0xFFFF == STATUS
-            samples.append((processor, reads_dx or code == READ_PORT + bytes([STATUS])))
-            machine.run(SAMPLE_GAP)
-    return samples
+def place_in_words(machine: Machine, address: int) -> str:
+    return _at(address, *locate(machine.description.symbols, address))
 
 
 def _at(address: int, function: str | None, line: str | None) -> str:
-    return f"at {address:#x}" + (f" in {function}" if function else "") + (f" ({line})" if line else "")
+    in_function, on_line = f" in {function}" if function else "", f" ({line})" if line else ""
+    return f"at {address:#x}{in_function}{on_line}"
 
 
 def last_lines(serial: bytes | bytearray) -> list[str]:

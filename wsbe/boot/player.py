@@ -1,18 +1,33 @@
 """The player of an OS in QEMU, and the class by which Python programs get one."""
 
 import os
+import warnings
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from wsbe.base.arguments import microseconds
 from wsbe.boot.options import BootOptions, split_words
-from wsbe.boot.startup import boot, powered_on
-from wsbe.boot.system import BootedSystem
+from wsbe.boot.startup import powered_on
+from wsbe.boot.system import TRACES_PACE, BootedSystem
 from wsbe.play.player import Player
 
 AnyPath = str | os.PathLike[str]
+
+
+def given_settle(seconds: float | None, pace: str) -> int | None:
+    """The settle time that the options ask for, or None if it is to be measured."""
+    if pace not in ("settled", "trace"):
+        raise InputError(f"pace {pace!r}: must be settled or trace")
+    if pace == "trace" and seconds is not None:
+        raise InputError("at the trace's own pace, there is no settle time to give")
+    if pace == "trace":
+        return TRACES_PACE
+    return None if seconds is None else max(microseconds(seconds), 1)
 
 
 class BootPlayer(Player):
@@ -20,7 +35,8 @@ class BootPlayer(Player):
 
     def finish(self) -> None:
         self._let_settle()
-        self.system.refuse_deaf()
+        self.system.work_off_backlog()
+        self.system.judge_the_end()
         super().finish()
 
     def _let_settle(self) -> None:
@@ -31,14 +47,16 @@ class BootPlayer(Player):
 class BootedOS(BootPlayer):
     """Your own OS in QEMU, booted and ready for input. Use it in a `with`, or `close` it.
 
-    The arguments are the options of `wsbe boot`, but `settle` and `ready_after` are both in
-    seconds. If the OS crashes, the call that notices raises OSFailed.
+    Give it an image, or the `command` that runs the OS in QEMU, such as "make run". The other
+    arguments are the options of `wsbe boot`, but `settle` and `ready_after` are both in seconds.
+    If the OS crashes, the call that notices raises OSFailed.
     """
 
     def __init__(
         self,
-        image: AnyPath,
+        image: AnyPath | None = None,
         *,
+        command: str | Sequence[AnyPath] = (),
         append: str = "",
         qemu_args: str | Sequence[AnyPath] = (),
         uefi: bool = False,
@@ -47,10 +65,13 @@ class BootedOS(BootPlayer):
         ready_on: str | None = None,
         settle: float | None = None,
         symbols: AnyPath | None = None,
+        pace: str = "settled",
+        no_cache: bool = False,
     ) -> None:
         words = split_words(qemu_args) if isinstance(qemu_args, str) else map(str, qemu_args)
         options = BootOptions(
-            Path(image),
+            None if image is None else Path(image),
+            command if isinstance(command, str) else tuple(map(str, command)),
             append=append,
             qemu_args=tuple(words),
             uefi=uefi,
@@ -58,12 +79,27 @@ class BootedOS(BootPlayer):
             ready_after=ready_after,
             ready_on=ready_on,
             symbols=Path(symbols) if symbols else None,
+            no_cache=no_cache,
         )
-        given = None if settle is None else max(microseconds(settle), 1)
+        given = given_settle(settle, pace)
         with ExitStack() as cleanup:
-            super().__init__(boot(cleanup.enter_context(powered_on(options)), options, given))
+            super().__init__(cleanup.enter_context(powered_on(options)).boot(given))
             self._heed_failure()
             self._cleanup = cleanup.pop_all()
+
+    def __exit__(self, error: object = None, *_: object) -> None:
+        """The last action may have crashed the OS, and no later call would notice."""
+        with closing(self):
+            if not (error or self.system.failure):
+                self.finish()
+                for warning in self.system.warnings():
+                    warnings.warn(warning, stacklevel=2)
+
+    def screenshot(self) -> NDArray[np.uint8]:
+        """The screen as a new (height, width, 3) RGB array, once the last input has settled."""
+        self._let_settle()
+        self.system.work_off_backlog()
+        return super().screenshot()
 
     def close(self) -> None:
         """Stop QEMU, and free all that it holds."""

@@ -1,19 +1,24 @@
 """From power-on to an OS that is ready for input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from wsbe.base.arguments import microseconds
+from wsbe.boot import cache, health
 from wsbe.boot.description import describe
+from wsbe.boot.failure import first_exception
+from wsbe.boot.health import Failure
 from wsbe.boot.options import BootOptions
-from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.qemu.machine import Export, Machine
+from wsbe.boot.qemu.timer import OSStopped
 from wsbe.boot.ready import conditions
 from wsbe.boot.ready.loaders import asks_for_a_key
 from wsbe.boot.ready.settling import DEFAULT_SETTLE, measure_settle
-from wsbe.boot.ready.watch import Progress
-from wsbe.boot.system import BootedSystem
+from wsbe.boot.ready.watch import Progress, Watch
+from wsbe.boot.system import BootedSystem, Readiness
 from wsbe.play.player import Player
 from wsbe.traces import open_trace
 from wsbe.traces.formats.chunk import Device
@@ -25,50 +30,93 @@ def silent(_: str) -> None:
     """The `Progress` that shows nothing."""
 
 
-@contextmanager
-def powered_on(options: BootOptions) -> Iterator[Machine]:
-    with describe(options) as description, Machine(description) as machine:
-        yield machine
+@dataclass(frozen=True)
+class _Ready:
+    """A boot as the cache keeps it."""
+
+    machine: Export
+    readiness: Readiness
 
 
-def boot(
-    machine: Machine, options: BootOptions, settle: int | None = None, progress: Progress = silent
-) -> BootedSystem:
-    """Run a new machine until its OS is ready, and measure `settle` unless it is given.
+@dataclass(frozen=True)
+class Startup:
+    """A machine that has been turned on, or taken from the cache."""
 
-    The system's `start` is a snapshot of that moment. If the OS fails first, `failure` is set.
-    """
-    system = BootedSystem(machine, DEFAULT_SETTLE)
-    with system.watching():
+    machine: Machine
+    options: BootOptions
+    cache_entry: Path | None
+    cached: Readiness | None
+
+    def boot(self, settle: int | None = None, progress: Progress = silent) -> BootedSystem:
+        """Run until the OS is ready, and measure `settle` unless it is given.
+
+        The system's `start` is a snapshot of that moment. If the OS fails first, `failure` is set.
+        """
+        machine, system = self.machine, BootedSystem(self.machine, DEFAULT_SETTLE)
+        with system.watching():
+            readiness = self.cached or self._wait_until_ready(system, progress)
+            if system.failure:
+                return system
+            system.mark_start()
+            if settle is None and readiness.settle is None and readiness.shows_moves:
+                progress("for a measure of how fast the OS draws")
+                readiness = replace(readiness, settle=measure_settle(machine, system.start))
+            system.readiness = readiness
+            system.settle = (readiness.settle or DEFAULT_SETTLE) if settle is None else settle
+            is_new = self.cache_entry and readiness != self.cached and machine.timer.exact
+            if self.cache_entry and is_new and (export := machine.export(system.start)):
+                cache.store(self.cache_entry, _Ready(export, readiness))
+        return system
+
+    def _wait_until_ready(self, system: BootedSystem, progress: Progress) -> Readiness:
+        machine, options, readiness = self.machine, self.options, Readiness()
+
+        def watch() -> Watch:
+            has_loader = not machine.description.kernel
+            return Watch(machine, progress, skips_countdowns=has_loader and not options.before)
+
         if options.before:
-            _play_before(system, options.before, progress)
+            _play_before(system, options.before, watch())
         if system.failure:
-            return system
+            return readiness
         if options.ready_on:
-            conditions.wait_for_text(machine, options.ready_on, progress)
+            conditions.wait_for_text(watch(), options.ready_on)
         if options.ready_after is not None:
-            conditions.wait_for_time(machine, microseconds(options.ready_after), progress)
+            conditions.wait_for_time(watch(), microseconds(options.ready_after))
         elif not options.ready_on:
-            system.shows_moves = conditions.wait_for_mouse(machine, progress)
-            system.awaits_a_key = not machine.controller.was_enabled and asks_for_a_key(machine)
-        system.mark_start()
-        if settle is None and system.shows_moves:
-            progress("for a measure of how fast the OS draws")
-            settle = measure_settle(machine, system.start)
-        system.settle = settle or DEFAULT_SETTLE
-    return system
+            shows_moves = conditions.wait_for_mouse(watch())
+            awaits_a_key = not machine.controller.was_enabled and asks_for_a_key(machine)
+            readiness = Readiness(shows_moves, awaits_a_key)
+        # A small kernel may halt for good once it has said hello. After an exception, it has not.
+        halt = OSStopped(health.HALTED)
+        if machine.processor().is_dead and first_exception(machine, Failure.of(machine, halt)):
+            raise halt
+        return readiness
 
 
-def _play_before(system: BootedSystem, path: Path, progress: Progress) -> None:
+@contextmanager
+def powered_on(
+    options: BootOptions,
+    reads: Sequence[str | Path | None] = (),
+    writes: Sequence[Path | None] = (),
+) -> Iterator[Startup]:
+    """`reads` and `writes` are the caller's own files, which the machine's must not clash with."""
+    with describe(options, reads, writes) as description:
+        entry = cache.entry_for(description, options)
+        ready: _Ready | None = cache.load(entry) if entry else None
+        with Machine(description, ready.machine if ready else None) as machine:
+            yield Startup(machine, options, entry, ready.readiness if ready else None)
+
+
+def _play_before(system: BootedSystem, path: Path, watch: Watch) -> None:
     """The trace's times count from the first moment at which its input has an effect."""
     with open_trace(path) as trace:
         first = list(islice((chunk for chunk in trace if chunk.data), KEYS_TRIED))
     if first and first[0].device is Device.KEYBOARD:
-        keys = [chunk.data for chunk in first if chunk.device is Device.KEYBOARD]
-        conditions.wait_for_keys(system.machine, keys, progress)
+        conditions.wait_for_keys(watch, [c.data for c in first if c.device is Device.KEYBOARD])
     elif first:
-        conditions.wait_for_mouse(system.machine, progress)
-    progress(f"for the end of {path}")
+        conditions.wait_for_mouse(watch)
+    watch.progress(f"for the end of {path}")
     system.mark_start()
     player = Player(system)
     player.on_failure = lambda _: None  # The system keeps it for the caller.

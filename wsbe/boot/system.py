@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 
 from fakeos.clock import MILLISECOND, SECOND
@@ -11,20 +12,41 @@ from fakeos.geometry import Rect
 from wsbe.base.terminal import counted
 from wsbe.boot import health
 from wsbe.boot.delivery import deliver, replug_mouse, wait_until_read
-from wsbe.boot.failure import OSFailed, explain
+from wsbe.boot.failure import OSFailed, explain, first_exception
 from wsbe.boot.health import Failure
 from wsbe.boot.qemu.controller import Obstacle
 from wsbe.boot.qemu.debugger import hold_for_gdb
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.qemu.timer import OSStopped
+from wsbe.boot.qemu.timer import POWER_OFF, RESET, OSStopped
 from wsbe.boot.ready.rest import WORK_TIMEOUT, Rest
+from wsbe.boot.ready.settling import DEFAULT_SETTLE
+from wsbe.boot.screen.search import shows_moves
+from wsbe.boot.screen.trials import Crash, Trials
+from wsbe.boot.trial import trial
 from wsbe.kernel.decoder import Packet
 from wsbe.play.resizing import resized
 from wsbe.play.scanner import Scanner
-from wsbe.traces.formats.chunk import Device
+from wsbe.traces.formats.chunk import Chunk, Device
 
+TRACES_PACE = 0
+"""The settle time that stands for `--pace trace`, in hash files too."""
+BACKLOG_TIMEOUT = 60 * SECOND
+AFTERMATH = SECOND
+"""How long the OS must survive the end of a run."""
 REFRESH = SECOND // 50
 REMOTE = "asks the mouse for each packet (command F0), which cannot be replayed"
+
+
+@dataclass(frozen=True)
+class Readiness:
+    """What the boot has found out about the OS."""
+
+    shows_moves: bool = True
+    """False if a move of the mouse was found to change nothing on the screen."""
+    awaits_a_key: bool = False
+    """Whether the boot has stopped at a loader that asks the BIOS for a key."""
+    settle: int | None = None
+    """The settle time, once it has been measured."""
 
 
 class BootedSystem:
@@ -33,12 +55,9 @@ class BootedSystem:
     pointer = None
 
     def __init__(self, machine: Machine, settle: int) -> None:
-        self.machine, self.settle = machine, settle
+        self.machine, self._settle = machine, settle
         self.break_at: int | None = None
-        self.shows_moves = True
-        """False if it was found that a move of the mouse changes nothing on the screen."""
-        self.awaits_a_key = False
-        """True if the boot was found to have stopped at a loader that asks the BIOS for a key."""
+        self.readiness = Readiness()
         self.failure: OSFailed | None = None
         self._framebuffer = machine.display.capture()
         self._scanner = Scanner(self._framebuffer)
@@ -54,7 +73,7 @@ class BootedSystem:
         self._captured_at: int | None = None
         self._hash: int | None = None
         """The hash of the captured screen, once that has been scanned."""
-        self._rest = self._first_rest
+        self._rest, self._is_frozen = self._first_rest, False
         self._lost: dict[Device, Counter[Obstacle]] = {device: Counter() for device in Device}
 
     def mark_start(self) -> None:
@@ -62,7 +81,22 @@ class BootedSystem:
         self.start = self.machine.save()
         with self.machine.aside(self.start):
             self._first_rest = Rest.observe(self.machine)
+        self.machine.origin, self.machine.inputs = self.start, []
         self._rewind()
+
+    @property
+    def settle(self) -> int:
+        """The player takes 0 for a system that draws at once, which no OS does."""
+        return max(self._settle, 1)
+
+    @settle.setter
+    def settle(self, time: int) -> None:
+        self._settle = time
+
+    @property
+    def keeps_pace(self) -> bool:
+        """Whether input comes at the trace's times, however busy the OS is."""
+        return self._settle == TRACES_PACE
 
     @property
     def next_wake(self) -> int | None:
@@ -102,7 +136,7 @@ class BootedSystem:
         self._time = time
         if not self.failure:
             with self.watching():
-                if self._due is not None and self._due <= self._epoch + time:
+                if self._due and self._due <= self._epoch + time and not self.keeps_pace:
                     self._let_it_finish(self._due)
                 self.machine.run_toward(self._epoch + time)
 
@@ -118,6 +152,40 @@ class BootedSystem:
             with self.watching():
                 health.refuse_deaf(self.machine)
 
+    def work_off_backlog(self) -> None:
+        """At the trace's own pace the OS may be far behind, so its last frame is waited for."""
+        if self.keeps_pace and self._due and not self.failure:
+            with self.watching():
+                self._let_it_finish(self.machine.now + DEFAULT_SETTLE, BACKLOG_TIMEOUT)
+
+    def judge_the_end(self) -> None:
+        """Ask whether the OS has survived its input. It may take a moment to fall over."""
+        machine = self.machine
+        if self.failure or not machine.inputs:
+            return
+        with self.watching():
+            health.judge(machine)
+            was_moving = self.readiness.shows_moves and machine.controller.state.reporting
+            trials = Trials.of_a_ready_os(machine, self.readiness.settle or DEFAULT_SETTLE)
+            with machine.aside(trials.start):
+                later = trial(machine, trials.start, [Chunk(Device.MOUSE, b"", AFTERMATH)]).failure
+                with suppress(Crash):
+                    self._is_frozen = bool(was_moving and not shows_moves(trials)) and self._moved()
+            # A power-off or a reset may be what the last click has asked for.
+            if later and later.cause not in (POWER_OFF, RESET):
+                machine.run(AFTERMATH)
+                health.judge(machine)
+            stop = OSStopped(health.FROZEN)
+            if self._is_frozen and first_exception(machine, Failure.of(machine, stop)):
+                raise stop
+
+    def _moved(self) -> bool:
+        """Whether moves showed at the start. A user's --ready-on has spared the boot that trial."""
+        self.machine.restore(self.start)
+        return shows_moves(
+            Trials.of_a_ready_os(self.machine, self.readiness.settle or DEFAULT_SETTLE)
+        )
+
     def warnings(self) -> list[str]:
         """What went amiss in a replay that did not fail."""
         warnings = [
@@ -127,6 +195,10 @@ class BootedSystem:
         ]
         if unread := self.machine.controller.state.key_bytes_waiting:
             warnings.append(f"the OS left {counted(unread, 'byte')} from the keyboard unread")
+        if self._is_frozen:
+            warnings.append(
+                "the last moves changed nothing: the cursor no longer follows the mouse"
+            )
         if late := self._unfinished_frames:
             warnings.append(
                 f"{counted(late, 'frame')} found the OS still at work {WORK_TIMEOUT // SECOND} s "
@@ -156,7 +228,7 @@ class BootedSystem:
         return {
             "screen": [mode.width, mode.height],
             "ready_after": self._ready_at / SECOND,
-            "settle_ms": self.settle / MILLISECOND,
+            "settle_ms": self._settle / MILLISECOND,
             "packets_lost": self._lost[Device.MOUSE].total(),
             "qemu": self.machine.qemu.version,
             "failure": self.failure.summary() if self.failure else None,
@@ -184,12 +256,13 @@ class BootedSystem:
     def _arriving(self) -> Iterator[None]:
         """Run to the time of the input that the block delivers, and until the last one is read."""
         self.machine.run_to(self._epoch + self._time)
-        wait_until_read(self.machine)
+        if not self.keeps_pace:
+            wait_until_read(self.machine)
         yield
         self._epoch = self.machine.now - self._time
         self._due = self.machine.now + self.settle
 
-    def _let_it_finish(self, due: int) -> None:
+    def _let_it_finish(self, due: int, timeout: int = WORK_TIMEOUT) -> None:
         """A move settles sooner than a window opens, so an OS that is still at work gets longer."""
         machine, self._due = self.machine, None
         machine.run_to(due)
@@ -197,7 +270,7 @@ class BootedSystem:
         wait_until_read(machine)
         if machine.now > start:
             machine.run(self.settle)
-        if not self._rest.wait(machine):
+        if not self._rest.wait(machine, timeout):
             self._unfinished_frames += 1
             self._rest = Rest.observe(machine)
         health.refuse_halted(machine)

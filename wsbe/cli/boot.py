@@ -8,7 +8,6 @@ import typer
 from typer import Option
 
 from fakeos.errors import InputError
-from wsbe.base.arguments import microseconds
 from wsbe.base.output_files import (
     Kind,
     is_standard_output,
@@ -19,21 +18,25 @@ from wsbe.base.output_files import (
 from wsbe.base.terminal import warn
 from wsbe.boot import startup
 from wsbe.boot.options import BootOptions
-from wsbe.boot.player import BootPlayer
+from wsbe.boot.player import BootPlayer, given_settle
+from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.ready import repeatability
+from wsbe.boot.ready.conditions import NeverReady
 from wsbe.boot.ready.loaders import ADVICE
 from wsbe.boot.system import BootedSystem
+from wsbe.boot.whereabouts import whereabouts
 from wsbe.cli import FAILED, booting, options, playing
 from wsbe.cli.options import refuse
 from wsbe.cli.progress import reading
 from wsbe.play.outputs import Outputs
+from wsbe.play.pictures import save_png
 from wsbe.play.session import Session
 from wsbe.traces import open_trace
 from wsbe.traces.formats.chunk import Device, Header
 
 LONGEST_SETTLE_MS = 60_000
-NO_CURSOR = "no move of the mouse changed the screen; --ready-on or --ready-after spare the wait"
-NO_MOUSE_YET = f"the OS has not enabled the mouse, and {ADVICE}"
+NO_CURSOR = "no move changed the screen, and the OS {}; --ready-on or --ready-after spare the wait"
+NO_MOUSE_YET = f"the OS has not enabled the mouse, and {{}}. It {ADVICE}"
 
 app = typer.Typer()
 
@@ -44,6 +47,13 @@ Settle = Annotated[
         min=0,
         max=LONGEST_SETTLE_MS,
         help="The least time that the OS gets to draw after an input. Measured unless given.",
+    ),
+]
+Pace = Annotated[
+    str | None,
+    Option(
+        metavar="settled|trace",
+        help="Let the OS finish each frame, or send input at the trace's times however busy it is.",
     ),
 ]
 Serial = Annotated[
@@ -57,8 +67,10 @@ def boot(
     machine_options: BootOptions,
     replay: options.Replay = None,
     settle: Settle = None,
+    pace: Pace = None,
     serial: Serial = None,
     break_at: options.BreakAt = None,
+    capture: booting.Capture = None,
     scale: options.Scale = 1.0,
     overlay: options.Overlays = None,
     record: options.Record = None,
@@ -99,23 +111,37 @@ def boot(
                 )
             )
         header = outputs.settled(trace.header if trace else Header())
-        given = header.settle if settle is None else max(microseconds(settle / 1000), 1)
-        machine = cleanup.enter_context(startup.powered_on(machine_options))
+        given = given_settle(None if settle is None else settle / 1000, pace or "settled")
+        if given is None:  # A recording keeps its pace, unless --pace says otherwise.
+            given = (header.settle or None) if pace else header.settle
+        files = [replay, expect], [*outputs.files, serial]
+        started = cleanup.enter_context(startup.powered_on(machine_options, *files))
+        machine = started.machine
         if serial:
             log = cleanup.enter_context(writing_log(serial, force))
             cleanup.callback(lambda: log.write(machine.serial))
-        with booting.showing_the_boot(machine) as progress:
-            system = startup.boot(machine, machine_options, given, progress)
-        if system.awaits_a_key and replay and _lacks_keys(replay, format, protocol, pattern):
-            raise InputError(NO_MOUSE_YET)
+        try:
+            with booting.showing_the_boot(machine) as progress:
+                system = started.boot(given, progress)
+            awaits_a_key = system.readiness.awaits_a_key
+            if awaits_a_key and replay and _lacks_keys(replay, format, protocol, pattern):
+                raise NeverReady(f"the OS has not enabled the mouse, and {ADVICE}")
+        except NeverReady as error:
+            raise InputError(f"{error}; {_saved_screen(machine)}") from None
         system.break_at = break_at
         cause = _check_before(system, outputs, header)
         if trace:
             cleanup.enter_context(reading(trace.source, bar=not break_at))
-        player, image = BootPlayer(system), machine_options.image
-        header = Header(settle=system.settle, ignore=header.ignore, qemu=machine.qemu.version)
-        session = Session(player, outputs, header, trace, faults, live, name=image.stem)
+        player, image = BootPlayer(system), Path(machine.description.name)
+        settle_time = system.settle if given is None else given
+        header = Header(settle=settle_time, ignore=header.ignore, qemu=machine.qemu.version)
+        header = header._replace(machine=machine.description.hardware)
+        session = Session(player, outputs, header, trace, faults, live, capture, name=image.stem)
         session.title = f"wsbe boot: {image.name}"
+        if frame_hashes:
+            session.shows_input = lambda: repeatability.shows_input_outside(
+                machine, system.start, system.settle, header.ignore or ()
+            )
         playing.add_inspector(session, overlay)
         passed = session.run()
         if not system.failure:
@@ -141,6 +167,11 @@ def _lacks_keys(path: str, format: str | None, protocol: int | None, pattern: st
         return all(chunk.device is Device.MOUSE for chunk in trace)
 
 
+def _saved_screen(machine: Machine) -> str:
+    path = Path(f"{Path(machine.description.name).stem}-last-frame.png")
+    return save_png(machine.display.capture().to_rgb(), path) or f"its screen is in {path}"
+
+
 def _must_repeat(outputs: Outputs) -> bool:
     return bool(outputs.expect or outputs.frame_hashes or outputs.record)
 
@@ -150,13 +181,16 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
     machine, cause = system.machine, None
     if system.failure:
         return None
-    if not (system.shows_moves or machine.processor().is_dead):
+    if not (system.readiness.shows_moves or machine.processor().is_dead):
         if machine.controller.state.reporting:
-            warn(NO_CURSOR)
+            warn(NO_CURSOR.format(whereabouts(machine)))
         elif not machine.controller.was_enabled:
-            warn(NO_MOUSE_YET)
+            picture = "" if outputs.screenshot else f"; {_saved_screen(machine)}"
+            warn(NO_MOUSE_YET.format(whereabouts(machine)) + picture)
     if header.qemu not in (None, machine.qemu.version):
         warn(f"this is QEMU {machine.qemu.version}; frames may differ from those of {header.qemu}")
+    if header.machine not in (None, hardware := machine.description.hardware):
+        warn(f"the hashes are from another machine: {header.machine}; this one is {hardware}")
     if _must_repeat(outputs):
         is_alike = repeatability.repeats(machine, system.start, system.settle)
         cause = _why_unrepeatable(system) if is_alike else "two runs from one snapshot went apart"

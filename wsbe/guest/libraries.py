@@ -11,6 +11,7 @@ from pathlib import Path
 from fakeos.errors import InputError
 from wsbe.base.native_sources import KERNEL, NATIVE
 from wsbe.base.output_files import replacing
+from wsbe.base.user_cache import cache_folder
 from wsbe.base.workspace import Workspace
 from wsbe.guest.toolchain import USE_BOOT, CommandLine, Toolchain, run_all
 
@@ -72,16 +73,16 @@ def _cached(
     for path in inputs:
         digest.update(path.read_bytes())
     name = f"{digest.hexdigest()[:20]}-{name}"
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "wsbe")
+    cache = None
     fresh = workspace.folder / name
     # With no home, or one that is read-only, every run builds its own.
     with suppress(OSError, RuntimeError):
-        cache = cache.expanduser().absolute()
+        cache = cache_folder()
         if (cache / name).stat().st_size:
             return cache / name
     if not fresh.exists():
         build(fresh)
-        if cache.is_absolute():
+        if cache:
             _keep(fresh, cache)
     return fresh
 

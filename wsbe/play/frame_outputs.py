@@ -27,6 +27,8 @@ class FrameOutputs:
             for path in (outputs.screenshot, outputs.gif, outputs.frame_hashes)
         )
         self.expectation = self._gif = None
+        self.distinct_hashes: set[int] = set()
+        """The first two different hashes, as far as there are any."""
         if outputs.expected:
             folder = outputs.screenshot.parent if outputs.screenshot else Path()
             self.expectation = Expectation(outputs.expected, folder)
@@ -65,6 +67,8 @@ class FrameOutputs:
     def _check(self, moment: Moment) -> None:
         if moment is not Moment.PASSING:
             crc = self._take_hash()
+            if len(self.distinct_hashes) < 2:
+                self.distinct_hashes.add(crc)
             if self._hashes:
                 self._hashes.file.write(format_hash(moment, crc))
             if self.expectation:

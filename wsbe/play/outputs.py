@@ -82,8 +82,9 @@ class Outputs:
             raise InputError(f"{self.expect}: {cause}")
         return header._replace(
             ignore=taken.ignore,
-            settle=taken.settle or header.settle,
+            settle=header.settle if taken.settle is None else taken.settle,
             qemu=taken.qemu or header.qemu,
+            machine=taken.machine,
         )
 
     def _kinds(self) -> list[tuple[Path, Kind]]:

@@ -34,6 +34,8 @@ class Session:
     faults: str | None = None
     live: bool = False
     """Whether a person takes over in a window, once any trace has been played."""
+    captures: bool | None = None
+    """Whether a click captures the host's mouse, if the system needs that. None: where it can."""
     overlay: Overlay | None = None
     title: str = "wsbe"
     name: str = "wsbe"
@@ -43,6 +45,8 @@ class Session:
     """File descriptors that wake the window when they are readable."""
     rasterizer: Callable[[], str | None] = lambda: None
     """Names the library that has drawn the system's text so far, as the hashes depend on it."""
+    shows_input: Callable[[], bool] = lambda: True
+    """Whether any input can show in the hashes. It is asked only if they are all the same."""
 
     def run(self) -> bool:
         """Play, and return False, having said why, if the system failed or a frame was wrong.
@@ -62,6 +66,8 @@ class Session:
                 raise
             rasterizer = self.rasterizer()
             frames.save_pictures()
+            if len(frames.distinct_hashes) == 1 and self.player.frames:
+                self._refuse_blind_hashes()
             # Hashes that stop short must not take the place of good ones.
             if failure := self.player.system.failure:
                 self._report(failure)
@@ -76,6 +82,15 @@ class Session:
         self._print_summary()
         return True
 
+    def _refuse_blind_hashes(self) -> None:
+        system, ignored = self.player.system, self.header.ignore or ()
+        screen = system.screen().mode.bounds
+        is_covered = any(screen.intersect(area) == screen for area in ignored)
+        if not system.failure and (is_covered or not self.shows_input()):
+            cause = "only ignored areas change" if ignored else "the screen stays as it is"
+            path = self.outputs.frame_hashes or self.outputs.expect
+            raise InputError(f"{path}: these hashes could never fail, as with any input {cause}")
+
     def _play(self, monitor: Monitor, cleanup: ExitStack) -> bool:
         """Returns False if the person closed the window before the trace's end."""
         player, outputs = self.player, self.outputs
@@ -84,7 +99,7 @@ class Session:
             # Input that is not from a file cannot be had again, so it goes straight to the disk.
             is_from_file = self.trace and self.trace.source.size is not None and not self.live
             file = cleanup.enter_context((replacing if is_from_file else appearing)(outputs.record))
-            cleanup.enter_context(recording(player, file, self.header))
+            cleanup.enter_context(recording(player, file, self.header._replace(machine=None)))
             if self.live and self.header.clients:
                 warn(f"{outputs.record}: {CLIENTS_MISSING}")
         is_paced = outputs.show and not self.live
@@ -101,7 +116,7 @@ class Session:
     ) -> Callable[[Iterable[Chunk]], bool]:
         # Loading SDL would double the time of a short replay that has no window.
         from fakeos.host.sdl_display import SdlDisplay
-        from wsbe.play.host_input import HostInput
+        from wsbe.play.host_input import HostInput, can_capture
         from wsbe.play.playback import Playback
         from wsbe.play.window import LiveWindow
 
@@ -111,8 +126,9 @@ class Session:
         def show(chunks: Iterable[Chunk]) -> bool:
             window = LiveWindow(monitor, display, self.title)
             if self.live:
+                captures = can_capture() if self.captures is None else self.captures
                 with _quitting():
-                    window.run(HostInput(window, self.reloader), self.watch)
+                    window.run(HostInput(window, self.reloader, captures), self.watch)
                 return True
             is_live = bool(self.trace and self.trace.source.live)
             playback = Playback(window, chunks, self.outputs.paused, is_live)

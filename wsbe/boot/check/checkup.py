@@ -2,15 +2,21 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
 
 from fakeos.mouse_commands import Command
+from wsbe.boot import health
+from wsbe.boot.check.parallel import on_all_cores
 from wsbe.boot.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
 from wsbe.boot.check.probes import PROBES
 from wsbe.boot.check.probes.delivery import DELIVERY
 from wsbe.boot.check.probes.lasting import SOAK
 from wsbe.boot.check.unprobed import uses_the_bios, why_no_cursor, why_unprobed
 from wsbe.boot.failure import OSFailed, explain, first_exception
+from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.search import find_cursor, refuse_frozen, suitable_exposure
 from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.system import BootedSystem
@@ -29,14 +35,15 @@ class Result:
     cause: str = ""
     """The usual cause of a fault, or why there is no verdict."""
     fault: Fault | None = None
+    screen: Picture | None = field(default=None, compare=False)
+    """What the fault's trial has left on the screen."""
 
     @property
     def fix(self) -> str:
         return self.fault.fix or self.probe.fix if self.fault else ""
 
 
-@dataclass(frozen=True)
-class Checkup:
+class Checkup(NamedTuple):
     results: list[Result]
     """One for each probe."""
     no_cursor: tuple[str, ...] = ()
@@ -44,6 +51,9 @@ class Checkup:
 
 
 def check(system: BootedSystem, progress: Progress) -> Checkup:
+    if not system.failure:
+        with system.watching():
+            health.refuse_halted(system.machine)
     with system.machine.aside():
         ready = Trials.of_a_ready_os(system.machine, system.settle)
         if system.failure:
@@ -60,12 +70,11 @@ def check(system: BootedSystem, progress: Progress) -> Checkup:
         subject, crash = _with_cursor(subject, lambda: progress("looking for the cursor", 0))
 
         # An OS that fails by itself fails in every probe, so `soak` must claim that first.
-        results = [delivery, _result(SOAK, subject)]
-        if subject.found_cursor:
-            for probe in PROBES:
-                if probe not in (DELIVERY, SOAK):
-                    progress(probe.name, len(results))
-                    results.append(_result(probe, subject))
+        others = [p for p in PROBES if subject.found_cursor and p not in (DELIVERY, SOAK)]
+        results = [delivery]
+        for result in on_all_cores(subject, _result, [SOAK, *others]):
+            results.append(result)
+            progress(result.probe.name, len(results))
         if crash and not any(result.fault and result.fault.failure for result in results):
             fault = Fault.of_crash(crash, "The moves by which the cursor was looked for.")
             results[1] = _finding(SOAK, _explained(fault))
@@ -94,7 +103,7 @@ def _with_cursor(subject: Subject, progress: Callable[[], None]) -> tuple[Subjec
 def _cut_short(*results: Result, no_cursor: tuple[str, ...] = ()) -> Checkup:
     """The probes that could not run are `unknown`."""
     if not no_cursor:
-        no_cursor = (f"the fault of `{results[0].probe.name}` hides it; mend that first",)
+        no_cursor = (f"the bug that `{results[0].probe.name}` has found hides it; mend that first",)
     cause, known = f"no cursor was found: {no_cursor[0]}", {r.probe: r for r in results}
     return Checkup([known.get(p, Result(p, Verdict.UNKNOWN, cause)) for p in PROBES], no_cursor)
 
@@ -103,7 +112,8 @@ def _crash_at_boot(ready: Trials, failure: OSFailed) -> Result:
     cause = "It may need more of a machine, or a boot loader that sets its video mode."
     fix = "Boot it as its author does: `wsbe check -- make run`. `wsbe boot` shows it in a window."
     saw = f"As it booted, the OS {failure.cause}{failure.place}."
-    return _finding(SOAK, Fault("Nothing.", saw, ready, [], {}, cause, fix))
+    fault = Fault("Nothing.", saw, ready, [], {}, cause, fix)
+    return Result(SOAK, Verdict.BUG, cause, fault, take_picture(ready.machine))
 
 
 def _result(probe: Probe, subject: Subject) -> Result:
@@ -157,7 +167,17 @@ def _explained(fault: Fault) -> Fault:
 
 
 def _finding(probe: Probe, fault: Fault) -> Result:
-    return Result(probe, fault.severity or probe.severity, fault.cause or probe.cause, fault)
+    verdict, cause = fault.severity or probe.severity, fault.cause or probe.cause
+    return Result(probe, verdict, cause, fault, _screen_after(fault))
+
+
+def _screen_after(fault: Fault) -> Picture:
+    """If the screen flickers, this is the shot with the most in it."""
+    try:
+        shots = fault.trials.shots(fault.sends)
+    except Crash:
+        return take_picture(fault.trials.machine)
+    return max(shots, key=lambda shot: int(np.count_nonzero(shot[:, 1:] != shot[:, :-1])))
 
 
 def _each_fault_once(results: list[Result]) -> list[Result]:

@@ -3,18 +3,15 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
 from PIL import Image, ImageDraw
 
 from fakeos.clock import MILLISECOND
 from fakeos.geometry import Rect
 from wsbe.base.output_files import Kind, refuse_same, refuse_to_lose, replacing
 from wsbe.boot.check.checkup import Result
-from wsbe.boot.check.probe import Fault
 from wsbe.boot.check.probes import PROBES
 from wsbe.boot.check.report import details
-from wsbe.boot.screen.picture import Picture, as_image, take_picture
-from wsbe.boot.screen.trials import Crash
+from wsbe.boot.screen.picture import Picture, as_image
 from wsbe.traces.formats.chunk import Header
 from wsbe.traces.formats.writers import write_recording
 
@@ -50,27 +47,16 @@ def _is_ours(trace: Path) -> bool:
 def save(folder: Path, result: Result) -> dict[str, str]:
     """Write a finding's files, and return their paths."""
     fault = result.fault
-    assert fault
+    assert fault and result.screen is not None
     picture, trace = _paths(folder, result.probe.name)
     with replacing(picture) as file:
-        _marked(_screen_after(fault), fault.marks).save(file, "PNG")
+        _marked(result.screen, fault.marks).save(file, "PNG")
     with replacing(trace) as file:
         comments = [f", for the probe {result.probe.name}."]
         comments += [f"# {label.capitalize()}: {text}" for label, text in details(result).items()]
         file.write(SIGNATURE + "\n".join(comments).encode() + b"\n")
         write_recording(file, HEADER, fault.trials.since_ready(fault.sends))
     return {"picture": str(picture), "trace": str(trace)}
-
-
-def _screen_after(fault: Fault) -> Picture:
-    """If the screen flickers, this is the shot with the most in it."""
-    machine = fault.trials.machine
-    with machine.aside():
-        try:
-            shots = fault.trials.shots(fault.sends)
-        except Crash:
-            return take_picture(machine)
-    return max(shots, key=lambda shot: int(np.count_nonzero(shot[:, 1:] != shot[:, :-1])))
 
 
 def _marked(screen: Picture, marks: Mapping[str, Rect | None]) -> Image.Image:

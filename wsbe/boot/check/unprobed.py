@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 
 from wsbe.boot.check.probe import Subject
-from wsbe.boot.failure import whereabouts
 from wsbe.boot.screen.search import shows_moves
 from wsbe.boot.screen.trials import Crash, Trials, wait
 from wsbe.boot.system import BootedSystem
+from wsbe.boot.whereabouts import whereabouts
 
 EBDA_SEGMENT, MOUSE_FLAGS, HAS_HANDLER = 0x40E, 0x27, 0x80
 """The BIOS notes in its extended data area that a program has given it a mouse handler."""
@@ -40,13 +40,15 @@ def uses_the_bios(ready: Trials) -> bool:
 
 def why_unprobed(system: BootedSystem, ready: Trials) -> tuple[str, ...]:
     """Nothing if it is worth sending the OS packets."""
-    if system.awaits_a_key:
+    if system.readiness.awaits_a_key:
         return "the OS waits for a key, as at a boot menu", IF_OFF
     state = system.machine.controller.state
     is_polled = state.remote
     if not state.reporting:
         with suppress(Crash):
-            is_polled |= ready.outcome([wait(100)]).controller.mouse_bytes_read != state.mouse_bytes_read
+            is_polled |= (
+                ready.outcome([wait(100)]).controller.mouse_bytes_read != state.mouse_bytes_read
+            )
     return ("the OS asks the mouse for each packet (command EB)", IF_POLLED) if is_polled else ()
 
 

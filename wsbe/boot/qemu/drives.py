@@ -5,21 +5,23 @@ nothing while the machine runs, and QEMU completes all requests when it pauses. 
 such a drive is paused regularly: often while the drive is in use, and less often otherwise.
 """
 
+import re
+
 from fakeos.clock import MILLISECOND
 from fakeos.errors import InputError
 from wsbe.boot.qemu.process import Qemu
 
 SHORTEST_GAP, LONGEST_GAP = 50, 20 * MILLISECOND
 """Microseconds between pauses. Firmware polls while it waits, which QEMU emulates slowly."""
-NEVER_THROTTLED = ("floppy", "pflash", "snapshots")
-"""QEMU reads floppies and firmware at once, which is repeatable already."""
+NEVER_THROTTLED = ("floppy", "cfi.pflash01", "sd-card")
+"""QEMU reads floppies, firmware and SD cards at once, which is repeatable already."""
 
 
 class Drives:
     def __init__(self, qemu: Qemu) -> None:
         """Every drive must keep what is written to it in QEMU's temporary folder."""
         self._qemu = qemu
-        self._requests = 0
+        self._requests, self._has_media = 0, False
         self.last_used = 0
         self.next_pause = 0
         """When the machine must next pause, or 0 if it has no drive that needs it."""
@@ -29,7 +31,9 @@ class Drives:
                 if not (medium["ro"] or qemu.folder.name in medium["file"]):
                     cure = "attach it by -drive, without snapshot=off"
                     raise InputError(f"{medium['file']}: QEMU would write to this file; {cure}")
-                if name and not name.startswith(NEVER_THROTTLED):
+                self._has_media |= bool(drive.get("qdev"))
+                device = {"path": drive.get("qdev"), "property": "type"}
+                if device["path"] and qemu.ask("qom-get", device) not in NEVER_THROTTLED:
                     self._throttle(name, medium["image"]["virtual-size"])
 
     def save(self) -> tuple[int, int]:
@@ -37,23 +41,25 @@ class Drives:
 
     def restore(self, state: tuple[int, int]) -> None:
         self.last_used, self.next_pause = state
-        self._requests = self._count_requests()
+        self._requests = self._count("rd", "wr")
 
     def note_pause(self, now: int) -> None:
-        if not self.next_pause:
-            return
-        if (requests := self._count_requests()) != self._requests:
+        if (requests := self._count("rd", "wr")) != self._requests:
             self._requests, self.last_used = requests, now
-        gap = min(max((now - self.last_used) // 2, SHORTEST_GAP), LONGEST_GAP)
-        self.next_pause = now + gap
+        if self.next_pause:
+            self.next_pause = now + min(max((now - self.last_used) // 2, SHORTEST_GAP), LONGEST_GAP)
 
     def was_flushed(self) -> bool:
         """Whether the OS has had a drive flush its cache, which no throttle holds back."""
-        return any(d["stats"]["flush_operations"] for d in self._qemu.ask("query-blockstats"))
+        return bool(self._count("flush"))
 
-    def _count_requests(self) -> int:
-        counts = [drive["stats"] for drive in self._qemu.ask("query-blockstats")]
-        return sum(count["rd_operations"] + count["wr_operations"] for count in counts)
+    def was_changed(self) -> bool:
+        return bool(self._count("wr", "flush"))
+
+    def _count(self, *kinds: str) -> int:
+        """The requests so far, in trials too. This listing is far shorter than QMP's."""
+        listing = self._qemu.monitor("info blockstats") if self._has_media else ""
+        return sum(map(int, re.findall(rf" (?:{'|'.join(kinds)})_operations=(\d+)", listing)))
 
     def _throttle(self, name: str, size: int) -> None:
         limits = dict.fromkeys(("bps_rd", "bps_wr", "iops", "iops_rd", "iops_wr"), 0)

@@ -1,11 +1,10 @@
 """A PC in QEMU that does exactly the same on every run, and stands still until told to run."""
 
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import count
-from typing import Self
+from typing import NamedTuple, Self
 
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.errors import InputError
@@ -16,10 +15,13 @@ from wsbe.boot.qemu import controller, loader, timer
 from wsbe.boot.qemu.controller import Controller, Past
 from wsbe.boot.qemu.display import Display
 from wsbe.boot.qemu.drives import Drives
+from wsbe.boot.qemu.memory import Blocks, SharedRam
 from wsbe.boot.qemu.multiboot import Kernel
-from wsbe.boot.qemu.process import ANSWER_TIMEOUT_S, INSTALL, Qemu, QemuFailed, escaped
+from wsbe.boot.qemu.process import INSTALL, Qemu, QemuFailed
 from wsbe.boot.qemu.processor import Processor, busiest, read_processors
+from wsbe.boot.qemu.snapshots import SnapshotStore, drive_arguments
 from wsbe.boot.qemu.timer import LONGEST_RUN, OSStopped, Timer, TimerState
+from wsbe.boot.qemu.transcripts import Transcripts
 from wsbe.boot.waiting import run_until
 from wsbe.traces.formats.chunk import Chunk
 
@@ -28,12 +30,11 @@ BIOS_RESERVE = 1 << 20
 BIOS_TIMEOUT = 10 * SECOND
 
 ARGUMENTS = (
-    *("-accel", "tcg", "-machine", "pc,vmport=off", "-nodefaults", "-no-user-config"),
-    *("-vga", "std", "-display", "none", "-nic", "none", "-seed", "1"),
+    *("-accel", "tcg", "-machine", "pc,vmport=off", "-no-user-config"),
+    *("-display", "none", "-nic", "none", "-seed", "1"),
     # An instruction takes 8 ns, a halt takes none of the host's time, and the date is fixed.
     *("-icount", "shift=3,sleep=off", "-rtc", "base=2020-01-01T12:00:00,clock=vm"),
-    # Writes to any drive go to a temporary file. Snapshots need one such drive to be kept in.
-    *("-snapshot", "-drive", "if=none,id=snapshots,driver=null-co,read-zeroes=on,size=1M"),
+    "-snapshot",  # Writes to any drive go to a temporary file.
     *timer.ARGUMENTS,
     *controller.ARGUMENTS,
 )
@@ -44,10 +45,20 @@ class Snapshot:
     """All of a machine at one moment. QEMU keeps its own part under `name`."""
 
     name: str
+    pci_commands: dict[int, int]
+    ram: Blocks
     timer: TimerState
     controller: Past
     drives: tuple[int, int]
     serial: bytes
+
+
+class Export(NamedTuple):
+    """What another machine of the same description needs to have the same snapshots."""
+
+    file: bytes
+    start: Snapshot
+    """The one from which it is to start."""
 
 
 class Machine:
@@ -56,18 +67,17 @@ class Machine:
     Once the OS has reset it or turned it off, running raises OSStopped; `restore` revives it.
     """
 
-    def __init__(self, description: Description) -> None:
+    def __init__(self, description: Description, export: Export | None = None) -> None:
         self.description = description
         self.origin: Snapshot
         self.inputs: list[Chunk] = []
         """All input since the snapshot `origin`. With those two, a failure can be played again."""
         self._serial = bytearray()
-        self._new_names, self._free_names = map("s{}".format, count()), list[str]()
         self._is_aside = False
         self._processors: list[Processor] = []
         with ExitStack() as cleanup:
             try:
-                self._start(cleanup)
+                self._start(cleanup, export)
             except (QemuFailed, OSStopped) as error:
                 raise InputError(f"QEMU cannot boot {description.name}: {error.args[0]}") from None
             self._cleanup = cleanup.pop_all()
@@ -106,7 +116,7 @@ class Machine:
     def run_to(self, time: int) -> None:
         """Run until exactly this time, or later if the OS takes the HPET over meanwhile."""
         while self.now < time:
-            self._run_once(min(time, self.drives.next_pause or time))
+            self._run_by(self.timer.run, min(time, self.drives.next_pause or time) - self.now)
 
     def run_toward(self, time: int) -> None:
         """Run until this time or a little less, so that to look now changes nothing later.
@@ -116,24 +126,27 @@ class Machine:
         if not self.drives.next_pause:
             self.run_to(time)
         while self.drives.next_pause and self.drives.next_pause <= time:
-            self._run_once(self.drives.next_pause)
+            self._run_by(self.timer.run, self.drives.next_pause - self.now)
+
+    def leap(self, duration: int) -> None:
+        """Run for a moment, and then let the clock leap to the next tick of the OS's timers."""
+        self._run_by(self.timer.leap, duration)
 
     def save(self) -> Snapshot:
-        name = self._free_names.pop() if self._free_names else next(self._new_names)
-        if error := self.qemu.monitor(f"savevm {name}").strip():
-            raise QemuFailed(f"it cannot take a snapshot of this machine: {error}")
-        states = self.timer.save(), self.controller.past, self.drives.save()
-        snapshot = Snapshot(name, *states, bytes(self.serial))
-        # A later snapshot takes the place of this one in QEMU, once nobody can return to it.
-        weakref.finalize(snapshot, self._free_names.append, name)
+        name, commands = self._store.save()
+        states = self.timer.save(), self.controller.past, self.drives.save(), bytes(self.serial)
+        snapshot = Snapshot(name, commands, self._ram.save() if self._ram else {}, *states)
+        weakref.finalize(snapshot, self._store.free_names.append, name)
         return snapshot
 
+    def export(self, start: Snapshot) -> Export | None:
+        """None if the OS has written to a drive, whose content only this QEMU has."""
+        return None if self.drives.was_changed() else Export(self._snapshots.read_bytes(), start)
+
     def restore(self, snapshot: Snapshot) -> None:
-        if self.qemu.ask("query-status")["status"] == "shutdown":
-            self._reset()
-        if error := self.qemu.monitor(f"loadvm {snapshot.name}").strip():
-            raise QemuFailed(f"it cannot return to a snapshot: {error}")
-        self.qemu.events.clear()
+        with self._store.restoring(snapshot.name, snapshot.pci_commands):
+            if self._ram:
+                self._ram.restore(snapshot.ram)
         self.timer.restore(snapshot.timer)
         self.forget_state()
         self.controller.past = snapshot.controller
@@ -159,34 +172,46 @@ class Machine:
         self.restore(present)
         self.origin, self.inputs = history
 
+    def stay_aside(self) -> None:
+        """From now on the machine only runs trials, so it never has to return from one."""
+        self._is_aside = True
+
     def close(self) -> None:
         self._cleanup.close()
 
-    def _reset(self) -> None:
-        """QEMU lets a machine that has ended run again only after a reset, which is turned off."""
-        self.qemu.ask("set-action", {"reboot": "reset"})
-        self.qemu.ask("system_reset")
-        while (event := self.qemu.next_event(ANSWER_TIMEOUT_S)) and event["event"] != "RESET":
-            pass
-        self.qemu.ask("set-action", {"reboot": "shutdown"})
-
-    def _run_once(self, time: int) -> None:
+    def _run_by(self, run: Callable[[int], None], duration: int) -> None:
         self.forget_state()
-        self.timer.run(min(time - self.now, LONGEST_RUN))
+        self._transcripts.go_on(is_real=not self._is_aside)
+        run(min(duration, LONGEST_RUN))
         self.drives.note_pause(self.now)
 
-    def _start(self, cleanup: ExitStack) -> None:
-        workspace = cleanup.enter_context(Workspace())
-        serial = workspace.folder / "serial"
-        arguments = [*ARGUMENTS, "-chardev", f"file,id=serial,path={escaped(serial)}"]
-        arguments += ["-serial", "chardev:serial", *self.description.arguments]
-        self.qemu = Qemu(workspace, arguments)
+    def _start(self, cleanup: ExitStack, export: Export | None) -> None:
+        workspace, description = cleanup.enter_context(Workspace()), self.description
+        serial, self._snapshots = workspace.folder / "serial", workspace.folder / "snapshots"
+        self._transcripts = Transcripts(description, serial, workspace.folder / "log")
+        arguments = [*ARGUMENTS, *drive_arguments(self._snapshots, export.file if export else None)]
+        arguments += [*self._transcripts.arguments, *description.arguments]
+        inherited = []
+        self._ram = SharedRam.suiting(description.arguments)
+        if self._ram:
+            cleanup.callback(self._ram.close)
+            arguments += self._ram.arguments
+            inherited.append(self._ram.descriptor)
+        self.qemu = Qemu(workspace, arguments, description.folder, description.log_items, inherited)
         cleanup.callback(self.qemu.close)
+        self._transcripts.open(cleanup)
         self._serial_file = cleanup.enter_context(serial.open("rb", buffering=0))
         self.controller = Controller(self.qemu)
         self.display = Display(self.qemu)
         self.drives = Drives(self.qemu)
         self.timer = Timer(self.qemu)
+        self._store = SnapshotStore(self.qemu, has_shared_ram=bool(self._ram))
+        if export:
+            self.restore(export.start)
+        else:
+            self._power_on()
+
+    def _power_on(self) -> None:
         # Exact stops rest on QEMU's internals, so one is tried before the OS starts.
         self.timer.run(MILLISECOND // 10)
         if self.timer.save().takeovers:

@@ -18,6 +18,7 @@ from wsbe.base.workspace import Workspace
 PROGRAMS = ("qemu-system-x86_64", "qemu-system-i386")
 INSTALL = "apt-get install qemu-system-x86"
 VGA_CLASS, STANDARD_VGA_VENDOR = 0x0300, 0x1234
+PCI_ADDRESS, PCI_DATA = 0xCF8, 0xCFC
 WRITE_BYTES = 1 << 15
 PAGE = 4096
 ANSWER_TIMEOUT_S = 120
@@ -35,9 +36,10 @@ class QemuFailed(InputError):
         return f"QEMU has failed, which is no verdict on the OS: {self.args[0]}"
 
 
-def escaped(path: Path) -> str:
-    """A comma would end the value of one of QEMU's options, unless it is doubled."""
-    return str(path).replace(",", ",,")
+def find_program() -> Path:
+    if not (program := next(filter(None, map(shutil.which, PROGRAMS)), None)):
+        raise InputError(f"{PROGRAMS[0]} is not installed: {INSTALL}")
+    return Path(program).absolute()
 
 
 class _Lines:
@@ -62,10 +64,15 @@ class _Lines:
 class Qemu:
     """A paused QEMU, reached over inherited sockets, so it opens no port."""
 
-    def __init__(self, workspace: Workspace, arguments: Sequence[str]) -> None:
-        program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-        if not program:
-            raise InputError(f"{PROGRAMS[0]} is not installed: {INSTALL}")
+    def __init__(
+        self,
+        workspace: Workspace,
+        arguments: Sequence[str],
+        cwd: Path,
+        logged: Sequence[str],
+        files: Sequence[int] = (),
+    ) -> None:
+        program, self._logged = str(find_program()), ",".join([LOGGED, *logged])
         self.is_64_bit = program.endswith("64")
         self.events: list[dict[str, Any]] = []
         """What QEMU has announced, for the caller to take."""
@@ -74,15 +81,15 @@ class Qemu:
         self._log_limit: int | None = None
         (qmp, far_qmp), (qtest, far_qtest) = socket.socketpair(), socket.socketpair()
         self._qmp, self._qtest = _Lines(qmp), _Lines(qtest)
-        command = [program, "-S", "-d", LOGGED, "-D", str(self._log)]
+        command = [program, "-S", "-d", self._logged, "-D", str(self._log)]
         command += ["-chardev", f"socket,id=qmp,fd={far_qmp.fileno()}", "-qmp", "chardev:qmp"]
         command += ["-chardev", f"socket,id=bus,fd={far_qtest.fileno()}"]
         command += ["-object", "qtest,id=bus,chardev=bus,log=none", *arguments]
         with ExitStack() as cleanup:
             with far_qmp, far_qtest, self._messages.open("wb") as messages:
-                inherited = [far_qmp.fileno(), far_qtest.fileno()]
+                inherited = [far_qmp.fileno(), far_qtest.fileno(), *files]
                 self.process = workspace.start(
-                    command, pass_fds=inherited, stdout=messages, stderr=messages
+                    command, cwd=cwd, pass_fds=inherited, stdout=messages, stderr=messages
                 )
             cleanup.callback(self.close)
             for near in (qmp, qtest):
@@ -125,11 +132,11 @@ class Qemu:
     def logging_interrupts(self) -> Iterator[bytearray]:
         """Gives a buffer which, after the block, holds QEMU's log of the block's interrupts."""
         logged, start = bytearray(), self._log.stat().st_size
-        self.monitor(f"log {LOGGED},int")
+        self.monitor(f"log {self._logged},int")
         self._log_limit = start + MOST_LOGGED_BYTES
         yield logged
         self._log_limit = None
-        self.monitor(f"log {LOGGED}")
+        self.monitor(f"log {self._logged}")
         logged += self._log_from(start)
 
     @property
@@ -176,12 +183,21 @@ class Qemu:
             part = data[start : start + WRITE_BYTES]
             self.bus(f"b64write {address + start} {len(part)} {base64.b64encode(part).decode()}")
 
+    def read_pci(self, device: int, register: int) -> int:
+        """Read 16 bits of a configuration. `device` is the slot times 8, plus the function."""
+        return self._configure(device, register, f"inw {PCI_DATA}")[0]
+
+    def write_pci(self, device: int, register: int, width: str, value: int) -> None:
+        """`width` is "b", "w" or "l", as in x86's instructions."""
+        self._configure(device, register, f"out{width} {PCI_DATA} {value}")
+
     def video_memory(self, standard_only: bool = False) -> int:
         """The address of the video card's linear framebuffer, or 0 if it has none."""
         for device in self.ask("query-pci")[0]["devices"]:
             is_standard = device["id"]["vendor"] == STANDARD_VGA_VENDOR
             if device["class_info"]["class"] == VGA_CLASS and (is_standard or not standard_only):
-                return max(0, int(device["regions"][0]["address"]))
+                memory = next(part for part in device["regions"] if part["type"] == "memory")
+                return max(0, int(memory["address"]))
         return 0
 
     def close(self) -> None:
@@ -189,6 +205,13 @@ class Qemu:
         self.process.wait()
         self._qmp.socket.close()
         self._qtest.socket.close()
+
+    def _configure(self, device: int, register: int, access: str) -> list[int]:
+        """The OS may be halfway through a PCI access of its own, so its address is put back."""
+        choose = f"outl {PCI_ADDRESS} {1 << 31 | device << 8 | register}"
+        address, *values = self.bus(f"inl {PCI_ADDRESS}", choose, access)
+        self.bus(f"outl {PCI_ADDRESS} {address}")
+        return values
 
     def _log_from(self, start: int) -> bytes:
         with self._log.open("rb") as log:

@@ -37,12 +37,12 @@ That brake must repeat. A halted machine's clock also leaps, and now and then QE
 before it has counted the instructions that led to the halt. The clock then lands a little past both
 timers, and without a further one it would go on to the OS's next tick.
 """
+LONGEST_LEAP = 60 * MILLISECOND
 LATEST_STOP = MILLISECOND * TICKS
 """Such a stop is late by the time of at most 65,535 instructions."""
 
-PCI_ADDRESS, PCI_DATA = 0xCF8, 0xCFC
-PANIC_PCI, PANIC = 0x8000F100, 0xFED08000
-WATCHDOG_PCI, WATCHDOG = 0x8000E900, 0xFED09000
+PANIC_PCI, PANIC = 0x1E << 3 | 1, 0xFED08000
+WATCHDOG_PCI, WATCHDOG = 0x1D << 3 | 1, 0xFED09000
 WATCHDOG_TICK_NS = 960
 UNLOCK = (f"writew {WATCHDOG + 12} 0x80", f"writew {WATCHDOG + 12} 0x86")
 
@@ -100,9 +100,33 @@ class Timer:
 
     def run(self, duration: int) -> None:
         """Run for up to LONGEST_RUN. If the OS takes the HPET over, a second more may pass."""
+        if not self._run_to(self._state.now + duration):
+            self._get_the_hpet_back()
+
+    def leap(self, duration: int) -> None:
+        """Run for a moment without the brake, so that the clock leaps to the OS's next tick."""
         state = self._state
-        if self._run_to(state.now + duration):
-            return
+        if self._run_to(state.now + duration, LONGEST_LEAP):
+            (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
+            state.now = -((state.origin - counter) // TICKS)
+        else:
+            self._get_the_hpet_back()
+
+    def release(self) -> None:
+        """Let the machine run on without end, for a debugger. `reclaim` undoes that."""
+        self._qemu.bus(f"writel {STOP_TIMER} 0", f"writel {BRAKE_TIMER} 0")
+        self._qemu.write_pci(WATCHDOG_PCI, 0x68, "b", 0)
+
+    def reclaim(self) -> None:
+        """Stop the machine wherever it is, and go on from there."""
+        self._qemu.ask("stop")
+        self._qemu.events.clear()
+        self._state.exact = False
+        self._set_up()
+        self._count_from_here()
+
+    def _get_the_hpet_back(self) -> None:
+        state = self._state
         state.takeovers += 1
         was_counting = self._set_up()
         if was_counting and state.takeovers <= MOST_TAKEOVERS:
@@ -113,19 +137,6 @@ class Timer:
         # The watchdog's stop has to do. It comes late by chance unless the processor is halted.
         state.now += self._grace
         state.exact &= busiest(read_processors(self._qemu)).halted
-        self._count_from_here()
-
-    def release(self) -> None:
-        """Let the machine run on without end, for a debugger. `reclaim` undoes that."""
-        self._qemu.bus(f"writel {STOP_TIMER} 0", f"writel {BRAKE_TIMER} 0")
-        self._configure(f"outl {PCI_ADDRESS} {WATCHDOG_PCI + 0x68}", f"outb {PCI_DATA} 0")
-
-    def reclaim(self) -> None:
-        """Stop the machine wherever it is, and go on from there."""
-        self._qemu.ask("stop")
-        self._qemu.events.clear()
-        self._state.exact = False
-        self._set_up()
         self._count_from_here()
 
     @property
@@ -142,25 +153,27 @@ class Timer:
         state.origin = target - second - state.now * TICKS
         return self._run_to(state.now + SECOND)
 
-    def _run_to(self, time: int) -> bool:
+    def _run_to(self, time: int, leap: int = 0) -> bool:
         """Return whether it was the HPET that stopped the machine."""
         state = self._state
         count = state.origin + time * TICKS + time % SPREAD
         self._qemu.bus(
             f"writeq {STOP_TIMER + 8} {count}",
             f"writel {BRAKE_TIMER} {SEND_A_MESSAGE}",  # Or the count would be its period.
-            f"writeq {BRAKE_TIMER + 8} {count + BRAKE_TICKS}",
+            f"writeq {BRAKE_TIMER + 8} {count + BRAKE_TICKS + leap * TICKS}",
             f"writel {BRAKE_TIMER} {SEND_A_MESSAGE | PERIODIC}",
-            *(*UNLOCK, f"writel {WATCHDOG} {(time - state.now) * 1000 // WATCHDOG_TICK_NS}"),
+            *(*UNLOCK, f"writel {WATCHDOG} {(time + leap - state.now) * 1000 // WATCHDOG_TICK_NS}"),
             *(*UNLOCK, f"writel {WATCHDOG + 4} {self._grace * 1000 // WATCHDOG_TICK_NS}"),
             *(*UNLOCK, f"writew {WATCHDOG + 12} 0x100"),
         )
         self._qemu.ask("cont")
+        state.now = time  # Even if the OS ends the machine, so that a replay reaches that end.
         is_exact = self._wait_for_the_stop()
-        state.now = time
         if is_exact:
             (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
-            if abs(counter - count) > LATEST_STOP:  # The OS has moved the counter past the timer.
+            if (
+                abs(counter - count) > LATEST_STOP + leap * TICKS
+            ):  # The OS has moved the counter past the timer.
                 self._count_from_here()
         return is_exact
 
@@ -201,15 +214,11 @@ class Timer:
     def _set_up(self) -> bool:
         """Map both devices and wire the timers to them. Return whether the HPET was counting."""
         for device, address in ((PANIC_PCI, PANIC), (WATCHDOG_PCI, WATCHDOG)):
-            self._configure(
-                *(f"outl {PCI_ADDRESS} {device + 0x10}", f"outl {PCI_DATA} {address}"),
-                *(f"outl {PCI_ADDRESS} {device + 0x04}", f"outw {PCI_DATA} 2"),
-            )
+            self._qemu.write_pci(device, 0x10, "l", address)
+            self._qemu.write_pci(device, 0x04, "w", 2)
         # The watchdog is to count at its fast rate, raise no interrupt, and start.
-        self._configure(
-            *(f"outl {PCI_ADDRESS} {WATCHDOG_PCI + 0x60}", f"outw {PCI_DATA} 7"),
-            *(f"outl {PCI_ADDRESS} {WATCHDOG_PCI + 0x68}", f"outb {PCI_DATA} 2"),
-        )
+        self._qemu.write_pci(WATCHDOG_PCI, 0x60, "w", 7)
+        self._qemu.write_pci(WATCHDOG_PCI, 0x68, "b", 2)
         for timer, message in ((STOP_TIMER, 1), (BRAKE_TIMER, 0)):
             self._qemu.bus(
                 f"writeq {timer + 0x10} {PANIC << 32 | message}",
@@ -223,8 +232,3 @@ class Timer:
         (config,) = self._qemu.bus(f"readl {HPET_CONFIG}")
         self._qemu.bus(f"writel {HPET_CONFIG} {config | HPET_ENABLED}")
         return bool(config & HPET_ENABLED)
-
-    def _configure(self, *accesses: str) -> None:
-        """The OS may be halfway through a PCI access of its own, so its address is put back."""
-        (address,) = self._qemu.bus(f"inl {PCI_ADDRESS}")
-        self._qemu.bus(*accesses, f"outl {PCI_ADDRESS} {address}")

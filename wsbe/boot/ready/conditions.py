@@ -1,21 +1,33 @@
 """What a boot can wait for: a mouse that answers, a prompt, a line of the serial log, or a time."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL, SECOND
 from fakeos.errors import InputError
 from wsbe.base.arguments import LONGEST_WAIT
 from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.qemu.timer import OSStopped
 from wsbe.boot.ready.loaders import ADVICE, MENU_KEYS
-from wsbe.boot.ready.settling import moves, stays
-from wsbe.boot.ready.watch import IDLE_TIMEOUT, LONGEST_STEP, Progress, Watch
-from wsbe.boot.screen.picture import differences
+from wsbe.boot.ready.settling import packets
+from wsbe.boot.ready.watch import IDLE_TIMEOUT, LONGEST_STEP, Watch
+from wsbe.boot.screen.picture import differences, is_large
+from wsbe.boot.screen.vectors import WIGGLE
 from wsbe.boot.trial import trial
+from wsbe.boot.whereabouts import whereabouts
 from wsbe.traces.formats.chunk import Chunk, Device
 
 SHORTEST_TRIAL, LONGEST_TRIAL = 128 * MILLISECOND, SECOND
 CALM_STEP, CALM_TIMEOUT = 100 * MILLISECOND, 2 * SECOND
+LOOKAHEAD, LONGEST_LOOKAHEAD = 500 * MILLISECOND, 10 * SECOND
+"""How long an OS with a cursor must run only old code, and how long that is waited for."""
+DRIVE_BUSY = 5 * MILLISECOND
+
+
+class NeverReady(InputError):
+    """What the user has said to wait for has not happened."""
 
 
 class Effect(NamedTuple):
@@ -25,9 +37,9 @@ class Effect(NamedTuple):
     in_serial_log: bool = False
 
 
-def wait_for_mouse(machine: Machine, progress: Progress) -> bool:
-    """Run until a move changes the picture. Return False if it never does."""
-    watch = Watch(machine, progress)
+def wait_for_mouse(watch: Watch) -> bool:
+    """Run until moves change the picture, and the desktop stands. Return False if they never do."""
+    machine = watch.machine
 
     def is_enabled() -> bool:
         return machine.now > watch.start and machine.controller.state.reporting
@@ -40,10 +52,16 @@ def wait_for_mouse(machine: Machine, progress: Progress) -> bool:
         nonlocal next_trial, effect, duration
         if not is_enabled() or machine.now < next_trial:
             return False
+        if (
+            machine.now - machine.drives.last_used < DRIVE_BUSY
+            and machine.now < next_trial + SECOND
+        ):
+            return False  # The OS is still loading, and each trial would have to load as much.
         waited, mouse_id = machine.now - enabled_at, machine.controller.state.mouse_id
         duration = min(max(waited // 4, SHORTEST_TRIAL), LONGEST_TRIAL)
         next_trial = machine.now + min(max(waited // 2, duration), 4 * SECOND)
-        effect = _effect_of(machine, moves(mouse_id), stays(mouse_id), duration)
+        moves, stays = packets(WIGGLE, mouse_id), packets([(0, 0)] * len(WIGGLE), mouse_id)
+        effect = _effect_of(machine, moves, stays, duration)
         # A driver that only logs its packets will never draw them.
         return effect.on_screen or (effect.in_serial_log and watch.idle > IDLE_TIMEOUT // 5)
 
@@ -51,13 +69,14 @@ def wait_for_mouse(machine: Machine, progress: Progress) -> bool:
         watch.wait("for a cursor", lambda: answers() or watch.is_hopeless)
     if effect.on_screen:
         machine.run(duration)  # It may have begun to listen only during the trial.
-        _wait_for_calm(watch)
+        _wait_for_the_desktop(watch)
     return effect.on_screen
 
 
-def wait_for_keys(machine: Machine, keys: Sequence[bytes], progress: Progress) -> None:
+def wait_for_keys(watch: Watch, keys: Sequence[bytes]) -> None:
     """Run until the screen stands still and these keys change it, as at a menu or a prompt."""
-    watch = Watch(machine, progress, passes_menus=not b"".join(keys).startswith(MENU_KEYS))
+    machine = watch.machine
+    watch.passes_grubs_menu = not b"".join(keys).startswith(MENU_KEYS)
     trace = [Chunk(Device.KEYBOARD, key, n * PACKET_INTERVAL) for n, key in enumerate(keys)]
     duration, next_trial = len(keys) * PACKET_INTERVAL + SHORTEST_TRIAL, 0
 
@@ -72,9 +91,9 @@ def wait_for_keys(machine: Machine, keys: Sequence[bytes], progress: Progress) -
     watch.wait("for a prompt", lambda: answers() or watch.is_hopeless)
 
 
-def wait_for_text(machine: Machine, text: str, progress: Progress) -> None:
+def wait_for_text(watch: Watch, text: str) -> None:
     """Run until the OS has written this to the serial port."""
-    watch = Watch(machine, progress)
+    machine = watch.machine
 
     def is_over() -> bool:
         is_hopeless = watch.is_dead or watch.prompt.is_shown or watch.idle > 4 * IDLE_TIMEOUT
@@ -84,13 +103,14 @@ def wait_for_text(machine: Machine, text: str, progress: Progress) -> None:
     if text.encode() in machine.serial:
         return
     if watch.prompt.is_shown:
-        raise InputError(f"--ready-on: the OS has not written {text!r}, and {ADVICE}")
-    seconds = machine.now // SECOND
-    raise InputError(f"--ready-on: the serial port has not shown {text!r} in {seconds} s")
+        raise NeverReady(f"--ready-on: the OS has not written {text!r}, and {ADVICE}")
+    cause = f"the serial port has not shown {text!r} in {machine.now // SECOND} s"
+    raise NeverReady(f"--ready-on: {cause}; the OS {whereabouts(machine)}")
 
 
-def wait_for_time(machine: Machine, time: int, progress: Progress) -> None:
-    Watch(machine, progress).wait(
+def wait_for_time(watch: Watch, time: int) -> None:
+    machine = watch.machine
+    watch.wait(
         f"until {time / SECOND:g} s",
         lambda: machine.now >= time,
         lambda: min(time - machine.now, LONGEST_STEP),
@@ -111,11 +131,46 @@ def _effect_of(machine: Machine, trace: list[Chunk], twin: list[Chunk], duration
     return Effect(on_screen, one.serial != other.serial)
 
 
-def _wait_for_calm(watch: Watch) -> None:
-    """A desktop may still be opening its windows. Only new code or a drive's work prolongs this."""
+def _wait_for_the_desktop(watch: Watch) -> None:
+    """A cursor may show on a black screen. So look ahead for a large change, and go on past it."""
+    machine, deadline = watch.machine, watch.machine.now + LONGEST_LOOKAHEAD
+    while _wait_for_calm(watch) and machine.now < deadline:
+        if (change := _next_large_change(watch, deadline)) is None:
+            return
+        watch.wait("for the desktop", partial(_has_come, machine, change), lambda: CALM_STEP)
 
-    def is_calm() -> bool:
-        is_still = watch.machine.now - watch.calm_since >= CALM_STEP
-        return is_still or watch.looping >= CALM_TIMEOUT or watch.is_hopeless
 
-    watch.wait("for the screen to stand still", is_calm, lambda: CALM_STEP)
+def _has_come(machine: Machine, time: int) -> bool:
+    return machine.now >= time
+
+
+def _wait_for_calm(watch: Watch) -> bool:
+    """Returns False for a screen that is animated. New code and a drive's work are waited for."""
+
+    def is_still() -> bool:
+        return watch.machine.now - watch.calm_since >= CALM_STEP
+
+    def is_over() -> bool:
+        return is_still() or watch.looping >= CALM_TIMEOUT or watch.is_hopeless
+
+    watch.wait("for the screen to stand still", is_over, lambda: CALM_STEP)
+    return is_still()
+
+
+def _next_large_change(watch: Watch, deadline: int) -> int | None:
+    """The time at which the screen will change much by itself, or the mouse be set up anew."""
+    machine, present, ahead = watch.machine, watch.picture, watch.fork()
+
+    def has_changed() -> bool:
+        is_set_up_anew = not machine.controller.state.reporting
+        return is_set_up_anew or is_large(differences(present, ahead.picture))
+
+    def is_over() -> bool:
+        is_settled = ahead.looping >= LOOKAHEAD or machine.now > deadline
+        return has_changed() or is_settled or ahead.is_dead
+
+    with machine.aside(), suppress(OSStopped):
+        ahead.wait("for the desktop", is_over, lambda: CALM_STEP)
+        # A crash is left for the replay or the probes to meet.
+        return machine.now if has_changed() and not ahead.is_dead else None
+    return None

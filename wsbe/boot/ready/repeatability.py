@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from fakeos.clock import MILLISECOND
+from fakeos.clock import MILLISECOND, PACKET_INTERVAL
 from fakeos.geometry import Rect
 from wsbe.boot.qemu.machine import Machine, Snapshot
-from wsbe.boot.ready.settling import moves
+from wsbe.boot.ready.settling import packets
 from wsbe.boot.screen.animation import Animation
-from wsbe.boot.screen.picture import bounds, is_large, patches
+from wsbe.boot.screen.picture import Mask, bounds, differences, is_large, patches, take_picture
+from wsbe.boot.screen.vectors import WIGGLE
 from wsbe.boot.trial import trial
 
 WATCHED_TIMES = list(accumulate([0] + [1_700] * 16 + [97_000] * 12))
@@ -33,7 +34,7 @@ def why_unrepeatable(machine: Machine, halts: bool) -> str | None:
 
 def repeats(machine: Machine, ready: Snapshot, settle: int) -> bool:
     """Whether the same move twice takes the same number of instructions to the same picture."""
-    move = moves(machine.controller.state.mouse_id)
+    move = packets(WIGGLE[:1], machine.controller.state.mouse_id)
     with machine.aside(ready):
         one, other = (trial(machine, ready, move, [settle], waits_for_driver=False) for _ in "12")
     is_alike = [p.tobytes() for p in one.pictures] == [p.tobytes() for p in other.pictures]
@@ -48,9 +49,7 @@ def why_tied_to_this_build(
         if not halts and _keeps_redrawing(machine, ready):
             return "the OS never stops drawing, so frames may catch it halfway"
         pictures = trial(machine, ready, (), WATCHED_TIMES, waits_for_driver=False).pictures
-    changes = Animation.in_pictures(pictures).changes
-    for area in ignored:
-        changes[bounds(changes).intersect(area).slices] = False
+    changes = _outside(Animation.in_pictures(pictures).changes, ignored)
     if not (areas := sorted(patches(changes, gap=16))):
         return None
     covered = sum(area.width * area.height for area in areas)
@@ -58,6 +57,29 @@ def why_tied_to_this_build(
         return "much of the screen changes without input"
     cover = " ".join(f"--ignore {','.join(map(str, area))}" for area in areas)
     return f"the screen changes without input; if that is a clock or a caret, cover it: {cover}"
+
+
+def shows_input_outside(
+    machine: Machine, ready: Snapshot, settle: int, ignored: Sequence[Rect]
+) -> bool:
+    """Whether the replay so far, or else a trial move, changes anything that is not ignored."""
+    present = take_picture(machine)
+    with machine.aside():
+        machine.restore(ready)
+        effects = [differences(take_picture(machine), present)]
+        mouse_id, end = machine.controller.state.mouse_id, [len(WIGGLE) * PACKET_INTERVAL + settle]
+        moved, stayed = (
+            trial(machine, ready, packets(moves, mouse_id), end, waits_for_driver=False).pictures
+            for moves in (WIGGLE, [(0, 0)] * len(WIGGLE))
+        )
+    effects += map(differences, moved, stayed)
+    return any(_outside(effect, ignored).any() for effect in effects)
+
+
+def _outside(changes: Mask, ignored: Sequence[Rect]) -> Mask:
+    for area in ignored:
+        changes[bounds(changes).intersect(area).slices] = False
+    return changes
 
 
 def _keeps_redrawing(machine: Machine, ready: Snapshot) -> bool:

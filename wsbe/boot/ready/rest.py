@@ -35,12 +35,17 @@ class Rest:
                 return cls(frozenset(addresses))
         return cls()
 
-    def wait(self, machine: Machine) -> bool:
+    @property
+    def is_plain(self) -> bool:
+        """Whether the OS halts, or idles in so short a loop that it was met at one place twice."""
+        return len(self.loop) < SAMPLES * 3 // 4
+
+    def wait(self, machine: Machine, timeout: int = WORK_TIMEOUT) -> bool:
         """Run until the OS is at rest. Return False if it works on and on."""
         return run_until(
             machine,
             lambda: _busy_at(machine) <= self.loop,
-            WORK_TIMEOUT,
+            timeout,
             lambda waited: FIRST_STEP + waited // 2,
         )
 

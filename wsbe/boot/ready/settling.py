@@ -1,66 +1,89 @@
 """Measures the settle time: how long an OS needs until its picture has followed a move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from fakeos.clock import MILLISECOND
+from fakeos.clock import MILLISECOND, PACKET_INTERVAL
 from fakeos.mouse_encoder import pack
+from wsbe.boot.delivery import deliver
 from wsbe.boot.qemu.machine import Machine, Snapshot
+from wsbe.boot.qemu.timer import OSStopped
+from wsbe.boot.ready.rest import Rest
 from wsbe.boot.screen.picture import differences
+from wsbe.boot.screen.vectors import WIGGLE
 from wsbe.boot.trial import trial
 from wsbe.traces.formats.chunk import Chunk, Device
 
 DEFAULT_SETTLE = 50 * MILLISECOND
 """For an OS on whose screen a move shows nothing."""
 MARGIN = 2
-PHASES = (0, 7_300, 29_100)
-"""An OS that draws on a timer is quicker or slower by when a packet comes, so these are tried."""
-TIMES = [MILLISECOND << doublings for doublings in range(8)]
-LONG_TIMES = [MILLISECOND << doublings for doublings in range(6, 12)]
+TIMES = [MILLISECOND << doublings for doublings in range(12)]
+"""When pictures are taken after a move. The later ones are left out while they are not needed."""
+USUAL_LAST = 128 * MILLISECOND
+STEADY = 3
+"""A move's effect is final once so many pictures agree on it."""
+OTHER_PHASE = 7_300
 
 
-def moves(mouse_id: int, time: int = 0) -> list[Chunk]:
-    """A move right and down, far enough to leave a cell of a text mode."""
-    return [Chunk(Device.MOUSE, pack(32, 32, 0, 0, mouse_id), time)]
-
-
-def stays(mouse_id: int, time: int = 0) -> list[Chunk]:
-    """The twin of `moves`: a packet without motion costs the OS about the same time."""
-    return [Chunk(Device.MOUSE, pack(0, 0, 0, 0, mouse_id), time)]
+def packets(moves: Iterable[tuple[int, int]], mouse_id: int, start: int = 0) -> list[Chunk]:
+    """A trace of these moves, at a mouse's usual pace."""
+    return [
+        Chunk(Device.MOUSE, pack(dx, dy, 0, 0, mouse_id), start + number * PACKET_INTERVAL)
+        for number, (dx, dy) in enumerate(moves)
+    ]
 
 
 def measure_settle(machine: Machine, ready: Snapshot) -> int:
     """Twice the longest time that the picture takes to follow a move of the mouse."""
-    state = machine.controller.state
-    if not state.reporting:
+    if not (state := machine.controller.state).reporting:
         return DEFAULT_SETTLE
+    move = packets(WIGGLE[:1], state.mouse_id)
 
-    def time_to_draw(phase: int, times: Sequence[int]) -> int:
-        """0 if the move does not show."""
+    def time_to_draw(earlier: Sequence[Chunk], start: int, last: int) -> int:
+        """Time a move at `start`, which follows earlier input. It is 0 if nothing has shown."""
+        times = [time for time in TIMES if time <= last]
         moved, stayed = (
             trial(
                 machine,
                 ready,
-                packets(state.mouse_id, phase),
-                [phase + time for time in times],
+                [*earlier, *packets([counts], state.mouse_id, start)],
+                [start + time for time in times],
                 waits_for_driver=False,
             ).pictures
-            for packets in (moves, stays)
+            for counts in (WIGGLE[0], (0, 0))
         )
         effects = [differences(*twins) for twins in zip(moved, stayed, strict=False)]
         shown = [index for index, effect in enumerate(effects) if effect.any()]
         if not shown:
             return 0
-        last = len(effects) - 1
-        while last and np.array_equal(effects[last - 1], effects[-1]):
-            last -= 1
+        final = len(effects) - 1
+        while final and np.array_equal(effects[final - 1], effects[-1]):
+            final -= 1
         # If the effect never comes to rest, the cursor flickers or lies on an animation.
-        return times[last if effects[-1].any() and last < len(effects) - 2 else shown[0]]
+        return times[final if effects[-1].any() and final <= len(effects) - STEADY else shown[0]]
 
     with machine.aside(ready):
-        for times in (TIMES, LONG_TIMES):
-            if first := time_to_draw(PHASES[0], times):
-                times = [t for t in (*TIMES, *LONG_TIMES[2:]) if t <= max(8 * first, 64_000)]
-                return MARGIN * max(first, *(time_to_draw(phase, times) for phase in PHASES[1:]))
-    return DEFAULT_SETTLE
+        # A slow frame may change the picture early and late, and leave it alone in between.
+        last = max(USUAL_LAST, _time_at_work(machine, move[0]) << STEADY)
+        first = time_to_draw([], 0, last)
+        # A driver may drop its first packet, and an OS may draw only a few times a second.
+        first = first or time_to_draw(move, 2 * PACKET_INTERVAL, last)
+        if not (first := first or time_to_draw([], 0, TIMES[-1])):
+            return DEFAULT_SETTLE
+        # An OS that draws on a timer is slowest for a packet that comes just after a frame.
+        last = max(last // 2, first << STEADY)
+        just_after = time_to_draw(move, first, last) or time_to_draw(move, first, TIMES[-1])
+        return MARGIN * max(first, just_after, time_to_draw([], OTHER_PHASE, last))
+
+
+def _time_at_work(machine: Machine, move: Chunk) -> int:
+    """How long a move keeps an OS from its rest. It is 0 if the OS has no rest to tell."""
+    with suppress(OSStopped):
+        rest, start = Rest.observe(machine), machine.now
+        deliver(machine, move.device, move.data)
+        machine.run(MILLISECOND)
+        if rest.is_plain and rest.wait(machine):
+            return machine.now - start
+    return 0

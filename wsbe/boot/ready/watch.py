@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.ready.countdown import Countdown
 from wsbe.boot.ready.loaders import KeyPrompt, press_enter, shows_grubs_menu
 from wsbe.boot.screen.picture import differences, is_large, take_picture
 from wsbe.boot.waiting import run_until
@@ -21,13 +22,15 @@ HALTED_DISCOUNT = 4
 
 
 class Watch:
-    """Keeps count of how long the machine has done nothing new, and gets it past GRUB's menu."""
+    """Keeps count of how long the machine has done nothing new, and gets it past a boot loader."""
 
-    def __init__(self, machine: Machine, progress: Progress, passes_menus: bool = True) -> None:
-        self.machine, self._progress, self._passes_menus = machine, progress, passes_menus
-        self.start = self._last_look = machine.now
+    def __init__(self, machine: Machine, progress: Progress, skips_countdowns: bool) -> None:
+        self.machine, self.progress = machine, progress
+        self.passes_grubs_menu = True
+        self._countdown = Countdown(machine) if skips_countdowns else None
+        self.start = self._last_look = self._next_look = machine.now
         self._seen: set[object] = set()
-        self._picture = take_picture(machine)
+        self.picture = take_picture(machine)
         self.idle = 0
         """For how long neither the registers nor the screen nor the serial log have been new."""
         self.looping = 0
@@ -42,6 +45,12 @@ class Watch:
         is_stale = self.idle > IDLE_TIMEOUT or self.looping > LOOP_TIMEOUT
         return self.is_dead or self.prompt.is_shown or is_stale
 
+    def fork(self) -> "Watch":
+        """A watch for a look ahead, which knows what this one has seen but counts from now."""
+        ahead = Watch(self.machine, self.progress, skips_countdowns=False)
+        ahead._seen = set(self._seen)
+        return ahead
+
     def wait(
         self,
         awaited: str,
@@ -49,16 +58,28 @@ class Watch:
         step: Callable[[], int] | None = None,
         timeout: int = BOOT_TIMEOUT,
     ) -> None:
-        """Run until the condition holds, and look at the machine after each step."""
+        """Run until the condition holds. It is asked after each step, with a look at the OS."""
+        machine = self.machine
+        self._next_look = machine.now
 
-        def look() -> object:
-            self._progress(awaited)
-            self.look()
-            return condition()
+        def holds() -> object:
+            self.progress(awaited)
+            if self._countdown and self._countdown.is_due and not shows_grubs_menu(machine):
+                self._countdown.skip_if_running()
+            if machine.now < self._next_look:
+                return False
+            self._look()
+            result = condition()
+            self._next_look = machine.now + (step or self._usual_step)()
+            return result
 
-        run_until(self.machine, look, timeout, lambda _: (step or self._usual_step)())
+        def until_next_stop(_: int) -> int:
+            """A countdown is costly, so it is also looked for at each pause of the drives."""
+            return min(self._next_look, machine.drives.next_pause or self._next_look) - machine.now
 
-    def look(self) -> None:
+        run_until(machine, holds, timeout, until_next_stop)
+
+    def _look(self) -> None:
         """Take note of what has happened since the last look."""
         machine, start = self.machine, self._last_look
         if machine.now == start:
@@ -76,9 +97,9 @@ class Watch:
         used_a_drive = machine.drives.last_used > start
         if self._is_new(processor.address >> 12) or used_a_drive:
             self.idle = self.looping = 0
-        if used_a_drive or is_large(differences(picture, self._picture)):
+        if used_a_drive or is_large(differences(picture, self.picture)):
             self.calm_since = machine.now
-        self._picture = picture
+        self.picture = picture
 
         is_loading = not machine.controller.was_enabled
         # A loader that halts costs little to wait for, and may yet go on by itself.
@@ -86,9 +107,9 @@ class Watch:
             self.prompt.look()
         else:
             self.prompt.reset()
-        if is_loading and self._passes_menus and shows_grubs_menu(machine):
+        if is_loading and self.passes_grubs_menu and shows_grubs_menu(machine):
             press_enter(machine)
-            self._passes_menus, self.calm_since = False, machine.now
+            self.passes_grubs_menu, self.calm_since = False, machine.now
 
     def _usual_step(self) -> int:
         return min(max((self.machine.now - self.start) // 8, SHORTEST_STEP), LONGEST_STEP)

@@ -9,8 +9,6 @@ from contextlib import suppress
 from dataclasses import replace
 from math import ceil
 
-import numpy as np
-
 from wsbe.boot.health import FROZEN, Failure
 from wsbe.boot.screen.animation import Exposure
 from wsbe.boot.screen.appearance import STEPS, appearances

@@ -123,7 +123,9 @@ class Trials:
 
     def prepared(self, change: Callable[[Machine], object]) -> "Trials":
         """Trials that start on a machine which has been changed from outside."""
-        end = trial(self.machine, self.start, prepare=change, keeps_end=True, waits_for_driver=False).end
+        end = trial(
+            self.machine, self.start, prepare=change, keeps_end=True, waits_for_driver=False
+        ).end
         assert end
         return replace(self, start=end)
 

@@ -1,6 +1,15 @@
 """All the probes, in the order in which they are reported."""
 
-from wsbe.boot.check.probes import delivery, drawing, edges, lasting, motion, reading, recovery, starting
+from wsbe.boot.check.probes import (
+    delivery,
+    drawing,
+    edges,
+    lasting,
+    motion,
+    reading,
+    recovery,
+    starting,
+)
 
 PROBES = (
     starting.ENABLED,

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from fakeos.clock import MILLISECOND
 from fakeos.mouse_commands import ACK
 from wsbe.boot.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
-from wsbe.boot.failure import polls_the_controller, whereabouts
 from wsbe.boot.qemu.controller import DATA, KEYBOARD_IRQ, MOUSE_IRQ, MOUSE_OFF
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Trials, wait
+from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Trials
 from wsbe.boot.screen.vectors import RIGHT
 from wsbe.boot.trial import trial
+from wsbe.boot.whereabouts import whereabouts
 from wsbe.traces.formats.chunk import Chunk, Device
 
 FIRST_PIC, SECOND_PIC, END_OF_IRQ = 0x20, 0xA0, 0x60
@@ -161,9 +161,8 @@ def _endless_wait(ready: Trials) -> Fault:
     machine = ready.machine
     machine.restore(ready.start)
     state = machine.controller.state
-    if polls_the_controller(machine):
-        machine.restore(ready.start)
-        saw = f"The OS {whereabouts(machine)}, for ever."
+    if (doing := whereabouts(machine)).polls_the_controller:
+        saw = f"For ever, the OS {doing}."
         if not state.is_present:
             cause = "With no controller, port 0x64 reads FF, and the wait has no limit."
             return Fault("Nothing.", saw, ready, [], {}, cause, "Give each wait a limit.")

@@ -4,13 +4,13 @@ from itertools import product
 
 from fakeos.clock import MILLISECOND
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict
+from wsbe.boot.screen.animation import SHOTS, Animation
 from wsbe.boot.screen.cursor import MOST_OF_IT, Cursor
 from wsbe.boot.screen.picture import GAP, Mask, differences, is_large, touch
-from wsbe.boot.screen.animation import SHOTS, Animation
-from wsbe.boot.trial import trial
-from wsbe.traces.formats.chunk import Chunk
 from wsbe.boot.screen.search import SHOT_GAPS
 from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
+from wsbe.boot.trial import trial
+from wsbe.traces.formats.chunk import Chunk
 
 MOST_TRIPS, LONGEST_TRIP = 3, 30
 QUICK_GAP = SHOT_GAPS[1]

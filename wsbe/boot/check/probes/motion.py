@@ -118,6 +118,6 @@ SIGN = Probe(
     Verdict.BUG,
     _sign,
     cause="The motion is read as a signed byte. It has nine bits, with the sign in the first byte. "
-"QEMU's own mouse never sends over 127 counts, so this shows only with a real one.",
+    "QEMU's own mouse never sends over 127 counts, so this shows only with a real one.",
     fix=NINE_BITS,
 )

@@ -12,7 +12,6 @@ from wsbe.boot.screen.search import NUDGE
 from wsbe.boot.screen.trials import Send, Trials
 from wsbe.boot.screen.vectors import Vector
 
-
 _STRAY_REPLY: dict[str, Any] = {
     "cause": "An answer to a command, such as FA, was taken for the start of the first packet.",
     "fix": "Read the answer to every command before you unmask IRQ 12. In the handler, read port "

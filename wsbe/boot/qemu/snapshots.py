@@ -1,0 +1,96 @@
+"""QEMU's own part of a snapshot: the devices' state and the drives' content.
+
+QEMU keeps that in a drive of ours which the OS does not see. So while the OS has written to no
+drive, a copy of that one file gives another QEMU all the snapshots.
+"""
+
+import os
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wsbe.boot.qemu.flags import escaped
+from wsbe.boot.qemu.process import ANSWER_TIMEOUT_S, Qemu, QemuFailed
+
+DRIVE = "snapshots"
+CLUSTER_BITS = 16
+AHCI_CLASS, PCI_COMMAND, BUS_MASTER = 0x0106, 0x04, 0x04
+
+
+def drive_arguments(path: Path, content: bytes | None) -> list[str]:
+    """Make the drive's file, from another machine's or else empty. It must be the first drive."""
+    path.write_bytes(content or _empty_qcow2())
+    return [
+        "-drive",
+        f"if=none,id={DRIVE},format=qcow2,snapshot=off,cache=unsafe,file={escaped(path)}",
+    ]
+
+
+def _empty_qcow2() -> bytes:
+    """Four clusters: the header, the table of reference counts, the counts, and an empty map."""
+    cluster = 1 << CLUSTER_BITS
+    sizes = CLUSTER_BITS, cluster, 1, 3 * cluster, cluster, 1
+    header = struct.pack(">4sI12xIQ4xIQQI36xII", b"QFI\xfb", 3, *sizes, 4, 104)
+    parts = header, struct.pack(">Q", 2 * cluster), struct.pack(">4H", 1, 1, 1, 1), b""
+    return b"".join(part.ljust(cluster, b"\0") for part in parts)
+
+
+class SnapshotStore:
+    def __init__(self, qemu: Qemu, has_shared_ram: bool) -> None:
+        self._qemu = qemu
+        self.free_names: list[str] = []
+        """The names of snapshots that nobody can return to. Later ones take their places."""
+        if has_shared_ram:
+            capability = {"capability": "x-ignore-shared", "state": True}
+            qemu.ask("migrate-set-capabilities", {"capabilities": [capability]})
+        self._ahci = [
+            device["slot"] << 3 | device["function"]
+            for device in qemu.ask("query-pci")[0]["devices"]
+            if device["class_info"]["class"] == AHCI_CLASS
+        ]
+        # QEMU loads a snapshot only if every drive has one of that name.
+        writable = {d["device"]: d["inserted"] for d in qemu.ask("query-block") if "inserted" in d}
+        for snapshot in writable.pop(DRIVE)["image"].get("snapshots", ()):
+            for drive in (name for name, medium in writable.items() if not medium["ro"]):
+                arguments = {"device": drive, "name": snapshot["name"]}
+                qemu.ask("blockdev-snapshot-internal-sync", arguments)
+
+    def save(self) -> tuple[str, dict[int, int]]:
+        """Returns the snapshot's name, and what `restore` must put back after it.
+
+        QEMU cannot load an AHCI controller that is still running but may not use the bus, which is
+        how UEFI leaves it. So that is allowed in the snapshot, and forbidden again afterwards.
+        """
+        qemu = self._qemu
+        name = self.free_names.pop() if self.free_names else f"s{os.urandom(8).hex()}"
+        commands = {device: qemu.read_pci(device, PCI_COMMAND) for device in self._ahci}
+        self._set_commands({device: old | BUS_MASTER for device, old in commands.items()})
+        if error := qemu.monitor(f"savevm {name}").strip():
+            raise QemuFailed(f"it cannot take a snapshot of this machine: {error}")
+        self._set_commands(commands)
+        return name, commands
+
+    @contextmanager
+    def restoring(self, name: str, commands: dict[int, int]) -> Iterator[None]:
+        """The block must put the RAM back. Some devices look at that as they are loaded."""
+        qemu = self._qemu
+        if qemu.ask("query-status")["status"] == "shutdown":
+            self._reset()
+        yield
+        if error := qemu.monitor(f"loadvm {name}").strip():
+            raise QemuFailed(f"it cannot return to a snapshot: {error}")
+        self._set_commands(commands)
+        qemu.events.clear()
+
+    def _set_commands(self, commands: dict[int, int]) -> None:
+        for device, command in commands.items():
+            self._qemu.write_pci(device, PCI_COMMAND, "w", command)
+
+    def _reset(self) -> None:
+        """QEMU lets a machine that has ended run again only after a reset, which is turned off."""
+        self._qemu.ask("set-action", {"reboot": "reset"})
+        self._qemu.ask("system_reset")
+        while (event := self._qemu.next_event(ANSWER_TIMEOUT_S)) and event["event"] != "RESET":
+            pass
+        self._qemu.ask("set-action", {"reboot": "shutdown"})
