@@ -17,6 +17,9 @@ from wsbe.boot.qemu.multiboot import Kernel
 
 BARE_MACHINE = ("-nodefaults", "-vga", "std")
 """An image's machine lacks the network card and the empty drives that QEMU would add."""
+NO_KVM_ROM = ("-global", "apic.vapic=off")
+"""QEMU cannot restore a snapshot once an OS has written over this ROM, which only speeds up KVM.
+An image's machine keeps it, since hash files were made with it."""
 UEFI_MEMORY = ("-m", "256")
 
 
@@ -84,8 +87,20 @@ def describe(
             description = _from_image(options, options.image, added, folder)
         else:
             description = _from_command(options, added, cleanup)
-        refuse_same([*description.writes, *writes], [*description.reads, *options.files, *reads])
+        inputs = [*description.reads, *options.files, *reads, *_in_drives(description)]
+        refuse_same([*description.writes, *writes], inputs)
         yield description
+
+
+def _in_drives(description: Description) -> list[Path]:
+    """Outputs that are files of a `fat:` drive. An earlier run's log may lie in such a folder."""
+    folders = [path.resolve() for path in description.reads if path.is_dir()]
+    files = [path.resolve() for path in description.writes if path.exists()]
+    return [
+        path
+        for path in files
+        if path.suffix not in (".log", ".txt") and any(map(path.is_relative_to, folders))
+    ]
 
 
 def _from_image(options: BootOptions, path: Path, added: Source, folder: Path) -> Description:
@@ -113,7 +128,8 @@ def _from_command(options: BootOptions, added: Source, cleanup: ExitStack) -> De
 
     call = cleanup.enter_context(calling_qemu(options.command))
     # wsbe runs the 64-bit QEMU for both, so that gets the other's processor.
-    words = [*(("-cpu", "qemu32") if call.program.endswith("i386") else ()), *call.words]
+    processor = ("-cpu", "qemu32") if call.program.endswith("i386") else ()
+    words = [*NO_KVM_ROM, *processor, *call.words]
     if options.append:
         words += ["-append", options.append]
     typed = Source(call.program, words, call.folder, is_whole=True)

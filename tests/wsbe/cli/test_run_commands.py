@@ -56,11 +56,20 @@ def test_the_users_files_get_the_real_run_alone():
     assert Path("qemu.log").read_text().count("Triple fault") == 1
 
 
+def test_an_os_may_write_over_the_option_roms():
+    clear_the_roms = "b800c0 8ec0 31ff 31c0 b90080 f3ab b04b baf803 ee fa f4"
+    Path("disk").write_bytes(bytes.fromhex(clear_the_roms).ljust(510, b"\0") + b"\x55\xaa")
+    with wsbe.BootedOS(command=[QEMU, "disk"]) as pc:
+        pc.start_over()
+        assert pc.serial == "K"
+
+
 @pytest.mark.parametrize(
     ("options", "flags"),
     [
         ("", "-serial file:build/os.elf"),
         ("", "-d int -D link"),
+        ("", "-hda fat:. -serial file:trace"),
         ("--replay trace", "-debugcon file:trace"),
         ("--force --serial build/os.elf", ""),
     ],

@@ -273,6 +273,7 @@ def test_the_table_knows_which_flags_of_this_qemu_take_a_value():
     # In the list of flags, a value follows after one space, and a description after more.
     listed = {name: bool(value) for name, value in re.findall(r"(?m)^-([\w-]+)([ /]\S)?", usage)}
     odd = {
+        "h",
         "async-teardown",
         "only-migratable",
         "enable-sync-profile",

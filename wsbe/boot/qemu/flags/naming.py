@@ -3,7 +3,8 @@
 from wsbe.boot.qemu.flags.plan import Plan
 from wsbe.boot.qemu.flags.syntax import Properties
 
-PATHS = ("romfile", "file")
+UNNAMED = ("romfile", "file", "ioeventfd", "vapic")
+"""Properties that hold a path, or that make no difference to an OS."""
 
 
 def machine_name(plan: Plan) -> str:
@@ -19,7 +20,7 @@ def machine_name(plan: Plan) -> str:
                 settings[name] = value
             case "machine" | "icount", dict():
                 settings |= value
-            case "global", dict() if value["property"] not in (*PATHS, "ioeventfd"):
+            case "global", dict() if value["property"] not in UNNAMED:
                 settings[f"{value['driver']}.{value['property']}"] = value["value"]
             case "drive", dict() if value.get("if") not in ("none", "pflash"):
                 devices.append(_drive(value))
