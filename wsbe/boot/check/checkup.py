@@ -71,7 +71,7 @@ def check(system: BootedSystem, progress: Progress) -> Checkup:
 
         # An OS that fails by itself fails in every probe, so `soak` must claim that first.
         others = [p for p in PROBES if subject.found_cursor and p not in (DELIVERY, SOAK)]
-        results = [delivery]
+        results = [Result(DELIVERY, Verdict.OK) if subject.found_cursor else delivery]
         for result in on_all_cores(subject, _result, [SOAK, *others]):
             results.append(result)
             progress(result.probe.name, len(results))

@@ -2,9 +2,7 @@
 
 A countdown is a wait that ends by itself, and that Enter cuts short. Two trials tell that: one with
 Enter, and one without. A login needs the key, and a loader that is only slow does not heed it.
-
-A loader polls as it waits, which QEMU emulates up to 25 times slower than real time. So in these
-trials the machine runs only briefly after each tick of its timer, and its clock leaps to the next.
+The clock leaps in both trials, so that the wait costs the host little.
 """
 
 import zlib
@@ -13,6 +11,7 @@ from contextlib import suppress
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.qemu.machine import Machine, Snapshot
 from wsbe.boot.qemu.timer import OSStopped
+from wsbe.boot.ready.leaping import Leaping
 from wsbe.boot.ready.loaders import press_enter
 from wsbe.boot.screen.picture import take_picture
 from wsbe.boot.waiting import run_until
@@ -26,21 +25,6 @@ ENTER_TIMEOUT, LONGEST_COUNTDOWN = 1500 * MILLISECOND, 65 * SECOND
 """UEFI's shell looks for a key only once a second."""
 LEAST_GAIN = 400 * MILLISECOND
 FEWEST_LEAPS, MOST_LEAPS = 100, 8_000
-
-
-class _Leaping:
-    """A machine for `run_until` whose clock leaps after each step."""
-
-    def __init__(self, machine: Machine) -> None:
-        self._machine, self.leaps = machine, 0
-
-    @property
-    def now(self) -> int:
-        return self._machine.now
-
-    def run(self, duration: int) -> None:
-        self._machine.leap(duration)
-        self.leaps += 1
 
 
 class Countdown:
@@ -92,7 +76,7 @@ class Countdown:
         return leaps
 
     def _leaps_until_it_goes_on(self, burst: int, timeout: int, fewest: int = 0) -> int | None:
-        machine, leaping = self._machine, _Leaping(self._machine)
+        machine, leaping = self._machine, Leaping(self._machine)
         start, before = machine.now, self._landmarks()
 
         def is_over() -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from fakeos.clock import MILLISECOND
 from fakeos.mouse_commands import ACK
 from wsbe.boot.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
-from wsbe.boot.qemu.controller import DATA, KEYBOARD_IRQ, MOUSE_IRQ, MOUSE_OFF
+from wsbe.boot.qemu.controller import DATA, KEYBOARD_IRQ, MOUSE_IRQ, MOUSE_OFF, STATUS
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Trials
 from wsbe.boot.screen.vectors import RIGHT
@@ -161,29 +161,32 @@ def _endless_wait(ready: Trials) -> Fault:
     machine = ready.machine
     machine.restore(ready.start)
     state = machine.controller.state
-    if (doing := whereabouts(machine)).polls_the_controller:
+    if (doing := whereabouts(machine)).polled_port == STATUS:
         saw = f"For ever, the OS {doing}."
         if not state.is_present:
             cause = "With no controller, port 0x64 reads FF, and the wait has no limit."
             return Fault("Nothing.", saw, ready, [], {}, cause, "Give each wait a limit.")
-        if _goes_on(ready, handlers_hear=False) and not _goes_on(ready, handlers_hear=True):
+        if any(
+            _goes_on(ready, device, False) and not _goes_on(ready, device, True)
+            for device in Device
+        ):
             cause = "It waits for a reply that its own interrupt handler has taken."
             fix = "Set the controller and the mouse up before you unmask IRQ 1 and IRQ 12."
             return Fault("Nothing.", saw, ready, [], {}, cause, fix)
     raise CannotTell("the OS has not turned the mouse on")
 
 
-def _goes_on(ready: Trials, handlers_hear: bool) -> bool:
-    """Whether a waiting OS takes a step in its set-up once it is given a reply."""
+def _goes_on(ready: Trials, device: Device, handlers_hear: bool) -> bool:
+    """Whether a waiting OS takes a step in its set-up once a device gives it a reply."""
     machine = ready.machine
     machine.restore(ready.start)
     _reconfigure(machine, off=0 if handlers_hear else MOUSE_IRQ | KEYBOARD_IRQ)
     before = machine.controller.state
-    machine.controller.queue(Device.MOUSE, bytes([ACK]))
+    machine.controller.queue(device, bytes([ACK]))
     rest = [Chunk(Device.MOUSE, b"", 20 * MILLISECOND)]
     after = trial(machine, machine.save(), rest, waits_for_driver=False).controller
     bytes_read = (after.mouse_bytes_read - before.mouse_bytes_read) % 256
-    return bytes_read > 1 or after.configuration != before.configuration
+    return bytes_read > (device is Device.MOUSE) or after.configuration != before.configuration
 
 
 DELIVERY = Probe(
