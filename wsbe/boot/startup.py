@@ -84,9 +84,11 @@ class Startup:
         if options.ready_after is not None:
             conditions.wait_for_time(watch(), microseconds(options.ready_after))
         elif not options.ready_on:
-            shows_moves = conditions.wait_for_mouse(watch())
+            shows_moves = conditions.wait_for_mouse(last_watch := watch())
             awaits_a_key = not machine.controller.was_enabled and asks_for_a_key(machine)
-            readiness = Readiness(shows_moves, awaits_a_key)
+            readiness = Readiness(
+                shows_moves, awaits_a_key, last_watch.is_stuck and not shows_moves
+            )
         # A small kernel may halt for good once it has said hello. After an exception, it has not.
         halt = OSStopped(health.HALTED)
         if machine.processor().is_dead and first_exception(machine, Failure.of(machine, halt)):

@@ -45,6 +45,8 @@ class Readiness:
     """False if a move of the mouse was found to change nothing on the screen."""
     awaits_a_key: bool = False
     """Whether the boot has stopped at a loader that asks the BIOS for a key."""
+    is_stuck: bool = False
+    """Whether the boot has stopped where the OS polls a port for ever."""
     settle: int | None = None
     """The settle time, once it has been measured."""
 

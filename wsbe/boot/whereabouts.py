@@ -9,7 +9,7 @@ from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.qemu.timer import OSStopped
 from wsbe.boot.waiting import run_until
 
-WATCHED, GAP = 700, 7
+WATCHED, GAP = 420, 7
 """For how many microseconds the processor is looked at, and how often."""
 READ_PORT, READ_PORT_DX = 0xE4, 0xEC
 """The first bytes of the instructions `in al, PORT` and `in al, dx`."""
@@ -21,6 +21,8 @@ class Whereabouts(NamedTuple):
     polled_port: int | None
     addresses: frozenset[int]
     """All the places at which it was met."""
+    is_counting: bool
+    """Whether its registers went on changing, as those of a wait with a limit do."""
 
     def __str__(self) -> str:
         return self.words
@@ -30,6 +32,7 @@ def whereabouts(machine: Machine) -> Whereabouts:
     """The machine is left as it is."""
     halts, works = Counter[int](), Counter[int]()
     reads: dict[int, int] = {}
+    states: set[str] = set()
 
     def look() -> None:
         processor = machine.processor()
@@ -37,6 +40,7 @@ def whereabouts(machine: Machine) -> Whereabouts:
             halts[processor.address - 1] += 1
             return
         works[processor.address] += 1
+        states.add(processor.registers)
         instruction, operand = machine.qemu.read_virtual(processor.address, 2).ljust(2)
         if instruction in (READ_PORT, READ_PORT_DX):
             port = operand if instruction == READ_PORT else processor.register("DX") & 0xFFFF
@@ -57,4 +61,5 @@ def whereabouts(machine: Machine) -> Whereabouts:
         doing, address = f"polls port {port:#x}", max(often, key=lambda at: abs(at - read))
     else:
         doing, address = "is running", works.most_common()[0][0]
-    return Whereabouts(f"{doing} {place_in_words(machine, address)}", port, frozenset(works))
+    words = f"{doing} {place_in_words(machine, address)}"
+    return Whereabouts(words, port, frozenset(works), len(states) > 2 * len(works))

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from wsbe.boot.check.probe import Subject
+from wsbe.boot.qemu.controller import STATUS
 from wsbe.boot.screen.search import shows_moves
 from wsbe.boot.screen.trials import Crash, Trials, wait
 from wsbe.boot.system import BootedSystem
@@ -19,6 +20,7 @@ IF_WAITING = (
     "give --ready-after SECONDS or --ready-on TEXT."
 )
 IF_OFF = f"{IF_WAITING} Otherwise the driver must write D4 to port 0x64 and F4 to port 0x60."
+IF_STUCK = "It may wait for a disk or a card. Boot it as its author does: `wsbe check -- make run`."
 IF_POLLED = "Only a mouse that sends by itself can be probed: turn that on with EA and F4."
 IF_GARBLED = (
     "The depth or the pitch is probably wrong. Take both from the boot loader: a pixel's address "
@@ -42,6 +44,8 @@ def why_unprobed(system: BootedSystem, ready: Trials) -> tuple[str, ...]:
     """Nothing if it is worth sending the OS packets."""
     if system.readiness.awaits_a_key:
         return "the OS waits for a key, as at a boot menu", IF_OFF
+    if system.readiness.is_stuck and (doing := whereabouts(system.machine)).polled_port != STATUS:
+        return f"the OS never finishes its start, but {doing}", IF_STUCK
     state = system.machine.controller.state
     is_polled = state.remote
     if not state.reporting:

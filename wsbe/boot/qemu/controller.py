@@ -1,7 +1,7 @@
 """The PS/2 controller, with its mouse and keyboard: tells their state, and puts bytes into them.
 
 QEMU is asked for the state in the form in which it would hand the machine to another QEMU. That
-has no effect on the machine, and each device's layout is the same in every version.
+leaves the controller as it is, and each device's layout is the same in every version.
 """
 
 import struct

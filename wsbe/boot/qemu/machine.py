@@ -147,6 +147,7 @@ class Machine:
         with self._store.restoring(snapshot.name, snapshot.pci_commands):
             if self._ram:
                 self._ram.restore(snapshot.ram)
+        self.qemu.has_retry_due = False
         self.timer.restore(snapshot.timer)
         self.forget_state()
         self.controller.past = snapshot.controller
@@ -182,6 +183,10 @@ class Machine:
     def _run_by(self, run: Callable[[int], None], duration: int) -> None:
         self.forget_state()
         self._transcripts.go_on(is_real=not self._is_aside)
+        if self.qemu.has_retry_due:
+            # That must happen before the OS runs, or the two may each start the same transfer.
+            self.qemu.has_retry_due = False
+            self.timer.run(0)
         run(min(duration, LONGEST_RUN))
         self.drives.note_pause(self.now)
 

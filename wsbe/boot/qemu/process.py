@@ -76,6 +76,8 @@ class Qemu:
         self.is_64_bit = program.endswith("64")
         self.events: list[dict[str, Any]] = []
         """What QEMU has announced, for the caller to take."""
+        self.has_retry_due = False
+        """Whether QEMU will begin a drive's command anew when it next runs."""
         self.folder = workspace.folder
         self._messages, self._log = self.folder / "messages", self.folder / "log"
         self._log_limit: int | None = None
@@ -123,7 +125,10 @@ class Qemu:
     def device_states(self) -> bytes:
         """The state of every device, without the memory. The command needs no Xen."""
         with self.written_by("xen-save-devices-state", live=False) as file:
-            return file.read()
+            states = file.read()
+        # If the OS has given an IDE command but not yet started its DMA, saving marks it for retry.
+        self.has_retry_due |= b"ide_bus/error" in states
+        return states
 
     def instructions(self) -> int:
         return int(self.ask("query-replay")["icount"])

@@ -69,6 +69,7 @@ class SnapshotStore:
         if error := qemu.monitor(f"savevm {name}").strip():
             raise QemuFailed(f"it cannot take a snapshot of this machine: {error}")
         self._set_commands(commands)
+        qemu.device_states()  # It notes any retry that saving has caused.
         return name, commands
 
     @contextmanager

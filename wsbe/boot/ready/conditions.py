@@ -96,7 +96,8 @@ def wait_for_text(watch: Watch, text: str) -> None:
     machine = watch.machine
 
     def is_over() -> bool:
-        is_hopeless = watch.is_dead or watch.prompt.is_shown or watch.idle > 4 * IDLE_TIMEOUT
+        is_hopeless = watch.is_dead or watch.prompt.is_shown or watch.is_stuck
+        is_hopeless |= watch.idle > 4 * IDLE_TIMEOUT
         return text.encode() in machine.serial or is_hopeless
 
     watch.wait(f"for {text!r} on the serial port", is_over)

@@ -1,12 +1,12 @@
 """Skips a boot loader's countdown, whichever loader it is.
 
-A countdown is a wait that ends by itself, and that Enter cuts short. Two trials tell that: one with
-Enter, and one without. A login needs the key, and a loader that is only slow does not heed it.
+A countdown is a wait that Enter cuts short, and that counts or ends by itself. Two trials tell
+that: one with Enter, and one without. A login needs the key, and a slow loader does not heed it.
 The clock leaps in both trials, so that the wait costs the host little.
 """
 
 import zlib
-from contextlib import suppress
+from collections.abc import Callable
 
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.qemu.machine import Machine, Snapshot
@@ -16,15 +16,19 @@ from wsbe.boot.ready.loaders import press_enter
 from wsbe.boot.screen.picture import take_picture
 from wsbe.boot.waiting import run_until
 
-FIRST_TRY = 30 * MILLISECOND
+FIRST_TRY, LATE_TRY = 30 * MILLISECOND, 600 * MILLISECOND
 """How long no drive must have been used. A countdown follows the reading of the loader's menu."""
-KEY_READ_WITHIN = 60 * MILLISECOND
-LONG_BURST, SHORT_BURST = 200, 40
+BIOS_MEMORY = 1 << 20
+KEY_READ_WITHIN = 100 * MILLISECOND
+BURST = 200
 """The microseconds that the machine runs between two leaps."""
-ENTER_TIMEOUT, LONGEST_COUNTDOWN = 1500 * MILLISECOND, 65 * SECOND
-"""UEFI's shell looks for a key only once a second."""
-LEAST_GAIN = 400 * MILLISECOND
-FEWEST_LEAPS, MOST_LEAPS = 100, 8_000
+ENTER_TIMEOUT = 6 * SECOND
+"""With a BIOS's timer, that is a hundred leaps, and so 20 ms of the loader's work."""
+LEAST_GAIN, LONGEST_COUNTDOWN = 400 * MILLISECOND, 65 * SECOND
+MOST_LEAPS_FOR_ENTER, MOST_LEAPS = 220, 1_500
+LOOK_EVERY = 250 * MILLISECOND
+COUNTING_PICTURES = 3
+"""A caret that blinks gives only two."""
 
 
 class Countdown:
@@ -39,9 +43,14 @@ class Countdown:
     @property
     def is_due(self) -> bool:
         """Whether it is time for another try."""
-        last_used = self._machine.drives.last_used
-        next_try = self._next_try if last_used == self._drive_used else last_used + FIRST_TRY
-        return bool(last_used) and self._machine.now >= next_try
+        machine, last_used = self._machine, self._machine.drives.last_used
+        quiet = machine.now - last_used
+        if not last_used or quiet < FIRST_TRY:
+            return False
+        if last_used == self._drive_used and machine.now < self._next_try:
+            return False
+        # Polling the BIOS is so slow that it pays to try at once. Under UEFI, a try costs more.
+        return machine.processor().address < BIOS_MEMORY or quiet >= LATE_TRY
 
     def skip_if_running(self) -> None:
         machine = self._machine
@@ -50,51 +59,60 @@ class Countdown:
         self._next_try = machine.now + (machine.now - self._drive_used) // 2
         if machine.controller.was_enabled or machine.controller.unread():
             return
-        start = machine.save()
-        with machine.aside(start):
-            leaps = self._leaps_after_enter(start)
-        if leaps is not None:
-            press_enter(machine)
-            for _ in range(leaps - 1):
-                machine.leap(LONG_BURST)
+        if self._screen() not in self._prompts:
+            start = machine.save()
+            with machine.aside(start):
+                is_countdown = self._is_countdown(start)
+            if is_countdown:
+                press_enter(machine)
+                self._next_try = machine.now + 2 * SECOND  # UEFI's shell looks for keys so seldom.
 
-    def _leaps_after_enter(self, start: Snapshot) -> int | None:
-        """How many it takes until the loader goes on, or None if this is no countdown."""
-        machine = self._machine
-        if (screen := zlib.crc32(take_picture(machine).data)) in self._prompts:
-            return None
+    def _is_countdown(self, start: Snapshot) -> bool:
+        machine, start_time = self._machine, start.timer.now
         press_enter(machine)
-        if (leaps := self._leaps_until_it_goes_on(LONG_BURST, ENTER_TIMEOUT, FEWEST_LEAPS)) is None:
-            return None
-        with_enter = machine.now - start.timer.now
+
+        def ignores_enter() -> bool:
+            return machine.now > start_time + KEY_READ_WITHIN and bool(machine.controller.unread())
+
+        if not self._goes_on(ENTER_TIMEOUT, MOST_LEAPS_FOR_ENTER, ignores_enter):
+            return False
+        with_enter = machine.now - start_time
         machine.restore(start)
-        if self._leaps_until_it_goes_on(LONG_BURST, with_enter + LEAST_GAIN) is not None:
-            return None
-        if self._leaps_until_it_goes_on(SHORT_BURST, LONGEST_COUNTDOWN) is None:
-            self._prompts.add(screen)
-            return None
-        return leaps
+        screens = {start_time // LOOK_EVERY: self._screen()}
 
-    def _leaps_until_it_goes_on(self, burst: int, timeout: int, fewest: int = 0) -> int | None:
-        machine, leaping = self._machine, Leaping(self._machine)
-        start, before = machine.now, self._landmarks()
+        def note_screen() -> None:
+            if (moment := machine.now // LOOK_EVERY) not in screens:
+                screens[moment] = self._screen()
 
-        def is_over() -> bool:
-            waited = machine.now - start
-            is_ignored = (
-                waited > KEY_READ_WITHIN and leaping.leaps > 3 and machine.controller.unread()
-            )
-            is_late = leaping.leaps > MOST_LEAPS or (waited > timeout and leaping.leaps > fewest)
-            return bool(self._landmarks() != before or is_ignored or is_late)
+        def has_counted() -> bool:
+            note_screen()
+            return len(set(screens.values())) >= COUNTING_PICTURES
 
-        with suppress(OSStopped):
-            run_until(leaping, is_over, LONGEST_COUNTDOWN, lambda _: burst)
-            if self._landmarks() == before:
-                return None
-        return leaping.leaps
+        if self._goes_on(with_enter + LEAST_GAIN, MOST_LEAPS, note_screen):
+            return False
+        if self._goes_on(LONGEST_COUNTDOWN, MOST_LEAPS, has_counted) or has_counted():
+            return True
+        self._prompts.update(screens.values())
+        return False
+
+    def _goes_on(self, timeout: int, most_leaps: int, gives_up: Callable[[], object]) -> bool:
+        """Leap until the loader's wait is over, and return whether it is."""
+        leaping, before = Leaping(self._machine), self._landmarks()
+
+        def is_over() -> object:
+            return self._landmarks() != before or leaping.leaps > most_leaps or gives_up()
+
+        try:
+            run_until(leaping, is_over, timeout, lambda _: BURST)
+        except OSStopped:
+            return True
+        return self._landmarks() != before
 
     def _landmarks(self) -> object:
         """What stays the same while a loader waits. One of these changes soon after."""
         machine = self._machine
         mouse_is_on = machine.controller.state.reporting
         return machine.drives.last_used, mouse_is_on, machine.processor().is_dead
+
+    def _screen(self) -> int:
+        return zlib.crc32(take_picture(self._machine).data)

@@ -6,14 +6,17 @@ need not run all the time: it can run for a moment after each tick, and leap to 
 
 from contextlib import suppress
 
-from fakeos.clock import SECOND
+from fakeos.clock import MILLISECOND, SECOND
+from wsbe.boot.qemu.controller import STATUS
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.qemu.timer import OSStopped
 from wsbe.boot.waiting import run_until
 from wsbe.boot.whereabouts import whereabouts
 
-LARGEST_SPIN = 40
+LARGEST_SPIN = 30
 """The most instructions in a loop that does nothing but poll."""
+LONGEST_COUNT = 1500 * MILLISECOND
+"""A wait that counts its polls has given up by then, after some 30 million of them."""
 SPIN_TIMEOUT, MOST_LEAPS, BURST = 30 * SECOND, 3_000, 20
 
 
@@ -32,10 +35,14 @@ class Leaping:
         self.leaps += 1
 
 
-def polls_for_ever(machine: Machine) -> bool:
+def polls_for_ever(machine: Machine, waited: int) -> bool:
     """Whether the OS is in a short loop on a port, and would still be there much later."""
     now = whereabouts(machine)
-    if now.polled_port is None or len(now.addresses) > LARGEST_SPIN:
+    # A driver that polls the controller is waiting for us.
+    is_a_driver = now.polled_port == STATUS and machine.controller.state.reporting
+    if now.polled_port is None or is_a_driver or len(now.addresses) > LARGEST_SPIN:
+        return False
+    if now.is_counting and waited < LONGEST_COUNT:
         return False
     leaping, output = Leaping(machine), (len(machine.serial), machine.drives.last_used)
     with machine.aside(), suppress(OSStopped):

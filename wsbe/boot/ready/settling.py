@@ -70,7 +70,7 @@ def measure_settle(machine: Machine, ready: Snapshot) -> int:
         first = time_to_draw([], 0, last)
         # A driver may drop its first packet, and an OS may draw only a few times a second.
         first = first or time_to_draw(move, 2 * PACKET_INTERVAL, last)
-        if not (first := first or time_to_draw([], 0, TIMES[-1])):
+        if not (first := first or time_to_draw(move, 2 * PACKET_INTERVAL, TIMES[-1])):
             return DEFAULT_SETTLE
         # An OS that draws on a timer is slowest for a packet that comes just after a frame.
         last = max(last // 2, first << STEADY)

@@ -18,8 +18,7 @@ SHORTEST_STEP, LONGEST_STEP = 20 * MILLISECOND, 250 * MILLISECOND
 BOOT_TIMEOUT = 600 * SECOND
 IDLE_TIMEOUT, LOOP_TIMEOUT = 5 * SECOND, 30 * SECOND
 """For an OS that does nothing at all, and for one that only goes on running the same code."""
-SPIN_TEST_AFTER = 1500 * MILLISECOND
-"""A wait that counts its polls has given up by now, after some 30 million of them."""
+FIRST_SPIN_TEST = 100 * MILLISECOND
 HALTED_DISCOUNT = 4
 """Waiting for a halted OS costs the host little, so it gets this many times as long."""
 
@@ -40,14 +39,16 @@ class Watch:
         """For how long no new page of code has run, and no drive has been used."""
         self.calm_since = machine.now
         """When the screen last changed much, or a drive was used."""
-        self.is_dead = self._is_stuck = False
-        self._quiet_since, self._next_spin_test = machine.now, SPIN_TEST_AFTER
+        self.is_dead = False
+        self.is_stuck = False
+        """Whether the OS polls a port for something that will never come."""
+        self._next_spin_test = FIRST_SPIN_TEST
         self.prompt = KeyPrompt(machine)
 
     @property
     def is_hopeless(self) -> bool:
         is_stale = self.idle > IDLE_TIMEOUT or self.looping > LOOP_TIMEOUT
-        return self.is_dead or self.prompt.is_shown or self._is_stuck or is_stale
+        return self.is_dead or self.prompt.is_shown or self.is_stuck or is_stale
 
     def fork(self) -> "Watch":
         """A watch for a look ahead, which knows what this one has seen but counts from now."""
@@ -108,18 +109,18 @@ class Watch:
             self.calm_since = machine.now
         self.picture = picture
 
+        if not self.looping:
+            self._next_spin_test = FIRST_SPIN_TEST
+        elif self.looping >= self._next_spin_test and not (processor.halted or has_new_output):
+            self._next_spin_test = 4 * self.looping
+            self.is_stuck = polls_for_ever(machine, self.looping)
+
         is_loading = not machine.controller.was_enabled
         # A loader that halts costs little to wait for, and may yet go on by itself.
         if is_loading and not (processor.halted or has_new_output or used_a_drive):
             self.prompt.look()
-            if machine.now - self._quiet_since > self._next_spin_test:
-                self._is_stuck, self._next_spin_test = (
-                    polls_for_ever(machine),
-                    4 * self._next_spin_test,
-                )
         else:
             self.prompt.reset()
-            self._quiet_since = machine.now
         if is_loading and self.passes_grubs_menu and shows_grubs_menu(machine):
             press_enter(machine)
             self.passes_grubs_menu, self.calm_since = False, machine.now

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from math import ceil
 
+from fakeos.clock import PACKET_INTERVAL
 from wsbe.boot.health import FROZEN, Failure
 from wsbe.boot.screen.animation import Exposure
 from wsbe.boot.screen.appearance import STEPS, appearances
@@ -82,10 +83,25 @@ def find_cursor(
         try:
             begun = trials.after([Send(bytes(padding), 0), *first])
             if _shows_one_move(begun) and (cursor := _follow(begun)):
-                return cursor, padding
+                return _brisk_if_alike(cursor), padding
         except Crash as crash:
             on_crash(crash)
     return None, 0
+
+
+def _brisk_if_alike(cursor: Cursor) -> Cursor:
+    """An OS that draws slowly need not be waited for after each packet, if it keeps up anyway."""
+    if cursor.trials.settle <= 2 * PACKET_INTERVAL:
+        return cursor
+    brisk = replace(cursor, trials=replace(cursor.trials, is_brisk=True))
+    ways = cursor.working_ways
+    there_and_back = [cursor.move(w) for way in ways for w in (way, way.times(-1)) if w in ways]
+    sends = [*there_and_back * 2, *[cursor.move(ways[0])] * 2]
+    with suppress(Crash):
+        place = brisk.place(sends)
+        if place and place == cursor.place(sends[-2:]) and brisk.steps == cursor.steps:
+            return brisk
+    return cursor
 
 
 def _beginnings(ready: Trials) -> Iterator[tuple[Trials, int, list[Send]]]:

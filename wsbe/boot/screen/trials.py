@@ -62,8 +62,8 @@ class Trials:
     start: Snapshot
     size: tuple[int, ...]
     """The height and width of the screen."""
-    pace: int
-    """The microseconds from one packet to the next."""
+    settle: int
+    """The microseconds that the OS gets to draw after a packet."""
     mouse_id: int
     """The ID that the OS has given the mouse."""
     protocol: int
@@ -71,6 +71,8 @@ class Trials:
     exposure: Exposure = field(default_factory=Exposure)
     history: tuple[Chunk, ...] = ()
     """The input that led from the ready OS to `start`."""
+    is_brisk: bool = False
+    """Whether only the last packet gets that time, as the OS loses none while it draws."""
     flushes: bool = False
     """Whether an empty packet follows all input, for a driver that is always a packet behind."""
     has_other_timing: bool = False
@@ -81,6 +83,11 @@ class Trials:
         """Trials that start at the machine's present."""
         size, mouse_id = take_picture(machine).shape, machine.controller.state.mouse_id
         return cls(machine, machine.save(), size, max(settle, PACKET_INTERVAL), mouse_id, mouse_id)
+
+    @property
+    def pace(self) -> int:
+        """The microseconds from one packet to the next."""
+        return PACKET_INTERVAL if self.is_brisk else self.settle
 
     def packet(self, counts: Vector = STILL, wheel: int = 0) -> Send:
         return Send(pack(round(counts.x), round(counts.y), 0, wheel, self.protocol))
@@ -131,7 +138,7 @@ class Trials:
 
     def timed(self, sends: Input) -> list[Chunk]:
         """The input as a trace. It ends with an empty chunk, once the OS has had time to draw."""
-        time, drawing = 0, max(self.pace, self.exposure.duration)
+        time, drawing = 0, max(self.settle, self.exposure.duration)
         if self.has_other_timing:
             time, drawing = OTHER_TIMING_DELAY, 3 * drawing
         trace = []

@@ -8,6 +8,7 @@ from wsbe.boot.screen.animation import SHOTS, Animation
 from wsbe.boot.screen.cursor import MOST_OF_IT, Cursor
 from wsbe.boot.screen.picture import GAP, Mask, differences, is_large, touch
 from wsbe.boot.screen.search import SHOT_GAPS
+from wsbe.boot.screen.trials import Send
 from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
 from wsbe.boot.trial import trial
 from wsbe.traces.formats.chunk import Chunk
@@ -18,7 +19,8 @@ QUICK_GAP = SHOT_GAPS[1]
 
 
 def _trails(subject: Subject) -> Fault | None:
-    cursor, trials = subject.cursor, subject.trials
+    cursor = subject.with_trials(is_brisk=False).cursor  # It must be drawn where it turns.
+    trials = cursor.trials
     sideways = DOWN if DOWN in cursor.working_ways else UP
     for first, second in ((RIGHT, sideways), (sideways, RIGHT)):
         sends = [cursor.move(first), cursor.move(second)]
@@ -46,7 +48,7 @@ def _marks_elsewhere(subject: Subject) -> Fault | None:
     for trip in _trips_to_other_colors(cursor):
         there = [cursor.move(way) for way in trip]
         back = [cursor.move(way.times(-1)) for way in reversed(trip)]
-        sends = [*there, *back]
+        sends = [*there, Send(b"", trials.settle), *back]
         end = cursor.place(sends)
         marks = cursor.spots(cursor.changes(sends))
         # What a pointer may rightly change, such as a window's focus, is larger than it.
@@ -93,7 +95,7 @@ def _flashes(subject: Subject) -> Fault | None:
     """Whether much of the screen changes during a move, only to change back."""
     cursor, trials = subject.cursor, subject.trials
     sends = [cursor.move(next(iter(cursor.steps)))]
-    trace, times = trials.timed(sends), [trials.pace * n // SHOTS for n in range(SHOTS + 1)]
+    trace, times = trials.timed(sends), [trials.settle * n // SHOTS for n in range(SHOTS + 1)]
 
     def flash(trace: list[Chunk]) -> Mask:
         first, *later, last = trial(trials.machine, trials.start, trace, times).pictures

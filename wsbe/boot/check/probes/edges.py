@@ -5,6 +5,7 @@ back in small moves until it shows, and counting those tells where it had stoppe
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -184,19 +185,20 @@ def _pieces_at(route: Route, sends: list[Send], edge: Vector) -> Iterator[Rect]:
 
 
 def _wraps_at(route: Route) -> Fault | None:
-    cursor, sends = route.cursor, route.far_past()
-    is_held = cursor.trials.look_alike(sends, route.far_past(1 / 2)) or (
-        not cursor.trials.exposure.gap and any(_pieces_at(route, sends, route.edge))
-    )
-    if not is_held:  # Nothing stops the cursor, so it is aimed at the edge.
-        sends = route.onto_the_edge()
+    trials, other_edge = route.cursor.trials, route.edge.times(-1)
+    is_clamped = trials.look_alike(route.far_past(), route.far_past(1 / 2))
+    # Where nothing holds the cursor at the edge, it is aimed there, and must show at both.
+    sends = route.far_past() if is_clamped else route.onto_the_edge()
     near = min(_pieces_at(route, sends, route.edge), default=None)
-    for piece in _pieces_at(route, sends, route.edge.times(-1)):
-        if near or is_held:
-            saw = f"{piece.width}×{piece.height} px of the cursor appeared at the "
-            saw += f"{EDGE_NAMES[route.edge.times(-1)]} edge. It should have been cut off."
-            marks = {"expected": near, "wrong": piece}
-            return Fault(f"Moves to the {route.name}.", saw, cursor.trials, sends, marks)
+    if not (is_clamped or near) and not any(
+        _pieces_at(route, sends := route.far_past(), route.edge)
+    ):
+        raise CannotTell(f"the cursor cannot be held at the {route.name}")
+    for piece in _pieces_at(route, sends, other_edge):
+        saw = f"{piece.width}×{piece.height} px of the cursor appeared at the "
+        saw += f"{EDGE_NAMES[other_edge]} edge. It should have been cut off."
+        marks = {"expected": near, "wrong": piece}
+        return Fault(f"Moves to the {route.name}.", saw, trials, sends, marks)
     return None
 
 
@@ -210,8 +212,12 @@ def _wrap(subject: Subject) -> Fault | None:
     }
     if RIGHT not in ways:
         raise CannotTell("the cursor cannot be sent to the right edge")
-    faults = (_wraps_at(Route.measure(cursor, way)) for way in ways.values())
-    return next(filter(None, faults), None)
+    if fault := _wraps_at(Route.measure(cursor, ways[RIGHT])):
+        return fault
+    # A position that is unsigned never lets the cursor reach the left edge. That is for `edges`.
+    with suppress(CannotTell):
+        return _wraps_at(Route.measure(cursor, ways[LEFT])) if LEFT in ways else None
+    return None
 
 
 WRAP = Probe(
