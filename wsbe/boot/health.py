@@ -17,6 +17,7 @@ from wsbe.traces.formats.chunk import Chunk, Device
 READ_TIMEOUT = 5 * SECOND
 SMALL_LOOP = 256
 HALTED = "halted with interrupts off"
+SPINS = "went round a loop with interrupts off"
 HUNG = f"has left a mouse byte unread for {READ_TIMEOUT // SECOND} s"
 FROZEN = "no longer moves its cursor"
 NEVER_ENABLED = "never enabled the mouse (command F4)"

@@ -89,10 +89,12 @@ class Startup:
             readiness = Readiness(
                 shows_moves, awaits_a_key, last_watch.is_stuck and not shows_moves
             )
-        # A small kernel may halt for good once it has said hello. After an exception, it has not.
-        halt = OSStopped(health.HALTED)
-        if machine.processor().is_dead and first_exception(machine, Failure.of(machine, halt)):
-            raise halt
+        # A small kernel may stop once it has said hello. After an exception, it has not meant to.
+        processor = machine.processor()
+        if processor.is_dead or not (readiness.shows_moves or processor.interrupts_on):
+            stop = OSStopped(health.HALTED if processor.halted else health.SPINS)
+            if first_exception(machine, Failure.of(machine, stop)):
+                raise stop
         return readiness
 
 

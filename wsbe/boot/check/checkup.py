@@ -19,6 +19,7 @@ from wsbe.boot.failure import OSFailed, explain, first_exception
 from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.search import find_cursor, refuse_frozen, suitable_exposure
 from wsbe.boot.screen.trials import Crash, Trials
+from wsbe.boot.screen.vectors import WIGGLE, Vector
 from wsbe.boot.system import BootedSystem
 
 Progress = Callable[[str, int], None]
@@ -125,7 +126,7 @@ def _result(probe: Probe, subject: Subject) -> Result:
         if probe.is_repeated and not fault.failure:
             if not _judged(probe, subject.with_trials(has_other_timing=True)):
                 raise CannotTell("it failed once, but passed with a little other timing")
-            fault = _with_any_panic(fault)
+            fault = _with_any_crash(fault) if probe.tries_single_bytes else fault
     except CannotTell as why:
         return Result(probe, Verdict.UNKNOWN, str(why))
     except DoesNotApply as why:
@@ -140,15 +141,19 @@ def _judged(probe: Probe, subject: Subject) -> Fault | None:
         return Fault.of_crash(crash, f"The input of this probe, which tries whether {probe.claim}.")
 
 
-def _with_any_panic(fault: Fault) -> Fault:
-    """A panic that idles with interrupts on looks like a cursor that has merely stayed behind."""
+def _with_any_crash(fault: Fault) -> Fault:
+    """A driver that has been put out of step may crash at later moves, or panic and then idle."""
+    trials, later = fault.trials, [fault.trials.packet(Vector(x, y)) for x, y in WIGGLE]
     try:
-        refuse_frozen(fault.trials, fault.sends)
+        refuse_frozen(trials, fault.sends)
+        trials.outcome([*fault.sends, *later])
     except Crash as crash:
-        with suppress(Crash):
-            fault.trials.outcome(fault.sends)
-            if crash.sends == fault.sends and first_exception(fault.trials.machine, crash.failure):
-                return Fault.of_crash(crash, fault.sent)
+        # A cursor may also stand still because all its packets are dropped.
+        if crash.failure.is_frozen and not first_exception(trials.machine, crash.failure):
+            return fault
+        with suppress(Crash):  # If the later moves crash the OS anyway, another probe says so.
+            trials.outcome([*trials.without_motion(fault.sends), *later])
+            return Fault.of_crash(crash, f"{fault.sent} Then some more moves.")
     return fault
 
 

@@ -62,16 +62,15 @@ def shows_moves(trials: Trials) -> bool:
 def refuse_frozen(trials: Trials, sends: Input) -> None:
     """Raise Crash unless the OS survives the input, and still shows the moves that follow it."""
     afterwards = trials.after(sends)
+    nudge, stay = [trials.packet(NUDGE.times(-1))], [trials.packet()]
     try:
-        is_frozen = not shows_moves(afterwards)
+        # The small move comes first, as the others might meet an edge.
+        if not afterwards.look_alike(nudge, stay) or shows_moves(afterwards):
+            return
     except Crash as crash:
-        # An OS that has hung leaves any packet unread. One that only these moves crash is alive.
-        stay = [trials.packet()]
-        trials.outcome([*sends, *stay * len(crash.sends)])
-        return
-    if is_frozen:
-        failure = Failure(FROZEN, None, False, trials.start, tuple(trials.timed(sends)))
-        raise Crash(failure, trials, sends)
+        raise Crash(crash.failure, trials, [*sends, *crash.sends]) from None
+    failure = Failure(FROZEN, None, False, trials.start, tuple(trials.timed(sends)))
+    raise Crash(failure, trials, sends)
 
 
 def find_cursor(
