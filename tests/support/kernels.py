@@ -32,6 +32,16 @@ def build_os(level="-O2"):
     return link(objects, folder / "os.elf", "-T", NATIVE / "example" / "x86" / "link.ld")
 
 
+@functools.cache
+def build_check_os(level="-O2"):
+    """The OS of native/tests/check, whose faults and styles are words on its command line."""
+    need_qemu()
+    folder, example = Path(tempfile.mkdtemp(dir=_folder.name)), NATIVE / "example"
+    sources = sorted((NATIVE / "tests" / "check").glob("*.c"))
+    objects = Build("i386", "clang", level).compile(sources, folder, f"-I{example}", "-gdwarf-4")
+    return link(objects, folder / "os.elf", "-T", example / "x86" / "link.ld")
+
+
 def picture(x, y, background=BLUE):
     """What the test OS shows with its cursor at a place."""
     expected = np.full((200, 320, 3), background, np.uint8)

@@ -7,6 +7,8 @@ the machine's flags, the options of the boot, QEMU with its firmware, and wsbe's
 import hashlib
 import os
 import pickle
+import sys
+import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -37,7 +39,7 @@ def entry_for(description: Description, options: BootOptions) -> Path | None:
     shared = program.parent.parent / "share"
     firmware = [shared / folder / name for folder in ("qemu", "seabios") for name in FIRMWARE]
     code = sorted(path for name in CODE for path in (PACKAGE / name).rglob("*.py"))
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(sys.platform.encode())  # It tells where a snapshot keeps the RAM.
     for path in (*inputs, program, *filter(Path.is_file, firmware), *code):
         _add_content(digest, path)
     readiness = options.before is None, options.ready_after, options.ready_on
@@ -58,7 +60,7 @@ def load(entry: Path) -> Any:
     with suppress(OSError):
         data = memoryview(entry.read_bytes())
         if len(data) > 4 and zlib.crc32(data[4:]).to_bytes(4) == data[:4]:
-            entry.touch()
+            _note_use(entry)
             return pickle.loads(data[4:])
     return None
 
@@ -69,11 +71,16 @@ def store(entry: Path, value: object) -> None:
     with suppress(OSError):
         if (room := MOST_BYTES - len(data) - 4) < 0:
             return
-        for old in sorted(entry.parent.iterdir(), key=lambda path: -path.stat().st_mtime):
+        for old in sorted(entry.parent.iterdir(), key=lambda path: -path.stat().st_mtime_ns):
             if (room := room - old.stat().st_size) < 0:
                 old.unlink()
         with replacing(entry) as file:
             file.writelines([zlib.crc32(data).to_bytes(4), data])
+        _note_use(entry)
+
+
+def _note_use(entry: Path) -> None:
+    os.utime(entry, ns=(time.time_ns(), time.time_ns()))  # A file system's own clock is coarse.
 
 
 def _add_content(digest: "hashlib._Hash", path: Path) -> None:

@@ -23,7 +23,7 @@ from wsbe.boot.qemu.image import is_program
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.ready.watch import Progress
 
-FIRST_LINE_AFTER_S = 10
+FIRST_LINE_AFTER_S = 20
 
 System = Annotated[
     list[str],

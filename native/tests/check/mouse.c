@@ -4,7 +4,7 @@
 enum { DATA = 0x60, STATUS = 0x64, HAS_BYTE = 0x01, FROM_MOUSE = 0x20 };
 enum { ALWAYS_SET = 0x08, X_SIGN = 0x10, Y_SIGN = 0x20, OVERFLOWS = 0xC0, ACK = 0xFA };
 
-volatile int pointer_x, pointer_y, notches;
+volatile int packets, pointer_x, pointer_y, notches;
 static uint8_t packet[4];
 static int have, size;
 
@@ -23,17 +23,52 @@ static void set_up_mouse(void)
         for (int i = 0; i < 6; i++) command(knock[i]);
         size = ON("wheel") ? 3 : 4;
     }
+    if (ON("false-knock")) { /* The first rate spoils the knock, so packets stay at three bytes. */
+        const uint8_t rates[] = {0xF3, 200, 0xF3, 200, 0xF3, 100, 0xF3, 80};
+        for (int i = 0; i < 8; i++) command(rates[i]);
+    }
     if (ON("remote")) command(0xF0);
     else if (!ON("enabled")) command(0xF4);
 }
 
+static void configure(uint8_t configuration)
+{
+    out8(STATUS, 0x60);
+    out8(DATA, configuration);
+}
+
 void start_mouse(void)
 {
-    while (in8(STATUS) & HAS_BYTE) in8(DATA);
-    out8(STATUS, 0x60);
-    out8(DATA, 0x47); /* both devices and their interrupts on, and keys in set 1 */
+    for (int i = 0; i < 32 && (in8(STATUS) & HAS_BYTE); i++) in8(DATA);
+    configure(0x47); /* both devices and their interrupts on, and keys in set 1 */
+    if (ON("reply-stolen")) {
+        __asm__ volatile("sti");
+        out8(STATUS, 0x20);
+        while (!(in8(STATUS) & HAS_BYTE)) {}
+        configure(in8(DATA) | 0x03);
+    }
+    while (ON("no-timeout") && (in8(STATUS) & 0x02)) {}
     set_up_mouse();
     if (ON("unread-ack")) packet[have++] = ACK;
+
+    if (ON("irq-off")) configure(0x45);
+    if (ON("mouse-bit")) configure(0x67);
+    if (ON("keyboard-bit")) configure(0x57);
+    if (ON("mouse-a7")) out8(STATUS, 0xA7);
+    if (ON("keyboard-ad")) out8(STATUS, 0xAD);
+    if (ON("mouse-f5")) command(0xF5);
+    if (ON("keyboard-f5")) out8(DATA, 0xF5), in8(DATA);
+}
+
+/* A healthy habit of some systems, which a hot plug has nothing to do with. */
+void keep_mouse_on(void)
+{
+    static uint32_t last_time;
+    if (uptime_ms - last_time < 1500) return;
+    last_time = uptime_ms;
+    __asm__ volatile("cli");
+    command(0xF4);
+    __asm__ volatile("sti");
 }
 
 static int clamp(int value, int limit) { return value < 0 ? 0 : value < limit ? value : limit - 1; }
@@ -66,7 +101,10 @@ static void move(int dx, int dy)
     }
     int x = pointer_x + dx, y = pointer_y + dy;
     if (ON("crash-at-edge") && y >= height) __asm__ volatile("ud2");
-    pointer_x = ON("edges") ? x : clamp(x, width);
+    if (ON("dropped-move") && x != clamp(x, width)) x = pointer_x;
+    if (ON("unsigned-x") && x < 0) x = width;
+    int limit = ON("narrow") ? height : ON("wide") ? 1024 : width;
+    pointer_x = ON("edges") ? x : clamp(x, limit);
     pointer_y = ON("edges") ? y : clamp(y, height);
 }
 
@@ -79,7 +117,11 @@ static int counts(uint8_t low, bool is_negative)
 
 static void take_packet(void)
 {
+    if (ON("panic-at-ack") && packet[0] == ACK) __asm__ volatile("ud2");
     if ((packet[0] & OVERFLOWS) && !ON("overflow")) return;
+    packets++;
+    if (ON("soak") && packets > 60) return;
+    if (ON("crash-later") && packets > 60) __asm__ volatile("ud2");
     int right = counts(packet[1], packet[0] & X_SIGN), up = counts(packet[2], packet[0] & Y_SIGN);
     if (size == 4) notches += (int8_t)packet[3];
     if (ON("late-y")) {
@@ -109,6 +151,10 @@ static void take_byte(uint8_t byte)
     if (uptime_ms - last_byte > timeout && !ON("half-packet") && !ON("no-checks")) have = 0;
     last_byte = uptime_ms;
 
+    static bool is_packet_due;
+    if (is_packet_due) take_packet();
+    is_packet_due = false;
+
     if (have == 0 && !can_start_packet(byte)) return;
     packet[have++] = byte;
     if (have == 2 && packet[0] == 0xAA && byte == 0 && !ON("hot-plug") && !ON("no-checks")) {
@@ -116,17 +162,28 @@ static void take_byte(uint8_t byte)
         set_up_mouse();
     } else if (have == size) {
         have = 0;
-        take_packet();
+        if (ON("lag")) is_packet_due = true;
+        else take_packet();
     }
+}
+
+/* Returns whether a byte has come within so many polls. */
+static bool wait_for_byte(int polls)
+{
+    while (polls-- && !(in8(STATUS) & HAS_BYTE)) {}
+    return polls >= 0;
 }
 
 void serve_controller(void)
 {
     uint8_t status;
-    while ((status = in8(STATUS)) & HAS_BYTE) {
+    while ((status = in8(STATUS)) & HAS_BYTE && status != 0xFF) {
         uint8_t byte = in8(DATA);
+        if (ON("arrow-key") && !(status & FROM_MOUSE) && byte == 0x4D) move(10, 0);
         if (!(status & FROM_MOUSE) && !ON("keys")) continue;
         take_byte(byte);
         while (ON("pacing") && have) take_byte(in8(DATA));
+        while (ON("short-wait") && have && wait_for_byte(5000)) take_byte(in8(DATA));
+        if (ON("short-wait")) have = 0;
     }
 }

@@ -11,9 +11,10 @@ bool has(const char *word);
 
 extern volatile uint32_t uptime_ms;
 extern int width, height; /* of the screen, in pixels or in the cells of text mode */
-extern volatile int pointer_x, pointer_y, notches;
+extern volatile int packets, pointer_x, pointer_y, notches;
 
 void start_mouse(void);
+void keep_mouse_on(void);
 void serve_controller(void);
 void start_screen(void);
 void update_screen(void);

@@ -48,11 +48,14 @@ static void draw_cursor(uint32_t *target, int at_x, int at_y, bool erase)
         int length = is_bar ? 3 : ON("square") ? CURSOR : row + 1;
         for (int column = 0; column < length; column++) {
             int x = at_x + column - is_bar, y = at_y + row - (is_bar ? CURSOR / 2 : 0);
+            if (ON("wrap-left")) x -= CURSOR / 2;
             int index = y * width + x;
-            if (x < 0 || y < 0 || index >= width * height) continue;
+            if (ON("no-clip") && y >= height) __asm__ volatile("ud2");
+            if ((x < 0 && !ON("wrap-left")) || index < 0 || index >= width * height) continue;
             if (x >= width && !(ON("wrap") && at_x < width)) continue;
             bool is_rim = column == 0 || column == length - 1 || row == CURSOR - 1;
-            if (erase) target[index] = ON("smear") && row == 0 ? BLACK : scene[index];
+            if (erase && ON("plain-erase")) target[index] = DESKTOP;
+            else if (erase) target[index] = ON("smear") && row == 0 ? BLACK : scene[index];
             else if (ON("xor")) target[index] = scene[index] ^ WHITE;
             else target[index] = is_rim || ON("square") ? BLACK : WHITE;
         }
@@ -71,6 +74,14 @@ static void start_text(void)
     for (int i = 0; i < width * height; i++) cells[i] = 0x0700 | (i % 7 < 4 ? 'a' + i % 26 : ' ');
 }
 
+static void draw_desktop(void)
+{
+    fill((box){0, 0, width, height}, DESKTOP);
+    fill((box){width / 8, height / 8, width / 4, height / 3}, 0x996633);
+    fill(window, WHITE);
+    if (ON("camouflage")) fill((box){width / 2 - 90, height / 2 - 90, 200, 200}, BLACK);
+}
+
 static void start_graphics(void)
 {
     width = ON("small") ? 320 : 640;
@@ -83,9 +94,7 @@ static void start_graphics(void)
     screen = find_framebuffer();
     window = (box){width / 2 + 10, height / 4, width / 4, height / 2};
     button = (box){width / 2 - 20, height / 2 - 6, 60, 24};
-    fill((box){0, 0, width, height}, DESKTOP);
-    fill((box){width / 8, height / 8, width / 4, height / 3}, 0x996633);
-    fill(window, WHITE);
+    if (!ON("late-desktop")) draw_desktop();
 }
 
 void start_screen(void)
@@ -109,6 +118,11 @@ static bool update_scene(int x, int y, bool has_moved)
         draw_number(width - 50, 4, tick);
         fill((box){window.x + 40, height / 2 - 30, 2, 14}, tick / 3 % 2 ? BLACK : WHITE);
     }
+    static bool has_desktop;
+    if (ON("late-desktop") && !has_desktop && uptime_ms > 1200) {
+        draw_desktop();
+        has_desktop = has_ticked = true;
+    }
     if (ON("spinner")) fill((box){4, 4, 8, 8}, uptime_ms / 3 % 2 ? WHITE : BLACK);
     if (has_scrolled) fill(window, 0xDDEEDD + 8 * shown_notches);
     if (has_moved && ON("hover")) fill(button, holds(button, x, y) ? 0xFFCC00 : 0xAAAAAA);
@@ -125,6 +139,16 @@ void update_screen(void)
     bool has_moved = !is_drawn || x != drawn_x || y != drawn_y;
     if (ON("no-cursor")) return;
     if (ON("late-cursor") && !is_drawn && x == width / 2 && y == height / 2) return;
+    if (ON("five-a-second") && uptime_ms % 200) return;
+    if (ON("clear-on-move") && has_moved) {
+        copy(screen, back_buffer, width * height); /* which is still black */
+        copy(screen, scene, width * height);
+    }
+    /* The old cursor goes at once, and the new one comes a fifth of a second later. */
+    if (ON("slow-frame") && has_moved && is_drawn) {
+        draw_cursor(screen, drawn_x, drawn_y, true);
+        for (volatile int work = 0; work < 4000000; work++) {}
+    }
     if (ON("text")) {
         if (has_moved && is_drawn && !ON("trails")) invert_cell(drawn_x, drawn_y);
         if (has_moved) invert_cell(x, y);

@@ -49,7 +49,9 @@ def replay(words, *options, level="-O2"):
 def test_five_runs_at_once_give_the_same_hashes(words):
     build_os("-O2")
     with ThreadPoolExecutor(5) as pool:
-        results = list(pool.map(lambda _: replay(words, "--frame-hashes", "-"), range(5)))
+        results = list(
+            pool.map(lambda _: replay(words, "--frame-hashes", "-", "--no-cache"), range(5))
+        )
     assert [result.returncode for result in results] == [0] * 5
     (hashes,) = {result.stdout for result in results}
     assert len(set(hashes.splitlines())) > 8

@@ -22,7 +22,7 @@ def on_all_cores(
     """The results, in order. Every machine does the same, so it is all one which gives them."""
     first = subject.ready.machine
     export = first.export(subject.ready.start)
-    idle = SimpleQueue[Machine]()
+    machines, idle = [first], SimpleQueue[Machine]()
     idle.put(first)
 
     def work(probe: Probe) -> T:
@@ -31,13 +31,17 @@ def on_all_cores(
         except Empty:
             machine = copies.enter_context(Machine(first.description.without_writes(), export))
             machine.stay_aside()
+            machines.append(machine)
         try:
             return run(probe, subject.with_trials(machine=machine))
         finally:
             idle.put(machine)
 
     count = min(os.cpu_count() or 1, MOST_MACHINES) if export else 1
-    # After an error the copies are closed first, which ends the probes that still run on them.
-    with ThreadPoolExecutor(count) as pool, ExitStack() as copies:
-        copies.callback(pool.shutdown, wait=False, cancel_futures=True)
-        yield from pool.map(work, probes)
+    with ExitStack() as copies, ThreadPoolExecutor(count) as pool:
+        try:
+            yield from pool.map(work, probes)
+        except BaseException:  # After Ctrl+C, a probe that still runs must not be waited for.
+            for machine in machines:
+                machine.qemu.process.kill()
+            raise

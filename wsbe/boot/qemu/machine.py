@@ -144,9 +144,10 @@ class Machine:
         return None if self.drives.was_changed() else Export(self._snapshots.read_bytes(), start)
 
     def restore(self, snapshot: Snapshot) -> None:
-        with self._store.restoring(snapshot.name, snapshot.pci_commands):
-            if self._ram:
-                self._ram.restore(snapshot.ram)
+        ram = self._ram
+        self._store.restore(
+            snapshot.name, snapshot.pci_commands, lambda: ram.restore(snapshot.ram) if ram else None
+        )
         self.qemu.has_retry_due = False
         self.timer.restore(snapshot.timer)
         self.forget_state()

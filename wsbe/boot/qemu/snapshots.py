@@ -6,8 +6,7 @@ drive, a copy of that one file gives another QEMU all the snapshots.
 
 import os
 import struct
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from wsbe.boot.qemu.flags import escaped
@@ -44,6 +43,8 @@ class SnapshotStore:
         if has_shared_ram:
             capability = {"capability": "x-ignore-shared", "state": True}
             qemu.ask("migrate-set-capabilities", {"capabilities": [capability]})
+        self._reloads_a_kernel = "mem=ram" in qemu.monitor("info roms")
+        """Loading a snapshot begins with a reset, at which QEMU copies any kernel to RAM again."""
         self._ahci = [
             device["slot"] << 3 | device["function"]
             for device in qemu.ask("query-pci")[0]["devices"]
@@ -72,17 +73,19 @@ class SnapshotStore:
         qemu.device_states()  # It notes any retry that saving has caused.
         return name, commands
 
-    @contextmanager
-    def restoring(self, name: str, commands: dict[int, int]) -> Iterator[None]:
-        """The block must put the RAM back. Some devices look at that as they are loaded."""
+    def restore(self, name: str, commands: dict[int, int], restore_ram: Callable[[], None]) -> None:
         qemu = self._qemu
         if qemu.ask("query-status")["status"] == "shutdown":
             self._reset()
-        yield
+        restore_ram()  # Some devices look at the RAM as they are loaded.
         if error := qemu.monitor(f"loadvm {name}").strip():
-            raise QemuFailed(f"it cannot return to a snapshot: {error}")
+            # That device serves only KVM, and its ROM is in memory that an OS may have taken.
+            cure = "; try --qemu-args '-global apic.vapic=off'" if "kvm-tpr-opt" in error else ""
+            raise QemuFailed(f"it cannot return to a snapshot: {error}{cure}")
         self._set_commands(commands)
         qemu.events.clear()
+        if self._reloads_a_kernel:
+            restore_ram()
 
     def _set_commands(self, commands: dict[int, int]) -> None:
         for device, command in commands.items():

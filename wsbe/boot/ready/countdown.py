@@ -12,7 +12,7 @@ from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.qemu.machine import Machine, Snapshot
 from wsbe.boot.qemu.timer import OSStopped
 from wsbe.boot.ready.leaping import Leaping
-from wsbe.boot.ready.loaders import press_enter
+from wsbe.boot.ready.loaders import asks_for_a_key, press_enter
 from wsbe.boot.screen.picture import take_picture
 from wsbe.boot.waiting import run_until
 
@@ -24,9 +24,10 @@ BURST = 200
 """The microseconds that the machine runs between two leaps."""
 ENTER_TIMEOUT = 6 * SECOND
 """With a BIOS's timer, that is a hundred leaps, and so 20 ms of the loader's work."""
-LEAST_GAIN, LONGEST_COUNTDOWN = 400 * MILLISECOND, 65 * SECOND
-MOST_LEAPS_FOR_ENTER, MOST_LEAPS = 220, 1_500
-LOOK_EVERY = 250 * MILLISECOND
+LEAST_GAIN, LONGEST_COUNTDOWN = 400 * MILLISECOND, 35 * SECOND
+MOST_LEAPS_FOR_ENTER, MOST_LEAPS = 220, 1_000
+LOOK_EVERY, MOST_LOOKS = 250 * MILLISECOND, 40
+LEAPS_A_LOOK = 3
 COUNTING_PICTURES = 3
 """A caret that blinks gives only two."""
 
@@ -59,7 +60,8 @@ class Countdown:
         self._next_try = machine.now + (machine.now - self._drive_used) // 2
         if machine.controller.was_enabled or machine.controller.unread():
             return
-        if self._screen() not in self._prompts:
+        is_late = machine.now - self._drive_used >= LATE_TRY
+        if self._screen() not in self._prompts and (is_late or asks_for_a_key(machine)):
             start = machine.save()
             with machine.aside(start):
                 is_countdown = self._is_countdown(start)
@@ -81,7 +83,7 @@ class Countdown:
         screens = {start_time // LOOK_EVERY: self._screen()}
 
         def note_screen() -> None:
-            if (moment := machine.now // LOOK_EVERY) not in screens:
+            if (moment := machine.now // LOOK_EVERY) not in screens and len(screens) < MOST_LOOKS:
                 screens[moment] = self._screen()
 
         def has_counted() -> bool:
@@ -100,6 +102,8 @@ class Countdown:
         leaping, before = Leaping(self._machine), self._landmarks()
 
         def is_over() -> object:
+            if leaping.leaps % LEAPS_A_LOOK:
+                return False
             return self._landmarks() != before or leaping.leaps > most_leaps or gives_up()
 
         try:

@@ -26,12 +26,14 @@ def assert_replays_to_its_picture(kernel, words, folder, name):
 
 
 def test_findings_are_explained_and_their_traces_show_them(kernel, tmp_path):
-    words = "sign trails overflow"
+    words = "sign trails overflow stray-ack"
     result = run_wsbe("check", kernel, "--append", words, "--report", "out", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (1, "")
     assert "bug: sign\n  Sent   One fast move of 200 counts right: 08 C8 00.\n" in result.stdout
     assert "  Saw    The cursor went 56 px left." in result.stdout
-    assert "\n2 bugs, 1 piece of advice, 13 ok, 1 skipped.\n" in result.stdout
+    assert result.stdout.index("bug: trails") < result.stdout.index("advice: overflow\n  Sent")
+    assert "\nadvice: stray-ack (rare bytes" in result.stdout
+    assert "\n2 bugs, 2 pieces of advice, 16 ok, 1 skipped.\n" in result.stdout
     assert f"--append '{words}' --replay out/sign.wsbe" in result.stdout
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
         name + suffix for name in words.split() for suffix in (".png", ".wsbe")
@@ -55,7 +57,7 @@ def test_each_kind_of_trace_replays(kernel, check, tmp_path, words):
 @pytest.mark.parametrize(
     ("words", "why"),
     [
-        ("no-cursor", "nothing on the screen follows the mouse"),
+        ("no-cursor", "the driver reads every byte, so the fault lies in the drawing"),
         pytest.param("no-cursor enabled", "has not turned the mouse on", marks=pytest.mark.full),
         pytest.param("remote", "asks the mouse for each packet", marks=pytest.mark.full),
     ],
@@ -68,7 +70,7 @@ def test_without_a_cursor_it_does_not_pass(kernel, tmp_path, words, why):
     assert ("--before" in result.stderr) == (words != "remote")
     assert picture(tmp_path / "os-no-cursor.png")[0, 0].tolist() == [0x33, 0x66, 0x99]
     verdicts = [probe["verdict"] for probe in json.loads(result.stdout)["probes"]]
-    assert verdicts[1:] == ["unknown"] * 16
+    assert verdicts[:17] == ["unknown"] * 17
 
 
 @pytest.mark.parametrize("name", ["sign.wsbe", "wrap.png"])

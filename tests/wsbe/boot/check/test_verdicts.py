@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.example import export_example, make
 
-BUGS = "enabled first-move direction sign wheel pacing keys trails edges wrap"
+BUGS = "enabled first-move direction sign wheel pacing keys trails edges wrap lag keys-read"
 ADVICE = "flicker out-of-step lost-byte stray-ack overflow half-packet hot-plug"
 FAULTS = dict.fromkeys(BUGS.split(), "bug") | dict.fromkeys(ADVICE.split(), "advice")
 HIDDEN = {"enabled": ["hot-plug"], "pacing": ["keys", "half-packet"]}
@@ -18,16 +18,19 @@ CLASHES = [
     *({"out-of-step", other} for other in ("lost-byte", "half-packet", "wheel")),
     {"wheel", "lost-byte"},
     {"flicker", "trails"},
+    *({"keys-read", other} for other in ("keys", "pacing")),
+    *({"lag", other} for other in ("wheel", "pacing", "first-move")),
 ]
 EVERY_FAULT = [
-    "first-move sign keys trails lost-byte overflow half-packet hot-plug",
-    "enabled direction wheel pacing edges wrap stray-ack",
-    "flicker out-of-step",
+    "first-move sign wheel keys trails overflow half-packet hot-plug",
+    "enabled direction pacing edges wrap stray-ack lost-byte",
+    "clear-on-move out-of-step lag keys-read",
 ]
 STYLES = [
     *("", "polling", "clock", "acceleration", "half-speed", "with-wheel", "text", "loop"),
     *("shapes", "hover", "readout", "corner", "xor", "square", "small", "late-cursor"),
     *("speed-limit", "spinner", "text corner polling", "small corner shapes half-speed"),
+    *("io-apic", "false-knock", "slow-frame", "five-a-second", "square camouflage", "late-desktop"),
 ]
 
 
@@ -35,8 +38,14 @@ def verdicts(probes):
     return {name: probe["verdict"] for name, probe in probes.items()}
 
 
+def faults_in(words):
+    """An OS that clears the screen at each move flickers too, and is quicker to check."""
+    return words.replace("clear-on-move", "flicker").split()
+
+
 def expected(faults):
     hidden = {name: "unknown" for fault in faults for name in HIDDEN.get(fault, ())}
+    hidden |= {"keys": "skipped"} if "keys-read" in faults else {}
     status = int(any(FAULTS[fault] == "bug" for fault in faults))
     return status, hidden | {fault: FAULTS[fault] for fault in faults}
 
@@ -47,12 +56,12 @@ def triples():
 
 
 def test_many_healthy_styles_at_once_raise_no_alarm_on_another_machine(check):
-    styles = "clock acceleration with-wheel shapes corner"
+    styles = "clock acceleration with-wheel shapes corner io-apic"
     assert check(styles, "--qemu-args", "-machine q35") == (0, {})
 
 
 def test_a_few_systems_have_every_fault_between_them():
-    assert sorted(" ".join(EVERY_FAULT).split()) == sorted(FAULTS)
+    assert sorted(faults_in(" ".join(EVERY_FAULT))) == sorted(FAULTS)
 
 
 @pytest.mark.full
@@ -67,7 +76,7 @@ def test_a_healthy_style_raises_no_alarm(check, style):
 )
 def test_just_the_faults_are_named(check, faults):
     status, probes = check(faults)
-    assert (status, verdicts(probes)) == expected(faults.split())
+    assert (status, verdicts(probes)) == expected(faults_in(faults))
 
 
 @pytest.mark.full
@@ -87,11 +96,30 @@ def test_just_the_faults_are_named(check, faults):
         ("corner direction clock", "direction", "y -= dy", set()),
         ("acceleration edges", "edges", "clamp", None),
         ("square small wrap", "wrap", "left edge", set()),
+        ("wrap-left", "wrap", "Moves to the left edge", set()),
+        ("unsigned-x", "edges", "At the left edge, the cursor jumped", None),
+        ("narrow", "edges", "short of the right edge", set()),
+        ("wide", "edges", "beyond the right edge", None),
+        ("dropped-move", "edges", "is dropped", set()),
+        ("no-clip panics", "edges", "not clipped at the bottom edge", set()),
+        ("no-clip panic-idles", "edges", "no longer moves its cursor", set()),
+        ("plain-erase", "trails", "one colour", set()),
+        ("unread-ack stray-ack half-packet", "first-move", "first input", set()),
+        (
+            "late-cursor unread-ack stray-ack half-packet overflow",
+            "first-move",
+            "first input",
+            set(),
+        ),
+        ("stray-ack panic-at-ack panics", "stray-ack", "invalid opcode", set()),
+        ("stray-ack panic-at-ack panic-idles", "stray-ack", "mouse.c", set()),
+        ("crash-in-time", "soak", "triple fault", None),
+        ("hang-in-time", "soak", "unread for 5 s", None),
+        ("crash-later panic-idles", "soak", "invalid opcode", None),
     ],
 )
 def test_one_bug_in_another_guise_is_still_one_bug(check, words, bug, told, unknown):
-    # Some of these ignore a single packet, so `boot` would wait long for a sign of a cursor.
-    status, probes = check(words, "--ready-after", "0.5")
+    status, probes = check(words)
     found = verdicts(probes)
     assert (status, [name for name in found if found[name] == "bug"]) == (1, [bug])
     assert told in " ".join(probes[bug].values())
@@ -104,10 +132,59 @@ def test_it_is_flicker_too_if_only_the_cursor_comes_and_goes(check):
     assert (status, verdicts(probes)) == (0, {"flicker": "advice"})
 
 
+def test_a_cursor_that_stops_for_good_is_one_bug(check):
+    status, probes = check("soak")
+    assert (status, [name for name in probes if probes[name]["verdict"] == "bug"]) == (1, ["soak"])
+    assert "no longer moves its cursor" in probes["soak"]["saw"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("irq-off cascade-masked no-eoi", "bit 1 of its configuration is clear. IRQ 2 is masked"),
+        ("mouse-a7 polling", "The mouse's port is off"),
+        *(
+            pytest.param(*row, marks=pytest.mark.full)
+            for row in [
+                ("irq-masked", "IRQ 12 is masked at the second PIC."),
+                ("no-eoi", "IRQ 12 is still in service"),
+                ("irq-masked io-apic", "I/O APIC, where the mouse's pin, 12, is masked"),
+                ("reply-stolen", "its own interrupt handler has taken"),
+            ]
+        ),
+    ],
+)
+def test_a_dead_mouse_gets_its_cause_and_no_other(check, words, cause):
+    status, probes = check(words, *([] if words == "reply-stolen" else ["--ready-after", "0.3"]))
+    assert (status, [name for name in probes if probes[name]["verdict"] == "bug"]) == (
+        1,
+        ["delivery"],
+    )
+    assert cause in probes["delivery"]["cause"]
+    assert probes["delivery"]["cause"].count(". ") == cause.count(". ")
+
+
 @pytest.mark.full
-def test_keys_do_not_apply_without_a_keyboard_driver(check):
-    status, probes = check("no-keyboard")
-    assert (status, verdicts(probes)) == (0, {"keys": "skipped"})
+@pytest.mark.parametrize(
+    ("words", "status", "told"), [("", 2, "unknown"), ("no-timeout", 1, "polls port 0x64")]
+)
+def test_a_machine_without_a_controller_ends_the_check(check, words, status, told):
+    result, probes = check(words, "--qemu-args", "-machine i8042=off")
+    assert result == status and told in " ".join(probes["delivery"].values())
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("words", "probes"),
+    [
+        ("short-wait", {"pacing": "advice"}),
+        ("hot-plug repeats-f4", {"hot-plug": "unknown"}),
+        ("keyboard-ad", {"keys": "skipped", "keys-read": "skipped"}),
+    ],
+)
+def test_what_would_work_on_a_pc_or_proves_nothing_is_no_bug(check, words, probes):
+    status, found = check(words)
+    assert status == 0 and verdicts(found).items() >= probes.items()
 
 
 @pytest.mark.full

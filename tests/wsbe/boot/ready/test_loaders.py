@@ -79,3 +79,31 @@ def test_check_does_not_search_a_menu_for_a_cursor():
 def test_three_seconds_of_a_loader_that_goes_on_by_itself_are_waited_for(code):
     with wsbe.BootedOS(disk(f"{code} {FINISH}")) as pc:
         assert pc.serial == "!"
+
+
+def counting_down(seconds):
+    """It polls the BIOS until a key comes, or its clock of 18 ticks a second has run out."""
+    return f"fb {PEEK} 7508 813e6c04{(18 * seconds).to_bytes(2, 'little').hex()} 72f2"
+
+
+SET_CLOCK_TO_0 = "31c0 8ed8 a36c04"
+
+
+@pytest.mark.parametrize("seconds", [5, pytest.param(30, marks=pytest.mark.full)])
+def test_a_countdown_is_skipped_even_if_it_does_not_show(seconds):
+    with wsbe.BootedOS(disk(f"{SET_CLOCK_TO_0} {counting_down(seconds)} {FINISH}")) as pc:
+        assert pc.serial == "!" and pc.summary()["ready_after"] < 0.5
+
+
+def test_with_before_no_key_is_pressed_at_a_countdown():
+    Path("nothing").write_text("wsbe-trace 1\n0.01 wait\n")
+    image = disk(f"{SET_CLOCK_TO_0} {counting_down(5)} {FINISH}")
+    with wsbe.BootedOS(image, before="nothing", ready_after=0.2) as pc:
+        assert pc.serial == ""
+
+
+def test_an_os_that_polls_a_missing_drive_is_soon_named_with_its_port_and_picture():
+    waits_until_ready = "ba7701 ec a808 74fb"  # mov dx, 0x177; in al, dx; test al, 8; jz back
+    result = run_wsbe("boot", disk(waits_until_ready), "--json")
+    assert json.loads(result.stdout)["ready_after"] < 1
+    assert "polls port 0x177 at 0x7c" in result.stderr and Path("os-last-frame.png").exists()

@@ -95,7 +95,8 @@ def _flashes(subject: Subject) -> Fault | None:
     """Whether much of the screen changes during a move, only to change back."""
     cursor, trials = subject.cursor, subject.trials
     sends = [cursor.move(next(iter(cursor.steps)))]
-    trace, times = trials.timed(sends), [trials.settle * n // SHOTS for n in range(SHOTS + 1)]
+    trace = trials.timed(sends)
+    times = [(trace[-2].time or 0) + trials.settle * n // SHOTS for n in range(SHOTS + 1)]
 
     def flash(trace: list[Chunk]) -> Mask:
         first, *later, last = trial(trials.machine, trials.start, trace, times).pictures

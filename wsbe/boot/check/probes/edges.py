@@ -186,19 +186,21 @@ def _pieces_at(route: Route, sends: list[Send], edge: Vector) -> Iterator[Rect]:
 
 def _wraps_at(route: Route) -> Fault | None:
     trials, other_edge = route.cursor.trials, route.edge.times(-1)
-    is_clamped = trials.look_alike(route.far_past(), route.far_past(1 / 2))
-    # Where nothing holds the cursor at the edge, it is aimed there, and must show at both.
-    sends = route.far_past() if is_clamped else route.onto_the_edge()
-    near = min(_pieces_at(route, sends, route.edge), default=None)
-    if not (is_clamped or near) and not any(
-        _pieces_at(route, sends := route.far_past(), route.edge)
-    ):
+    aimed, pushed = route.onto_the_edge(), route.far_past()
+    is_clamped = trials.look_alike(pushed, route.far_past(1 / 2))
+    was_held = is_clamped
+    for sends in (aimed, pushed):
+        near = min(_pieces_at(route, sends, route.edge), default=None)
+        was_held |= bool(near)
+        # A cursor that is held at an edge may lie wholly beyond it. Any other must show at both.
+        if near or (is_clamped and sends is pushed):
+            for piece in _pieces_at(route, sends, other_edge):
+                saw = f"{piece.width}×{piece.height} px of the cursor appeared at the "
+                saw += f"{EDGE_NAMES[other_edge]} edge. It should have been cut off."
+                marks = {"expected": near, "wrong": piece}
+                return Fault(f"Moves to the {route.name}.", saw, trials, sends, marks)
+    if not was_held:
         raise CannotTell(f"the cursor cannot be held at the {route.name}")
-    for piece in _pieces_at(route, sends, other_edge):
-        saw = f"{piece.width}×{piece.height} px of the cursor appeared at the "
-        saw += f"{EDGE_NAMES[other_edge]} edge. It should have been cut off."
-        marks = {"expected": near, "wrong": piece}
-        return Fault(f"Moves to the {route.name}.", saw, trials, sends, marks)
     return None
 
 

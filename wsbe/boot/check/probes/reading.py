@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fakeos.clock import MILLISECOND
 from wsbe.boot.check.probe import DoesNotApply, Fault, Probe, Subject, Verdict, compare, hexadecimal
-from wsbe.boot.screen.trials import RIGHT_SHIFT, Send, wait
+from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Send, wait
 from wsbe.boot.screen.vectors import RIGHT
 from wsbe.kernel.decoder import packet_size
 from wsbe.traces.formats.chunk import Device
@@ -72,11 +72,14 @@ PACING = Probe(
 
 
 def _keys(subject: Subject) -> Fault | None:
-    trials = subject.trials
-    if trials.outcome([]).controller.obstacle(Device.KEYBOARD) or all(
-        trials.outcome([*RIGHT_SHIFT, wait(ms)]).controller.key_bytes_waiting for ms in (1, 1000)
-    ):
-        raise DoesNotApply("the OS does not read the keyboard")
+    try:
+        state = subject.trials.outcome([*RIGHT_SHIFT, subject.trials.packet()]).controller
+    except Crash as crash:
+        if not crash.failure.is_deaf:
+            raise
+        raise DoesNotApply("the OS does not read the keyboard") from None
+    if obstacle := state.obstacle(Device.KEYBOARD):
+        raise DoesNotApply(f"the OS {obstacle.value}")
     move, *more = subject.three_moves
     head, tail = Send(move.data[:1], MILLISECOND), Send(move.data[1:])
     sends = [head, *RIGHT_SHIFT, tail, *more]

@@ -15,6 +15,7 @@ from wsbe.boot.check.probe import (
     hexadecimal,
     went,
 )
+from wsbe.boot.screen.picture import differences
 from wsbe.boot.screen.trials import Send, wait
 from wsbe.boot.screen.vectors import LEFT, RIGHT, Vector
 
@@ -41,6 +42,19 @@ OUT_OF_STEP = Probe(
 )
 
 
+def _takes_a_step(subject: Subject, sends: list[Send]) -> bool:
+    """For a cursor that is lost among other changes: whether one more move shifts it sideways."""
+    cursor, trials = subject.cursor, subject.trials
+    stayed, moved = (
+        trials.picture([*sends, last]) for last in (trials.packet(), cursor.move(RIGHT))
+    )
+    spots = sorted(cursor.spots(differences(stayed, moved)))
+    if len(spots) != 2:
+        return False
+    motion = Vector.between(*spots)
+    return 0 < motion.along(subject.step()) < 4 and motion.across(subject.step()) < 1 / 2
+
+
 def _lost_byte(subject: Subject) -> Fault | None:
     cursor, step = subject.cursor, subject.step()
     move = cursor.move(RIGHT)
@@ -55,6 +69,8 @@ def _lost_byte(subject: Subject) -> Fault | None:
     short = Send(move.data[:-1])
     motion = last_motion(short)
     if motion and motion.follows(step):
+        return None
+    if not motion and _takes_a_step(subject, [short, *subject.three_moves]):
         return None
     control = last_motion(cursor.trials.packet())
     if not (control and control.follows(step)) or (not motion and cursor.trials.exposure.gap):
@@ -94,7 +110,8 @@ def _overflow(subject: Subject) -> Fault | None:
     move = cursor.move(RIGHT)
     overflowed = Send(bytes([move.data[0] | X_OVERFLOW]) + move.data[1:])
     sent = f"A move right with an overflow bit, {hexadecimal([overflowed])}, and one without."
-    return compare(subject, sent, [overflowed, move], [cursor.trials.packet(), move])
+    rest = wait(100)  # Acceleration may go by the time since the last packet that counted.
+    return compare(subject, sent, [overflowed, rest, move], [cursor.trials.packet(), rest, move])
 
 
 OVERFLOW = Probe(
