@@ -25,6 +25,7 @@ NUDGE = Vector(20, 20)
 """This move brings out a cursor that is hidden at first, or is cut off by the top left corner."""
 SHOT_GAPS = (700, 2_900, 11_300, 37_000)
 """Microseconds between the shots of an exposure, for ever slower drawing loops."""
+SLOW_SETTLE = 10 * PACKET_INTERVAL
 TRIPS = 3
 DETOURS = ((), (LEFT, LEFT), (DOWN,), (UP, UP))
 NEAR_THE_MIDDLE = 1 / 12
@@ -92,7 +93,9 @@ def _brisk_if_alike(cursor: Cursor) -> Cursor:
     """An OS that draws slowly need not be waited for after each packet, if it keeps up anyway."""
     if cursor.trials.settle <= 2 * PACKET_INTERVAL:
         return cursor
-    brisk = replace(cursor, trials=replace(cursor.trials, is_brisk=True))
+    cursor, brisk = (
+        replace(cursor, trials=replace(cursor.trials, is_brisk=b)) for b in (False, True)
+    )
     ways = cursor.working_ways
     there_and_back = [cursor.move(w) for way in ways for w in (way, way.times(-1)) if w in ways]
     sends = [*there_and_back * 2, *[cursor.move(ways[0])] * 2]
@@ -105,6 +108,8 @@ def _brisk_if_alike(cursor: Cursor) -> Cursor:
 
 def _beginnings(ready: Trials) -> Iterator[tuple[Trials, int, list[Send]]]:
     """Each way to suit the driver, the likeliest first, with the padding and the first packets."""
+    if ready.settle >= SLOW_SETTLE:
+        yield replace(ready, is_brisk=True), 0, [ready.packet()]
     other_size = replace(ready, protocol=0 if ready.protocol else 3)
     for padding in range(4):
         for trials in (ready, replace(ready, flushes=True), other_size):

@@ -138,14 +138,16 @@ class Trials:
 
     def timed(self, sends: Input) -> list[Chunk]:
         """The input as a trace. It ends with an empty chunk, once the OS has had time to draw."""
-        time, drawing = 0, max(self.settle, self.exposure.duration)
-        if self.has_other_timing:
-            time, drawing = OTHER_TIMING_DELAY, 3 * drawing
-        trace = []
+        time, drawing = OTHER_TIMING_DELAY * self.has_other_timing, self.exposure.duration
+        trace, drawn_by = [], 0
         for data, pause, device in [*sends, *[self.packet()] * self.flushes]:
             if data:
                 trace.append(Chunk(device, data, time, self.mouse_id))
+            drawn_by = time + self.settle if data else drawn_by
             time += self.pace if pause is None else pause
+        drawing = max(drawing, drawn_by - time, PACKET_INTERVAL)
+        if self.has_other_timing:
+            drawing = 2 * drawing + self.settle
         return [*trace, Chunk(Device.MOUSE, b"", time + drawing, self.mouse_id)]
 
     def since_ready(self, sends: Input) -> tuple[Chunk, ...]:

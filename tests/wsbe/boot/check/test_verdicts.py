@@ -23,7 +23,8 @@ CLASHES = [
 ]
 EVERY_FAULT = [
     "first-move sign wheel keys trails overflow half-packet hot-plug",
-    "enabled direction pacing edges wrap stray-ack lost-byte",
+    "enabled direction edges wrap stray-ack lost-byte",
+    "pacing",
     "clear-on-move out-of-step lag keys-read",
 ]
 STYLES = [

@@ -18,7 +18,7 @@ from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
 
 STRIDES_A_SCREEN = 6
 EDGE_NAMES = {RIGHT: "right", LEFT: "left", DOWN: "bottom", UP: "top"}
-MOVES_BACK = (2, 4, 8, 16, 32, 64)
+MOVES_BACK = (2, 6, 18, 30, 50)
 SHORT_BY = 1 / 16
 """The share of the screen that an OS may keep its cursor out of, as for a bar."""
 CLAMP = (
@@ -83,24 +83,25 @@ class Stop(NamedTuple):
 
     distance: float
     """The pixels from its middle to that edge. They are negative beyond it."""
+    moves_back: int
     sends: list[Send]
     place: Rect
     """The input that has brought it back into sight, and where it showed."""
 
 
-def _stop(route: Route, head_start: float) -> Stop:
+def _stop(route: Route, head_start: float, fewest_back: int = 0) -> Stop:
     cursor, there = route.cursor, route.far_past(head_start)
     back, stay = cursor.move(route.way.times(-1)), cursor.trials.packet()
     # The last move leaves the path, on which there may be trails.
     aside = cursor.move(UP if route.way.x else RIGHT)
-    for moves in MOVES_BACK:
-        sends = [*there, *[back] * moves, aside, stay]
-        place = cursor.place([*sends[:-2], stay, aside])
+    for moves in (moves for moves in MOVES_BACK if moves >= fewest_back):
+        sends = [*there, *[back] * moves, stay, aside]
+        place = cursor.place(sends)
         if not place or route.distance(place) < cursor.appearance.shape.size / 2 + 1:
             continue
         further = cursor.place([*sends[:-2], back, aside])
         if further and (step := route.distance(further) - route.distance(place)) > 0:
-            return Stop(route.distance(place) - moves * step, sends, place)
+            return Stop(route.distance(place) - moves * step, moves, sends, place)
         refuse_frozen(cursor.trials, there)
     refuse_frozen(cursor.trials, there)
     raise CannotTell(f"the cursor could not be made out after a trip to the {route.name}")
@@ -108,7 +109,8 @@ def _stop(route: Route, head_start: float) -> Stop:
 
 def _at_the_edge(route: Route) -> Fault | None:
     # An edge that stops the cursor makes it forget a head start of half a stride.
-    stop, other = _stop(route, 0), _stop(route, 1 / 2)
+    stop = _stop(route, 0)
+    other = _stop(route, 1 / 2, stop.moves_back)
     cursor, size = route.cursor, route.cursor.appearance.shape.size
     is_clamped = abs(stop.distance - other.distance) <= max(route.pixels / 4, cursor.tolerance)
     nearest, farthest = sorted((stop.distance, other.distance))
@@ -146,21 +148,22 @@ def _crash_at(route: Route, crash: Crash) -> Fault:
 
 
 def _edges(subject: Subject) -> Fault | None:
-    cursor, faults = subject.cursor, []
+    cursor = subject.cursor
     ways = [way for way in cursor.working_ways if way.times(-1) in cursor.working_ways]
     doubt = None if len(ways) == len(WAYS) else "the cursor cannot be sent to each edge and back"
     for way in ways:
         try:
             route = Route.measure(cursor, way)
             try:
-                faults.append(_at_the_edge(route))
+                if fault := _at_the_edge(route):
+                    return fault
             except Crash as crash:
                 return _crash_at(route, crash)
         except CannotTell as why:
             doubt = str(why)
-    if doubt and not any(faults):
+    if doubt:
         raise CannotTell(doubt)
-    return next(filter(None, faults), None)
+    return None
 
 
 EDGES = Probe(

@@ -40,7 +40,9 @@ ENABLED = Probe(
 
 def _first_move(subject: Subject) -> Fault | None:
     suited = subject.trials
-    trials = replace(subject.ready, protocol=suited.protocol, flushes=suited.flushes)
+    trials = replace(
+        subject.ready, protocol=suited.protocol, flushes=suited.flushes, is_brisk=suited.is_brisk
+    )
     if subject.padding:
         saw = "The driver is out of step from the start, and takes the wrong bytes for motion. The "
         saw += f"cursor follows the mouse only after {counted(subject.padding, 'extra byte')}."
