@@ -1,7 +1,6 @@
 """Runs all the probes on an OS, and makes a verdict of what each has seen."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -19,12 +18,13 @@ from wsbe.boot.failure import OSFailed, explain, first_exception
 from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.search import find_cursor, refuse_frozen, suitable_exposure
 from wsbe.boot.screen.trials import Crash, Trials
-from wsbe.boot.screen.vectors import WIGGLE, Vector
 from wsbe.boot.system import BootedSystem
 
 Progress = Callable[[str, int], None]
 """Is told what is being done, and how many probes are finished."""
 
+REPEATS = 5
+"""So many stray bytes take a driver through every way of being out of step."""
 CRASH_CAUSE = "Not known. The report's trace shows it again, and `wsbe boot --break-at` holds it."
 CRASH_FIX = "Start at the place that is named above. --symbols ELF names its function and line."
 
@@ -142,18 +142,15 @@ def _judged(probe: Probe, subject: Subject) -> Fault | None:
 
 
 def _with_any_crash(fault: Fault) -> Fault:
-    """A driver that has been put out of step may crash at later moves, or panic and then idle."""
-    trials, later = fault.trials, [fault.trials.packet(Vector(x, y)) for x, y in WIGGLE]
+    """A driver that is out of step takes motion for clicks and leaps, which may crash its OS."""
+    trials = fault.trials
     try:
         refuse_frozen(trials, fault.sends)
-        trials.outcome([*fault.sends, *later])
+        trials.outcome([*fault.sends] * REPEATS)
     except Crash as crash:
-        # A cursor may also stand still because all its packets are dropped.
-        if crash.failure.is_frozen and not first_exception(trials.machine, crash.failure):
-            return fault
-        with suppress(Crash):  # If the later moves crash the OS anyway, another probe says so.
-            trials.outcome([*trials.without_motion(fault.sends), *later])
-            return Fault.of_crash(crash, f"{fault.sent} Then some more moves.")
+        # With no exception, it may only have dropped all packets, or have clicked on "Shut down".
+        if first_exception(trials.machine, crash.failure):
+            return Fault.of_crash(crash, f"{fault.sent} Then more of the same.")
     return fault
 
 
