@@ -149,7 +149,7 @@ def _with_any_crash(fault: Fault) -> Fault:
         trials.outcome([*fault.sends] * REPEATS)
     except Crash as crash:
         # With no exception, it may only have dropped all packets, or have clicked on "Shut down".
-        if first_exception(trials.machine, crash.failure):
+        if crash.failure.cause == health.HUNG or first_exception(trials.machine, crash.failure):
             return Fault.of_crash(crash, f"{fault.sent} Then more of the same.")
     return fault
 
