@@ -59,6 +59,14 @@ class Description:
                 arguments = [word.replace(spelling, f"<{number}>") for word in arguments]
         return arguments
 
+    @property
+    def has_own_speed(self) -> bool:
+        return "-icount" in self.arguments
+
+    def faster(self) -> "Description":
+        """The same machine with a processor eight times as fast, which is that slow to emulate."""
+        return replace(self, arguments=(*self.arguments, "-icount", "shift=0"))
+
     def without_writes(self) -> "Description":
         ports = tuple((name, port._replace(file=None)) for name, port in self.ports)
         return replace(self, ports=ports, log_items=(), log_file=None)

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -85,7 +86,8 @@ class BootedOS(BootPlayer):
         with ExitStack() as cleanup:
             super().__init__(cleanup.enter_context(powered_on(options)).boot(given))
             self._heed_failure()
-            self._cleanup = cleanup.pop_all()
+            # If the caller forgets to close it, QEMU must still end before Python's modules do.
+            self._stop = weakref.finalize(self, cleanup.pop_all().close)
 
     def __exit__(self, error: object = None, *_: object) -> None:
         """The last action may have crashed the OS, and no later call would notice."""
@@ -103,7 +105,7 @@ class BootedOS(BootPlayer):
 
     def close(self) -> None:
         """Stop QEMU, and free all that it holds."""
-        self._cleanup.close()
+        self._stop()
 
     @property
     def serial(self) -> str:

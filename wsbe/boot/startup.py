@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from wsbe.base.arguments import microseconds
+from wsbe.base.terminal import warn
 from wsbe.boot import cache, health
 from wsbe.boot.description import describe
 from wsbe.boot.failure import first_exception
@@ -17,6 +18,7 @@ from wsbe.boot.qemu.timer import OSStopped
 from wsbe.boot.ready import conditions
 from wsbe.boot.ready.loaders import asks_for_a_key
 from wsbe.boot.ready.settling import DEFAULT_SETTLE, measure_settle
+from wsbe.boot.ready.starvation import is_starved
 from wsbe.boot.ready.watch import Progress, Watch
 from wsbe.boot.system import BootedSystem, Readiness
 from wsbe.play.player import Player
@@ -36,6 +38,7 @@ class _Ready:
 
     machine: Export
     readiness: Readiness
+    has_own_speed: bool
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,13 @@ class Startup:
             if system.failure:
                 return system
             system.mark_start()
+            may_starve = not (self.cached or system.halts or machine.description.has_own_speed)
+            if may_starve and is_starved(machine, system.start):
+                warn(
+                    "the OS's timer leaves it no time for the mouse; booting on a faster processor"
+                )
+                machine.rebuild(machine.description.faster())
+                return self.boot(settle, progress)
             if settle is None and readiness.settle is None and readiness.shows_moves:
                 progress("for a measure of how fast the OS draws")
                 readiness = replace(readiness, settle=measure_settle(machine, system.start))
@@ -65,7 +75,9 @@ class Startup:
             system.settle = (readiness.settle or DEFAULT_SETTLE) if settle is None else settle
             is_new = self.cache_entry and readiness != self.cached and machine.timer.exact
             if self.cache_entry and is_new and (export := machine.export(system.start)):
-                cache.store(self.cache_entry, _Ready(export, readiness))
+                cache.store(
+                    self.cache_entry, _Ready(export, readiness, machine.description.has_own_speed)
+                )
         return system
 
     def _wait_until_ready(self, system: BootedSystem, progress: Progress) -> Readiness:
@@ -108,6 +120,8 @@ def powered_on(
     with describe(options, reads, writes) as description:
         entry = cache.entry_for(description, options)
         ready: _Ready | None = cache.load(entry) if entry else None
+        if ready and ready.has_own_speed and not description.has_own_speed:
+            description = description.faster()
         with Machine(description, ready.machine if ready else None) as machine:
             yield Startup(machine, options, entry, ready.readiness if ready else None)
 

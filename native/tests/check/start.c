@@ -39,6 +39,9 @@ void panic(void)
 void on_timer(void)
 {
     uptime_ms++;
+    /* More instructions than the usual machine runs between two ticks. */
+    for (volatile int work = 0; ON("slow-timer") && work < 30000; work++) {}
+    if (ON("slow-timer")) update_screen();
     out8(0x20, END_OF_INTERRUPT);
 }
 

@@ -68,6 +68,14 @@ class Machine:
     """
 
     def __init__(self, description: Description, export: Export | None = None) -> None:
+        self._build(description, export)
+
+    def rebuild(self, description: Description) -> None:
+        """Become another machine, just turned on."""
+        self.close()
+        self._build(description, None)
+
+    def _build(self, description: Description, export: Export | None) -> None:
         self.description = description
         self.origin: Snapshot
         self.inputs: list[Chunk] = []

@@ -56,3 +56,11 @@ def test_hashes_that_no_input_could_change_are_refused(options):
     )
     assert_refused(result, "could never fail")
     assert not Path("h").exists()
+
+
+@pytest.mark.full
+def test_an_os_whose_timer_takes_all_the_time_gets_a_faster_machine():
+    for _ in ("booted", "cached"):
+        with wsbe.BootedOS(build_check_os(), append="slow-timer") as pc:
+            pc.mouse.move_by(-20, 0)
+            assert tuple(pc.screenshot()[240, 300]) == BLACK
