@@ -1,7 +1,8 @@
 /* A small OS for the tests of `wsbe boot`. Words on its command line choose how it behaves.
  *
  * Its cursor is a white square of 8 pixels that starts at (160, 100) on a blue screen of 320x200.
- * While the left button is down the screen is red, which takes long to draw. */
+ * While the left button is down the screen is red, which takes long to draw. With `menu`, a click
+ * in the bottom left corner opens one. */
 #include "pc.h"
 
 enum { DATA = 0x60, STATUS = 0x64, COMMAND = 0x64, HAS_BYTE = 0x01, FROM_MOUSE = 0x20 };
@@ -16,7 +17,7 @@ static int x = WIDTH / 2, y = HEIGHT / 2, packets, packet_size = 3;
 static uint32_t background = BLUE;
 static volatile uint16_t queue[256];
 static volatile uint8_t written, read;
-static bool logged_in;
+static bool logged_in, menu_is_open;
 
 /* A word counts only after a plus sign, since the line also holds the kernel's path. */
 static bool has(const char *word)
@@ -60,6 +61,7 @@ static void draw(void)
         while (coats--) fill(0, 0, WIDTH, HEIGHT, coats & 1 ? 0 : background);
     }
     fill(shown_x, shown_y, CURSOR, CURSOR, background);
+    if (menu_is_open) fill(0, 40, 120, 140, RED);
     shown_x = x + has("one-off"), shown_y = y;
     shown_background = background, shown_mode = mode;
     fill(shown_x, shown_y, CURSOR, CURSOR, WHITE);
@@ -158,6 +160,7 @@ static void take_mouse_byte(uint8_t byte)
     x = within(x + packet[1] - (packet[0] << 4 & 256), WIDTH - CURSOR - 1);
     y = within(y - packet[2] + (packet[0] << 3 & 256), HEIGHT - CURSOR);
     background = packet[0] & 1 ? RED : BLUE;
+    if (packet[0] & 1 && x < CURSOR && y == HEIGHT - CURSOR && has("menu")) menu_is_open = true;
     if (has("timer")) sleep_for(5 - ticks % 5);
     draw();
 }
