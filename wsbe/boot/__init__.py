@@ -14,6 +14,9 @@ Everything here is built from five pieces:
 Two trials from one snapshot that last equally long are *twins*. A clock or a caret is the same in
 both, so their pictures differ only by what their inputs did. Most questions are answered so.
 
+An OS that cannot go on raises `OSStopped` from whatever runs it. `Failure` keeps the input that
+led there, and `failure.py` plays that again to make the `OSFailed` that a user reads.
+
 `ready/` runs a new machine until a trial move shows on the screen. `system.py` then lets the
 player replay traces into it, for `wsbe boot` and `BootedOS`, and `check/` tries its probes on it.
 All input, real or trial, goes in through `delivery.py`.

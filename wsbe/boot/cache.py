@@ -25,7 +25,7 @@ MOST_BYTES = 1_000_000_000
 READ_BYTES = 1 << 20
 FIRMWARE = ("bios-256k.bin", "vgabios-stdvga.bin")
 PACKAGE = Path(__file__).parent.parent
-CODE = ("boot", "play", "traces")
+CODE = ("boot", "play", "traces", "kernel", "../fakeos")
 """The packages whose code a boot runs."""
 
 

@@ -110,6 +110,7 @@ def _cut_short(*results: Result, no_cursor: tuple[str, ...] = ()) -> Checkup:
 
 
 def _crash_at_boot(ready: Trials, failure: OSFailed) -> Result:
+    """This counts against `soak`, the probe of whether the OS stays alive."""
     cause = "It may need more of a machine, or a boot loader that sets its video mode."
     fix = "Boot it as its author does: `wsbe check -- make run`. `wsbe boot` shows it in a window."
     saw = f"As it booted, the OS {failure.cause}{failure.place}."
@@ -124,9 +125,12 @@ def _result(probe: Probe, subject: Subject) -> Result:
         if not (fault := _judged(probe, subject)):
             return Result(probe, Verdict.OK)
         if probe.is_repeated and not fault.failure:
-            if not _judged(probe, subject.with_trials(has_other_timing=True)):
+            if not (again := _judged(probe, subject.with_trials(has_other_timing=True))):
                 raise CannotTell("it failed once, but passed with a little other timing")
-            fault = _with_any_crash(fault) if probe.tries_single_bytes else fault
+            if again.failure:
+                fault = again
+            elif probe.tries_single_bytes:
+                fault = _with_any_crash(fault)
     except CannotTell as why:
         return Result(probe, Verdict.UNKNOWN, str(why))
     except DoesNotApply as why:
@@ -185,19 +189,23 @@ def _screen_after(fault: Fault) -> Picture:
 def _each_fault_once(results: list[Result]) -> list[Result]:
     """A finding that may only follow from another becomes `unknown`."""
     faults = {result.probe.name: result.fault for result in results if result.fault}
-    has_frozen = SOAK.name in faults and (stop := faults[SOAK.name].failure) and stop.is_frozen
+    kept = []
+    for result in results:
+        if result.fault and (name := _hidden_by(result.probe, result.fault, faults)):
+            why = f"the fault of `{name}` hides it; mend that first"
+            kept.append(Result(result.probe, Verdict.UNKNOWN, why))
+        else:
+            kept.append(result)
+    return kept
 
-    def hider(probe: Probe, fault: Fault) -> str | None:
-        if has_frozen and probe is not SOAK:
-            return SOAK.name
-        if not fault.failure:
-            return next((name for name in probe.hidden_by if name in faults), None)
-        first = next(name for name in faults if fault.failure.is_like(faults[name].failure))
-        return first if first != probe.name else None
 
-    return [
-        Result(r.probe, Verdict.UNKNOWN, f"the fault of `{name}` hides it; mend that first")
-        if r.fault and (name := hider(r.probe, r.fault))
-        else r
-        for r in results
-    ]
+def _hidden_by(probe: Probe, fault: Fault, faults: dict[str, Fault]) -> str | None:
+    """The name of another probe whose fault explains this one."""
+    soak_failure = faults[SOAK.name].failure if SOAK.name in faults else None
+    if soak_failure and soak_failure.is_frozen and probe is not SOAK:
+        return SOAK.name
+    if not fault.failure:
+        return next((name for name in probe.hidden_by if name in faults), None)
+    # A crash belongs to the first probe that has met it.
+    first = next(name for name, other in faults.items() if fault.failure.is_like(other.failure))
+    return None if first == probe.name else first

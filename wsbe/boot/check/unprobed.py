@@ -65,7 +65,9 @@ def why_no_cursor(subject: Subject) -> tuple[str, ...]:
         why = f"the OS has not turned the mouse on (command F4), and {whereabouts(machine)}"
         return why, IF_OFF
     why = "nothing on the screen follows the mouse as a cursor would"
-    with suppress(Crash):
+    try:
         if shows_moves(subject.ready):
             return f"the picture changes with the mouse, but {why}", IF_GARBLED
+    except Crash:
+        return ("the OS does not survive the moves by which it is looked for",)
     return f"{why}; the driver reads every byte, so the fault lies in the drawing", IF_WAITING

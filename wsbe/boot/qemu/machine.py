@@ -169,6 +169,7 @@ class Machine:
         """Undo all that happens in the block. `present` is a snapshot of now, if there is one.
 
         Of blocks within one another, only the outermost returns, which spares the trials in it.
+        An exception leaves the machine where it is, as that ends the run anyway.
         """
         if self._is_aside:
             yield

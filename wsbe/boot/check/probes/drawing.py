@@ -8,7 +8,7 @@ from wsbe.boot.screen.animation import SHOTS, Animation
 from wsbe.boot.screen.cursor import MOST_OF_IT, Cursor
 from wsbe.boot.screen.picture import GAP, Mask, differences, is_large, touch
 from wsbe.boot.screen.search import SHOT_GAPS
-from wsbe.boot.screen.trials import Send
+from wsbe.boot.screen.trials import Crash, Send
 from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
 from wsbe.boot.trial import trial
 from wsbe.traces.formats.chunk import Chunk
@@ -99,10 +99,12 @@ def _flashes(subject: Subject) -> Fault | None:
     times = [(trace[-2].time or 0) + trials.settle * n // SHOTS for n in range(SHOTS + 1)]
 
     def flash(trace: list[Chunk]) -> Mask:
-        first, *later, last = trial(trials.machine, trials.start, trace, times).pictures
+        outcome = trial(trials.machine, trials.start, trace, times)
+        if outcome.failure:
+            raise Crash(outcome.failure, trials, sends if trace else [])
+        first, *later, last = outcome.pictures
         return Animation.in_pictures([first, *later]).changes & ~differences(first, last)
 
-    trials.picture(sends)  # It raises if the OS does not survive the move.
     if not is_large(flashed := flash(trace)) or is_large(flash([])):
         return None
     saw = f"For a moment, {flashed.mean():.0%} of the screen was blank or half drawn."

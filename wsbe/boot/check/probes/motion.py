@@ -94,19 +94,25 @@ def _sign(subject: Subject) -> Fault | None:
     right_ways = 0
     for way in cursor.working_ways:
         step, sends = cursor.steps[way], [trials.packet(way.times(FAST))]
-        with suppress(Crash):  # That is for the probe of the edges to find.
+        halves = [trials.packet(way.times(FAST / 2))] * 2
+        try:
             motion = cursor.motion(sends)
-            if motion and motion.follows(step):
-                right_ways += 1
-            elif motion and motion.follows(step.times(-1)):
-                # The same distance in smaller counts tells a lost sign from trouble at an edge.
-                control = cursor.motion([trials.packet(way.times(FAST / 2))] * 2)
-                if control and not control.follows(step):
+        except Crash as crash:
+            with suppress(Crash):  # If smaller counts crash it too, that is for `edges` to find.
+                trials.picture(halves)
+                return Fault.of_crash(crash, f"One fast move of {FAST} counts {WAYS[way]}.")
+            continue
+        if motion and motion.follows(step):
+            right_ways += 1
+        elif motion and motion.follows(step.times(-1)):
+            # The same distance in smaller counts tells a lost sign from trouble at an edge.
+            with suppress(Crash):
+                if (control := cursor.motion(halves)) and not control.follows(step):
                     continue
-                place = cursor.place(sends)
-                sent = f"One fast move of {FAST} counts {WAYS[way]}: {hexadecimal(sends)}."
-                saw = f"The cursor {went(cursor, place)}. It should have gone the other way."
-                return Fault(sent, saw, trials, sends, {"start": cursor.home, "wrong": place})
+            place = cursor.place(sends)
+            sent = f"One fast move of {FAST} counts {WAYS[way]}: {hexadecimal(sends)}."
+            saw = f"The cursor {went(cursor, place)}. It should have gone the other way."
+            return Fault(sent, saw, trials, sends, {"start": cursor.home, "wrong": place})
     if not right_ways:
         raise CannotTell("after a fast move the cursor had not moved, or could not be seen")
     return None

@@ -7,7 +7,7 @@ import numpy as np
 
 from fakeos.geometry import Rect
 from wsbe.base.terminal import counted
-from wsbe.boot.check.probe import Fault, Probe, Subject, Verdict, hexadecimal
+from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict, hexadecimal
 from wsbe.boot.screen.search import NUDGE
 from wsbe.boot.screen.trials import Send, Trials
 from wsbe.boot.screen.vectors import Vector
@@ -22,7 +22,7 @@ _STRAY_REPLY: dict[str, Any] = {
 def _enabled(subject: Subject) -> Fault | None:
     if subject.was_enabled:
         return None
-    saw = "The OS never sent the mouse F4, so a real one stays silent. The cursor does follow "
+    saw = "The OS has not left the mouse on, so a real one stays silent. The cursor does follow "
     saw += "packets that are forced on the driver."
     return Fault("Nothing.", saw, subject.trials, subject.three_moves)
 
@@ -59,13 +59,17 @@ def _misreads_first_moves(subject: Subject, trials: Trials) -> Fault | None:
         return places[0] if len(places) == 1 else None
 
     # A move down ends with a byte that has bit 3, and so could start a packet.
-    for counts in (Vector(0, 8), Vector(8, 0)):
+    ways, lost = (Vector(0, 8), Vector(8, 0)), 0
+    for counts in ways:
         moves = [trials.packet(counts)] * 3
         sends, twin = [*moves, *stay], [*stay, *moves]
         if trials.look_alike(sends, twin):
             continue
         start, expected, end = place([*stay, *stay]), place(twin), place(sends)
-        if not (start and expected and (due := Vector.between(start, expected)).length):
+        if not (start and expected):
+            lost += 1
+            continue
+        if not (due := Vector.between(start, expected)).length:
             continue
         # A driver may drop its first packet on purpose, and acceleration may go by time.
         motion = Vector.between(start, end) if end else None
@@ -78,6 +82,8 @@ def _misreads_first_moves(subject: Subject, trials: Trials) -> Fault | None:
         saw = f"The cursor {did}. After some empty packets, the same moves take it {due}."
         marks = {"start": start, "expected": expected, "wrong": end}
         return Fault(sent, saw, trials, sends, marks, **_STRAY_REPLY)
+    if lost == len(ways):
+        raise CannotTell("the cursor could not be made out where it starts")
     return None
 
 
