@@ -12,6 +12,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 KERNEL = Path(__file__).parent / "kernel"
 WM = Path(__file__).parent / "wm"
+WIDGETS = Path(__file__).parent / "widgets"
 EXAMPLE = Path(__file__).parent / "example"
 PYTHON = Path(__file__).parent / "python"
 HOSTED = Path(__file__).parent / "hosted"
@@ -34,7 +35,7 @@ KEEP_THE_GIL = """
 #define _cffi_save_errno()
 """
 SOURCE = f"""
-#include "wm.h"
+#include "ui_rules.h"
 #include "from_python.h"
 #include "messages.h"
 #include "scanner.h"
@@ -59,14 +60,17 @@ def build(name: str, flags: list[str]) -> Path:
     ffi = FFI()
     ffi.cdef(declarations(KERNEL / "wk.h") + declarations(PYTHON / "from_python.h"))
     ffi.cdef(declarations(WM / "wm_theme.h") + declarations(WM / "wm.h"))
+    ffi.cdef(declarations(WIDGETS / "ui_rules.h"))
     ffi.cdef("bool has_avx2(void);")
     ffi.cdef(structs(EXAMPLE / "fake_os.h") + declarations(HOSTED / "messages.h"))
     ffi.cdef(declarations(PYTHON / "scanner.h"))
+    sources = [c for folder in (KERNEL, WM, PYTHON) for c in folder.glob("*.c")]
+    sources += WIDGETS.glob("ui_rules_*.c")
     ffi.set_source(
         f"wsbe.kernel.{name}",
         SOURCE,
-        sources=sorted(str(c) for folder in (KERNEL, WM, PYTHON) for c in folder.glob("*.c")),
-        include_dirs=[str(KERNEL), str(WM), str(PYTHON), str(EXAMPLE), str(HOSTED)],
+        sources=sorted(map(str, sources)),
+        include_dirs=[str(KERNEL), str(WM), str(WIDGETS), str(PYTHON), str(EXAMPLE), str(HOSTED)],
         extra_compile_args=["-O2", "-g0", "-fno-wrapv", "-fvisibility=hidden", *flags],
     )
     with tempfile.TemporaryDirectory() as scratch:

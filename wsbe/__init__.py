@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from wsbe.desktop.desktop import Desktop
     from wsbe.desktop.policy import Policy
     from wsbe.desktop.roles import Role
+    from wsbe.desktop.shell.dialog import open_dialog
     from wsbe.desktop.shell.floating import Floating
     from wsbe.desktop.shell.menu import MenuItems, open_menu
     from wsbe.desktop.shell.standard_frame import StandardFrame
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
         Wheel,
     )
     from wsbe.ui.painter import Painter
+    from wsbe.ui.pictures import load_picture
     from wsbe.ui.sliced_frame import SlicedFrame
     from wsbe.ui.theme import DEFAULT as theme
     from wsbe.ui.theme import Theme
@@ -58,6 +60,7 @@ if TYPE_CHECKING:
     from wsbe.ui.widgets.label import Label
     from wsbe.ui.widgets.layout import Column, Row, stretched
     from wsbe.ui.widgets.list_view import ListView
+    from wsbe.ui.widgets.picture import Icon, Picture
     from wsbe.ui.widgets.pressable import Pressable
     from wsbe.ui.widgets.scrolling import Scrollable, ScrollView
     from wsbe.ui.widgets.slider import Slider
@@ -72,6 +75,7 @@ _NAMES_IN = {
     "wsbe.desktop.desktop": "Desktop",
     "wsbe.desktop.policy": "Policy",
     "wsbe.desktop.roles": "Role",
+    "wsbe.desktop.shell.dialog": "open_dialog",
     "wsbe.desktop.shell.floating": "Floating",
     "wsbe.desktop.shell.menu": "MenuItems open_menu",
     "wsbe.desktop.shell.standard_frame": "StandardFrame",
@@ -89,6 +93,7 @@ _NAMES_IN = {
     "wsbe.ui.key_events": "KeyDown KeyEvent KeyUp Modifier",
     "wsbe.ui.listener": "Listener",
     "wsbe.ui.painter": "Painter",
+    "wsbe.ui.pictures": "load_picture",
     "wsbe.ui.sliced_frame": "SlicedFrame",
     "wsbe.ui.theme": "Theme",
     "wsbe.ui.wallpaper": "gradient",
@@ -98,6 +103,7 @@ _NAMES_IN = {
     "wsbe.ui.widgets.label": "Label",
     "wsbe.ui.widgets.layout": "Column Row stretched",
     "wsbe.ui.widgets.list_view": "ListView",
+    "wsbe.ui.widgets.picture": "Icon Picture",
     "wsbe.ui.widgets.pressable": "Pressable",
     "wsbe.ui.widgets.scrolling": "Scrollable ScrollView",
     "wsbe.ui.widgets.slider": "Slider",
@@ -163,6 +169,7 @@ __all__ = [
     "Frame",
     "FramePart",
     "Grab",
+    "Icon",
     "InputError",
     "KeyDown",
     "KeyEvent",
@@ -182,6 +189,7 @@ __all__ = [
     "OSFailed",
     "Painter",
     "Part",
+    "Picture",
     "Policy",
     "Pressable",
     "Rect",
@@ -206,7 +214,9 @@ __all__ = [
     "font",
     "gradient",
     "load_font",
+    "load_picture",
     "load_theme",
+    "open_dialog",
     "open_menu",
     "shapes",
     "stretched",

@@ -2,6 +2,7 @@
 #
 #   make run
 #   make run PROGRAM=portable
+#   make run PROGRAM=scene          after wsbe port export --scene
 #   make run PROGRAM=button MODE=800x600x16 PITCH=1664
 #   make CC=clang
 
@@ -39,8 +40,9 @@ BARE := $(TARGET) -march=i686 -mno-sse -mno-mmx -ffreestanding -fno-pic -fno-sta
 HEADERS := $(wildcard *.h x86/*.h $(KERNEL)/*.h)
 WK_OBJECTS := $(patsubst $(KERNEL)/%,build/wk/%.o,$(wildcard $(KERNEL)/*.c))
 WM_OBJECTS := $(filter build/wk/wm%,$(WK_OBJECTS))
+SCENE_OBJECTS := $(filter build/wk/ui_% build/wk/scene%,$(WK_OBJECTS))
 OBJECTS := $(patsubst %,build/%.o,$(wildcard x86/*.S x86/*.c) font.c) \
-           $(filter-out $(WM_OBJECTS),$(WK_OBJECTS))
+           $(filter-out $(WM_OBJECTS) $(SCENE_OBJECTS),$(WK_OBJECTS))
 
 .PHONY: all run clean
 .SECONDARY:
@@ -54,9 +56,14 @@ run: $(PROGRAM).elf
 clean:
 	rm -rf build *.elf
 
-# Only a program that includes wm.h is linked with the window manager and its theme.
+# A program is linked with the window manager, and with the widgets and the scene, only if it
+# includes their headers.
+includes = $(shell grep -lsE '($(2))\.h"' $(1).c)
+needed_by = $(if $(call includes,$(1),wm|ui|scene),$(WM_OBJECTS)) \
+            $(if $(call includes,$(1),ui|scene),$(SCENE_OBJECTS))
+
 .SECONDEXPANSION:
-%.elf: build/%.c.o $(OBJECTS) $$(if $$(shell grep -ls 'wm\.h"' $$*.c),$(WM_OBJECTS)) x86/link.ld
+%.elf: build/%.c.o $(OBJECTS) $$(call needed_by,$$*) x86/link.ld
 	$(LD) -m elf_i386 -T x86/link.ld -o $@ $(filter %.o,$^)
 
 build/wk/%.o: $(KERNEL)/% $(HEADERS)

@@ -110,3 +110,8 @@ bool scroll_area(const wk_pen *pen, uintptr_t area, int32_t x, int32_t y, int32_
         wk_scroll(pen->stencil, rect, dx, dy);
     return true;
 }
+
+bool is_word_in_python(uint32_t code)
+{
+    return code == '_' || Py_UNICODE_ISALNUM(code);
+}

@@ -13,3 +13,6 @@ bool polygon_of_floats(const wk_pen *pen, uintptr_t points, double x, double y, 
 
 /* Scrolls a pen's picture and stencil within its clip. `area` is a tuple of four ints. */
 bool scroll_area(const wk_pen *pen, uintptr_t area, int32_t x, int32_t y, int32_t dx, int32_t dy);
+
+/* Whether a character is part of a word, by Python's tables of all Unicode. */
+bool is_word_in_python(uint32_t code);

@@ -1,7 +1,8 @@
-/* The desktop: which windows there are, in what order, which has the keys, and the cursor. */
+/* The desktop as a whole: its memory, its cursor, and the making of a frame. */
 #include "wm_private.h"
 
-enum { SPARE_LAYERS = 18 }; /* the cursor, the preview of a snap, and 16 of the caller's own */
+enum { SPARE_LAYERS = 19 };   /* the cursor, the wallpaper, a snap's preview, and 16 for the caller */
+enum { SETTLING_ROUNDS = 8 }; /* Handlers may change what is hovered for ever, so we stop here. */
 
 bool wk_start_desktop(wk_desktop *desktop, const wk_surface *framebuffer, const wk_theme *theme,
                       const wk_keymap *keymap, const wk_allocator *allocator)
@@ -20,6 +21,7 @@ bool wk_start_desktop(wk_desktop *desktop, const wk_surface *framebuffer, const 
     desktop->allocator = allocator;
     desktop->theme = theme;
     desktop->keymap = keymap;
+    desktop->policy = &wk_floating;
     desktop->width = desktop->work_area.width = framebuffer->width;
     desktop->height = desktop->work_area.height = framebuffer->height;
     desktop->x = desktop->width / 2;
@@ -33,125 +35,36 @@ bool wk_start_desktop(wk_desktop *desktop, const wk_surface *framebuffer, const 
     return true;
 }
 
+static void release_closed_windows(wk_desktop *desktop)
+{
+    while (desktop->to_release) {
+        wk_window *window = desktop->to_release;
+        desktop->to_release = window->below;
+        window->release(window);
+    }
+}
+
 void wk_stop_desktop(wk_desktop *desktop)
 {
-    desktop->active = NULL; /* Then no window inherits the keys, and no handler is called. */
+    desktop->active = NULL; /* Then no window inherits the keys. */
     while (desktop->top)
         wk_close(desktop->top);
-    desktop->allocator->give_back(desktop->allocator->context, desktop->screen_memory);
+    release_closed_windows(desktop);
+    wk_give_back(desktop, desktop->clipboard);
+    wk_give_back(desktop, desktop->wallpaper_memory);
+    wk_give_back(desktop, desktop->screen_memory);
 }
 
-/* ---- The stack ---- */
-
-static void take_off_stack(wk_window *window)
+bool wk_set_clipboard(wk_desktop *desktop, const char *text, size_t length)
 {
-    wk_window **link = &window->desktop->top;
-    while (*link != window)
-        link = &(*link)->below;
-    *link = window->below;
-}
-
-static void take_out_of_round(wk_window *window)
-{
-    wk_window **link = &window->desktop->round;
-    while (*link && *link != window)
-        link = &(*link)->next_in_round;
-    if (*link)
-        *link = window->next_in_round;
-}
-
-/* Puts a window above the others, and changes nothing else. */
-void wk_restack(wk_window *window)
-{
-    take_off_stack(window);
-    window->below = window->desktop->top;
-    window->desktop->top = window;
-    wk_raise(window->desktop->screen, window->layer);
-}
-
-void wk_activate(wk_desktop *desktop, wk_window *window)
-{
-    wk_window *previous = desktop->active;
-    if (window == previous)
-        return;
-    desktop->active = window;
-    wk_repaint_frame(previous);
-    wk_repaint_frame(window);
-    wk_tell(previous, WK_DEACTIVATED);
-    if (desktop->active == window) /* That handler may have chosen another. */
-        wk_tell(window, WK_ACTIVATED);
-}
-
-/* A window that leaves the screen lets go of the mouse, and the highest one left gets its keys. */
-static void withdraw(wk_desktop *desktop, const wk_window *window)
-{
-    if (desktop->captured.window == window)
-        wk_zero(&desktop->captured, sizeof desktop->captured);
-    if (desktop->grab.window == window)
-        wk_end_grab(desktop, false);
-    if (desktop->active == window) {
-        wk_window *heir = desktop->top;
-        while (heir && heir->minimized)
-            heir = heir->below;
-        wk_activate(desktop, heir);
-    }
-}
-
-bool wk_open(wk_desktop *desktop, wk_window *window, wk_rect area)
-{
-    int count = 0;
-    for (const wk_window *other = desktop->top; other; other = other->below)
-        count++;
-    if (window->desktop || count == WK_MAX_WINDOWS)
+    char *copy = length < SIZE_MAX ? wk_take(desktop, length + 1) : NULL;
+    if (!copy)
         return false;
-    window->desktop = desktop;
-    window->minimized = false;
-    if (!wk_reshape(window, area, WK_LOOSE)) {
-        window->desktop = NULL;
-        return false;
-    }
-    window->below = desktop->top;
-    desktop->top = window;
-    wk_activate(desktop, window);
+    wk_move_bytes(copy, text, length);
+    copy[length] = 0;
+    wk_give_back(desktop, desktop->clipboard);
+    desktop->clipboard = copy;
     return true;
-}
-
-void wk_close(wk_window *window)
-{
-    wk_desktop *desktop = window->desktop;
-    if (!desktop)
-        return;
-    take_off_stack(window);
-    take_out_of_round(window);
-    wk_forget_window(desktop, window);
-    if (desktop->was_minimized == window)
-        desktop->was_minimized = NULL;
-    wk_remove(desktop->screen, window->layer);
-    desktop->allocator->give_back(desktop->allocator->context, window->memory);
-    window->desktop = NULL;
-    window->memory = NULL;
-    window->bytes = 0;
-    window->layer = 0;
-    withdraw(desktop, window);
-}
-
-void wk_raise_window(wk_window *window)
-{
-    if (!window->desktop)
-        return;
-    window->minimized = false;
-    wk_show(window->desktop->screen, window->layer);
-    wk_restack(window);
-    wk_activate(window->desktop, window);
-}
-
-void wk_minimize(wk_window *window)
-{
-    if (!window->desktop)
-        return;
-    window->minimized = true;
-    wk_hide(window->desktop->screen, window->layer);
-    withdraw(window->desktop, window);
 }
 
 /* ---- A frame ---- */
@@ -164,7 +77,7 @@ static wk_cursor_shape cursor_shape(const wk_desktop *desktop)
     const wk_target *target = desktop->holding ? &desktop->captured : &desktop->hovered;
     if (target->window && !target->part && (uint32_t)target->window->cursor < WK_CURSORS)
         return target->window->cursor;
-    switch (target->part) {
+    switch (target->window && target->window->fixed_size ? 0 : target->part) {
     case WK_EDGE_LEFT:
     case WK_EDGE_RIGHT:
         return WK_CURSOR_RESIZE_ACROSS;
@@ -200,9 +113,7 @@ static void place_cursor(wk_desktop *desktop)
 
 static bool fits_work_area(const wk_window *window)
 {
-    const wk_rect *then = &window->fitted_to, *now = &window->desktop->work_area;
-    return window->snap == WK_LOOSE || (then->x == now->x && then->y == now->y &&
-                                        then->width == now->width && then->height == now->height);
+    return window->snap == WK_LOOSE || wk_same_rect(&window->fitted_to, &window->desktop->work_area);
 }
 
 /* An owner that hears of a new size may open and close windows, so each search starts afresh. */
@@ -222,11 +133,11 @@ uint32_t wk_update(wk_desktop *desktop)
 {
     follow_work_area(desktop);
     /* A window may have come or gone under a pointer that has not moved. */
-    wk_refresh_hover(desktop);
-    for (wk_window *window = desktop->top; window; window = window->below) {
-        if (!window->minimized)
-            wk_repaint_content(window);
-    }
+    for (int round = 0; round < SETTLING_ROUNDS && wk_refresh_hover(desktop); round++)
+        continue;
+    for (wk_window *window = desktop->top; window; window = window->below)
+        wk_repaint_content(window);
+    release_closed_windows(desktop);
     place_cursor(desktop);
     return wk_compose(desktop->screen);
 }

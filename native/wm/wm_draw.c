@@ -1,4 +1,5 @@
 /* Drawing in a theme: labels, buttons and frames. */
+#include "wk_pen.h"
 #include "wm_private.h"
 
 static void copy_slices(const wk_surface *to, wk_rect clip, wk_rect area, const wk_slices *slices)
@@ -8,38 +9,47 @@ static void copy_slices(const wk_surface *to, wk_rect clip, wk_rect area, const 
 
 /* ---- Labels and buttons ---- */
 
+wk_rect wk_draw_line(const wk_pen *pen, const wk_font *font, wk_rect area, wk_align align,
+                     const char *text, size_t length, uint32_t color)
+{
+    const char *ending = "";
+    int32_t width = wk_text_width(font, text, length, NULL);
+    int32_t ending_at = width;
+    if (width > area.width) {
+        ending = wk_has_glyph(font, 0x2026) ? "\xE2\x80\xA6" : "...";
+        int32_t room = wk_max(area.width, 0) - wk_text_width(font, ending, WK_UNTIL_NUL, NULL);
+        length = wk_text_fit(font, text, length, room);
+        if (length == 0)
+            return (wk_rect){area.x, area.y, 0, 0};
+        while (length > 0 && text[length - 1] == ' ')
+            length--;
+        ending_at = wk_text_width(font, text, length, NULL);
+        width = wk_joined_width(font, text, length, ending);
+    }
+
+    int64_t slack = (int64_t)area.width - width;
+    int64_t left = area.x;
+    if (align != WK_ALIGN_LEFT)
+        left += align == WK_ALIGN_CENTER ? slack >> 1 : slack;
+    /* It is the capitals that are centred, since most letters have no tail. */
+    int64_t baseline = area.y + (((int64_t)area.height + font->cap_height) >> 1);
+    int32_t x = wk_narrow(left), y = wk_narrow(baseline - font->ascent);
+    wk_text(pen, font, x, y, text, length, color);
+    if (*ending)
+        wk_text(pen, font, wk_narrow(left + ending_at), y, ending, WK_UNTIL_NUL, color);
+    int32_t top = wk_narrow(area.y + (((int64_t)area.height - font->height) >> 1));
+    return (wk_rect){x, top, width, font->height};
+}
+
 void wk_draw_label(const wk_pen *pen, const wk_font *font, wk_rect area, wk_align align,
                    const char *text, uint32_t color)
 {
-    const char *ending = "";
-    size_t length = WK_UNTIL_NUL;
-    int32_t width = wk_text_width(font, text, length, NULL);
-    int32_t ending_width = 0;
-    if (width > area.width) {
-        ending = wk_has_glyph(font, 0x2026) ? "\xE2\x80\xA6" : "...";
-        ending_width = wk_text_width(font, ending, WK_UNTIL_NUL, NULL);
-        length = wk_text_fit(font, text, length, wk_max(area.width, 0) - ending_width);
-        if (length == 0)
-            return;
-        while (length > 0 && text[length - 1] == ' ')
-            length--;
-        width = wk_text_width(font, text, length, NULL);
-    }
-
-    int64_t slack = (int64_t)area.width - width - ending_width;
-    int64_t x = area.x;
-    if (align != WK_ALIGN_LEFT)
-        x += align == WK_ALIGN_CENTER ? slack >> 1 : slack;
-    /* It is the capitals that are centred, since most letters have no tail. */
-    int64_t baseline = area.y + (((int64_t)area.height + font->cap_height) >> 1);
-    int32_t y = wk_clamp(baseline - font->ascent, INT32_MIN, INT32_MAX);
-    wk_text(pen, font, wk_clamp(x, INT32_MIN, INT32_MAX), y, text, length, color);
-    wk_text(pen, font, wk_clamp(x + width, INT32_MIN, INT32_MAX), y, ending, WK_UNTIL_NUL, color);
+    wk_draw_line(pen, font, area, align, text, WK_UNTIL_NUL, color);
 }
 
 /* Writes an element into a stencil through a mask, which is stretched a small tile at a time. */
-static void stamp_slices(const wk_surface *stencil, wk_box box, wk_rect area, const wk_slices *mask,
-                         uint16_t element)
+void wk_stamp_slices(const wk_surface *stencil, wk_box box, wk_rect area, const wk_slices *mask,
+                     uint16_t element)
 {
     enum { ACROSS = 32, DOWN = 8 };
     uint8_t coverage[ACROSS * DOWN];
@@ -68,23 +78,21 @@ void wk_draw_button(const wk_pen *pen, const wk_button_look *look, const wk_font
     wk_set_rect(&inside.clip, wk_rect_of(box));
     wk_blend_stretched(pen->picture, inside.clip, area, &look->picture.image, look->picture.middle);
     if (pen->stencil && look->input.middle.width > 0)
-        stamp_slices(pen->stencil, box, area, &look->input, element);
+        wk_stamp_slices(pen->stencil, box, area, &look->input, element);
     wk_rect label = {area.x + PADDING, area.y, area.width - 2 * PADDING, area.height};
     wk_draw_label(&inside, font, label, WK_ALIGN_CENTER, text, look->text_color);
 }
 
 /* ---- Frames ---- */
 
-/* Where a place is in the layer of a window. */
-static wk_rect locate(const wk_anchored *place, const wk_frame_state *state)
+wk_rect wk_locate(const wk_anchored *place, wk_rect around)
 {
     uint8_t far_side = place->from_far_side;
-    int32_t left = place->edges.left + (far_side & WK_EDGE_LEFT ? state->width : 0);
-    int32_t right = place->edges.right + (far_side & WK_EDGE_RIGHT ? state->width : 0);
-    int32_t top = place->edges.top + (far_side & WK_EDGE_TOP ? state->height : 0);
-    int32_t bottom = place->edges.bottom + (far_side & WK_EDGE_BOTTOM ? state->height : 0);
-    int32_t margin = state->frame->margin;
-    return (wk_rect){margin + left, margin + top, right - left, bottom - top};
+    int32_t left = place->edges.left + (far_side & WK_EDGE_LEFT ? around.width : 0);
+    int32_t right = place->edges.right + (far_side & WK_EDGE_RIGHT ? around.width : 0);
+    int32_t top = place->edges.top + (far_side & WK_EDGE_TOP ? around.height : 0);
+    int32_t bottom = place->edges.bottom + (far_side & WK_EDGE_BOTTOM ? around.height : 0);
+    return (wk_rect){around.x + left, around.y + top, right - left, bottom - top};
 }
 
 void wk_draw_frame(const wk_surface *picture, wk_rect clip, const wk_frame_state *state)
@@ -98,14 +106,16 @@ void wk_draw_frame(const wk_surface *picture, wk_rect clip, const wk_frame_state
     pen.stencil = NULL;
     pen.index = 0;
     wk_set_rect(&pen.clip, clip);
-    wk_draw_label(&pen, state->font, locate(&frame->title, state), frame->title_align, state->title,
-                  frame->title_color[state->active]);
+    wk_draw_label(&pen, state->font, wk_locate(&frame->title, window), frame->title_align,
+                  state->title, frame->title_color[state->active]);
 
     for (const wk_frame_button *button = frame->buttons; button < frame->buttons + 3; button++) {
+        if (button->part & state->missing_parts)
+            continue;
         wk_state look = WK_AT_REST;
         if (button->part == state->hovered_part)
             look = state->pressed ? WK_PRESSED : WK_HOVERED;
-        wk_rect area = locate(&button->place, state);
+        wk_rect area = wk_locate(&button->place, window);
         wk_blend(picture, clip, &button->picture[state->active][look], area.x, area.y);
     }
 }

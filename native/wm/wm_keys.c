@@ -169,6 +169,7 @@ bool wk_keyboard_push(wk_keyboard *keyboard, const wk_keymap *keymap, uint8_t by
     keyboard->repeat = down && was_held;
     keyboard->modifiers = modifiers_held(keyboard);
     keyboard->text[0] = 0;
+    keyboard->symbol = key->symbols[0];
     if (down)
         press(keyboard, keymap, key);
     return true;

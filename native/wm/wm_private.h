@@ -5,7 +5,8 @@
 #include "wk_private.h"
 #include "wm.h"
 
-enum { WK_WINDOW_LEVEL = 1, WK_CURSOR_LEVEL = 255 };
+enum { WK_DESKTOP_LEVEL, WK_WINDOW_LEVEL, WK_PANEL_LEVEL, WK_MODAL_LEVEL, WK_POPUP_LEVEL };
+enum { WK_CURSOR_LEVEL = 255 };
 
 /* A press of one of these makes what is under the pointer keep the mouse. */
 enum { WK_HOLDING_BUTTONS = WK_LEFT | WK_RIGHT | WK_MIDDLE };
@@ -13,28 +14,34 @@ enum { WK_HOLDING_BUTTONS = WK_LEFT | WK_RIGHT | WK_MIDDLE };
 enum { WK_PART_BUTTONS = WK_PART_CLOSE | WK_PART_MAXIMIZE | WK_PART_MINIMIZE };
 enum { WK_PART_PLAIN = 256 }; /* a piece of a frame that the mouse does not work */
 
-/* The decisions (wm.c), which wm_input.c asks for. */
-void wk_policy_pressed(wk_desktop *desktop, const wk_target *target, uint8_t button);
-void wk_policy_dragged(wk_desktop *desktop);
-void wk_policy_clicked(const wk_target *target, wk_event_kind kind);
-bool wk_policy_key(wk_desktop *desktop, const wk_keyboard *keyboard);
-void wk_end_grab(wk_desktop *desktop, bool dropped);
-
-/* The stack and the focus (wm_desktop.c). */
+/* The stack and the roles (wm_stack.c). */
 void wk_restack(wk_window *window);
-void wk_activate(wk_desktop *desktop, wk_window *window);
+bool wk_is_blocked(const wk_desktop *desktop, const wk_window *window);
+void wk_follow_panels(wk_desktop *desktop);
 
 /* The pointer and events (wm_input.c). */
-void wk_refresh_hover(wk_desktop *desktop);
+bool wk_refresh_hover(wk_desktop *desktop);
+void wk_end_grab(wk_desktop *desktop, bool dropped);
 void wk_forget_window(wk_desktop *desktop, const wk_window *window);
 bool wk_tell(wk_window *window, wk_event_kind kind);
 
 /* A window's pixels (wm_window.c). */
+const wk_theme *wk_frame_theme(const wk_window *window);
 bool wk_reshape(wk_window *window, wk_rect area, wk_snap snap);
 void wk_repaint_frame(wk_window *window);
 void wk_repaint_content(wk_window *window);
 void wk_pick(wk_window *window, int32_t x, int32_t y, uint16_t element, wk_target *target);
 void wk_smallest_size(const wk_window *window, int32_t *width, int32_t *height);
+
+/* Drawing (wm_draw.c). */
+wk_rect wk_locate(const wk_anchored *place, wk_rect around);
+void wk_stamp_slices(const wk_surface *stencil, wk_box box, wk_rect area, const wk_slices *mask,
+                     uint16_t element);
+
+WK_INLINE int32_t wk_narrow(int64_t value)
+{
+    return wk_clamp(value, INT32_MIN, INT32_MAX);
+}
 
 /* Compilers may turn the zeroing or assigning of a whole struct into a call of memset or memcpy,
  * which an OS need not have. These helpers stand in for that. */
@@ -42,6 +49,40 @@ WK_INLINE void wk_zero(void *memory, size_t bytes)
 {
     while (bytes--)
         ((volatile uint8_t *)memory)[bytes] = 0;
+}
+
+WK_INLINE size_t wk_length(const char *text)
+{
+    size_t length = 0;
+    while (text[length])
+        length++;
+    return length;
+}
+
+/* The two ranges may overlap. */
+WK_INLINE void wk_move_bytes(char *to, const char *from, size_t count)
+{
+    bool forward = (uintptr_t)to < (uintptr_t)from;
+    for (size_t i = 0; i < count; i++) {
+        size_t at = forward ? i : count - 1 - i;
+        to[at] = from[at];
+    }
+}
+
+WK_INLINE void *wk_take(const wk_desktop *desktop, size_t bytes)
+{
+    return desktop->allocator->take(desktop->allocator->context, bytes);
+}
+
+WK_INLINE void wk_give_back(const wk_desktop *desktop, void *memory)
+{
+    if (memory)
+        desktop->allocator->give_back(desktop->allocator->context, memory);
+}
+
+WK_INLINE bool wk_same_rect(const wk_rect *a, const wk_rect *b)
+{
+    return a->x == b->x && a->y == b->y && a->width == b->width && a->height == b->height;
 }
 
 WK_INLINE void wk_set_rect(wk_rect *to, wk_rect from)

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* It rises when the structs below change, so that an older wm_theme.c does not compile. */
+/* It rises when an older wm_theme.c no longer fits the structs below, which then stops compiling. */
 #define WK_THEME_FORMAT 1
 
 /* A small image that wk_stretch fits to any size. It is absent if `middle` is empty. */
@@ -113,6 +113,7 @@ typedef struct wk_theme {
     wk_frame loose, snapped, maximized;
     wk_button_look button[WK_STATES], primary_button[WK_STATES];
     wk_cursor cursors[WK_CURSORS];
+    uint16_t optional_parts; /* the buttons that a dialog, or a window of a fixed size, may lack */
 } wk_theme;
 
 /* Which of a key's symbols the locks act on. */

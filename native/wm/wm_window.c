@@ -3,8 +3,24 @@
 
 enum { FARTHEST = 1 << 24 }; /* from the screen's corner, so that no sum here can overflow */
 
-static const wk_frame *frame_for(const wk_theme *theme, wk_snap snap)
+static const wk_frame no_frame;
+static const wk_border no_border;
+
+const wk_theme *wk_frame_theme(const wk_window *window)
 {
+    return window->frame_theme ? window->frame_theme : window->desktop->theme;
+}
+
+const wk_border *wk_border_of(const wk_window *window)
+{
+    return window->frameless || !window->desktop ? &no_border : &wk_frame_theme(window)->border;
+}
+
+static const wk_frame *frame_for(const wk_window *window, wk_snap snap)
+{
+    if (window->frameless)
+        return window->shape && snap == WK_LOOSE ? window->shape : &no_frame;
+    const wk_theme *theme = wk_frame_theme(window);
     if (snap == WK_LOOSE)
         return &theme->loose;
     return snap == WK_MAXIMIZED ? &theme->maximized : &theme->snapped;
@@ -12,7 +28,32 @@ static const wk_frame *frame_for(const wk_theme *theme, wk_snap snap)
 
 static const wk_frame *frame_of(const wk_window *window)
 {
-    return frame_for(window->desktop->theme, window->snap);
+    return frame_for(window, window->snap);
+}
+
+/* A dialog has only a close button, and a window of a fixed size cannot be maximised. */
+static uint16_t missing_parts(const wk_window *window)
+{
+    uint16_t parts = window->fixed_size ? WK_PART_MAXIMIZE : 0;
+    if (window->role != WK_NORMAL)
+        parts = WK_PART_MAXIMIZE | WK_PART_MINIMIZE;
+    return parts & wk_frame_theme(window)->optional_parts;
+}
+
+static uint8_t level_of(const wk_window *window)
+{
+    switch (window->role) {
+    case WK_DESKTOP:
+        return WK_DESKTOP_LEVEL;
+    case WK_PANEL:
+        return WK_PANEL_LEVEL;
+    case WK_MODAL:
+        return WK_MODAL_LEVEL;
+    case WK_POPUP:
+        return WK_POPUP_LEVEL;
+    default:
+        return WK_WINDOW_LEVEL;
+    }
 }
 
 /* The frame and the content, in the layer's space. */
@@ -25,7 +66,7 @@ static wk_rect frame_area(const wk_window *window)
 static wk_rect content_area(const wk_window *window)
 {
     int32_t margin = frame_of(window)->margin;
-    const wk_border *border = &window->desktop->theme->border;
+    const wk_border *border = wk_border_of(window);
     return (wk_rect){margin + border->left, margin + border->top, window->width, window->height};
 }
 
@@ -33,20 +74,22 @@ static wk_rect content_area(const wk_window *window)
 
 void wk_repaint_frame(wk_window *window)
 {
-    if (!window || !window->desktop)
+    if (!window || !window->desktop || window->frameless)
         return;
     const wk_desktop *desktop = window->desktop;
     wk_frame_state state;
     state.frame = frame_of(window);
-    state.font = desktop->theme->title_font;
+    state.font = wk_frame_theme(window)->title_font;
+    state.font = state.font ? state.font : desktop->theme->title_font;
     state.title = window->title ? window->title : "";
     state.width = window->area.width;
     state.height = window->area.height;
-    state.active = desktop->active == window;
+    state.active = wk_looks_active(window);
     state.hovered_part = desktop->hovered.window == window ? desktop->hovered.part : 0;
     state.pressed = desktop->holding;
+    state.missing_parts = missing_parts(window);
     for (int side = 0; side < 4; side++) {
-        wk_rect strip = wk_side(frame_area(window), &desktop->theme->border, side);
+        wk_rect strip = wk_side(frame_area(window), wk_border_of(window), side);
         wk_draw_frame(&window->picture, strip, &state);
         wk_cut_to_outline(&window->picture, strip, &window->outline, state.frame);
         wk_touch(desktop->screen, window->layer, strip);
@@ -88,10 +131,8 @@ static void make_opaque(const wk_window *window, wk_rect area)
     }
 }
 
-void wk_repaint_content(wk_window *window)
+static void repaint(wk_window *window, const wk_rect *area)
 {
-    if (window->dirty.width <= 0)
-        return;
     wk_surface picture, stencil;
     view_content(window, &window->picture, &picture);
     view_content(window, &window->stencil, &stencil);
@@ -99,8 +140,7 @@ void wk_repaint_content(wk_window *window)
     pen.picture = &picture;
     pen.stencil = &stencil;
     pen.index = 0;
-    wk_set_rect(&pen.clip, window->dirty);
-    window->dirty.width = 0;
+    wk_set_rect(&pen.clip, *area);
 
     const wk_desktop *desktop = window->desktop;
     uint32_t color = window->background ? window->background : desktop->theme->colors.window;
@@ -115,15 +155,32 @@ void wk_repaint_content(wk_window *window)
     wk_touch(desktop->screen, window->layer, painted);
 }
 
+void wk_repaint_content(wk_window *window)
+{
+    if (window->prepare)
+        window->prepare(window);
+    if (window->minimized)
+        return;
+    for (int32_t i = 0; i < window->dirty_count; i++)
+        repaint(window, &window->dirty[i]);
+    window->dirty_count = 0;
+}
+
+/* Areas that lie apart are kept apart, so that nothing between them is painted. */
 void wk_invalidate(wk_window *window, wk_rect area)
 {
     wk_box content = {0, 0, window->width, window->height};
     wk_box box = wk_place(area, 0, 0, content);
     if (!window->desktop || wk_empty(box))
         return;
-    if (window->dirty.width > 0)
-        box = wk_unite(box, wk_place(window->dirty, 0, 0, content));
-    wk_set_rect(&window->dirty, wk_rect_of(box));
+    for (int32_t i = 0; i < window->dirty_count; i++) {
+        wk_box listed = wk_place(window->dirty[i], 0, 0, content);
+        if (wk_overlaps(listed, box) || i == WK_MAX_DIRTY - 1) {
+            wk_set_rect(&window->dirty[i], wk_rect_of(wk_unite(listed, box)));
+            return;
+        }
+    }
+    wk_set_rect(&window->dirty[window->dirty_count++], wk_rect_of(box));
 }
 
 void wk_scroll_window(wk_window *window, wk_rect area, int32_t dy)
@@ -142,8 +199,11 @@ void wk_scroll_window(wk_window *window, wk_rect area, int32_t dy)
     make_opaque(window, moved);
     wk_touch(window->desktop->screen, window->layer, moved);
 
-    const wk_rect *stale = &window->dirty; /* Pixels that were out of date have moved as well. */
-    wk_invalidate(window, (wk_rect){stale->x, stale->y + dy, stale->width, stale->height});
+    for (int32_t i = window->dirty_count - 1; i >= 0; i--) {
+        const wk_rect *stale = &window->dirty[i]; /* Pixels that were out of date have moved too. */
+        wk_rect now = {stale->x, stale->y + dy, stale->width, stale->height};
+        wk_invalidate(window, wk_clip(now, part));
+    }
     int32_t top = dy > 0 ? part.y : part.y + part.height + dy;
     wk_invalidate(window, (wk_rect){part.x, top, part.width, (int32_t)wk_abs(dy)});
 }
@@ -151,6 +211,8 @@ void wk_scroll_window(wk_window *window, wk_rect area, int32_t dy)
 void wk_set_title(wk_window *window, const char *title)
 {
     window->title = title;
+    if (window->desktop)
+        window->desktop->changes++;
     wk_repaint_frame(window);
 }
 
@@ -167,7 +229,10 @@ void wk_pick(wk_window *window, int32_t x, int32_t y, uint16_t element, wk_targe
     wk_rect around = {area->x - x, area->y - y, area->width, area->height};
     wk_stretch(&pixel, around, around, &stencil->image, stencil->middle);
 
-    const wk_border *border = &window->desktop->theme->border;
+    if (target->part & missing_parts(window))
+        target->part = WK_PART_TITLE;
+
+    const wk_border *border = wk_border_of(window);
     bool in_content = (uint32_t)(x - area->x - border->left) < (uint32_t)window->width &&
                       (uint32_t)(y - area->y - border->top) < (uint32_t)window->height;
     if (!in_content && !target->part)
@@ -180,21 +245,19 @@ void wk_pick(wk_window *window, int32_t x, int32_t y, uint16_t element, wk_targe
 /* Every pixel is painted anew after a resize, so nothing is copied from the old memory. */
 static bool find_room(wk_window *window, size_t needed)
 {
-    const wk_allocator *allocator = window->desktop->allocator;
     bool fits = needed <= window->bytes;
     if (fits && needed >= window->bytes / 2)
         return true;
     /* A window that grows gets some to spare, so that most steps of a drag ask for nothing. */
     size_t bytes = window->memory && !fits ? needed + needed / 4 : needed;
-    void *memory = allocator->take(allocator->context, bytes);
+    void *memory = wk_take(window->desktop, bytes);
     if (!memory && bytes > needed) {
         bytes = needed;
-        memory = allocator->take(allocator->context, bytes);
+        memory = wk_take(window->desktop, bytes);
     }
     if (!memory)
         return fits;
-    if (window->memory)
-        allocator->give_back(allocator->context, window->memory);
+    wk_give_back(window->desktop, window->memory);
     window->memory = memory;
     window->bytes = bytes;
     return true;
@@ -227,7 +290,7 @@ static void describe_layer(const wk_window *window, wk_look *look)
     look->picture = &window->picture;
     look->stencil = &window->stencil;
     look->mask = window->outline.pixels ? &window->outline : NULL;
-    look->level = WK_WINDOW_LEVEL;
+    look->transparency = window->transparency;
     wk_set_rect(&look->input, frame_area(window));
     if (window->alpha)
         return;
@@ -237,11 +300,21 @@ static void describe_layer(const wk_window *window, wk_look *look)
     look->opaque.height -= frame->cut_above + frame->cut_below;
 }
 
+void wk_set_transparency(wk_window *window, uint8_t transparency)
+{
+    window->transparency = transparency;
+    if (!window->desktop)
+        return;
+    wk_look look;
+    describe_layer(window, &look);
+    wk_change(window->desktop->screen, window->layer, &look);
+}
+
 bool wk_reshape(wk_window *window, wk_rect area, wk_snap snap)
 {
     wk_desktop *desktop = window->desktop;
-    const wk_border *border = &desktop->theme->border;
-    const wk_frame *frame = frame_for(desktop->theme, snap);
+    const wk_border *border = wk_border_of(window);
+    const wk_frame *frame = frame_for(window, snap);
     int32_t across = border->left + border->right;
     int32_t down = border->top + border->bottom;
     int32_t largest = WK_MAX_SIZE - 2 * frame->margin;
@@ -259,7 +332,7 @@ bool wk_reshape(wk_window *window, wk_rect area, wk_snap snap)
 
     wk_look look;
     wk_zero(&look, sizeof look);
-    look.level = WK_WINDOW_LEVEL;
+    look.level = level_of(window);
     uint16_t layer = is_new ? wk_add(desktop->screen, &look) : window->layer;
     int32_t margins = 2 * frame->margin;
     if (!layer || !make_surfaces(window, frame, area.width + margins, area.height + margins)) {
@@ -272,7 +345,8 @@ bool wk_reshape(wk_window *window, wk_rect area, wk_snap snap)
     window->width = area.width - across;
     window->height = area.height - down;
     wk_set_rect(&window->area, area);
-    wk_set_rect(&window->dirty, (wk_rect){0, 0, window->width, window->height});
+    window->dirty_count = 0;
+    wk_invalidate(window, (wk_rect){0, 0, window->width, window->height});
     wk_draw_outline(&window->picture, &window->outline, frame);
     describe_layer(window, &look);
     wk_change(desktop->screen, layer, &look);
@@ -284,12 +358,17 @@ bool wk_reshape(wk_window *window, wk_rect area, wk_snap snap)
 
 bool wk_place_window(wk_window *window, wk_rect area)
 {
-    return window->desktop && wk_reshape(window, area, WK_LOOSE);
+    wk_desktop *desktop = window->desktop;
+    if (!desktop || !wk_reshape(window, area, WK_LOOSE))
+        return false;
+    if (window->role == WK_PANEL)
+        wk_follow_panels(desktop);
+    return true;
 }
 
 bool wk_snap_window(wk_window *window, wk_snap snap)
 {
-    if (!window->desktop)
+    if (!window->desktop || window->fixed_size || window->role == WK_PANEL)
         return false;
     if (window->snap == WK_LOOSE)
         wk_set_rect(&window->loose_area, window->area);
@@ -301,14 +380,22 @@ bool wk_snap_window(wk_window *window, wk_snap snap)
     return wk_reshape(window, wk_snap_area(snap, window->desktop->work_area, min_width), snap);
 }
 
-/* Of its frame. A window that was opened smaller than its minimum does not jump to that. */
+/* A window that was opened smaller than its minimum does not jump to that. */
+static int32_t smallest(int32_t now, int32_t border, int32_t of_frame, int32_t minimum,
+                        int32_t needed)
+{
+    int32_t least = wk_min(wk_max(wk_min(minimum, WK_MAX_SIZE) + border, of_frame), now);
+    return needed <= now - border ? wk_max(least, needed + border) : least;
+}
+
+/* Of its frame. */
 void wk_smallest_size(const wk_window *window, int32_t *width, int32_t *height)
 {
-    const wk_theme *theme = window->desktop->theme;
-    const wk_border *border = &theme->border;
+    const wk_theme *theme = wk_frame_theme(window);
+    const wk_border *border = wk_border_of(window);
     const wk_rect *loose = window->snap == WK_LOOSE ? &window->area : &window->loose_area;
-    int32_t across = wk_min(window->min_width, WK_MAX_SIZE) + border->left + border->right;
-    int32_t down = wk_min(window->min_height, WK_MAX_SIZE) + border->top + border->bottom;
-    *width = wk_min(wk_max(across, theme->min_width), loose->width);
-    *height = wk_min(wk_max(down, theme->min_height), loose->height);
+    *width = smallest(loose->width, border->left + border->right, theme->min_width,
+                      window->min_width, window->needed_width);
+    *height = smallest(loose->height, border->top + border->bottom, theme->min_height,
+                       window->min_height, window->needed_height);
 }

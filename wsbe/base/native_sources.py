@@ -8,4 +8,5 @@ _INSTALLED = (_PACKAGE / "native").is_dir()
 NATIVE = (_PACKAGE if _INSTALLED else _PACKAGE.parent) / "native"
 KERNEL = NATIVE / "kernel"
 WM = NATIVE / "wm"
+WIDGETS = NATIVE / "widgets"
 LICENSE = (NATIVE if _INSTALLED else _PACKAGE.parent) / "LICENSE"

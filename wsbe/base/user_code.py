@@ -26,6 +26,12 @@ def running(path: Path, name: str) -> Iterator[dict[str, Any]]:
         raise InputError(f"{_place(error, path)}: {type(error).__name__}: {cause}") from error
 
 
+def is_ours(filename: str) -> bool:
+    """Whether a file is wsbe's own. The built-in apps are written as a user's, and count as one."""
+    package, path = Path(__file__).parent.parent, Path(filename)
+    return path.is_relative_to(package) and not path.is_relative_to(package / "apps")
+
+
 def _place(error: BaseException, path: Path) -> str:
     """The last line of the file that an exception passed through."""
     frames = traceback.extract_tb(error.__traceback__)

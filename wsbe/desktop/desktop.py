@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from fakeos.clock import Clock
 from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
@@ -20,14 +18,15 @@ from wsbe.desktop.timers import Timers
 from wsbe.desktop.window import Window
 from wsbe.desktop.window_layer import Level
 from wsbe.kernel.screen import Look, Screen
-from wsbe.kernel.surface import Surface
 from wsbe.ui import cursors, shapes
-from wsbe.ui.color import Pixels, as_picture, premultiplied
+from wsbe.ui.color import premultiplied
 from wsbe.ui.cursors import Cursor
 from wsbe.ui.frame import Frame, new_frame
 from wsbe.ui.guard import Guard
 from wsbe.ui.listener import Listener
+from wsbe.ui.pictures import Fit, Pixels
 from wsbe.ui.theme import Theme
+from wsbe.ui.wallpaper import Wallpaper
 
 LISTED = (Role.NORMAL, Role.MODAL)
 """The roles that `Desktop.windows` lists, and that have a frame by default."""
@@ -65,7 +64,9 @@ class Desktop:
         self._hot_spot = (0, 0)
         self._cursor_layer = self.screen.add(Look(NOWHERE, level=Level.CURSOR))
         self._wallpaper_layer = 0
-        self._has_own_background = False
+        self.background: int | None = None
+        """The colour that `set_background` was given, if it has been called."""
+        self.wallpaper: Wallpaper | None = None
         self.stack.policy = policy(self)
 
     @property
@@ -96,7 +97,7 @@ class Desktop:
         self.make_frame(theme)  # If its frame cannot be made, the old theme stays.
         with self.lock:
             self._dispatcher.theme, self._cursor_asked = theme, None
-            if not self._has_own_background:
+            if self.background is None:
                 self.screen.set_background(premultiplied(theme.DESKTOP))
             for window in list(self.stack.windows):
                 window.apply_theme(theme)
@@ -125,12 +126,14 @@ class Desktop:
         alpha: bool = False,
         radius: int | None = None,
         frame: Callable[[Theme], Frame] | None = None,
+        resizable: bool = True,
     ) -> Window:
         """Open a window on top of the others of its role. The rectangle is its outer frame.
 
         A normal or modal window has a frame, the theme's or `frame`, unless it has a `shape`: a
         (height, width) array of bool or of uint8 coverage. `color` is its background. A popup
         closes with its `owner`. With `alpha`, the top byte of each of its `pixels` counts.
+        If it is not `resizable`, the user can neither drag its edges nor snap or maximise it.
         """
         rect, kind = as_rect((x, y, width, height)), Role(role)
         if decorated is None:
@@ -152,6 +155,7 @@ class Desktop:
             silhouette=Silhouette(shape, shadow, None if radius is None else max(0, whole(radius))),
             opacity=opacity,
             alpha=bool(alpha),
+            resizable=bool(resizable),
         )
 
     @property
@@ -212,16 +216,22 @@ class Desktop:
         with self.lock:
             self.stack.activate(None)
 
-    def set_background(self, color: int, wallpaper: Pixels | None = None) -> None:
-        """Set the colour behind all windows, and any 2D array of 0xRRGGBB, which is copied."""
-        if wallpaper is not None and not isinstance(wallpaper, Surface):
-            wallpaper = as_picture(np.array(wallpaper))
+    def set_background(
+        self, color: int, wallpaper: Pixels | None = None, fit: str = "corner"
+    ) -> None:
+        """Set the colour behind all windows, and any picture, which is copied.
+
+        `fit` is "corner" or "center" to show it as it is, "tile", or "scale" to cover the screen.
+        """
+        value, how = premultiplied(color), Fit(fit)
+        fitted = None if wallpaper is None else Wallpaper.of(wallpaper, how, color, self.bounds)
         with self.lock:
-            self.screen.set_background(premultiplied(color))
+            self.screen.set_background(value)
             self.screen.remove(self._wallpaper_layer)
-            self._wallpaper_layer, self._has_own_background = 0, True
-            if wallpaper is not None:
-                look = Look(wallpaper.bounds, 0, wallpaper, wallpaper.bounds, level=Level.WALLPAPER)
+            self._wallpaper_layer, self.background, self.wallpaper = 0, color, fitted
+            if fitted:
+                picture, area = fitted.on(self.bounds)
+                look = Look(area, 0, picture, picture.bounds, level=Level.WALLPAPER)
                 self._wallpaper_layer = self.screen.add(look)
 
     def repaint(self) -> None:

@@ -8,6 +8,7 @@ from fakeos.clock import MILLISECOND, Clock
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from fakeos.report import Report
+from wsbe.desktop.roles import MODAL
 from wsbe.desktop.stack import WindowStack
 from wsbe.ui.dispatcher import HOLDING_BUTTONS
 from wsbe.ui.frame import FramePart
@@ -26,6 +27,7 @@ from wsbe.ui.mouse_events import (
     MouseUp,
     Wheel,
 )
+from wsbe.ui.widgets.button import Button as PushButton
 
 DOUBLE_CLICK_TIME = 500 * MILLISECOND
 CLICK_SLOP = 4
@@ -149,8 +151,24 @@ class InputManager:
         kept = self._guard.call(self._stack.policy.key, event)
         if isinstance(event, KeyDown):
             (self._kept_keys.add if kept else self._kept_keys.discard)(event.key)
-        if not kept and event.key not in self._kept_keys:
-            self._dispatcher.key(event)
+        if kept or event.key in self._kept_keys or self._dispatcher.key(event):
+            return
+        # The key that opened a dialog may still be held, and must not answer it.
+        if isinstance(event, KeyDown) and not event.repeat:
+            self._guard.call(self._answer_dialog, event.key)
+
+    def _answer_dialog(self, key: str) -> None:
+        """Escape does what a dialog's close button does, and Enter presses its primary button."""
+        dialog = self._stack.active
+        if dialog is None or dialog.role is not MODAL:
+            return
+        buttons = (each for each in dialog.walk() if isinstance(each, PushButton) and each.primary)
+        if key == "escape":
+            dialog.on_close_request()
+        elif key in ("enter", "kp_enter") and (
+            button := next((b for b in buttons if b.usable), None)
+        ):
+            button.activate()
 
     def _press(self, button: Button) -> None:
         dispatcher, stack = self._dispatcher, self._stack

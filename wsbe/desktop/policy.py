@@ -43,7 +43,12 @@ class Policy:
 
     def next_active(self, leaving: Window) -> Window | None:
         """The window that gets the keys when the active one is closed or minimised."""
-        before = leaving.opened_from
+        before = popup = leaving.opened_from
+        # Submenus that close together leave the keys to the menu that stays.
+        while popup and popup.role is Role.POPUP:
+            if popup.visible:
+                return popup
+            popup = popup.owner
         return before if before and before.visible else self.desktop.stack.top()
 
     def pointed(self, target: Listener | None) -> None:

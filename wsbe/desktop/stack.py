@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.desktop.policy import Policy
-from wsbe.desktop.roles import MODAL, NORMAL, PANEL, POPUP, Role, work_area
+from wsbe.desktop.roles import MODAL, NORMAL, PANEL, POPUP, Role
+from wsbe.kernel import drag
 from wsbe.kernel.screen import Screen
 from wsbe.ui.dispatcher import Dispatcher
 from wsbe.ui.guard import Guard
@@ -180,7 +182,8 @@ class WindowStack:
 
     def follow_panels(self) -> None:
         """Work the work area out again, and fit the windows to it."""
-        area = work_area(self._bounds, [panel.rect for panel in self._panels if panel.visible])
+        panels = [panel.rect for panel in self._panels if panel.visible]
+        area = reduce(drag.beside_panel, panels, self._bounds)
         if area != self.work_area:
             self.work_area = area
             for window in [window for window in self.windows if window.snapped]:

@@ -38,6 +38,11 @@ class Timers:
         """Seconds since the machine started, by the input's clock."""
         return self._clock.now / SECOND
 
+    @property
+    def actions(self) -> list[Callable[[], object]]:
+        """What is yet to be called."""
+        return [timer.action for _, _, timer in self._queue if timer.action]
+
     def after(self, seconds: float, action: Callable[[], object]) -> Timer:
         """Call `action` once."""
         return self._start(Timer(action, None), _delay(seconds))

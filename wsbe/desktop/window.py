@@ -25,7 +25,7 @@ from wsbe.ui.attribute import ThemeColor
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.color import alpha_of
 from wsbe.ui.element import Element
-from wsbe.ui.frame import Border, Frame, new_frame
+from wsbe.ui.frame import Border, Frame, FramePart, new_frame
 from wsbe.ui.listener import Child, Listener
 from wsbe.ui.painter import Painter
 from wsbe.ui.theme import Theme
@@ -74,6 +74,7 @@ class Window(Element):
         silhouette: Silhouette = PLAIN,
         opacity: float = 1.0,
         alpha: bool = False,
+        resizable: bool = True,
     ) -> None:
         shaped = silhouette.shape is not None or silhouette.radius or silhouette.shadow
         solid = color is not None and not (make_frame or shaped or alpha)
@@ -91,6 +92,7 @@ class Window(Element):
         self._lock, self._guard, self._theme = dispatcher.lock, dispatcher.guard, dispatcher.theme
         self._content = Content(color=color, alpha=alpha)
         self._silhouette, self._make_frame = silhouette, make_frame
+        self._resizable = resizable and silhouette.shape is None
         self._unarranged: dict[Element, None] = {}
         with self._lock:
             if not solid:
@@ -277,7 +279,7 @@ class Window(Element):
         self.layer.move(x, y)
 
     def _set_rect(self, rect: Rect, snapped: Snap | None) -> None:
-        if not self.resizable and rect[2:] != self._rect[2:]:
+        if self._silhouette.shape is not None and rect[2:] != self._rect[2:]:
             raise InputError(f"{self!r} has a shape, and so a fixed size")
         with self._lock:
             self._rect, self.snapped = checked(rect, solid=not self.layer.backing), snapped
@@ -349,8 +351,8 @@ class Window(Element):
 
     @property
     def resizable(self) -> bool:
-        """False if it was given a shape."""
-        return self._silhouette.shape is None
+        """Whether the user may change its size. One that was given a shape never is."""
+        return self._resizable
 
     def add(self, child: Child) -> Child:
         """Put an element inside it, and return that."""
@@ -445,6 +447,9 @@ class Window(Element):
             frame = new_frame(self._make_frame, self.theme)
             self.frame, self.border = frame, frame.border
             Element.add(self, frame)
+            for part in () if self._resizable else frame.walk():
+                if isinstance(part, FramePart):
+                    part.cursor = None
 
     def _update_layer(self) -> None:
         with self._lock:

@@ -19,17 +19,17 @@ def reach_of(work_area: Rect, title_height: int, buttons_width: int) -> Reach:
 
 
 def moved(start: Rect, dx: int, dy: int, reach: Reach) -> Rect:
-    return _rect(lib.wk_moved(start, dx, dy, reach))
+    return rect_from(lib.wk_moved(start, dx, dy, reach))
 
 
 def resized(
     start: Rect, dx: int, dy: int, edges: int, minimum: tuple[int, int], reach: Reach
 ) -> Rect:
-    return _rect(lib.wk_resized(start, dx, dy, edges, *minimum, reach))
+    return rect_from(lib.wk_resized(start, dx, dy, edges, *minimum, reach))
 
 
 def torn_off(snapped: Rect, loose: Rect, pointer_x: int, buttons_width: int) -> Rect:
-    return _rect(lib.wk_torn_off(snapped, loose, pointer_x, buttons_width))
+    return rect_from(lib.wk_torn_off(snapped, loose, pointer_x, buttons_width))
 
 
 def snap_at(x: int, y: int, work_area: Rect) -> int:
@@ -38,8 +38,16 @@ def snap_at(x: int, y: int, work_area: Rect) -> int:
 
 
 def snap_area(snap: int, work_area: Rect, min_width: int) -> Rect:
-    return _rect(lib.wk_snap_area(snap, work_area, min_width))
+    return rect_from(lib.wk_snap_area(snap, work_area, min_width))
 
 
-def _rect(c_rect: Any) -> Rect:
+def beside_panel(work_area: Rect, panel: Rect) -> Rect:
+    return rect_from(lib.wk_beside_panel(work_area, panel))
+
+
+def centered(work_area: Rect, width: int, height: int) -> Rect:
+    return rect_from(lib.wk_centered(work_area, width, height))
+
+
+def rect_from(c_rect: Any) -> Rect:
     return Rect(c_rect.x, c_rect.y, c_rect.width, c_rect.height)

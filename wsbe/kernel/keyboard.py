@@ -13,6 +13,7 @@ KEY_NAMES = {
     set1 & 0x7F | 0x80 if set1 > 0xFF else set1: name for name, (set1, _) in SCANCODES.items()
 } | {SYSRQ[0]: "printscreen"}
 """By the decoder's number for a key: its scancode, plus 0x80 if 0xE0 comes before that."""
+KEY_NUMBERS = {name: number for number, name in KEY_NAMES.items()}
 
 
 class KeyRow(NamedTuple):

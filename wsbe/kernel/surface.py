@@ -87,6 +87,12 @@ class Surface:
     def trim(self, clip: Rect, mask: "Surface", x: int, y: int) -> None:
         lib.wk_trim(self.c, clip, mask.c, x, y)
 
+    def tile(self, picture: "Surface") -> None:
+        lib.wk_tile_picture(self.c, picture.c)
+
+    def scale(self, picture: "Surface") -> None:
+        lib.wk_scale_picture(self.c, picture.c)
+
     def stretch(self, clip: Rect, area: Rect, source: "Surface", middle: Rect) -> None:
         lib.wk_stretch(self.c, clip, area, source.c, middle)
 

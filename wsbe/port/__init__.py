@@ -1,8 +1,10 @@
-"""Exports the C kernel, the window manager, a theme and an example into a user's folder.
+"""Exports the C kernel, the window manager, a theme, a scene and an example into a user's folder.
 
 The C files are copied. A theme is Python code, so it is *baked*: its frame and buttons are drawn,
 cut into nine slices and written as C arrays. The C code then draws from those slices, and the
 export is refused if a pixel differs. A list of hashes lets a later export keep the user's changes.
+
+A scene brings the widgets with it. `scene` says how its windows become C.
 """
 
 import os
@@ -13,13 +15,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fakeos.errors import InputError
-from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE, WM
+from fakeos.video import DEFAULT_MODE
+from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE, WIDGETS, WM
 from wsbe.base.output_files import replacing
-from wsbe.desktop import themes
+from wsbe.desktop import scenes, themes
 from wsbe.port.key_table import key_table
-from wsbe.port.theme import THEME, THEME_FILES, theme_files
+from wsbe.port.scene import SCENE_FILES, ExportedScene, export_scene
+from wsbe.port.scene.callbacks import CALLBACKS, HEADING
+from wsbe.port.scene.source import HEADER
+from wsbe.port.theme import IS_DEFAULT, THEME, theme_files
+from wsbe.ui.theme import DEFAULT
 
 EXAMPLE = "example"
+SCENE_EXAMPLE = f"{EXAMPLE}/scene.c"
 KEY_TABLE = "wm_keymap.c"
 GUIDE = "PORTING.md"
 MANIFEST = ".wsbe-export"
@@ -42,11 +50,22 @@ class Export(NamedTuple):
     """Exported earlier, never changed, and no longer part of the kernel or the example."""
 
 
+class SceneExport(Export):
+    """What an export with a scene did."""
+
+    left_behind: list[str]
+    """A line for each thing in the scene that C does not have."""
+    to_fill_in: list[str]
+    """The callbacks that it has added, empty, to the file of callbacks."""
+
+
 def export(
     folder: str | os.PathLike[str],
     example: bool | None = None,
     theme: themes.ThemeSource | None = None,
     characters: str = "",
+    scene: scenes.SceneSource | None = None,
+    mode: str | int = DEFAULT_MODE,
 ) -> Export:
     """Write the C code, a theme, the licences, the guide and the example; or bring them up to date.
 
@@ -55,23 +74,67 @@ def export(
 
     The example stays out once it has been left out or deleted, unless `example` is True. Without
     `theme`, the one that was exported before stays. Its fonts hold Latin-1 and `characters`.
+
+    A `scene` is built on a screen of that `mode`, and the result is then a `SceneExport`. Without
+    one, any that was exported before stays.
     """
     root = Path(folder)
     old = _read_manifest(root / MANIFEST)
     if example is None:
         example = not old or (any(map(_is_example, old)) and os.path.lexists(root / EXAMPLE))
-    contents = _contents(example)
-    if theme is not None or THEME not in old or not (root / THEME).exists():
+    contents = _contents(example, has_scene=scene is not None or HEADER in old)
+    exported, texts = None, {}
+    if scene is not None:
+        exported = _scene_in_theme(root, scene, theme, mode, characters)
+        texts = exported.files
+    elif theme is not None and HEADER in old:
+        raise InputError(f"{root}: it holds a scene, which must follow the theme: give --scene too")
+    elif theme is not None or THEME not in old or not (root / THEME).exists():
         texts = theme_files(themes.load(themes.DEFAULT if theme is None else theme), characters)
-        contents |= {name: text.encode() for name, text in texts.items()}
+    contents |= {name: text.encode() for name, text in texts.items()}
     new = {name: sha256(data).hexdigest() for name, data in contents.items()}
-    new |= {name: old[name] for name in THEME_FILES if name in old and name not in new}
+    new |= {name: old[name] for name in SCENE_FILES if name in old and name not in new}
     _refuse_non_folders(root, new)
     plan = _plan(root, old, new, contents, example)
+    if exported:
+        plan = _add_callbacks(plan, root, exported)
     _carry_out(plan, root, contents, example)
     if old != new:
         _write(root / MANIFEST, "".join(f"{new[name]}  {name}\n" for name in new).encode())
     return plan
+
+
+def _scene_in_theme(
+    root: Path,
+    scene: scenes.SceneSource,
+    theme: themes.ThemeSource | None,
+    mode: str | int,
+    characters: str,
+) -> ExportedScene:
+    """Only a theme's data is in the folder, so one that is to stay must be named again."""
+    look = themes.load(themes.DEFAULT if theme is None else theme)
+    exported = export_scene(scene, look, mode, characters)
+    is_unnamed = theme is None and exported.theme is DEFAULT
+    if is_unnamed and (root / THEME).is_file() and IS_DEFAULT not in _text_of(root / THEME):
+        raise InputError(f"{root}: it holds a theme, which a scene would replace: give --theme too")
+    return exported
+
+
+def _add_callbacks(plan: Export, root: Path, exported: ExportedScene) -> SceneExport:
+    """Add the new ones to the end of the user's file. An older one may now be in another file."""
+    path = root / CALLBACKS
+    known = _text_of(path) + _text_of(root / HEADER) if path.exists() else ""
+    added = [callback for callback in exported.callbacks if not callback.is_named_in(known)]
+    start = path.read_bytes() if path.exists() else HEADING.encode()
+    result = SceneExport(*plan)
+    result.left_behind, result.to_fill_in = exported.left_behind, [each.name for each in added]
+    if added or not path.exists():
+        _write(path, start + "".join(callback.stub for callback in added).encode())
+    return result
+
+
+def _text_of(path: Path) -> str:
+    return path.read_text("utf-8", errors="replace") if path.is_file() else ""
 
 
 def _plan(root: Path, old: Digests, new: Digests, contents: Contents, example: bool) -> Export:
@@ -102,13 +165,16 @@ def _is_example(name: str) -> bool:
     return name.startswith(f"{EXAMPLE}/")
 
 
-def _contents(example: bool) -> Contents:
-    """Every file of an export but the theme's."""
-    sources = {file.name: file for folder in (KERNEL, WM) for file in sorted(folder.glob("*.[ch]"))}
+def _contents(example: bool, has_scene: bool) -> Contents:
+    """Every file of an export but the theme's and the scene's."""
+    folders = (KERNEL, WM, WIDGETS) if has_scene else (KERNEL, WM)
+    sources = {file.name: file for folder in folders for file in sorted(folder.glob("*.[ch]"))}
     sources |= {"LICENSE": LICENSE, GUIDE: NATIVE / GUIDE}
     if example:
         files = [file for pattern in _EXAMPLE_FILES for file in (NATIVE / EXAMPLE).glob(pattern)]
         sources |= {file.relative_to(NATIVE).as_posix(): file for file in sorted(files)}
+    if not has_scene:
+        sources.pop(SCENE_EXAMPLE, None)
     contents = {name: source.read_bytes() for name, source in sources.items()}
     return contents | {KEY_TABLE: key_table().encode()}
 

@@ -1,25 +1,14 @@
 """Takes a theme's push button apart into a `wk_button_look` for each state."""
 
-from typing import NamedTuple
-
-import numpy as np
-
 from wsbe.kernel.frames import Struct
-from wsbe.kernel.surface import Format, Surface
+from wsbe.kernel.surface import Surface
+from wsbe.port.boxes import as_slices, drawn, from_slices
 from wsbe.port.comparison import check_same, check_stencils
 from wsbe.port.frame import STATES
-from wsbe.port.slices import Array, blended, exact_sprite, sliced, stretched
 from wsbe.ui.boxes import BoxKind, State
 from wsbe.ui.color import premultiplied
 from wsbe.ui.painter import Painter
 from wsbe.ui.theme import Theme
-
-
-class _Box(NamedTuple):
-    picture: Array
-    takes_input: Array
-    """A mask."""
-    text_color: int
 
 
 def bake_button(theme: Theme, kind: BoxKind) -> list[Struct]:
@@ -28,23 +17,17 @@ def bake_button(theme: Theme, kind: BoxKind) -> list[Struct]:
 
 
 def _bake(theme: Theme, kind: BoxKind, state: State) -> Struct:
+    def paint(painter: Painter) -> int:
+        return theme.box(painter, painter.clip, kind, state)
+
     height, paper = max(1, theme.CONTROL_HEIGHT), premultiplied(theme.WINDOW)
-
-    def draw(width: int, background: int) -> _Box:
-        picture, stencil = Surface(width, height), Surface(width, height, Format.INDEX)
-        picture.fill(picture.bounds, background)
-        painter = Painter(picture, stencil, picture.bounds, 0, 0, 255, theme)
-        ink = theme.box(painter, picture.bounds, kind, state)
-        return _Box(picture.array, stencil.array, premultiplied(ink))
-
     wide = 4 * height + 100
-    box = draw(wide, paper)
-    sprite = exact_sprite(draw(wide, 0).picture, np.full_like(box.picture, paper), box.picture)
-    picture, mask = sliced(sprite), sliced(box.takes_input, Format.MASK)
-
+    slices = as_slices(paint, (wide, height), paper, theme)
     for width in (2 * height + 41, wide + 77):
-        wanted, what = draw(width, paper), f'the "{kind}" box at {width}x{height}'
-        in_c = blended(stretched(picture, width, height), np.full_like(wanted.picture, paper))
-        check_same(wanted.picture, in_c, what)
-        check_stencils(wanted.takes_input, stretched(mask, width, height), what)
-    return {"picture": picture, "input": mask, "text_color": box.text_color}
+        size, what = (width, height), f'the "{kind}" box at {width}x{height}'
+        in_python, in_c = drawn(paint, size, paper, theme), from_slices(slices, size, paper)
+        check_same(in_python.picture, in_c.picture, what)
+        check_stencils(in_python.takes_input, in_c.takes_input, what)
+    scratch = Surface(wide, height)
+    ink = paint(Painter(scratch, None, scratch.bounds, 0, 0, 0, theme))
+    return {**slices, "text_color": premultiplied(ink)}

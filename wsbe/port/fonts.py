@@ -19,8 +19,13 @@ NOTICES = (0, 13, 14)
 """The entries of a TrueType name table: the copyright, the licence, and the licence's address."""
 
 
-def bake_font(font: Font, name: str, characters: str) -> str:
-    """C source for a static `wk_font`, which says what it holds."""
+def look_of(font: Font) -> object:
+    """Fonts that look the same, as a bitmap font's sizes do, have the same."""
+    return font.file, font.height, font.width(LATIN_1)
+
+
+def bake_font(font: Font, name: str, characters: str, is_public: bool = False) -> str:
+    """C source for a `wk_font`, which says what it holds."""
     characters = "".join(filter(str.isprintable, composed(characters)))
     source = font.as_c(name, characters).removeprefix('#include "wk.h"\n\n')
     drawn_by = f" It was drawn by {rasterizer()}." if font.is_rasterized else ""
@@ -30,7 +35,9 @@ def bake_font(font: Font, name: str, characters: str) -> str:
         f"It holds {_ranges(LATIN_1 + characters)} and its ellipsis. Where the file has no such "
         "character, that is the file's own stand-in. Any other character shows as a question mark.",
     )
-    return heading + source.replace("\nconst wk_font", "\nstatic const wk_font")
+    if not is_public:
+        source = source.replace("\nconst wk_font", "\nstatic const wk_font")
+    return heading + source
 
 
 def licenses(fonts: Iterable[Font]) -> str:
@@ -48,7 +55,9 @@ def licenses(fonts: Iterable[Font]) -> str:
         sections.append((file.name, "\n\n".join(notices)))
     sections += [(name, text) for text, name in texts.items()]
     parts = [f"==== {printable(name)} ====\n\n{text.strip()}\n" for name, text in sections]
-    return "\n".join(["wm_theme.c holds glyphs that were drawn from these fonts.\n", *parts])
+    return "\n".join(
+        ["The theme, and any scene, hold glyphs that were drawn from these fonts.\n", *parts]
+    )
 
 
 def _notices(file: Path) -> list[str]:

@@ -5,6 +5,7 @@ from typing import get_args
 import numpy as np
 
 from fakeos.geometry import Rect
+from wsbe.desktop.outline import Outline
 from wsbe.desktop.snap import Snap
 from wsbe.kernel.frames import Struct
 from wsbe.kernel.surface import Format
@@ -13,13 +14,14 @@ from wsbe.port.slices import as_surface, exact_sprite, sliced, stretched
 from wsbe.ui.boxes import State
 from wsbe.ui.color import premultiplied
 from wsbe.ui.font import Font
-from wsbe.ui.frame import FramePart, Part
+from wsbe.ui.frame import Border, FramePart, Part
 from wsbe.ui.painter import Align
 from wsbe.ui.sliced_frame import SlicedFrame
 
 STATES = (State.NORMAL, State.HOVERED, State.HOVERED | State.PRESSED)
 """In the order of `wk_state`."""
 SOME_TITLE = "Title"
+NO_BORDER = Border()
 
 
 def large_size(sample: SampleWindow) -> tuple[int, int]:
@@ -34,7 +36,7 @@ def bake_frame(sample: SampleWindow, snap: Snap | None) -> Struct:
     return {
         "stencil": sliced(sample.part_stencil(), Format.INDEX),
         "picture": [_picture(sample, pose._replace(active=active)) for active in (False, True)],
-        **_outline(sample, pose),
+        **bake_outline(sample.take(pose).outline, pose.size, sample.frame.border),
         **_title(sample, pose._replace(title=SOME_TITLE)),
         "buttons": [_button(sample, pose._replace(button=each), each) for each in sample.buttons],
     }
@@ -87,24 +89,23 @@ def _picture(sample: SampleWindow, pose: Pose) -> Struct:
     return sliced(picture)
 
 
-def _outline(sample: SampleWindow, pose: Pose) -> Struct:
-    backing = sample.take(pose)
-    outline = backing.outline
+def bake_outline(outline: Outline, size: tuple[int, int], border: Border = NO_BORDER) -> Struct:
+    """The fields of a `wk_frame` that shape a window of that size, and give it a shadow."""
     fields: dict[str, object] = {"margin": outline.margin}
     if outline.shadow:
         fields["shadow"] = sliced(outline.shadow.array.astype(np.uint32) << 24)
     if outline.coverage:
         fields["outline"] = sliced(outline.coverage.array, Format.MASK)
-        is_cut = outline.coverage.array[backing.frame.slices] < 255
-        cut_rows, height = np.flatnonzero(is_cut.any(axis=1)), pose.size[1]
+        window = Rect(0, 0, *size)
+        is_cut = outline.coverage.array[window.moved(outline.margin, outline.margin).slices] < 255
+        cut_rows, height = np.flatnonzero(is_cut.any(axis=1)), window.height
         # If even the middle rows are cut, all of them count as the upper ones at any height.
         above = max((int(row) + 1 for row in cut_rows if row <= height // 2), default=0)
         fields["cut_above"] = above if above <= height // 2 else 1 << 15
         fields["cut_below"] = max(
             (height - int(row) for row in cut_rows if row >= above), default=0
         )
-        content = sample.frame.border.inside(sample.window.bounds)
-        fields["cuts_content"] = bool(is_cut[content.slices].any())
+        fields["cuts_content"] = bool(is_cut[border.inside(window).slices].any())
     return fields
 
 
@@ -117,7 +118,7 @@ def _title(sample: SampleWindow, pose: Pose) -> Struct:
     if not (inactive and active and grown):
         return {}
     return {
-        "title": _anchored(active.area, grown.area, pose),
+        "title": anchored(active.area, grown.area, pose.size),
         "title_align": get_args(Align).index(active.align),
         "title_color": [premultiplied(inactive.color), premultiplied(active.color)],
     }
@@ -139,7 +140,7 @@ def _button(sample: SampleWindow, pose: Pose, button: FramePart) -> Struct:
             )
             sprites.append(as_surface(exact_sprite(*(each[area.slices] for each in drawings))))
         pictures.append(sprites)
-    place = _anchored(area, grown.intersect(Rect(0, 0, *_grown(pose).size)), pose)
+    place = anchored(area, grown.intersect(Rect(0, 0, *_grown(pose).size)), pose.size)
     return {"part": button.part.value, "place": place, "picture": pictures}
 
 
@@ -147,9 +148,9 @@ def _grown(pose: Pose) -> Pose:
     return pose._replace(size=(pose.size[0] + 50, pose.size[1] + 50))
 
 
-def _anchored(area: Rect, in_grown: Rect, pose: Pose) -> Struct:
-    """A `wk_anchored`. An edge that moved when the window grew counts from the far side."""
-    width, height = pose.size
+def anchored(area: Rect, in_grown: Rect, size: tuple[int, int]) -> Struct:
+    """A `wk_anchored`. An edge that moved when the whole grew counts from the far side."""
+    width, height = size
     edges, from_far_side = [], Part(0)
     for edge, before, after, length in (
         (Part.LEFT, area.x, in_grown.x, width),
@@ -161,3 +162,14 @@ def _anchored(area: Rect, in_grown: Rect, pose: Pose) -> Struct:
         if before != after:
             from_far_side |= edge
     return {"edges": tuple(edges), "from_far_side": from_far_side.value}
+
+
+def located(place: Struct, size: tuple[int, int]) -> Rect:
+    """Where a `wk_anchored` lies in a whole of that size."""
+    far, (width, height) = Part(place["from_far_side"]), size
+    sides = (Part.LEFT, width), (Part.TOP, height), (Part.RIGHT, width), (Part.BOTTOM, height)
+    left, top, right, bottom = (
+        at + (length if edge in far else 0)
+        for at, (edge, length) in zip(place["edges"], sides, strict=True)
+    )
+    return Rect(left, top, max(0, right - left), max(0, bottom - top))

@@ -1,5 +1,6 @@
 """A real window in a theme, which the export puts into each state and draws."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,15 +8,17 @@ import numpy as np
 from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import Area, as_rect
 from wsbe.desktop.backing import Backing
+from wsbe.desktop.outline import Silhouette
 from wsbe.desktop.simulator import Simulator
 from wsbe.desktop.snap import Snap
+from wsbe.desktop.window import PLAIN
 from wsbe.kernel.surface import Surface
 from wsbe.port.slices import Array
 from wsbe.ui.boxes import State
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.element import Element
 from wsbe.ui.font import Font
-from wsbe.ui.frame import BUTTONS, FramePart
+from wsbe.ui.frame import BUTTONS, Frame, FramePart
 from wsbe.ui.painter import Align, Painter
 from wsbe.ui.theme import Theme
 
@@ -47,9 +50,17 @@ class Title(NamedTuple):
 class SampleWindow:
     """It lies at the screen's corner, so its own space is the screen's."""
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(
+        self,
+        theme: Theme,
+        color: int | None = None,
+        frame: Callable[[Theme], Frame] | None = None,
+        silhouette: Silhouette = PLAIN,
+    ) -> None:
         self._desktop = Simulator("320x200x32", theme=theme).desktop
-        self.window = self._desktop.create_window(0, 0, 320, 200)
+        self.window = self._desktop.create_window(
+            0, 0, 320, 200, color, frame=frame, shadow=silhouette.shadow, radius=silhouette.radius
+        )
         self.window.add(Canvas(color=CONTENT))
         assert self.window.frame
         self.theme, self.frame = theme, self.window.frame

@@ -1,5 +1,7 @@
 """Writes a theme as a `wk_theme`."""
 
+from collections.abc import Iterable
+
 from wsbe.desktop.snap import Snap
 from wsbe.kernel.frames import Struct
 from wsbe.port import fonts
@@ -11,62 +13,77 @@ from wsbe.port.key_table import typeable
 from wsbe.port.sample_window import SampleWindow
 from wsbe.ui import cursors
 from wsbe.ui.color import premultiplied
-from wsbe.ui.font import LATIN_1, Font
-from wsbe.ui.theme import Theme
+from wsbe.ui.font import Font
+from wsbe.ui.frame import Part
+from wsbe.ui.sliced_frame import SlicedFrame
+from wsbe.ui.theme import DEFAULT, Theme
 
 THEME = "wm_theme.c"
 THEME_FILES = (THEME, fonts.LICENSES)
 
-HEADING = comment(
-    "A theme, as `wsbe port export --theme` wrote it. To change it, change the Python theme and "
-    "export again. wm_theme.h explains the structs."
+HEADING = (
+    "{}, as `wsbe port export` wrote it. To change it, change the Python theme and export again "
+    "with --theme. wm_theme.h explains the structs."
 )
+IS_DEFAULT = "The default theme"
+"""How the heading starts if an export that names no theme may replace the file."""
 PREAMBLE = """#include "wm.h"
 
 #if WK_THEME_FORMAT != 1
 #error "this theme is older than wm_theme.h: run wsbe port export again, with --theme"
 #endif
 """
+OPTIONAL_PARTS = Part.MAXIMIZE | Part.MINIMIZE
 FORMS = {"loose": None, "snapped": Snap.LEFT, "maximized": Snap.MAXIMIZED}
 COLORS = (
     *("desktop", "window", "panel", "panel_text", "text", "text_muted", "control", "border"),
     *("accent", "on_accent", "selection", "danger", "console", "console_text"),
 )
-CURSORS = (
-    *(cursors.ARROW, cursors.TEXT, cursors.MOVE, cursors.RESIZE_ACROSS, cursors.RESIZE_DOWN),
-    *(cursors.RESIZE_FALLING, cursors.RESIZE_RISING, cursors.NONE),
-)
+CURSORS = {
+    getattr(cursors, name): f"WK_CURSOR_{name}"
+    for name in (
+        *("ARROW", "TEXT", "MOVE", "RESIZE_ACROSS", "RESIZE_DOWN"),
+        *("RESIZE_FALLING", "RESIZE_RISING", "NONE"),
+    )
+}
 """In the order of `wk_cursor_shape`."""
 
 
-def theme_files(theme: Theme, characters: str = "") -> dict[str, str]:
-    """The text of each of `THEME_FILES`. Raises CannotStretch if C could not draw the same."""
+def theme_files(
+    theme: Theme, characters: str = "", typed: str = "", more_fonts: Iterable[Font] = ()
+) -> dict[str, str]:
+    """The text of each of `THEME_FILES`. Raises CannotStretch if C could not draw the same.
+
+    `typed` is what only the text font must hold, and `more_fonts` need only their licences.
+    """
     sample = SampleWindow(theme)
     used = {
         "console_font": theme.console_font,
         "font": theme.font(),
         "title_font": title_font(sample),
     }
-    font_sources, font_fields = _fonts(used, characters)
+    font_sources, font_fields = _fonts(used, characters, typed)
     fields = {
         "colors": {name: premultiplied(getattr(theme, name.upper())) for name in COLORS},
         "gap": theme.GAP,
         "control_height": theme.CONTROL_HEIGHT,
         **font_fields,
-        **_frames(sample, used["title_font"]),
+        **bake_frames(sample, used["title_font"]),
         "button": bake_button(theme, "button"),
         "primary_button": bake_button(theme, "primary"),
         "cursors": [_cursor(theme.cursors.get(each, each)) for each in CURSORS],
     }
+    heading = comment(HEADING.format(IS_DEFAULT if theme is DEFAULT else "A theme"))
     writer = InitializerWriter()
     definition = f"const wk_theme wk_exported_theme = {writer.initializer(fields, 'theme')};\n"
     return {
-        THEME: "\n".join([HEADING + PREAMBLE, *font_sources, *writer.arrays, definition]),
-        fonts.LICENSES: fonts.licenses(used.values()),
+        THEME: "\n".join([heading + PREAMBLE, *font_sources, *writer.arrays, definition]),
+        fonts.LICENSES: fonts.licenses([*used.values(), *more_fonts]),
     }
 
 
-def _frames(sample: SampleWindow, font: Font) -> Struct:
+def bake_frames(sample: SampleWindow, font: Font) -> Struct:
+    """The fields of a `wk_theme` that a window's frame needs, but for its font."""
     frames = {name: bake_frame(sample, snap) for name, snap in FORMS.items()}
     smallest = smallest_size(sample, list(frames.values()))
     for name, snap in FORMS.items():
@@ -77,19 +94,20 @@ def _frames(sample: SampleWindow, font: Font) -> Struct:
         "min_height": smallest[1],
         "buttons_width": sample.frame.buttons_width,
         **frames,
+        "optional_parts": OPTIONAL_PARTS.value if isinstance(sample.frame, SlicedFrame) else 0,
     }
 
 
-def _fonts(used: dict[str, Font], characters: str) -> tuple[list[str], Struct]:
+def _fonts(used: dict[str, Font], characters: str, typed: str) -> tuple[list[str], Struct]:
     """A console shows whatever is typed. Fonts that look the same are baked only once."""
     sources: list[str] = []
     names: dict[object, str] = {}
     fields = {}
     for field, font in used.items():
-        look = font.file, font.height, font.width(LATIN_1)
+        look = fonts.look_of(font)
         if look not in names:
             names[look] = field
-            more = typeable() if field == "console_font" else ""
+            more = {"console_font": typeable(), "font": typed}.get(field, "")
             sources.append(fonts.bake_font(font, field, characters + more))
         fields[field] = f"&{names[look]}"
     return sources, fields

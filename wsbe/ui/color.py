@@ -2,16 +2,11 @@
 
 import operator
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fakeos.errors import InputError
 from wsbe.base.arguments import real
-from wsbe.kernel.surface import Format, Surface, with_opacity
+from wsbe.kernel.surface import with_opacity
 
 OPAQUE = 0xFF000000
-
-Pixels = NDArray[np.uint32] | Surface
 
 
 def alpha_of(opacity: float) -> int:
@@ -32,10 +27,3 @@ def premultiplied(color: int, opacity: float = 1.0) -> int:
     elif not OPAQUE <= color <= 0xFFFFFFFF:
         raise InputError(f"colour {color:#x}: write 0xRRGGBB, and give any opacity apart")
     return color if opacity == 1.0 else with_opacity(color, alpha_of(opacity))
-
-
-def as_picture(pixels: Pixels) -> Surface:
-    """A surface of a user's (height, width) array of uint32 colours."""
-    if isinstance(pixels, Surface):
-        return pixels
-    return Surface.wrap(np.require(pixels, requirements=("C", "W")), Format.ARGB)

@@ -13,8 +13,8 @@ from fakeos.geometry import Rect
 from wsbe.base.arguments import whole
 from wsbe.kernel.surface import MAX_SIZE, Surface
 from wsbe.ui import shapes
-from wsbe.ui.color import as_picture
 from wsbe.ui.painter import Painter
+from wsbe.ui.pictures import Pixels, as_picture, load_picture
 from wsbe.ui.shapes import Point
 
 
@@ -22,8 +22,8 @@ from wsbe.ui.shapes import Point
 class Cursor:
     """A picture, and the pixel of it that lies at the pointer."""
 
-    draw: Callable[[], NDArray[np.uint32]]
-    """Returns (height, width) premultiplied 0xAARRGGBB. Called when the cursor is first shown."""
+    draw: Callable[[], Pixels]
+    """Returns a picture, such as `load_picture` takes. Called when the cursor is first shown."""
     hot_spot: tuple[int, int] = (0, 0)
 
     def __post_init__(self) -> None:
@@ -39,7 +39,7 @@ class Cursor:
     @cached_property
     def picture(self) -> Surface:
         """What `draw` returned."""
-        return as_picture(np.array(self.draw()))
+        return as_picture(load_picture(self.draw()))
 
 
 def _outlined(points: Sequence[Point]) -> Cursor:

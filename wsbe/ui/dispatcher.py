@@ -172,19 +172,21 @@ class Dispatcher:
         self.refresh_hover()
         self._send(self.target(), Wheel, (notches, sideways))
 
-    def key(self, event: KeyEvent) -> None:
+    def key(self, event: KeyEvent) -> bool:
+        """Deliver a key, and return whether anyone took it."""
         down, focused = isinstance(event, KeyDown), self.focus.listener
         tab = event.key == "tab" and not event.modifiers & ~Modifier.SHIFT
         if down and tab and not (focused and focused.takes_tab):
             self.focus.step(backward=bool(event.modifiers))
-            return
+            return True
         if focused is None:
             self.refresh_hover()
         receiver = focused or self.hovered
         for listener in receiver.lineage() if receiver else ():
             handler = getattr(listener, "on_key_down" if down else "on_key_up", None)
             if handler and self.guard.call(handler, event) is not False:
-                return
+                return True
+        return False
 
     def target(self) -> Listener | None:
         """The listener that the buttons and the wheel go to."""

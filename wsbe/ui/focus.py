@@ -19,6 +19,10 @@ class KeyFocus:
         if listener.root is self._window:
             self._move(listener, visible)
 
+    def last_in(self, window: Listener) -> Listener | None:
+        """The listener that has the keys whenever a window is the active one."""
+        return self._last.get(window)
+
     def enter(self, window: Listener | None) -> None:
         """Follow the active window."""
         self._window = window

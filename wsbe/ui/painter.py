@@ -10,8 +10,9 @@ from wsbe.base.arguments import Area, as_rect, coordinate, real, whole, whole_ar
 from wsbe.kernel.pen import LARGEST, Pen, Points
 from wsbe.kernel.surface import Format, Surface
 from wsbe.ui import shapes
-from wsbe.ui.color import OPAQUE, Pixels, as_picture, premultiplied
+from wsbe.ui.color import OPAQUE, premultiplied
 from wsbe.ui.font import Font
+from wsbe.ui.pictures import Pixels, as_picture
 from wsbe.ui.shapes import Coverage
 from wsbe.ui.theme import DEFAULT, Theme
 
@@ -125,7 +126,7 @@ class Painter:
             self.stencil.stamp(self.clip, coverage, x, y, self.index)
 
     def image(self, pixels: Pixels, x: int = 0, y: int = 0, blend: bool = False) -> None:
-        """Draw a 2D array of 0xAARRGGBB: as if opaque, or blended by its premultiplied alpha."""
+        """Draw a picture, such as `load_picture` takes: as if opaque, or blended by its alpha."""
         picture, x, y = as_picture(pixels), whole(x), whole(y)
         area = self._visible(picture.bounds.moved(x, y))
         left, top = self.x + x, self.y + y

@@ -107,6 +107,7 @@ class SlicedFrame(Frame):
         self._title_bar.place(Rect(0, 0, width, self.border.top))
         for button in self._buttons:
             wanted = self.window.role == "normal" or button.part is Part.CLOSE
+            wanted &= self.window.resizable or button.part is not Part.MAXIMIZE
             button.fit(self.buttons[button.part] if wanted else NOWHERE, width, maximized)
         for grip in self._grips:
             grip.place(NOWHERE if maximized else grip.rect_in(width, height))

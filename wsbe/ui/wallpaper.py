@@ -1,13 +1,52 @@
-"""A wallpaper."""
+"""Wallpapers: a gradient, and any picture fitted to the screen."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fakeos.errors import InputError
+from fakeos.geometry import Rect
 from wsbe.base.arguments import whole
 from wsbe.kernel.surface import MAX_SIZE, Format, Surface
 from wsbe.ui.attribute import rgb
-from wsbe.ui.color import OPAQUE
+from wsbe.ui.color import OPAQUE, premultiplied
+from wsbe.ui.pictures import Fit, Pixels, as_picture, has_own_format, load_picture
+
+
+class Wallpaper(NamedTuple):
+    """A picture that counts as opaque, and how it meets the screen."""
+
+    picture: Surface
+    fit: Fit
+
+    @classmethod
+    def of(cls, source: Pixels, fit: Fit, color: int, screen: Rect) -> "Wallpaper":
+        """From any picture. Where that is translucent, it shows a colour."""
+        picture = source if isinstance(source, Surface) else as_picture(load_picture(source))
+        _, _, width, height = bounds = picture.bounds
+        if not has_own_format(source):
+            picture, translucent = Surface(width, height), picture
+            picture.fill(bounds, premultiplied(color))
+            picture.blend(bounds, translucent, 0, 0)
+        # The C code mixes only neighbouring pixels, so it would make a large photo grainy.
+        shrink = min(width / screen.width, height / screen.height)
+        if fit is Fit.SCALE and shrink > 1:
+            size = round(width / shrink), round(height / shrink)
+            picture = as_picture(load_picture(picture.array | np.uint32(OPAQUE), size))
+        return cls(picture, fit)
+
+    def on(self, screen: Rect) -> tuple[Surface, Rect]:
+        """The picture to show, and where."""
+        _, _, width, height = bounds = self.picture.bounds
+        if self.fit is Fit.CENTER:
+            x, y = (screen.width - width) // 2, (screen.height - height) // 2
+            return self.picture, bounds.moved(x, y)
+        if self.fit is Fit.CORNER or bounds == screen or bounds.empty:
+            return self.picture, bounds
+        drawn = Surface(screen.width, screen.height)
+        (drawn.tile if self.fit is Fit.TILE else drawn.scale)(self.picture)
+        return drawn, screen
 
 
 def gradient(width: int, height: int, first: int, last: int) -> Surface:

@@ -59,7 +59,7 @@ class Floating(Policy):
         if window and event.button is Button.LEFT:
             match event, target.part:
                 case (Click(), Part.MAXIMIZE) | (DoubleClick(), Part.TITLE) if (
-                    window.role is NORMAL
+                    window.role is NORMAL and window.resizable
                 ):
                     window.toggle_maximized()
                 case Click(), Part.MINIMIZE:

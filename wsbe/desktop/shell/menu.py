@@ -8,6 +8,8 @@ from fakeos.geometry import Rect
 from wsbe.base.arguments import whole
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.window import Window
+from wsbe.kernel import rules
+from wsbe.kernel.rules import MenuMeasures, MenuMove
 from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
 from wsbe.ui.key_events import KeyDown
@@ -18,9 +20,8 @@ from wsbe.ui.widgets.layout import Column
 from wsbe.ui.widgets.pressable import Pressable
 from wsbe.ui.widgets.scrolling import ScrollView
 
-PADDING = 6
+PADDING = rules.MENU_PADDING
 TEXT_MARGIN = 10
-MIN_WIDTH = 180
 
 MenuItems: TypeAlias = Mapping[str, "Callable[[], object] | MenuItems | None"]
 
@@ -33,15 +34,15 @@ def open_menu(where: Desktop | Listener, x: int, y: int, items: MenuItems) -> Wi
     """
     menu, x, y = Menu(items), whole(x), whole(y)
     if isinstance(where, Desktop):
-        return menu.open(where, x, menu.top_on(where, below=y, above=y), owner=None)
+        return menu.open(where, rules.place_menu(menu.measures_on(where), x, y, y), owner=None)
     owner, (left, top) = where.root, where.origin
     if not isinstance(owner, Window) or owner.closed:
         raise InputError(f"{where!r} is in no open window, so it can open no menu")
     # A menu that starts under an element is that button's. If it must, it lies as far above it.
     button = where if isinstance(where, Element) and y >= where.height else None
     above = y if button is None else button.height - y
-    y = menu.top_on(owner.desktop, below=top + y, above=top + above)
-    popup = menu.open(owner.desktop, left + x, y, owner)
+    area = rules.place_menu(menu.measures_on(owner.desktop), left + x, top + y, top + above)
+    popup = menu.open(owner.desktop, area, owner)
     popup.button = button
     return popup
 
@@ -54,11 +55,11 @@ def check_items(items: object, above: tuple[object, ...] = ()) -> None:
         if isinstance(choice, Mapping):
             if not any(choice is menu for menu in above):  # A menu may lead back to an earlier one.
                 check_items(choice, (*above, items))
-        elif not (choice is None or callable(choice) or _is_divider(text)):
+        elif not (choice is None or callable(choice) or is_divider(text)):
             raise InputError(f"menu item {text!r}: give a function, a dict of items, or None")
 
 
-def _is_divider(text: str) -> bool:
+def is_divider(text: str) -> bool:
     return not text.strip("-")
 
 
@@ -74,35 +75,27 @@ class Menu(Column):
         self.first: Listener | None = None
         """Where the first press of Down stops, if not on the top entry."""
         lines = [
-            Divider(name="divider") if _is_divider(text) else MenuEntry(self, text, choice)
+            Divider(name="divider") if is_divider(text) else MenuEntry(self, text, choice)
             for text, choice in items.items()
         ]
         super().__init__(*lines, gap=2, padding=PADDING)
 
-    def size_on(self, desktop: Desktop) -> tuple[int, int]:
+    def measures_on(self, desktop: Desktop) -> MenuMeasures:
         self.apply_theme(desktop.theme)
-        width, height = self.natural_size()
-        if height > desktop.height:
-            width += desktop.theme.SCROLL_BAR
-        return min(max(width, MIN_WIDTH), desktop.width), min(height, desktop.height)
+        return MenuMeasures(*self.natural_size(), desktop.theme.SCROLL_BAR, *desktop.bounds[2:])
 
-    def top_on(self, desktop: Desktop, below: int, above: int) -> int:
-        """Start at `below`, or else end at `above`, so that no item opens under the pointer."""
-        _, height = self.size_on(desktop)
-        return above - height if below + height > desktop.height and above >= height else below
-
-    def open(self, desktop: Desktop, x: int, y: int, owner: Window | None) -> Window:
-        theme, (width, height) = desktop.theme, self.size_on(desktop)
-        x, y = max(0, min(x, desktop.width - width)), max(0, min(y, desktop.height - height))
+    def open(self, desktop: Desktop, area: Rect, owner: Window | None) -> Window:
+        theme = desktop.theme
         self.popup = desktop.create_window(
-            *(x, y, width, height, theme.PANEL),
+            *area,
+            theme.PANEL,
             title="menu",
             role="popup",
             owner=owner,
             shadow=theme.shadows,
             radius=theme.WINDOW_RADIUS,
         )
-        self.popup.add(ScrollView(self) if self.natural_size()[1] > height else self)
+        self.popup.add(ScrollView(self) if self.natural_size()[1] > area.height else self)
         self.focus()
         return self.popup
 
@@ -118,9 +111,8 @@ class Menu(Column):
             self.expanded[1].close()
         if isinstance(entry.choice, Mapping) and not entry.is_expanded:
             submenu, desktop, beside = Menu(entry.choice, self), self.popup.desktop, self.popup.rect
-            width, _ = submenu.size_on(desktop)
-            x = beside.right if beside.right + width <= desktop.width else beside.x - width
-            popup = submenu.open(desktop, x, entry.screen_rect.y - PADDING, self.popup)
+            area = rules.place_submenu(submenu.measures_on(desktop), beside, entry.screen_rect.y)
+            popup = submenu.open(desktop, area, self.popup)
             popup.anchor = entry
             self.expanded = entry, popup
             entry.invalidate()
@@ -135,17 +127,17 @@ class Menu(Column):
 
     def on_key_down(self, event: KeyDown) -> None:
         assert self.dispatcher
-        focus = self.dispatcher.focus
-        if event.key == "escape" or (event.key == "left" and self.above):
+        focus, move = self.dispatcher.focus, rules.menu_key(event.key, self.above is not None)
+        if move is MenuMove.CLOSE:
             self.popup.close()
-        elif event.key == "right" and isinstance(focus.listener, MenuEntry):
+        elif move is MenuMove.EXPAND and isinstance(focus.listener, MenuEntry):
             self.expand(focus.listener)
             if not self.popup.active:
                 focus.step(backward=False)  # On to the first item of the submenu.
-        elif event.key == "down" and self.focused and self.first:
+        elif move is MenuMove.NEXT and self.focused and self.first:
             focus.give(self.first, visible=True)
-        elif event.key in ("up", "down"):
-            focus.step(backward=event.key == "up")
+        elif move in (MenuMove.PREVIOUS, MenuMove.NEXT):
+            focus.step(backward=move is MenuMove.PREVIOUS)
 
 
 class MenuEntry(Pressable):

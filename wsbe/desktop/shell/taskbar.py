@@ -1,28 +1,28 @@
-"""The bar along the bottom of the screen: a launcher, and a button for each window."""
+"""The bar along an edge of the screen: a launcher, a button for each window, and a clock."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
 from typing import TypeAlias
 
-from fakeos.geometry import Rect
+from fakeos.errors import InputError
+from wsbe.base.arguments import real, whole
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.roles import Role
 from wsbe.desktop.shell.menu import Menu, MenuItems, check_items
 from wsbe.desktop.window import Window
+from wsbe.kernel import rules
+from wsbe.kernel.rules import Edge
 from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
 from wsbe.ui.painter import Painter
 from wsbe.ui.widgets.button import Button
-from wsbe.ui.widgets.layout import Row, stretched
+from wsbe.ui.widgets.layout import Box, stretched
 from wsbe.ui.widgets.pressable import Pressable
 
-PADDING = 6
-TASK_GAP = 4
-TASK_WIDTHS = range(12, 148)
 ROOM_FOR_A_NAME = 84
-CASCADE = 28
-"""How far each launched window lies from the one before."""
+CLOCK_PADDING = 8
+EDGES = {edge.name.lower(): edge for edge in Edge}
 
 Application = Callable[[Desktop, int, int], Window]
 """Opens its window with the top left corner at a point."""
@@ -68,9 +68,9 @@ class Task(Pressable):
 class Tasks(Element):
     """A button for each normal window, oldest first, for as many as there is room."""
 
-    def __init__(self, desktop: Desktop) -> None:
+    def __init__(self, desktop: Desktop, edge: Edge) -> None:
         super().__init__(name="tasks")
-        self._stack = desktop.stack
+        self._stack, self._edge = desktop.stack, edge
         self._tasks: dict[Window, Task] = {}
 
     def attached(self) -> None:
@@ -82,40 +82,97 @@ class Tasks(Element):
     def arrange(self) -> None:
         for window in [window for window in self._tasks if window.closed]:
             self._tasks.pop(window).remove()
-        room = (self.width + TASK_GAP) // (TASK_WIDTHS.start + TASK_GAP) - len(self._tasks)
+        room = rules.tasks_that_fit(self.bounds, self._edge) - len(self._tasks)
         normal = (window for window in self._stack.windows if window.role is Role.NORMAL)
         for window in islice((each for each in normal if each not in self._tasks), max(0, room)):
             self._tasks[window] = self.add(Task(window))
-        step = min((self.width + TASK_GAP) // max(1, len(self._tasks)), TASK_WIDTHS.stop)
+        bounds, height, count = self.bounds, self.theme.CONTROL_HEIGHT, len(self._tasks)
         for position, task in enumerate(self._tasks.values()):
             task.follow_window()
-            task.place(Rect(position * step, 0, step - TASK_GAP, self.height))
+            task.place(rules.place_task(bounds, self._edge, height, position, count))
 
 
-class Strip(Row):
+class Clock(Element):
+    """Shows hours and minutes. It asks for the time when it is first drawn, and each second."""
+
+    def __init__(self, desktop: Desktop, seconds: Callable[[], float]) -> None:
+        super().__init__(name="clock")
+        self._timers, self._seconds, self._shown = desktop.timers, seconds, ""
+
+    def attached(self) -> None:
+        self._timer = self._timers.every(1, self._tick)
+
+    def detached(self) -> None:
+        self._timer.cancel()
+
+    def natural_size(self) -> tuple[int, int]:
+        return self.theme.font().width("00:00") + 2 * CLOCK_PADDING, self.theme.CONTROL_HEIGHT
+
+    def paint(self, painter: Painter) -> None:
+        self._shown = self._shown or self._time()
+        painter.without_input().text(
+            self.bounds, self._shown, self.theme.PANEL_TEXT, align="center"
+        )
+
+    def _tick(self) -> None:
+        if (time := self._time()) != self._shown:
+            self._shown = time
+            self.invalidate()
+
+    def _time(self) -> str:
+        hours, minutes = divmod(whole(real(self._seconds()) // 60), 60)
+        return f"{hours % 24:02}:{minutes:02}"
+
+
+class Strip(Box):
+    def __init__(self, edge: Edge, *children: Element) -> None:
+        self._along = int(edge in (Edge.LEFT, Edge.RIGHT))
+        super().__init__(*children, padding=rules.MENU_PADDING)
+
     def paint(self, painter: Painter) -> None:
         self.theme.box(painter.without_input(), self.bounds, "panel", State.NORMAL)
 
 
 class Taskbar(Window):
-    """A panel along the bottom of the screen. `applications` fill its launcher, from the top.
+    """A panel along an `edge` of the screen. `applications` fill its launcher, from the top.
 
-    The launcher's Down key starts at the one named `first`, if that is given.
+    The launcher shows `label`, and its Down key starts at the item named `first`, if that is
+    given. `clock` is a function that returns the seconds since midnight.
     """
 
-    def __init__(self, desktop: Desktop, applications: Applications, first: str = "") -> None:
+    def __init__(
+        self,
+        desktop: Desktop,
+        applications: Applications,
+        first: str = "",
+        *,
+        label: str = "Apps",
+        edge: str = "bottom",
+        clock: Callable[[], float] | None = None,
+    ) -> None:
         check_items(applications)
+        if edge not in list(EDGES):
+            raise InputError(f"edge {edge!r}: must be one of {', '.join(EDGES)}")
+        if not (clock is None or callable(clock)):
+            raise InputError(
+                f"clock {clock!r}: give a function that returns seconds since midnight"
+            )
         self._applications, self._first = applications, first
+        self._edge, self._clock = EDGES[edge], clock
         self._menu: Window | None = None
         self._launched = 0
-        super().__init__(desktop, _place(desktop), "taskbar", desktop.theme.PANEL, role=Role.PANEL)
-        launcher = Button("Apps", self._toggle_menu, primary=True, name="launcher")
-        self.add(Strip(launcher, stretched(Tasks(desktop)), padding=PADDING))
+        area = rules.place_taskbar(desktop.bounds, self._edge, desktop.theme.CONTROL_HEIGHT)
+        super().__init__(desktop, area, "taskbar", desktop.theme.PANEL, role=Role.PANEL)
+        self._launcher = Button(label, self._toggle_menu, primary=True, name="launcher")
+        strip = self.add(Strip(self._edge, self._launcher, stretched(Tasks(desktop, self._edge))))
+        if clock:
+            strip.add(Clock(desktop, clock))
 
     def theme_changed(self) -> None:
         """Take the height that the new theme's buttons need."""
         super().theme_changed()
-        self.place(_place(self.desktop))
+        desktop = self.desktop
+        self.place(rules.place_taskbar(desktop.bounds, self._edge, desktop.theme.CONTROL_HEIGHT))
 
     def _toggle_menu(self) -> None:
         if self._menu and not self._menu.closed:
@@ -123,8 +180,8 @@ class Taskbar(Window):
             return
         menu = Menu(self._items(self._applications))
         menu.first = menu.find(self._first) if self._first else None
-        _, height = menu.size_on(self.desktop)
-        self._menu = menu.open(self.desktop, PADDING, self.y - PADDING - height, owner=self)
+        area = rules.place_launcher_menu(menu.measures_on(self.desktop), self.rect, self._edge)
+        self._menu = menu.open(self.desktop, area, owner=self)
         self._menu.anchor = self
 
     def _items(self, applications: Applications) -> MenuItems:
@@ -134,16 +191,10 @@ class Taskbar(Window):
         }
 
     def _launch(self, application: Application) -> None:
-        corner = CASCADE * (2 + self._launched % 8)
+        corner = rules.cascade(self._launched)
         self._launched += 1
         window = application(self.desktop, corner, corner)
         if window and window.role is Role.NORMAL:
-            area = self.desktop.work_area
-            x, y = min(corner, area.right - window.width), min(corner, area.bottom - window.height)
-            window.move_to(max(area.x, x), max(area.y, y))
+            x, y, _, _ = rules.place_launched(window.rect, corner, self.desktop.work_area)
+            window.move_to(x, y)
             self.desktop.policy.arrange()
-
-
-def _place(desktop: Desktop) -> Rect:
-    height = desktop.theme.CONTROL_HEIGHT + 2 * PADDING
-    return Rect(0, max(1, desktop.height - height), desktop.width, height)

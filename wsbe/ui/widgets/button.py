@@ -29,6 +29,11 @@ class Button(Pressable):
         self._primary, self._size = primary, size
         self.text = text
 
+    @property
+    def primary(self) -> bool:
+        """Whether it is the main button, which Enter presses in a dialog."""
+        return self._primary
+
     def natural_size(self) -> tuple[int, int]:
         """Return the size of its text, with some room around it."""
         return self.theme.font(self._size).width(self.text) + 2 * PADDING, self.theme.CONTROL_HEIGHT

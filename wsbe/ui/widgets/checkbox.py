@@ -55,12 +55,12 @@ class Checkbox(Pressable):
         state = self.look | State.SELECTED if self.checked else self.look
         ink = self.theme.box(painter, box, "check", state)
         if self.checked:
-            painter.shape(_tick(), box.x, box.y, ink)
+            painter.shape(tick(), box.x, box.y, ink)
         ink = self.theme.TEXT if self.usable else self.theme.TEXT_MUTED
         painter.text(Rect(TEXT_START, 0, width - TEXT_START, height), self.text, ink)
 
 
 @cache
-def _tick() -> Surface:
+def tick() -> Surface:
     coverage = shapes.stroke(Rect(0, 0, BOX, BOX), [(4.5, 9.5), (7.5, 12.5), (13.5, 5.5)], 2)
     return Surface.wrap(coverage, Format.MASK)

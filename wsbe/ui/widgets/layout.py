@@ -7,6 +7,7 @@ from typing import TypeVar
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, real, whole
+from wsbe.kernel import rules
 from wsbe.ui.element import Element
 from wsbe.ui.listener import Listener
 
@@ -106,11 +107,9 @@ class Box(Element):
         lengths = {child: self._wanted()[child][self._along] for child in children}
         sharing = [child for child in children if child.stretch]
         room -= sum(length for child, length in lengths.items() if not child.stretch)
-        shares = sum(child.stretch for child in sharing)
-        # Children that need more than their share go first, and the others divide the rest.
-        for child in sorted(sharing, key=lambda child: -lengths[child] / child.stretch):
-            lengths[child] = max(lengths[child], int(room * child.stretch / shares + 1e-6))
-            room, shares = room - lengths[child], shares - child.stretch
+        if sharing:
+            wanted, shares = [lengths[c] for c in sharing], [c.stretch for c in sharing]
+            lengths.update(zip(sharing, rules.share_room(wanted, shares, room), strict=True))
         return list(lengths.values())
 
 

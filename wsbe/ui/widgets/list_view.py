@@ -6,6 +6,7 @@ from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from wsbe.base.arguments import Area
+from wsbe.kernel import rules
 from wsbe.ui.boxes import State
 from wsbe.ui.key_events import KeyDown
 from wsbe.ui.mouse_events import DoubleClick, MouseDown
@@ -107,20 +108,12 @@ class ListView(Scrollable):
 
     def on_key_down(self, event: KeyDown) -> bool:
         """Move the selection by the arrows, Page Up and Down, Home and End; activate by Enter."""
-        count, page = len(self._items), max(1, self.viewport.height // self.line_height())
-        steps = {
-            "up": -1,
-            "down": 1,
-            "pageup": -page,
-            "pagedown": page,
-            "home": -count,
-            "end": count,
-        }
-        if not (self.focused and count):
+        if not self.focused:
             return False
-        if event.key in steps:
-            start = -1 if self._selected is None else self._selected
-            self._pick(min(max(start + steps[event.key], 0), count - 1))
+        rows, height = len(self._items), self.viewport.height
+        row = rules.row_after_key(event.key, self._selected, rows, self.line_height(), height)
+        if row is not None:
+            self._pick(row)
         elif event.key in ("enter", "kp_enter") and self._selected is not None and self.on_activate:
             self.on_activate(self._selected)
         else:
@@ -128,8 +121,8 @@ class ListView(Scrollable):
         return True
 
     def _row_at(self, y: int) -> int | None:
-        index = (y - self.viewport.y + self.offset[1]) // self.line_height()
-        return index if 0 <= index < len(self._items) else None
+        down = y - self.viewport.y + self.offset[1]
+        return rules.row_at(down, self.line_height(), len(self._items))
 
     def _pick(self, index: int) -> None:
         before, self.selected = self._selected, index

@@ -4,11 +4,10 @@ from typing import Protocol
 
 from fakeos.geometry import NOWHERE, Rect
 from fakeos.mouse import Button
+from wsbe.kernel import rules
 from wsbe.ui.element import Element
 from wsbe.ui.mouse_events import MouseDown, MouseEvent, MouseMove
 from wsbe.ui.painter import Painter
-
-MIN_THUMB = 24
 
 
 class Scrolled(Protocol):
@@ -31,9 +30,8 @@ class ScrollBar(Element):
 
     def arrange(self) -> None:
         view, axis, (_, _, width, height) = self._view, self._axis, self.bounds
-        room, hidden = (width, height)[axis], view.max_offset[axis]
-        length = min(room, max(MIN_THUMB, room * room // max(1, room + hidden)))
-        start = (room - length) * view.offset[axis] // max(1, hidden)
+        room = (width, height)[axis]
+        start, length = rules.thumb_span(view.offset[axis], room + view.max_offset[axis], room)
         self._thumb.place(Rect(0, start, width, length) if axis else Rect(start, 0, length, height))
 
     def paint(self, painter: Painter) -> None:
@@ -41,8 +39,8 @@ class ScrollBar(Element):
         self.theme.box(painter, self.bounds, "gutter", self.look)
 
     def put_thumb_at(self, start: int) -> None:
-        travel = self.rect[2 + self._axis] - self._thumb.rect[2 + self._axis]
-        self._scroll_to(round(start * self._view.max_offset[self._axis] / max(1, travel)))
+        room, hidden = self.rect[2 + self._axis], self._view.max_offset[self._axis]
+        self._scroll_to(rules.offset_at_thumb(start, room + hidden, room))
 
     def on_mouse_down(self, event: MouseDown) -> None:
         if event.button is Button.LEFT:

@@ -2,14 +2,13 @@
 
 from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import Area, as_rect, real, whole
+from wsbe.kernel import rules
 from wsbe.ui.element import Element
 from wsbe.ui.key_events import Modifier
 from wsbe.ui.listener import Child, Listener
 from wsbe.ui.mouse_events import Wheel
 from wsbe.ui.painter import Painter
 from wsbe.ui.widgets.scroll_bar import ScrollBar
-
-LINES_A_NOTCH = 3
 
 
 class Scrollable(Element):
@@ -59,8 +58,8 @@ class Scrollable(Element):
 
     def scroll_to(self, x: float, y: float) -> None:
         """Set the offset, or the nearest one that there is."""
-        right, bottom = self.max_offset
-        offset = min(max(whole(x), 0), right), min(max(whole(y), 0), bottom)
+        self.catch_up()
+        offset = self._nearest(whole(x), whole(y))
         if offset != self._offset:
             self._offset = offset
             self.extent_changed()
@@ -73,8 +72,8 @@ class Scrollable(Element):
     def show(self, area: Area) -> None:
         """Scroll as little as brings an area of the whole into view."""
         area, (x, y), (_, _, width, height) = as_rect(area), self.offset, self.viewport
-        x, y = max(x, area.right - width), max(y, area.bottom - height)
-        self.scroll_to(min(x, area.x), min(y, area.y))
+        x = rules.offset_showing(x, width, area.x, area.right)
+        self.scroll_to(x, rules.offset_showing(y, height, area.y, area.bottom))
 
     def extent_changed(self) -> None:
         """Call this when `extent` may give another size."""
@@ -84,16 +83,13 @@ class Scrollable(Element):
 
     def arrange(self) -> None:
         """Decide which bars are needed. Each takes room that may make the other one needed."""
-        inside, thickness = self.bounds.inset(self.margin), self.theme.SCROLL_BAR
-        width, height = inside[2:]
+        view = inside = self.bounds.inset(self.margin)
         for _ in self._bars:
-            across, down = self.extent(width)
-            width = max(0, inside.width - thickness) if down > height else inside.width
-            height = max(0, inside.height - thickness) if across > width else inside.height
-        self._viewport = view = Rect(inside.x, inside.y, width, height)
-        self._extent = self.extent(width)
-        (x, y), (right, bottom) = self._offset, self.max_offset
-        self._offset = min(x, right), min(y, bottom)
+            extent = self._extent_at(view.width)
+            view = rules.viewport(inside, self.theme.SCROLL_BAR, view.height, extent)
+        _, _, width, height = self._viewport = view
+        self._extent = self._extent_at(width)
+        self._offset = self._nearest(*self._offset)
         self._bars[0].place(Rect(view.x, view.bottom, width, inside.height - height))
         self._bars[1].place(Rect(view.right, view.y, inside.width - width, height))
         for bar in self._bars:
@@ -106,12 +102,20 @@ class Scrollable(Element):
 
     def on_wheel(self, event: Wheel) -> bool:
         """Scroll; sideways with Shift. At its end, it leaves the wheel to what is around it."""
-        before, step = self.offset, LINES_A_NOTCH * self.line_height()
+        before, step = self.offset, rules.LINES_A_NOTCH * self.line_height()
         dx, dy = event.sideways * step, event.notches * step
         if self.dispatcher and Modifier.SHIFT in self.dispatcher.modifiers:
             dx, dy = dy, dx
         self.scroll_by(dx, dy)
         return self.offset != before
+
+    def _extent_at(self, width: int) -> tuple[int, int]:
+        across, down = self.extent(width)
+        return whole(across), whole(down)
+
+    def _nearest(self, x: int, y: int) -> tuple[int, int]:
+        (across, down), (_, _, width, height) = self._extent, self._viewport
+        return rules.nearest_offset(x, across, width), rules.nearest_offset(y, down, height)
 
 
 class ScrollView(Scrollable):

@@ -1,19 +1,21 @@
 """A field for one line of text."""
 
-from bisect import bisect
 from collections.abc import Callable
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from wsbe.base.arguments import Area
+from wsbe.kernel.editor import MAX_LENGTH
+from wsbe.kernel.text import KernelFont
 from wsbe.ui import cursors
 from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
+from wsbe.ui.font import composed
 from wsbe.ui.key_events import KeyDown, Modifier
 from wsbe.ui.mouse_events import DoubleClick, MouseDown, MouseMove
 from wsbe.ui.painter import Painter
-from wsbe.ui.widgets.line_editor import MAX_LENGTH, LineEditor, clipboard_of
+from wsbe.ui.widgets.line_editor import LineEditor, clipboard_of
 
 PADDING = 8
 
@@ -36,7 +38,7 @@ class TextField(Element):
     ) -> None:
         super().__init__(rect, name or placeholder)
         self.on_change, self.on_submit, self._placeholder = on_change, on_submit, placeholder
-        self._editor, self._scrolled = LineEditor(), 0
+        self._editor = LineEditor()
         self.text = text
 
     @property
@@ -48,10 +50,7 @@ class TextField(Element):
     def text(self, text: str) -> None:
         if len(text) > MAX_LENGTH:
             raise InputError(f"{self!r}: a text field holds at most {MAX_LENGTH:,} characters")
-        after_caret = len(self.text) - self.caret
-        self._editor = LineEditor()
-        self._editor.insert(text)
-        self._editor.move(len(self.text) - after_caret)  # So a handler can tidy what is typed.
+        self._editor.replace_all(composed(text))
         if self.focused:
             self._follow_caret()
         self.invalidate()
@@ -75,7 +74,8 @@ class TextField(Element):
         bounds, stops, focused = self.bounds, self.theme.font().line(self.text).stops, self.focused
         ink = self.theme.box(painter, bounds, "field", self.look & ~(State.HOVERED | State.PRESSED))
         painter = painter.without_input().within(bounds.inset(PADDING - 1, 2))
-        left, top = self._text_start(), (bounds.height - self.theme.font().height) // 2
+        left = PADDING - self._editor.shift(*self._font_and_room())
+        top = (bounds.height - self.theme.font().height) // 2
         if not self.text:
             painter.text(bounds.inset(PADDING, 0), self._placeholder, self.theme.TEXT_MUTED)
         if focused:
@@ -93,13 +93,13 @@ class TextField(Element):
         """Put the caret at the pointer; with Shift, select up to there."""
         if event.button is Button.LEFT and self.dispatcher:
             shift = Modifier.SHIFT in self.dispatcher.modifiers
-            self._editor.move(self._position_at(event.x), select=shift)
+            self._editor.move_to_x(*self._font_and_room(), event.x - PADDING, select=shift)
             self._follow_caret()
 
     def on_mouse_move(self, event: MouseMove) -> None:
         """Select, while the left button is held."""
         if self.pressed and Button.LEFT in event.buttons:
-            self._editor.move(self._position_at(event.x), select=True)
+            self._editor.move_to_x(*self._font_and_room(), event.x - PADDING, select=True)
             self._follow_caret()
 
     def on_double_click(self, event: DoubleClick) -> None:
@@ -123,16 +123,11 @@ class TextField(Element):
             self.on_change(self.text)
         return True
 
-    def _text_start(self) -> int:
-        hidden = max(0, self.theme.font().width(self.text) - (self.width - 2 * PADDING))
-        return PADDING - min(self._scrolled, hidden)
-
-    def _position_at(self, x: int) -> int:
-        stops, x = self.theme.font().line(self.text).stops, x - self._text_start()
-        after = min(bisect(stops, x), len(stops) - 1)
-        return min((max(after - 1, 0), after), key=lambda position: abs(stops[position] - x))
+    def _font_and_room(self) -> tuple[KernelFont, int]:
+        font = self.theme.font()
+        font.line(self.text)  # A font draws each glyph when it is first asked for.
+        return font.baked, self.width - 2 * PADDING
 
     def _follow_caret(self) -> None:
-        x, room = self.theme.font().line(self.text).stops[self.caret], self.width - 2 * PADDING
-        self._scrolled = min(max(PADDING - self._text_start(), x - room), x)
+        self._editor.show_caret(*self._font_and_room())
         self.invalidate()

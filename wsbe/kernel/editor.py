@@ -1,0 +1,89 @@
+"""A line of text that the C code edits. `ui_rules.h` describes each call."""
+
+from enum import IntEnum
+
+from wsbe.kernel.binding import function_pointer, lib, new, text_of
+from wsbe.kernel.keyboard import KEY_NUMBERS
+from wsbe.kernel.text import KernelFont, utf8
+
+MAX_LENGTH: int = lib.WK_MAX_LINE
+_FAR = 2**30
+
+
+class Edit(IntEnum):
+    """What is left to do after a key."""
+
+    IGNORED = lib.WK_EDIT_IGNORED
+    MOVED = lib.WK_EDIT_MOVED
+    TYPE = lib.WK_EDIT_TYPE
+    ERASE = lib.WK_EDIT_ERASE
+    COPY = lib.WK_EDIT_COPY
+    CUT = lib.WK_EDIT_CUT
+    PASTE = lib.WK_EDIT_PASTE
+
+
+class Editor:
+    """A `wk_editor` that owns its memory. C counts bytes, and this class counts characters."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self._memory = new("char[]", 1)
+        self._c = new("wk_editor *", {"text": self._memory})
+        self._c.is_word = function_pointer("is_word_in_python")
+
+    @property
+    def caret(self) -> int:
+        return self._characters_before(self._c.caret)
+
+    @property
+    def selection(self) -> slice:
+        start, end = lib.wk_selection_start(self._c), lib.wk_selection_end(self._c)
+        return slice(self._characters_before(start), self._characters_before(end))
+
+    def press(self, key: str, modifiers: int, types: bool) -> Edit:
+        """Move the caret or the selection as a key asks."""
+        keyboard = new("wk_keyboard *", {"key": KEY_NUMBERS.get(key, 0), "modifiers": modifiers})
+        keyboard.symbol = ord(key) if len(key) == 1 and key.isascii() else 0
+        keyboard.text = b"?" if types else b""
+        return Edit(lib.wk_editor_key(self._c, keyboard))
+
+    def select_word(self) -> None:
+        lib.wk_editor_select_word(self._c)
+
+    def replace_start(self, text: str) -> None:
+        """Replace the selection and all before it, with as much as there is room for."""
+        self._c.caret, self._c.anchor = lib.wk_selection_end(self._c), 0
+        encoded = self._with_room_for(text)
+        lib.wk_editor_insert(self._c, encoded, len(encoded))
+        self.text = text_of(self._memory, self._c.length)
+
+    def replace_all(self, text: str) -> None:
+        encoded = self._with_room_for(text)
+        lib.wk_editor_set_text(self._c, encoded, len(encoded))
+        self.text = text_of(self._memory, self._c.length)
+
+    def shift(self, font: KernelFont, room: int) -> int:
+        shift: int = lib.wk_editor_shift(self._c, font.c, _near(room))
+        return shift
+
+    def move_to_x(self, font: KernelFont, room: int, x: int, select: bool) -> None:
+        caret = lib.wk_editor_caret_at(self._c, font.c, _near(room), _near(x))
+        lib.wk_editor_move(self._c, caret, select)
+
+    def show_caret(self, font: KernelFont, room: int) -> None:
+        lib.wk_editor_show_caret(self._c, font.c, _near(room))
+
+    def _characters_before(self, place: int) -> int:
+        return place if self.text.isascii() else len(text_of(self._memory, place))
+
+    def _with_room_for(self, text: str) -> bytes:
+        """Make the line's memory large enough for a text, and return that as UTF-8."""
+        encoded = utf8(text[:MAX_LENGTH])
+        if self._c.length + len(encoded) > self._c.capacity:
+            self._memory = new("char[]", utf8(self.text) + bytes(2 * len(encoded)))
+            self._c.text, self._c.capacity = self._memory, len(self._memory) - 1
+        return encoded
+
+
+def _near(pixels: int) -> int:
+    return min(max(pixels, -_FAR), _FAR)
