@@ -26,8 +26,8 @@ def wallpaper():
 
 def open_chores(desktop, x, y):
     def add_chore(_=None):
-        if entry.text and len(chores.items) < 64:
-            chores.items = [*chores.items, entry.text[:40]]
+        if entry.text:
+            chores.items = [*chores.items, entry.text]
             chores.selected, entry.text = len(chores.items) - 1, ""
             remove.enabled = True
 
@@ -77,10 +77,11 @@ def open_about(desktop, x, y):
 def ask_to_shut_down(desktop, x, y):
     def shut_down():
         for window in desktop.windows:
-            window.close()
+            if window.visible:
+                window.close()
 
     buttons = {"Cancel": None, "Shut down": shut_down}
-    return wsbe.open_dialog(desktop, "Shut down", "Close all the windows?", buttons)
+    return wsbe.open_dialog(desktop, "Shut down", "Close the windows on the screen?", buttons)
 
 
 def build(desktop):

@@ -2,6 +2,8 @@
 #include "../wm.h"
 #include "fake_os.h"
 
+static uint8_t memory[48 << 20]; /* for the screen and all the windows */
+
 enum { GET_ID = 0xF2, SET_RATE = 0xF3, START = 0xF4, STOP = 0xF5, ACKNOWLEDGE = 0xFA };
 
 /* The mouse's next byte, or -1 if none comes in time. */
@@ -41,7 +43,6 @@ static void start_mouse(wk_ps2 *mouse)
 
 static bool start_desktop(wk_desktop *desktop)
 {
-    static uint8_t memory[48 << 20]; /* for the screen and all the windows */
     fake_os_mode mode;
     void *pixels = fake_os_getVideoMode(&mode);
     wk_surface framebuffer = {pixels, mode.width, mode.height, (int32_t)mode.pitch,

@@ -79,7 +79,7 @@ struct wk_widget {
 
     /* The toolkit's own. */
     wk_share share;
-    char *own_text;
+    void *memory; /* which holds its own copy of a text, and is freed with it */
 };
 
 /* Puts a zeroed widget in front of a parent's other children. The calls below each wrap this. */
@@ -123,7 +123,6 @@ struct wk_form {
     /* Yours to read. */
     wk_desktop *desktop; /* it stays when the window is closed */
     wk_widget *focus;
-    void *memory; /* what wk_form_memory gave */
 
     /* The toolkit's own. */
     bool shows_focus, unmeasured, unarranged;
@@ -137,9 +136,6 @@ void *wk_new_form(wk_desktop *desktop, size_t bytes);
  * frees it, so keep no pointer to it: ask wk_find_window. In a form whose role is WK_MODAL, Escape
  * does what the close button does, and Enter presses the primary button. */
 wk_window *wk_open_form(wk_form *form, wk_rect area);
-/* Zeroed memory for a callback's own data, which is freed with the form. A form has one such piece:
- * this returns NULL if it has one already, or if memory was refused. */
-void *wk_form_memory(wk_form *form, size_t bytes);
 /* The form that a window is, or NULL. */
 wk_form *wk_form_of(wk_window *window);
 /* Brings each widget's `area` up to date now, and not just before the next frame. */
@@ -274,6 +270,10 @@ struct wk_list {
 void wk_add_list(wk_widget *parent, wk_list *list, wk_action *on_select);
 /* It copies nothing, and clears the selection. */
 void wk_set_items(wk_list *list, const char *const *items, int32_t count);
+/* These two also clear the selection. They make the list a copy of all its rows, so for a long list
+ * that often changes use `text_of`. False if there is no such row, or memory was refused. */
+bool wk_insert_row(wk_list *list, int32_t row, const char *text);
+bool wk_remove_row(wk_list *list, int32_t row);
 /* Selects a row and scrolls to it. A row that the list lacks selects none. */
 void wk_select_row(wk_list *list, int32_t row);
 

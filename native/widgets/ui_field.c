@@ -33,15 +33,15 @@ static bool make_room(wk_field *field, size_t more)
     wk_editor *editor = &field->editor;
     wk_widget *widget = &field->widget;
     size_t needed = editor->length + (more < 4 * WK_MAX_LINE ? more : 4 * WK_MAX_LINE);
-    if (widget->own_text && needed <= editor->capacity)
+    if (widget->memory && needed <= editor->capacity)
         return true;
     size_t capacity = needed + needed / 2 + 32;
     char *copy = wk_take(widget->form->desktop, capacity + 1);
     if (!copy)
         return false;
     wk_move_bytes(copy, editor->text, editor->length + 1);
-    wk_give_back(widget->form->desktop, widget->own_text);
-    widget->text = widget->own_text = editor->text = copy;
+    wk_give_back(widget->form->desktop, widget->memory);
+    widget->text = widget->memory = editor->text = copy;
     editor->capacity = capacity;
     return true;
 }
@@ -50,11 +50,11 @@ static bool set_text(wk_widget *widget, const char *text)
 {
     wk_field *field = (wk_field *)widget;
     /* The new text may be a part of the old, so we keep that memory until it has been read. */
-    char *old = widget->own_text;
+    char *old = widget->memory;
     size_t length = wk_length(text);
-    widget->own_text = NULL;
+    widget->memory = NULL;
     if (!make_room(field, length)) {
-        widget->own_text = old;
+        widget->memory = old;
         return false;
     }
     wk_editor_set_text(&field->editor, text, length);

@@ -160,7 +160,6 @@ static void release(wk_window *window)
 {
     wk_form *form = (wk_form *)window;
     wk_release_widgets(&form->content);
-    wk_give_back(form->desktop, form->memory);
     wk_give_back(form->desktop, form);
 }
 
@@ -186,14 +185,6 @@ void *wk_new_form(wk_desktop *desktop, size_t bytes)
     form->content.form = form;
     form->content.text = "";
     return form;
-}
-
-void *wk_form_memory(wk_form *form, size_t bytes)
-{
-    if (form->memory || !(form->memory = wk_take(form->desktop, bytes)))
-        return NULL;
-    wk_zero(form->memory, bytes);
-    return form->memory;
 }
 
 wk_window *wk_open_form(wk_form *form, wk_rect area)

@@ -28,6 +28,57 @@ void wk_set_items(wk_list *list, const char *const *items, int32_t count)
     wk_redraw(&list->scroller.widget);
 }
 
+/* ---- Rows of its own, in one piece of memory: first the pointers, and then the texts ---- */
+
+/* The text that a row has once `text` is inserted at `place`, or with NULL that row is removed. */
+static const char *text_after_change(const wk_list *list, int32_t row, int32_t place, const char *text)
+{
+    if (row < place)
+        return list->items[row];
+    if (!text)
+        return list->items[row + 1];
+    return row == place ? text : list->items[row - 1];
+}
+
+static bool change_rows(wk_list *list, int32_t place, const char *text)
+{
+    wk_widget *widget = &list->scroller.widget;
+    int32_t count = list->count + (text ? 1 : -1);
+    if (list->text_of || place < 0 || place >= wk_max(count, list->count))
+        return false;
+    size_t bytes = ((size_t)count + 1) * sizeof(char *);
+    for (int32_t row = 0; row < count; row++)
+        bytes += wk_length(text_after_change(list, row, place, text)) + 1;
+    const char **items = wk_take(widget->form->desktop, bytes);
+    if (!items)
+        return false;
+
+    char *end = (char *)&items[count];
+    for (int32_t row = 0; row < count; row++) {
+        const char *line = text_after_change(list, row, place, text);
+        size_t line_bytes = wk_length(line) + 1;
+        wk_move_bytes(end, line, line_bytes);
+        items[row] = end;
+        end += line_bytes;
+    }
+    wk_give_back(widget->form->desktop, widget->memory);
+    widget->memory = items;
+    wk_set_items(list, items, count);
+    return true;
+}
+
+bool wk_insert_row(wk_list *list, int32_t row, const char *text)
+{
+    return text && change_rows(list, row, text);
+}
+
+bool wk_remove_row(wk_list *list, int32_t row)
+{
+    return change_rows(list, row, NULL);
+}
+
+/* ---- The selection, and events ---- */
+
 void wk_select_row(wk_list *list, int32_t row)
 {
     wk_scroller *scroller = &list->scroller;
@@ -41,8 +92,6 @@ void wk_select_row(wk_list *list, int32_t row)
                                                 top + scroller->line_height));
     wk_redraw_part(&scroller->widget, wk_clip(row_area(list, row), scroller->viewport));
 }
-
-/* ---- Events ---- */
 
 static void pick(wk_list *list, int32_t row)
 {
@@ -117,6 +166,14 @@ static void paint(wk_widget *widget, const wk_pen *box_pen)
     }
 }
 
+/* Its memory holds its rows, which a text must not replace. */
+static bool refuse_text(wk_widget *widget, const char *text)
+{
+    (void)widget;
+    (void)text;
+    return false;
+}
+
 void wk_add_list(wk_widget *parent, wk_list *list, wk_action *on_select)
 {
     static const wk_widget_kind kind = {
@@ -125,6 +182,7 @@ void wk_add_list(wk_widget *parent, wk_list *list, wk_action *on_select)
         .measure = wk_measure_scroller,
         .arrange = arrange,
         .paint_focus = wk_paint_nothing, /* Its border and its selection show the focus. */
+        .set_text = refuse_text,
         .focusable = true,
         .focus_on_press = true,
     };

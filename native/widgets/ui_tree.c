@@ -133,8 +133,8 @@ void wk_release_widgets(wk_widget *top)
     for (wk_widget *widget = top; widget; widget = wk_next_within(top, widget)) {
         if (widget->kind->release)
             widget->kind->release(widget);
-        wk_give_back(top->form->desktop, widget->own_text);
-        widget->own_text = NULL;
+        wk_give_back(top->form->desktop, widget->memory);
+        widget->memory = NULL;
         widget->text = "";
     }
 }
@@ -175,8 +175,8 @@ bool wk_set_text(wk_widget *widget, const char *text)
     if (!copy)
         return false;
     wk_move_bytes(copy, text, bytes);
-    wk_give_back(widget->form->desktop, widget->own_text);
-    widget->text = widget->own_text = copy;
+    wk_give_back(widget->form->desktop, widget->memory);
+    widget->text = widget->memory = copy;
     wk_redraw(widget);
     wk_size_changed(widget);
     return true;
