@@ -81,7 +81,7 @@ static void draw_rows(const wk_surface *to, wk_box box, const uint8_t *row, cons
     int32_t bytes = wk_pixel_bytes(to->format);
     uint32_t chunk[CHUNK];
     wk_job job;
-    job.from = (wk_rows){(uint8_t *)chunk, 0};
+    job.from.pitch = 0;
     job.height = box.bottom - box.top;
     for (int32_t x = 0; x < box.right - box.left; x += job.width) {
         int32_t remaining = box.right - box.left - x;
@@ -98,10 +98,18 @@ static void draw_rows(const wk_surface *to, wk_box box, const uint8_t *row, cons
             continue;
         }
 
-        job.width = wk_min(remaining, CHUNK);
-        for (int32_t i = 0; i < job.width; i++) {
-            const uint8_t *pixel = row + source_of(columns, first + x + i) * bytes;
-            copy_pixels(job.from.first + i * bytes, pixel, bytes);
+        if (first + x < columns->middle_start || first + x >= columns->middle_end) {
+            /* An end keeps its size, so its pixels lie side by side in the source already. */
+            int32_t to_middle = columns->middle_start - first - x;
+            job.width = to_middle > 0 ? wk_min(remaining, to_middle) : remaining;
+            job.from.first = (uint8_t *)row + source_of(columns, first + x) * bytes;
+        } else {
+            job.width = wk_min(remaining, CHUNK);
+            job.from.first = (uint8_t *)chunk;
+            for (int32_t i = 0; i < job.width; i++) {
+                const uint8_t *pixel = row + source_of(columns, first + x + i) * bytes;
+                copy_pixels(job.from.first + i * bytes, pixel, bytes);
+            }
         }
         if (blend) {
             wk_mix_rows(&job, WK_MIX_OVER, WK_ARGB);

@@ -121,20 +121,6 @@ int32_t wk_text_width(const wk_font *font, const char *text, size_t length, int3
     }
 }
 
-int32_t wk_joined_width(const wk_font *font, const char *text, size_t length, const char *ending)
-{
-    walk w;
-    start(&w, font, text, length);
-    while (w.at < w.length)
-        step(&w);
-    int64_t advance = w.advance;
-    start(&w, font, ending, WK_UNTIL_NUL);
-    w.advance = advance;
-    while (w.at < w.length)
-        step(&w);
-    return position(&w);
-}
-
 size_t wk_text_fit(const wk_font *font, const char *text, size_t length, int32_t width)
 {
     walk w;

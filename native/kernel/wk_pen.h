@@ -26,8 +26,6 @@ void wk_ink_box(const wk_ink *ink, const wk_box *box, const uint8_t *coverage, p
 
 /* Reads the character at text[*at], and moves `at` past it. */
 uint32_t wk_read_utf8(const uint8_t *text, size_t length, size_t *at);
-/* The width of a text with a C string after it. Two widths, each rounded, may add up to another. */
-int32_t wk_joined_width(const wk_font *font, const char *text, size_t length, const char *ending);
 /* The number of a character's glyph in a PSF, or WK_NO_GLYPH. */
 uint32_t wk_find_in_psf(const wk_psf *psf, uint32_t code);
 /* Draws a glyph with its corner at (x, y), of which `box` is the visible part. */

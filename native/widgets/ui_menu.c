@@ -35,7 +35,7 @@ static wk_window *open_menu(menu *it, wk_rect area)
     const wk_menu_shape *shape = it->form.desktop->widget_theme->menu_shapes;
     while (shape->up_to_height < area.height)
         shape++;
-    it->form.window.shape = &shape->frame;
+    it->form.window.shape = shape->frame;
     return wk_open_form(&it->form, area);
 }
 

@@ -57,7 +57,7 @@ typedef struct wk_box_look {
 /* The outline of a menu. In a low one, the shadows of the top and the bottom blur together. */
 typedef struct wk_menu_shape {
     int32_t up_to_height;
-    wk_frame frame;
+    const wk_frame *frame;
 } wk_menu_shape;
 
 typedef struct wk_widget_theme {

@@ -150,7 +150,7 @@ struct wk_window {
     wk_role role;
     bool fixed_size, frameless;
     uint8_t transparency;        /* 255 is invisible; once it is open, use wk_set_transparency */
-    const wk_frame *shape;       /* the outline and shadow of a frameless window, if it has any */
+    const wk_frame *shape;       /* a frameless window has the outline and shadow of this, if any */
     const wk_theme *frame_theme; /* whose frame it wears, if not the desktop's */
     wk_window *parent;           /* a popup closes with its parent, and keeps it looking active */
     uint16_t anchor;             /* the parent's element on which a press leaves a popup open */

@@ -1,5 +1,4 @@
 /* Drawing in a theme: labels, buttons and frames. */
-#include "wk_pen.h"
 #include "wm_private.h"
 
 static void copy_slices(const wk_surface *to, wk_rect clip, wk_rect area, const wk_slices *slices)
@@ -8,6 +7,19 @@ static void copy_slices(const wk_surface *to, wk_rect clip, wk_rect area, const 
 }
 
 /* ---- Labels and buttons ---- */
+
+/* Two widths, each rounded, may add up to a pixel more or less than that of both texts in a row.
+ * That would show in a centred line, which is mostly short enough to join on the stack. */
+static int32_t joined_width(const wk_font *font, const char *text, size_t length, const char *ending)
+{
+    enum { ENDING_BYTES = 3 }; /* of either ellipsis */
+    char joined[192];
+    if (length > sizeof joined - ENDING_BYTES)
+        return wk_text_width(font, text, length, NULL) + wk_text_width(font, ending, ENDING_BYTES, NULL);
+    wk_move_bytes(joined, text, length);
+    wk_move_bytes(joined + length, ending, ENDING_BYTES);
+    return wk_text_width(font, joined, length + ENDING_BYTES, NULL);
+}
 
 wk_rect wk_draw_line(const wk_pen *pen, const wk_font *font, wk_rect area, wk_align align,
                      const char *text, size_t length, uint32_t color)
@@ -24,7 +36,7 @@ wk_rect wk_draw_line(const wk_pen *pen, const wk_font *font, wk_rect area, wk_al
         while (length > 0 && text[length - 1] == ' ')
             length--;
         ending_at = wk_text_width(font, text, length, NULL);
-        width = wk_joined_width(font, text, length, ending);
+        width = joined_width(font, text, length, ending);
     }
 
     int64_t slack = (int64_t)area.width - width;
@@ -131,6 +143,26 @@ void wk_draw_outline(const wk_surface *picture, const wk_surface *outline, const
         copy_slices(picture, wk_side(layer, &margins, side), layer, &frame->shadow);
 }
 
+static void cut(const wk_surface *picture, wk_rect clip, const wk_surface *outline,
+                const wk_frame *frame)
+{
+    wk_rect layer = {0, 0, picture->width, picture->height};
+    wk_trim(picture, clip, outline, 0, 0);
+    wk_blend_stretched(picture, clip, layer, &frame->shadow.image, frame->shadow.middle);
+}
+
+/* The columns between two round corners are all alike. If the window covers them fully within some
+ * rows, there is nothing to cut there. Returns those columns, or an empty rectangle. */
+static wk_rect between_corners(const wk_surface *outline, const wk_slices *slices, wk_rect rows)
+{
+    int32_t x = slices->middle.x, width = outline->width - slices->image.width + 1;
+    for (int32_t y = rows.y; y < rows.y + rows.height && width > 0; y++) {
+        if (*wk_rows_at(outline, x, y).first != 255)
+            width = 0;
+    }
+    return (wk_rect){x, rows.y, wk_max(width, 0), rows.height};
+}
+
 void wk_cut_to_outline(const wk_surface *picture, wk_rect clip, const wk_surface *outline,
                        const wk_frame *frame)
 {
@@ -140,8 +172,13 @@ void wk_cut_to_outline(const wk_surface *picture, wk_rect clip, const wk_surface
     rows.top = wk_min(frame->margin + frame->cut_above, layer.height);
     rows.bottom = wk_min(frame->margin + frame->cut_below, layer.height - rows.top);
     for (int side = 0; side < 2; side++) {
-        wk_rect cut = wk_clip(wk_side(layer, &rows, side), clip);
-        wk_trim(picture, cut, outline, 0, 0);
-        wk_blend_stretched(picture, cut, layer, &frame->shadow.image, frame->shadow.middle);
+        wk_rect part = wk_clip(wk_side(layer, &rows, side), clip);
+        if (part.height <= 0 || frame->outline.middle.width <= 0)
+            continue;
+        wk_rect whole = between_corners(outline, &frame->outline, part);
+        wk_rect left = {0, part.y, whole.x, part.height};
+        wk_rect right = {whole.x + whole.width, part.y, layer.width, part.height};
+        cut(picture, wk_clip(left, part), outline, frame);
+        cut(picture, wk_clip(right, part), outline, frame);
     }
 }

@@ -40,6 +40,11 @@ static uint16_t missing_parts(const wk_window *window)
     return parts & wk_frame_theme(window)->optional_parts;
 }
 
+static bool is_content_cut(const wk_window *window)
+{
+    return window->frameless ? window->outline.pixels != NULL : frame_of(window)->cuts_content;
+}
+
 static uint8_t level_of(const wk_window *window)
 {
     switch (window->role) {
@@ -150,7 +155,7 @@ static void repaint(wk_window *window, const wk_rect *area)
         window->paint(window, &pen);
     wk_rect painted = to_layer_space(window, pen.clip);
     make_opaque(window, painted);
-    if (frame_of(window)->cuts_content)
+    if (is_content_cut(window))
         wk_cut_to_outline(&window->picture, painted, &window->outline, frame_of(window));
     wk_touch(desktop->screen, window->layer, painted);
 }
@@ -189,7 +194,7 @@ void wk_scroll_window(wk_window *window, wk_rect area, int32_t dy)
         return;
     wk_rect part = wk_clip(area, (wk_rect){0, 0, window->width, window->height});
     /* Pixels that the outline has cut must not be moved to where it would leave them whole. */
-    if (wk_abs(dy) >= part.height || frame_of(window)->cuts_content) {
+    if (wk_abs(dy) >= part.height || is_content_cut(window)) {
         wk_invalidate(window, part);
         return;
     }
@@ -227,7 +232,8 @@ void wk_pick(wk_window *window, int32_t x, int32_t y, uint16_t element, wk_targe
     target->part = 0;
     wk_set_surface(&pixel, &target->part, 1, 1, sizeof target->part, WK_INDEX);
     wk_rect around = {area->x - x, area->y - y, area->width, area->height};
-    wk_stretch(&pixel, around, around, &stencil->image, stencil->middle);
+    if (!window->frameless)
+        wk_stretch(&pixel, around, around, &stencil->image, stencil->middle);
 
     if (target->part & missing_parts(window))
         target->part = WK_PART_TITLE;

@@ -1,6 +1,6 @@
 """Writes a theme as a `wk_theme`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from wsbe.desktop.snap import Snap
 from wsbe.kernel.frames import Struct
@@ -50,11 +50,14 @@ CURSORS = {
 
 
 def theme_files(
-    theme: Theme, characters: str = "", typed: str = "", more_fonts: Iterable[Font] = ()
+    theme: Theme,
+    characters: str = "",
+    typed_in: Collection[str] = ("console_font",),
+    more_fonts: Iterable[Font] = (),
 ) -> dict[str, str]:
     """The text of each of `THEME_FILES`. Raises CannotStretch if C could not draw the same.
 
-    `typed` is what only the text font must hold, and `more_fonts` need only their licences.
+    The fonts in `typed_in` hold all that keys can type, and `more_fonts` need only their licences.
     """
     sample = SampleWindow(theme)
     used = {
@@ -62,7 +65,7 @@ def theme_files(
         "font": theme.font(),
         "title_font": title_font(sample),
     }
-    font_sources, font_fields = _fonts(used, characters, typed)
+    font_sources, font_fields = _fonts(used, characters, typed_in)
     fields = {
         "colors": {name: premultiplied(getattr(theme, name.upper())) for name in COLORS},
         "gap": theme.GAP,
@@ -98,16 +101,19 @@ def bake_frames(sample: SampleWindow, font: Font) -> Struct:
     }
 
 
-def _fonts(used: dict[str, Font], characters: str, typed: str) -> tuple[list[str], Struct]:
-    """A console shows whatever is typed. Fonts that look the same are baked only once."""
+def _fonts(
+    used: dict[str, Font], characters: str, typed_in: Collection[str]
+) -> tuple[list[str], Struct]:
+    """Fonts that look the same are baked only once."""
     sources: list[str] = []
     names: dict[object, str] = {}
     fields = {}
+    typed_looks = {fonts.look_of(used[field]) for field in typed_in}
     for field, font in used.items():
         look = fonts.look_of(font)
         if look not in names:
             names[look] = field
-            more = {"console_font": typeable(), "font": typed}.get(field, "")
+            more = typeable() if look in typed_looks else ""
             sources.append(fonts.bake_font(font, field, characters + more))
         fields[field] = f"&{names[look]}"
     return sources, fields

@@ -11,6 +11,7 @@ from wsbe.port import fonts
 from wsbe.port.boxes import BakedBox, bake_box
 from wsbe.port.c_source import InitializerWriter, comment
 from wsbe.port.frame import bake_outline
+from wsbe.port.sample_window import Pose, SampleWindow
 from wsbe.port.slices import stretched
 from wsbe.ui.boxes import BoxKind, State
 from wsbe.ui.theme import Theme
@@ -21,7 +22,7 @@ HEADING = comment(
     "The look of widgets, as `wsbe port export --scene` wrote it. To change it, change the Python "
     "theme and export again. ui_theme.h explains the structs."
 )
-ANY_HEIGHT = 1 << 14
+MENU_WIDTH, ANY_HEIGHT = 180, 1 << 14
 
 
 def widget_theme(theme: Theme, characters: str, left_behind: list[str]) -> str:
@@ -49,7 +50,7 @@ def widget_theme(theme: Theme, characters: str, left_behind: list[str]) -> str:
         "tick": tick(),
         "looks": writer.define("wk_box_look[]", "looks", list(looks)),
         "look_of": ["{" + ",".join(map(str, row)) + "}" for row in look_of],
-        "menu_shapes": writer.define("wk_menu_shape[]", "menu_shapes", _menu_shapes(theme)),
+        "menu_shapes": writer.define("wk_menu_shape[]", "menu_shapes", _menu_shapes(theme, writer)),
     }
     initializer = writer.initializer(fields, "theme")
     definition = f"const wk_widget_theme wk_exported_widget_theme = {initializer};\n"
@@ -75,20 +76,35 @@ def _possible(bits: int) -> State:
     return state if State.HOVERED in state else state & ~State.PRESSED
 
 
-def _menu_shapes(theme: Theme) -> list[Struct]:
+def _menu_shapes(theme: Theme, writer: InitializerWriter) -> list[Struct]:
     """One for any height, after one for each low menu whose shadow is not that one's."""
-
-    def bake(height: int) -> Struct:
-        size = 180, height
-        return bake_outline(outline.of_rectangle(*size, theme.WINDOW_RADIUS, theme.shadows), size)
-
-    usual, shapes = bake(4 * theme.WINDOW_RADIUS + 120), []
+    tall = 4 * theme.WINDOW_RADIUS + 120
+    usual, shapes = _menu_shape(theme, tall), []
     for entries in (1, 2, 3):
         height = entries * (theme.CONTROL_HEIGHT + 2) - 2 + 2 * rules.MENU_PADDING
-        low, size = bake(height), (180 + 2 * usual["margin"], height + 2 * usual["margin"])
-        if not all(
-            np.array_equal(stretched(low[mask], *size), stretched(usual[mask], *size))
-            for mask in low.keys() & {"outline", "shadow"}
-        ):
-            shapes.append({"up_to_height": height, "frame": low})
-    return [*shapes, {"up_to_height": ANY_HEIGHT, "frame": usual}]
+        if not _are_alike(low := _menu_shape(theme, height), usual, height):
+            frame = "&" + writer.define("wk_frame", "low_menu", low)
+            shapes.append({"up_to_height": height, "frame": frame})
+    # A shadow is 16 KB, and a menu's is mostly a window's.
+    size = MENU_WIDTH, tall
+    is_a_windows = _are_alike(
+        bake_outline(SampleWindow(theme).take(Pose(size)).outline, size), usual, tall
+    )
+    frame = "&" + (
+        "wk_exported_theme.loose" if is_a_windows else writer.define("wk_frame", "menu", usual)
+    )
+    return [*shapes, {"up_to_height": ANY_HEIGHT, "frame": frame}]
+
+
+def _menu_shape(theme: Theme, height: int) -> Struct:
+    size = MENU_WIDTH, height
+    return bake_outline(outline.of_rectangle(*size, theme.WINDOW_RADIUS, theme.shadows), size)
+
+
+def _are_alike(first: Struct, second: Struct, height: int) -> bool:
+    """Whether two outlines give a menu of that height the same corners and shadow."""
+    size = MENU_WIDTH + 2 * first["margin"], height + 2 * first["margin"]
+    return first.keys() == second.keys() and all(
+        np.array_equal(stretched(first[mask], *size), stretched(second[mask], *size))
+        for mask in first.keys() & {"outline", "shadow"}
+    )

@@ -60,10 +60,9 @@ def export_scene(
         _list_the_rest(desktop, bindings, source)
         desktop.guard.report()
         characters += source.characters()
-        typed = typeable() if source.has_field else ""
-        files = theme_files(desktop.theme, characters, typed, source.fonts)
+        files = theme_files(desktop.theme, characters, source.typed_in, source.fonts)
         files[WIDGET_THEME] = widget_theme(desktop.theme, characters, source.left_behind)
-        files |= source.files(characters + typed)
+        files |= source.files(characters + (typeable() if source.typed_in else ""))
     left_behind = list(dict.fromkeys(source.left_behind))
     return ExportedScene(files, source.callbacks.all, left_behind, desktop.theme)
 

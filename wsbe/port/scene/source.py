@@ -54,7 +54,8 @@ class SceneSource:
         self.frames: dict[object, str] = {}
         """The `wk_theme` for each way in which a window's frame differs from the theme's."""
         self.fonts: dict[Font, str] = {}
-        self.has_field = False
+        self.typed_in: set[str] = set()
+        """Those of the theme's fonts that show what the user types."""
         self.left_behind: list[str] = []
         self._data: dict[str, str] = {}
         """The declaration of each thing in the data file, by its name."""

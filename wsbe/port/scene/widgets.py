@@ -261,7 +261,7 @@ def _suits(slider: Slider, scale: int) -> bool:
 
 
 def _field(form: Form, field: TextField, start: str, member: str) -> None:
-    form.source.has_field = True
+    form.source.typed_in.add("font")
     action = form.action(field.on_change, field, "is edited")
     form.lines.append(f"wk_add_field({start}, {form.source.string(field.text)}, {action});")
     form.set(
