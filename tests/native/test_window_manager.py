@@ -115,6 +115,18 @@ def test_the_guides_glue_shows_a_window_that_can_be_dragged(exported, tmp_path):
     assert np.array_equal(Image.open(tmp_path / "c.png"), sim.screenshot())
 
 
+def test_a_policy_hears_of_windows_and_decides_under_the_rules_of_the_roles(exported, tmp_path):
+    need("cc", package="gcc")
+    program = TRIALS.parent / "wm" / "policy.c"
+    run("cc", f"-I{exported}", program, *exported.glob("*.c"), cwd=tmp_path)
+    assert run(tmp_path / "a.out").splitlines() == [
+        *("opened left", "activated left", "opened right", "activated right", "opened panel"),
+        "right is at 200 30 200 270",
+        *("activated left", "clicked left", "clicked panel", "left got c"),
+        *("activated dialog", "opened dialog", "activated left", "closed dialog"),
+    ]
+
+
 def test_the_guides_sizes(objects_of):
     sizes = {
         file.stem: int(inspect("size", file).splitlines()[1].split()[0])
@@ -122,7 +134,7 @@ def test_the_guides_sizes(objects_of):
         if file.stem.startswith("wm")
     }
     assert sizes.pop("wm_theme") == pytest.approx(175 * 1024, rel=0.05)
-    assert sum(sizes.values()) < 20 * 1024
+    assert sum(sizes.values()) < 26 * 1024
 
 
 @pytest.mark.parametrize(

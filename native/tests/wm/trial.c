@@ -154,6 +154,12 @@ static void make_a_call(void)
         window->cursor = (wk_cursor_shape)below(WK_CURSORS + 1);
         break;
     default:
+        if (!window->desktop && !window->closing) {
+            window->role = one_in(2) ? WK_NORMAL : (wk_role)below(5);
+            window->frameless = one_in(5);
+            window->fixed_size = one_in(5);
+            window->parent = one_in(2) ? NULL : desktop.top;
+        }
         wk_open(&desktop, window, any_area());
     }
 }
