@@ -6,15 +6,16 @@
 
 /* ---- Offering events ---- */
 
+/* An event that has removed the widget, or closed its window, counts as taken. */
 static bool offer(wk_widget *widget, const wk_event *event)
 {
     for (; widget && widget->form->window.desktop; widget = widget->parent) {
         if (widget->on_event && event->kind <= WK_CLOSE_REQUEST && widget->on_event(widget, event))
             return true;
-        if (widget->kind->handle && widget->kind->handle(widget, event))
+        if (!wk_is_in_form(widget) || (widget->kind->handle && widget->kind->handle(widget, event)))
             return true;
     }
-    return widget != NULL; /* An event that has closed the window counts as taken. */
+    return widget != NULL;
 }
 
 static void describe(wk_event *event, const wk_form *form, wk_event_kind kind)

@@ -44,7 +44,7 @@ static bool change_rows(wk_list *list, int32_t place, const char *text)
 {
     wk_widget *widget = &list->scroller.widget;
     int32_t count = list->count + (text ? 1 : -1);
-    if (list->text_of || place < 0 || place >= wk_max(count, list->count))
+    if (!wk_is_in_form(widget) || list->text_of || place < 0 || place >= wk_max(count, list->count))
         return false;
     size_t bytes = ((size_t)count + 1) * sizeof(char *);
     for (int32_t row = 0; row < count; row++)

@@ -12,6 +12,7 @@
 /* The tree (ui_tree.c). */
 wk_widget *wk_next_within(const wk_widget *top, const wk_widget *widget);
 wk_widget *wk_widget_with(wk_form *form, uint16_t element);
+bool wk_is_in_form(const wk_widget *widget);
 bool wk_is_usable(const wk_widget *widget);
 bool wk_is_focused(const wk_widget *widget);
 void wk_move_focus(wk_form *form, wk_widget *widget, bool shown);

@@ -28,11 +28,20 @@ wk_widget *wk_widget_with(wk_form *form, uint16_t element)
 
 /* ---- State ---- */
 
+/* False once it, or a widget around it, has been removed. It must then take no memory, as nothing
+ * would free that. */
+bool wk_is_in_form(const wk_widget *widget)
+{
+    while (widget->parent)
+        widget = widget->parent;
+    return widget == &widget->form->content;
+}
+
 bool wk_is_usable(const wk_widget *widget)
 {
-    while (widget && !widget->disabled)
+    while (widget->parent && !widget->disabled)
         widget = widget->parent;
-    return !widget;
+    return widget == &widget->form->content && !widget->disabled;
 }
 
 bool wk_is_focused(const wk_widget *widget)
@@ -142,7 +151,7 @@ void wk_release_widgets(wk_widget *top)
 void wk_remove_widget(wk_widget *widget)
 {
     wk_widget *parent = widget->parent, *before = NULL;
-    if (!parent)
+    if (!parent || !wk_is_in_form(widget))
         return;
     withdraw(widget);
     wk_redraw(widget);
@@ -168,6 +177,8 @@ void wk_set_enabled(wk_widget *widget, bool enabled)
 
 bool wk_set_text(wk_widget *widget, const char *text)
 {
+    if (!wk_is_in_form(widget))
+        return false;
     if (widget->kind->set_text)
         return widget->kind->set_text(widget, text);
     size_t bytes = wk_length(text) + 1;

@@ -113,8 +113,10 @@ static wk_window *open_sampler(wk_desktop *on, int32_t x, int32_t y)
     return wk_open_form(&it->form, (wk_rect){x, y, 200, 190});
 }
 
+static const wk_menu_item third[] = {{.text = "Act", .action = act}, {0}};
+static const wk_menu_item second[] = {{.text = "On", .submenu = third}, {.text = "Off"}, {0}};
 static const wk_menu_item items[] = {
-    {.text = "Again", .submenu = items},
+    {.text = "On", .submenu = second},
     {.text = "Act", .action = act},
     {.text = "-"},
     {.text = "Open", .open = open_sampler},
