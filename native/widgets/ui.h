@@ -37,7 +37,7 @@ typedef void wk_action(wk_widget *widget);
 
 /* What the widgets of one kind share. For a kind of your own, `paint` and `handle` will do. */
 typedef struct wk_widget_kind {
-    /* Draws it in `widget->area`. Where the pen's index is written to the stencil, it takes input. */
+    /* Draws it in `widget->area`. It takes input where the pen's index gets into the stencil. */
     void (*paint)(wk_widget *widget, const wk_pen *pen);
     /* Returns true if it has taken an event. If not, its parent is asked. */
     bool (*handle)(wk_widget *widget, const wk_event *event);
@@ -62,7 +62,7 @@ struct wk_widget {
     wk_action *action;
     /* Hears each event before the widget does, and returns true to take it. */
     bool (*on_event)(wk_widget *widget, const wk_event *event);
-    /* Its place in its parent; if all zero, it fills that. A row or a column heeds only the size. */
+    /* Its place in its parent, which it fills if all is zero. A row heeds only the size. */
     wk_rect rect;
     uint32_t stretch; /* its share of the spare room in a row or a column */
     wk_cursor_shape cursor;

@@ -166,7 +166,8 @@ static void follow_mouse(wk_field *field, const wk_event *event)
     } else {
         int32_t x = event->x - field->widget.area.x - PADDING;
         bool selects = event->kind == WK_MOUSE_MOVE || event->keyboard->modifiers & WK_SHIFT;
-        wk_editor_move(editor, wk_editor_caret_at(editor, font_of(field), room_of(field), x), selects);
+        wk_editor_move(editor, wk_editor_caret_at(editor, font_of(field), room_of(field), x),
+                       selects);
     }
     show_edit(field, &before);
 }
@@ -218,8 +219,10 @@ static void paint(wk_widget *widget, const wk_pen *box_pen)
     int32_t left = left_of(field), top = area->y + ((area->height - font->height) >> 1);
     if (state & WK_IS_FOCUSED) {
         int32_t caret = left + width_to(field, editor->caret);
-        int32_t anchor = editor->anchor == editor->caret ? caret : left + width_to(field, editor->anchor);
-        wk_rect selection = {wk_min(caret, anchor), top, (int32_t)wk_abs(caret - anchor), font->height};
+        int32_t anchor =
+            editor->anchor == editor->caret ? caret : left + width_to(field, editor->anchor);
+        wk_rect selection = {wk_min(caret, anchor), top, (int32_t)wk_abs(caret - anchor),
+                             font->height};
         wk_fill(pen.picture, wk_clip(selection, pen.clip), colors->selection);
         wk_fill(pen.picture, wk_clip((wk_rect){caret, top, 1, font->height}, pen.clip), ink);
     }

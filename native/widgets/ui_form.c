@@ -95,7 +95,8 @@ static void answer_dialog(wk_form *form, const wk_keyboard *keyboard)
         return;
     wk_event press;
     describe(&press, form, WK_PRESS_PRIMARY);
-    for (wk_widget *widget = &form->content; widget; widget = wk_next_within(&form->content, widget)) {
+    for (wk_widget *widget = &form->content; widget;
+         widget = wk_next_within(&form->content, widget)) {
         if (widget->kind->handle && wk_is_usable(widget) && widget->kind->handle(widget, &press))
             return;
     }

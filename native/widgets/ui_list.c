@@ -31,7 +31,8 @@ void wk_set_items(wk_list *list, const char *const *items, int32_t count)
 /* ---- Rows of its own, in one piece of memory: first the pointers, and then the texts ---- */
 
 /* The text that a row has once `text` is inserted at `place`, or with NULL that row is removed. */
-static const char *text_after_change(const wk_list *list, int32_t row, int32_t place, const char *text)
+static const char *text_after_change(const wk_list *list, int32_t row, int32_t place,
+                                     const char *text)
 {
     if (row < place)
         return list->items[row];
@@ -140,7 +141,8 @@ static bool handle(wk_widget *widget, const wk_event *event)
 static void arrange(wk_widget *widget)
 {
     wk_list *list = (wk_list *)widget;
-    wk_arrange_scroller(&list->scroller, MARGIN, 0, (int64_t)list->count * list->scroller.line_height);
+    wk_arrange_scroller(&list->scroller, MARGIN, 0,
+                        (int64_t)list->count * list->scroller.line_height);
 }
 
 static void paint(wk_widget *widget, const wk_pen *box_pen)
@@ -158,7 +160,8 @@ static void paint(wk_widget *widget, const wk_pen *box_pen)
         wk_rect area = row_area(list, row);
         if (area.y >= pen.clip.y + pen.clip.height)
             break;
-        uint32_t row_state = (state & WK_IS_DISABLED) | (row == list->selected ? WK_IS_SELECTED : 0);
+        uint32_t row_state =
+            (state & WK_IS_DISABLED) | (row == list->selected ? WK_IS_SELECTED : 0);
         uint32_t ink = wk_draw_box(widget, &pen, area, WK_BOX_ROW, row_state);
         const char *text = list->text_of ? list->text_of(list, row) : list->items[row];
         wk_draw_label(&pen, wk_theme_of(widget)->font, wk_inset(&area, PADDING, 0), WK_ALIGN_LEFT,

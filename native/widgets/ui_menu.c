@@ -239,7 +239,8 @@ static menu *new_menu(wk_desktop *desktop, const wk_menu_item *items, wk_window 
     bool scrolls = height > desktop->height;
     if (scrolls)
         wk_add_scroll_view(&it->form.content, &it->view);
-    wk_add_column(scrolls ? &it->view.inside : &it->form.content, &it->column, GAP, WK_MENU_PADDING);
+    wk_add_column(scrolls ? &it->view.inside : &it->form.content, &it->column, GAP,
+                  WK_MENU_PADDING);
     it->column.widget.kind = &column_kind;
     for (size_t i = 0; i < count; i++)
         add_entry(it, &it->entries[i], &items[i]);

@@ -44,7 +44,8 @@ wk_span wk_thumb_span(int64_t offset, int64_t extent, int32_t view)
     uint64_t hidden = (uint64_t)hidden_of(extent, view), room = (uint64_t)wk_max(view, 0);
     if (hidden == 0)
         return (wk_span){0, view};
-    int32_t length = wk_min(wk_max((int32_t)wk_divide(room * room, room + hidden), MIN_THUMB), view);
+    int32_t length =
+        wk_min(wk_max((int32_t)wk_divide(room * room, room + hidden), MIN_THUMB), view);
     uint64_t start = wk_divide((uint64_t)(view - length) * (uint64_t)offset, hidden);
     return (wk_span){(int32_t)start, length};
 }
@@ -52,7 +53,8 @@ wk_span wk_thumb_span(int64_t offset, int64_t extent, int32_t view)
 int64_t wk_offset_at_thumb(int32_t start, int64_t extent, int32_t view)
 {
     uint64_t travel = (uint64_t)wk_max(view - wk_thumb_span(0, extent, view).length, 1);
-    uint64_t product = (uint64_t)wk_clamp(start, 0, (int32_t)travel) * (uint64_t)hidden_of(extent, view);
+    uint64_t product =
+        (uint64_t)wk_clamp(start, 0, (int32_t)travel) * (uint64_t)hidden_of(extent, view);
     uint64_t offset = wk_divide(product, travel);
     /* A half goes to the even offset, as it does in Python. */
     uint64_t twice_the_rest = 2 * (product - offset * travel);

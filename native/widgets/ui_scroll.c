@@ -14,7 +14,8 @@ static int32_t length_along(const wk_rect *area, int axis)
 
 static int64_t nearest(const wk_scroller *scroller, int axis, int64_t offset)
 {
-    return wk_nearest_offset(offset, scroller->extent[axis], length_along(&scroller->viewport, axis));
+    return wk_nearest_offset(offset, scroller->extent[axis],
+                             length_along(&scroller->viewport, axis));
 }
 
 bool wk_scroll_to(wk_scroller *scroller, int64_t x, int64_t y)
@@ -39,7 +40,8 @@ bool wk_handle_wheel(wk_widget *widget, const wk_event *event)
         return false;
     int64_t step = WK_LINES_A_NOTCH * scroller->line_height;
     bool turned = event->keyboard->modifiers & WK_SHIFT;
-    return wk_scroll_to(scroller, scroller->offset[0] + step * (turned ? event->wheel : event->hwheel),
+    return wk_scroll_to(scroller,
+                        scroller->offset[0] + step * (turned ? event->wheel : event->hwheel),
                         scroller->offset[1] + step * (turned ? event->hwheel : event->wheel));
 }
 
@@ -69,7 +71,8 @@ static bool handle_thumb(wk_widget *thumb, const wk_event *event)
     int32_t pointer = axis ? event->y : event->x;
     if (event->kind == WK_MOUSE_DOWN)
         bar->held_at = pointer - start_along(&thumb->area, axis);
-    if (event->kind == WK_MOUSE_MOVE && wk_has_mouse(thumb) && thumb->form->desktop->buttons & WK_LEFT) {
+    if (event->kind == WK_MOUSE_MOVE && wk_has_mouse(thumb) &&
+        thumb->form->desktop->buttons & WK_LEFT) {
         const wk_rect *gutter = &bar->widget.area;
         int32_t start = pointer - bar->held_at - start_along(gutter, axis);
         int64_t extent = scroller_of(bar)->extent[axis];
@@ -88,7 +91,8 @@ static bool handle_bar(wk_widget *widget, const wk_event *event)
         int32_t page = length_along(&widget->area, axis);
         scroll_along(bar, scroller_of(bar)->offset[axis] + (is_before ? -page : page));
     }
-    return event->kind == WK_MOUSE_DOWN || event->kind == WK_CLICK || event->kind == WK_DOUBLE_CLICK;
+    return event->kind == WK_MOUSE_DOWN || event->kind == WK_CLICK ||
+           event->kind == WK_DOUBLE_CLICK;
 }
 
 static void arrange_bar(wk_widget *widget)
@@ -97,11 +101,14 @@ static void arrange_bar(wk_widget *widget)
     const wk_scroller *scroller = scroller_of(bar);
     const wk_rect *area = &widget->area;
     int axis = axis_of(bar);
-    wk_span span = wk_thumb_span(scroller->offset[axis], scroller->extent[axis], length_along(area, axis));
+    wk_span span =
+        wk_thumb_span(scroller->offset[axis], scroller->extent[axis], length_along(area, axis));
     if (axis)
-        wk_place_widget(&bar->thumb, (wk_rect){area->x, area->y + span.start, area->width, span.length});
+        wk_place_widget(&bar->thumb,
+                        (wk_rect){area->x, area->y + span.start, area->width, span.length});
     else
-        wk_place_widget(&bar->thumb, (wk_rect){area->x + span.start, area->y, span.length, area->height});
+        wk_place_widget(&bar->thumb,
+                        (wk_rect){area->x + span.start, area->y, span.length, area->height});
 }
 
 static void paint_bar(wk_widget *widget, const wk_pen *pen)

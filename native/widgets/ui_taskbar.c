@@ -130,7 +130,8 @@ static void follow_windows(taskbar *bar)
             ((task *)child)->window = NULL;
         }
     }
-    int32_t room = wk_tasks_that_fit(bar->tasks.area, bar->plan->edge) - count_children(&bar->tasks);
+    int32_t room =
+        wk_tasks_that_fit(bar->tasks.area, bar->plan->edge) - count_children(&bar->tasks);
     for (wk_window *window; room-- > 0 && (window = without_task(bar));)
         add_task(bar, window);
     for (wk_widget *child = bar->tasks.first; child; child = child->next)

@@ -161,7 +161,8 @@ static void grab_ended(wk_desktop *desktop, wk_window *window, bool dropped)
 
 /* ---- The frame's buttons act on the release, so that the user can back out ---- */
 
-static void clicked(wk_desktop *desktop, const wk_target *target, wk_event_kind kind, uint8_t button)
+static void clicked(wk_desktop *desktop, const wk_target *target, wk_event_kind kind,
+                    uint8_t button)
 {
     (void)desktop;
     if (button != WK_LEFT)

@@ -98,7 +98,7 @@ typedef enum wk_event_kind {
 
 typedef struct wk_event {
     wk_event_kind kind;
-    uint16_t element;            /* the stencil's value under the pointer; 0 for the window itself */
+    uint16_t element;            /* the stencil's value under the pointer; 0 for the window */
     int32_t x, y;                /* the pointer, in the content's space */
     uint8_t button;              /* the one that went down, came up or clicked */
     int32_t wheel, hwheel;       /* notches toward the user, and to the right */

@@ -1,7 +1,7 @@
 /* The desktop as a whole: its memory, its cursor, and the making of a frame. */
 #include "wm_private.h"
 
-enum { SPARE_LAYERS = 19 };   /* the cursor, the wallpaper, a snap's preview, and 16 for the caller */
+enum { SPARE_LAYERS = 19 }; /* the cursor, the wallpaper, a snap's preview, and 16 for the caller */
 enum { SETTLING_ROUNDS = 8 }; /* Handlers may change what is hovered for ever, so we stop here. */
 
 bool wk_start_desktop(wk_desktop *desktop, const wk_surface *framebuffer, const wk_theme *theme,
@@ -113,7 +113,8 @@ static void place_cursor(wk_desktop *desktop)
 
 static bool fits_work_area(const wk_window *window)
 {
-    return window->snap == WK_LOOSE || wk_same_rect(&window->fitted_to, &window->desktop->work_area);
+    return window->snap == WK_LOOSE ||
+           wk_same_rect(&window->fitted_to, &window->desktop->work_area);
 }
 
 /* An owner that hears of a new size may open and close windows, so each search starts afresh. */

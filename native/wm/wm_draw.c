@@ -10,12 +10,14 @@ static void copy_slices(const wk_surface *to, wk_rect clip, wk_rect area, const 
 
 /* Two widths, each rounded, may add up to a pixel more or less than that of both texts in a row.
  * That would show in a centred line, which is mostly short enough to join on the stack. */
-static int32_t joined_width(const wk_font *font, const char *text, size_t length, const char *ending)
+static int32_t joined_width(const wk_font *font, const char *text, size_t length,
+                            const char *ending)
 {
     enum { ENDING_BYTES = 3 }; /* of either ellipsis */
     char joined[192];
     if (length > sizeof joined - ENDING_BYTES)
-        return wk_text_width(font, text, length, NULL) + wk_text_width(font, ending, ENDING_BYTES, NULL);
+        return wk_text_width(font, text, length, NULL) +
+               wk_text_width(font, ending, ENDING_BYTES, NULL);
     wk_move_bytes(joined, text, length);
     wk_move_bytes(joined + length, ending, ENDING_BYTES);
     return wk_text_width(font, joined, length + ENDING_BYTES, NULL);

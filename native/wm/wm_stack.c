@@ -148,7 +148,8 @@ static wk_window *allowed_the_keys(wk_desktop *desktop, wk_window *window)
     if (window && window->role == WK_NORMAL)
         lowest->opened_from = window;
     wk_window *active = desktop->active;
-    return active && !active->minimized && !wk_is_blocked(desktop, active) ? active : desktop->modal;
+    return active && !active->minimized && !wk_is_blocked(desktop, active) ? active
+                                                                           : desktop->modal;
 }
 
 static void repaint_frames_from(wk_window *window)

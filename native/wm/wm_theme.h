@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* It rises when an older wm_theme.c no longer fits the structs below, which then stops compiling. */
+/* It rises when an older wm_theme.c no longer fits the structs below, and so must not compile. */
 #define WK_THEME_FORMAT 1
 
 /* A small image that wk_stretch fits to any size. It is absent if `middle` is empty. */

@@ -269,7 +269,8 @@ static bool find_room(wk_window *window, size_t needed)
     return true;
 }
 
-/* Lays the three surfaces out one after another: 4, 2 and, unless it is a rectangle, 1 byte each. */
+/* Lays the three surfaces out one after another: 4, 2 and, unless it is a rectangle, 1 byte each.
+ */
 static bool make_surfaces(wk_window *window, const wk_frame *frame, int32_t width, int32_t height)
 {
     int32_t row = (width + 15) / 16 * 16;

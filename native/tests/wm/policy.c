@@ -60,7 +60,10 @@ int main(void)
     static wk_desktop desktop;
     static wk_window left = {.title = "left", .handle = handle},
                      right = {.title = "right", .handle = handle},
-                     panel = {.title = "panel", .handle = handle, .role = WK_PANEL, .frameless = true},
+                     panel = {.title = "panel",
+                              .handle = handle,
+                              .role = WK_PANEL,
+                              .frameless = true},
                      dialog = {.title = "dialog", .handle = handle, .role = WK_MODAL};
     wk_surface screen = {pixels, 400, 300, 1600, WK_BGR32};
     wk_start_desktop(&desktop, &screen, &wk_exported_theme, &wk_us_keymap,

@@ -168,7 +168,8 @@ static void change_a_widget(sampler *it)
             CHECK(it->list.count == count);
         break;
     case 3:
-        CHECK(wk_remove_row(&it->list, row) ? it->list.count == count - 1 : it->list.count == count);
+        CHECK(wk_remove_row(&it->list, row) ? it->list.count == count - 1
+                                            : it->list.count == count);
         break;
     case 4:
         wk_select_row(&it->list, row);
@@ -268,8 +269,8 @@ void run_seed(uint32_t seed)
 {
     start_choosing(seed, NULL, 0);
     int32_t width = between(20, 90) * 4, height = between(60, 260);
-    wk_surface framebuffer = {allocate(4 * (size_t)(width * height), true), width, height, 4 * width,
-                              WK_ARGB};
+    wk_surface framebuffer = {allocate(4 * (size_t)(width * height), true), width, height,
+                              4 * width, WK_ARGB};
     wk_surface expected = copy_of(&framebuffer);
     wk_allocator allocator = {take, give_back, NULL};
     allocator.context = (void *)wk_heap(allocate(HEAP_BYTES, true), HEAP_BYTES);

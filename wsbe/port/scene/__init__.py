@@ -158,7 +158,7 @@ def _write_menu(
         elif callable(choice) and not is_divider(text):
             row += f", {_write_opener(text, choice, desktop, source)}"
         rows.append(f"    {{{row}}},\n")
-    array = source.names.new(f"{identifier(name, 'sub')}_menu")
+    array = source.names.new(f"menu_of_{identifier(name, 'items')}")
     source.definitions.append(
         f"static const wk_menu_item {array}[] = {{\n{''.join(rows)}    {{0}},\n}};\n"
     )

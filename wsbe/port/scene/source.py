@@ -41,7 +41,7 @@ DATA_START = comment("The pictures, fonts and long lists of a scene.")
 class SceneSource:
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
-        self.names = Names("open_scene")
+        self.names = Names("open_scene", "wk_window")
         self.callbacks = Callbacks(self.names)
         self.writer = InitializerWriter()
         """Writes the data file."""

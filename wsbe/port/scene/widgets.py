@@ -129,7 +129,7 @@ class Form:
         if not takes_input:
             del slices["input"]
         name = identifier(element.name, "element")
-        look = box_look(BakedBox([], slices, 0), name, self.source.writer)
+        look = box_look(BakedBox([], slices, 0), f"look_of_{name}", self.source.writer)
         return "&" + self.source.define("wk_box_look", f"{name}_look", look)
 
     def _add_inside(self, element: Element, base: type, member: str, widget: str) -> None:
