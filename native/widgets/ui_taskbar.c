@@ -62,6 +62,7 @@ static void paint_task(wk_widget *widget, const wk_pen *pen)
     while (name[first_word] && name[first_word] != ' ')
         first_word++;
     const wk_font *small = wk_look_of(widget)->small_font;
+    small = small ? small : theme->font;
     wk_draw_line(pen, small, widget->area, WK_ALIGN_CENTER, name, first_word, ink);
 }
 

@@ -62,7 +62,7 @@ typedef struct wk_menu_shape {
 
 typedef struct wk_widget_theme {
     int32_t control_radius, scroll_bar;
-    const wk_font *small_font; /* for a narrow task */
+    const wk_font *small_font; /* for a narrow task; NULL if the theme's font has one size */
     wk_surface tick;           /* a WK_MASK */
     const wk_box_look *looks;
     uint8_t look_of[WK_BOX_KINDS][WK_BOX_STATES]; /* places in `looks` */

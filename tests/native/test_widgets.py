@@ -73,7 +73,7 @@ def test_no_call_is_recursive_or_takes_more_stack_than_the_guide_says(build, obj
 def test_the_guides_sizes(objects_of):
     toolkit = [file for file in objects_of(PLAINEST) if not file.stem.startswith("scene")]
     assert size_of(file for file in toolkit if file.stem not in DATA) < 72_000
-    assert size_of(toolkit) < 289 * 1024
+    assert size_of(toolkit) < 289_000
 
 
 @pytest.mark.parametrize(

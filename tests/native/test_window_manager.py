@@ -133,7 +133,7 @@ def test_the_guides_sizes(objects_of):
         for file in objects_of(PLAINEST)
         if file.stem.startswith("wm")
     }
-    assert sizes.pop("wm_theme") == pytest.approx(175 * 1024, rel=0.05)
+    assert sizes.pop("wm_theme") == pytest.approx(160 * 1024, rel=0.05)
     assert sum(sizes.values()) < 26 * 1024
 
 

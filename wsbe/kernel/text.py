@@ -132,13 +132,10 @@ def _tables(glyphs: Mapping[int, Glyph]) -> tuple[list[tuple[int, ...]], bytes]:
     """The fields of each `wk_glyph`, and the coverage of them all."""
     rows: list[tuple[int, ...]] = []
     coverage = bytearray()
-    offsets: dict[bytes, int] = {}  # Many characters that a font lacks share one stand-in.
     for code in sorted(glyphs):
         advance, left, top, width, height, pixels = glyphs[code]
         if len(pixels) != (width + -width % 4) * height:
             raise InputError(f"glyph U+{code:04X}: its coverage is not {width}x{height} pixels")
-        if pixels not in offsets:
-            offsets[pixels] = len(coverage)
-            coverage += pixels
-        rows.append((code, offsets[pixels], advance, left, top, width, height))
+        rows.append((code, len(coverage), advance, left, top, width, height))
+        coverage += pixels
     return rows, bytes(coverage)

@@ -138,10 +138,20 @@ def _button(sample: SampleWindow, pose: Pose, button: FramePart) -> Struct:
                 sample.drawn_without_buttons(),
                 sample.drawn(sample.window),
             )
-            sprites.append(as_surface(exact_sprite(*(each[area.slices] for each in drawings))))
+            sprites.append(exact_sprite(*(each[area.slices] for each in drawings)))
         pictures.append(sprites)
-    place = anchored(area, grown.intersect(Rect(0, 0, *_grown(pose).size)), pose.size)
-    return {"part": button.part.value, "place": place, "picture": pictures}
+    # A button may take more input than it draws on, as in the corner of a maximised window.
+    rows, columns = np.nonzero(np.any(pictures, axis=(0, 1)))
+    ink = Rect(0, 0, area.width, area.height)
+    if rows.size and grown[2:] == area[2:]:
+        left, top = int(columns.min()), int(rows.min())
+        ink = Rect(left, top, int(columns.max()) + 1 - left, int(rows.max()) + 1 - top)
+        area, grown = ink.moved(*area[:2]), ink.moved(*grown[:2])
+    return {
+        "part": button.part.value,
+        "place": anchored(area, grown.intersect(Rect(0, 0, *_grown(pose).size)), pose.size),
+        "picture": [[as_surface(sprite[ink.slices]) for sprite in each] for each in pictures],
+    }
 
 
 def _grown(pose: Pose) -> Pose:

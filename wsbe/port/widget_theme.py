@@ -29,7 +29,8 @@ def widget_theme(theme: Theme, characters: str, left_behind: list[str]) -> str:
     """The source of `WIDGET_THEME`. A box that C cannot draw the same is added to `left_behind`."""
     writer, sources = InitializerWriter(), [HEADING + '#include "ui.h"\n']
     small = theme.font(max(1, theme.FONT_SIZE - 2))
-    sources.append(fonts.bake_font(small, "small_font", characters))
+    if has_small_font := fonts.look_of(small) != fonts.look_of(theme.font()):
+        sources.append(fonts.bake_font(small, "small_font", characters))
     looks: dict[str, int] = {}
     look_of = []
     for kind in get_args(BoxKind):
@@ -46,7 +47,7 @@ def widget_theme(theme: Theme, characters: str, left_behind: list[str]) -> str:
     fields = {
         "control_radius": theme.CONTROL_RADIUS,
         "scroll_bar": theme.SCROLL_BAR,
-        "small_font": "&small_font",
+        "small_font": "&small_font" if has_small_font else "NULL",
         "tick": tick(),
         "looks": writer.define("wk_box_look[]", "looks", list(looks)),
         "look_of": ["{" + ",".join(map(str, row)) + "}" for row in look_of],
