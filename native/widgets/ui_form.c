@@ -27,16 +27,17 @@ static void describe(wk_event *event, const wk_form *form, wk_event_kind kind)
 
 /* ---- The mouse ---- */
 
-static void focus_by_press(wk_widget *widget)
+/* The widget that a press on this one gives the focus to, or NULL. */
+static wk_widget *focused_by_press(wk_widget *widget)
 {
     while (widget && !(widget->focusable && widget->kind->focus_on_press))
         widget = widget->parent;
-    if (!widget)
-        return;
-    wk_focus(widget);
-    /* A panel leaves the keys where they are, unless the press is on the likes of a text field. */
-    if (widget->form->window.role == WK_PANEL)
-        wk_activate(widget->form->desktop, &widget->form->window);
+    return widget;
+}
+
+static bool wants_keys(wk_window *window, uint16_t element)
+{
+    return focused_by_press(wk_widget_with((wk_form *)window, element)) != NULL;
 }
 
 static bool handle_mouse(wk_form *form, const wk_event *event)
@@ -48,8 +49,8 @@ static bool handle_mouse(wk_form *form, const wk_event *event)
         form->window.cursor = widget->cursor;
     if (widget->kind->shows_mouse && event->kind != WK_MOUSE_MOVE && event->kind != WK_WHEEL)
         wk_redraw(widget);
-    if (event->takes_mouse)
-        focus_by_press(widget);
+    if (event->takes_mouse && focused_by_press(widget))
+        wk_focus(focused_by_press(widget));
     return offer(widget, event);
 }
 
@@ -182,6 +183,7 @@ void *wk_new_form(wk_desktop *desktop, size_t bytes)
     form->window.paint = paint;
     form->window.handle = handle;
     form->window.release = release;
+    form->window.wants_keys = wants_keys;
     form->window.keys_when_hovered = true;
     form->content.kind = &plain;
     form->content.form = form;

@@ -44,11 +44,20 @@ static void start_grab(wk_desktop *desktop, wk_window *window, uint16_t part, ui
     wk_smallest_size(window, &grab->min_width, &grab->min_height);
 }
 
+/* A panel leaves the keys where they are, unless the press is on the likes of a text field. */
+static bool only_takes_keys(const wk_target *target)
+{
+    wk_window *window = target->window;
+    if (window->role == WK_PANEL && window->wants_keys && !target->part)
+        return window->wants_keys(window, target->element);
+    return window->role == WK_POPUP;
+}
+
 static bool pressed(wk_desktop *desktop, const wk_target *target, uint8_t button)
 {
     /* A further button in the middle of a drag changes nothing about who is on top. */
     if (button & WK_HOLDING_BUTTONS && !desktop->holding) {
-        if (target->window && target->window->role != WK_POPUP)
+        if (target->window && !only_takes_keys(target))
             wk_raise_window(target->window);
         else
             wk_activate(desktop, target->window);

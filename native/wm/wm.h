@@ -143,12 +143,15 @@ struct wk_window {
     void (*prepare)(wk_window *window);
     /* Called once the window is closed and the desktop is done with it: the place to free it. */
     void (*release)(wk_window *window);
+    /* For a panel: whether a press on an element, such as a text field, makes it the active one. */
+    bool (*wants_keys)(wk_window *window, uint16_t element);
     int32_t needed_width, needed_height; /* a further minimum, which counts only while it fits */
     bool keys_when_hovered;              /* whether it gets the keys while no window is active */
 
     /* Yours to set before it is opened. */
     wk_role role;
-    bool fixed_size, frameless;
+    bool fixed_size; /* the user cannot resize, snap or maximise it */
+    bool frameless;
     uint8_t transparency;        /* 255 is invisible; once it is open, use wk_set_transparency */
     const wk_frame *shape;       /* a frameless window has the outline and shadow of this, if any */
     const wk_theme *frame_theme; /* whose frame it wears, if not the desktop's */

@@ -375,7 +375,7 @@ bool wk_place_window(wk_window *window, wk_rect area)
 
 bool wk_snap_window(wk_window *window, wk_snap snap)
 {
-    if (!window->desktop || window->fixed_size || window->role == WK_PANEL)
+    if (!window->desktop || window->role == WK_PANEL)
         return false;
     if (window->snap == WK_LOOSE)
         wk_set_rect(&window->loose_area, window->area);

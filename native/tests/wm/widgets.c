@@ -265,6 +265,29 @@ static void check_frame(const wk_surface *framebuffer, const wk_surface *expecte
     refusing = before;
 }
 
+/* A letter, or a step in a list, writes only the few pixels around it. */
+static void check_small_repaints(void)
+{
+    uint32_t before = refusing;
+    refusing = UINT32_MAX;
+    nesting += 3;
+    sampler *it = (sampler *)open_sampler(&desktop, 0, 0);
+    wk_activate(&desktop, &it->form.window);
+    wk_set_text(&it->field.widget, "Some words");
+    wk_select_row(&it->list, 0);
+    wk_update(&desktop);
+    it->form.content.on_event = NULL;
+    wk_take_scancode(&desktop, 0x1E);
+    wk_take_scancode(&desktop, 0x9E);
+    uint32_t written = wk_update(&desktop);
+    CHECK(written > 0 && written < 1000);
+    wk_select_row(&it->list, 1);
+    CHECK(wk_update(&desktop) <= 2 * (uint32_t)(200 * it->list.scroller.line_height));
+    wk_close(&it->form.window);
+    nesting -= 3;
+    refusing = before;
+}
+
 void run_seed(uint32_t seed)
 {
     start_choosing(seed, NULL, 0);
@@ -277,6 +300,9 @@ void run_seed(uint32_t seed)
     held = 0;
     refusing = seed % 2 ? 5 : 60;
     if (wk_start_desktop(&desktop, &framebuffer, &wk_exported_theme, &wk_us_keymap, &allocator)) {
+        desktop.widget_theme = &wk_exported_widget_theme;
+        if (width >= 200 && height >= 200)
+            check_small_repaints();
         open_scene(&desktop);
         for (int step = 0; step < STEPS; step++) {
             (one_in(7) ? make_a_call : one_in(2) ? tap_a_key : send_a_packet)();

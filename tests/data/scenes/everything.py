@@ -63,11 +63,18 @@ def open_disc(desktop, x, y):
 
 
 def build(desktop):
+    def show_form(desktop, x, y):
+        window = next((each for each in desktop.windows[::-1] if each.title == form.title), None)
+        window = window or open_form(desktop, x, y)
+        window.raise_()
+        return window
+
     tile = np.random.default_rng(1).integers(60, 90, (7, 5, 3), np.uint8)
     desktop.set_background(0, tile, fit="tile")
     deep = {"One": {"Two": {"Three": {"Note": open_note}, "Disc": open_disc}, "Off": None}}
     many = {f"Note {n}": open_note for n in range(24)}
     items = {"Long": open_long, "Form": open_form, "Modal": open_modal, **deep, "Many": many}
+    items["The form"] = show_form
     wsbe.Taskbar(desktop, items, first="Modal", edge=EDGE)
     panel = desktop.create_window(520, 440, 120, 40, role="panel")
     panel.add(Row(stretched(TextField(name="entry")), padding=6))

@@ -80,6 +80,9 @@ def test_nothing_is_dropped_silently():
         def arrange(self):
             self.elements[0].place(wsbe.Rect(1, 2, 30, 40))
 
+    class Editor(wsbe.TextField):
+        takes_tab = True
+
     class Mine(wsbe.Floating):
         pass
 
@@ -92,14 +95,18 @@ def test_nothing_is_dropped_silently():
         window = desktop.create_window(0, 0, 200, 200, title="Main")
         window.observers.append(print)
         window.add(Pile()).add(Dial())
+        window.add(Editor())
+        wsbe.Taskbar(desktop, {"Flat": lambda *_: setattr(desktop, "theme", wsbe.theme)})
         wsbe.open_menu(desktop, 0, 0, {"Item": print})
 
     scene = exported(build)
     assert sorted(line.partition(":")[0] for line in scene.left_behind) == [
         *["Dial 'Dial' in 'Main'"] * 2,
+        *("Editor 'Editor' in 'Main'", "Flat"),
         *("Mine", "Pile 'Pile' in 'Main'", "Window 'Main'", "Window 'menu'"),
         *("ascii", "ctrl+t", "desktop.cursor", "repr"),
     ]
+    assert scene.theme is CLASSIC
     assert "dial_drawing.widget.rect = (wk_rect){1, 2, 30, 40};" in scene.files["scene.c"]
 
 

@@ -26,7 +26,7 @@ from wsbe.port.c_source import color, identifier
 from wsbe.port.key_table import typeable
 from wsbe.port.scene.callbacks import Callback
 from wsbe.port.scene.source import DATA, HEADER, SOURCE, SceneSource
-from wsbe.port.scene.windows import write_window
+from wsbe.port.scene.windows import write_raiser, write_window
 from wsbe.port.theme import THEME_FILES, theme_files
 from wsbe.port.widget_theme import WIDGET_THEME, widget_theme
 from wsbe.ui import cursors
@@ -60,11 +60,11 @@ def export_scene(
         _list_the_rest(desktop, bindings, source)
         desktop.guard.report()
         characters += source.characters()
-        files = theme_files(desktop.theme, characters, source.typed_in, source.fonts)
-        files[WIDGET_THEME] = widget_theme(desktop.theme, characters, source.left_behind)
+        files = theme_files(source.theme, characters, source.typed_in, source.fonts)
+        files[WIDGET_THEME] = widget_theme(source.theme, characters, source.left_behind)
         files |= source.files(characters + (typeable() if source.typed_in else ""))
     left_behind = list(dict.fromkeys(source.left_behind))
-    return ExportedScene(files, source.callbacks.all, left_behind, desktop.theme)
+    return ExportedScene(files, source.callbacks.all, left_behind, source.theme)
 
 
 @contextmanager
@@ -172,6 +172,11 @@ def _write_opener(text: str, opener: Application, desktop: Desktop, source: Scen
         returned: Window | None = opener(desktop, corner, corner)
     except SystemExit:
         returned = None
+    if desktop.theme is not source.theme:
+        desktop.theme = source.theme
+        source.leave(text, "C has one theme, which this item of the taskbar cannot change")
+    if returned and returned in source.opened_by and not returned.closed:
+        return f".open = {write_raiser(returned, source)}"
     new = [window for window in desktop.stack.windows if window not in before]
     opened = [w for w in new if w.role is not Role.POPUP and not isinstance(w, Taskbar)]
     main = returned if returned in opened else next(iter(opened), None)

@@ -51,6 +51,8 @@ class SceneSource:
         """The lines of `open_scene`."""
         self.openers: dict[str, str] = {}
         """The function for each body, so that equal windows share one."""
+        self.opened_by: dict[Window, str] = {}
+        """The function for each window that has been written."""
         self.frames: dict[object, str] = {}
         """The `wk_theme` for each way in which a window's frame differs from the theme's."""
         self.fonts: dict[Font, str] = {}

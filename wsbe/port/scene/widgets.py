@@ -1,7 +1,7 @@
 """Writes the elements of a window as the calls of ui.h that make them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from wsbe.desktop.shell.dialog import Answer
@@ -31,6 +31,11 @@ from wsbe.ui.widgets.text_field import TextField
 
 CONTENT = "it->form.content"
 OWN_WINDOW_ACTIONS = ("close", "minimize", "maximize")
+NOT_IN_C = (
+    *("attached", "detached", "render", "reveal", "paint_focus", "wanted_size", "line_height"),
+    *("extent", "takes_tab", "focus_on_press", "is_control"),
+)
+"""What a subclass may change of an element, to no effect in C."""
 SHORT_LIST = 12
 """A list of up to so many items is written where it is used."""
 SLIDER_END = 20 << 24
@@ -55,6 +60,7 @@ class Form:
             self.lines.append(f"it->form.on_close_request = {action};")
         self._set_handlers(CONTENT, window, Window)
         self._set_cursor(CONTENT, window, Window)
+        self.set(CONTENT, disabled=not window.enabled)
         self.lines.append("")
         if content.bytes_held:
             member = self.member("wk_drawing", "", "pixels")
@@ -158,6 +164,9 @@ class Form:
             self.lines.append(f"{widget}.focusable = {str(bool(element.focusable)).lower()};")
         self._set_cursor(widget, element, base)
         self._set_handlers(widget, element, base)
+        is_a_picture = base not in KINDS and type(element).paint is not Element.paint
+        if not is_a_picture and (changed := _changed_from(base, element, NOT_IN_C)):
+            self.source.leave(element, f"its own {', '.join(changed)} is not exported")
         if element is self._focus:
             self.lines.append(f"wk_focus(&{widget});")
         if base in KINDS and isinstance(element, Scrollable) and any(element.offset):
@@ -174,13 +183,7 @@ class Form:
             self.source.leave(element, "its own cursor is not exported")
 
     def _set_handlers(self, widget: str, element: Element, base: type[Element]) -> None:
-        own = [
-            name
-            for name in HANDLERS
-            if name in vars(element)
-            or getattr(type(element), name, 0) is not getattr(base, name, 0)
-        ]
-        if own:
+        if own := _changed_from(base, element, HANDLERS):
             function = self.source.callbacks.handlers(own, element.name, self.window.name)
             self.lines.append(f"{widget}.on_event = {function};")
 
@@ -191,6 +194,15 @@ def _base_of(element: Element) -> type[Element]:
         if base in KINDS and type(element).paint is getattr(base, "paint"):  # noqa: B009
             return base
     return Pressable if isinstance(element, Pressable) else Element
+
+
+def _changed_from(base: type[Element], element: Element, names: Iterable[str]) -> list[str]:
+    """Those of the names that the element, or its class, defines in its own way."""
+    return [
+        name
+        for name in names
+        if name in vars(element) or getattr(type(element), name, 0) is not getattr(base, name, 0)
+    ]
 
 
 def _own_name(element: Element) -> str:

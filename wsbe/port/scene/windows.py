@@ -42,7 +42,21 @@ def write_window(window: Window, corner: tuple[int, int], source: SceneSource) -
             f"    if (!it)\n        return NULL;\n{body}\n}}\n"
         )
         source.openers[body] = function
+    source.opened_by[window] = source.openers[body]
     return source.openers[body]
+
+
+def write_raiser(window: Window, source: SceneSource) -> str:
+    """The same for an opener that has returned a window that was open already."""
+    opener = source.opened_by[window]
+    function = source.names.new(opener.replace("open_", "show_", 1))
+    source.definitions.append(
+        f"static wk_window *{function}(wk_desktop *desktop, int32_t x, int32_t y)\n{{\n"
+        f"    wk_window *window = wk_find_window(desktop, {source.string(window.title)});\n"
+        f"    if (!window)\n        return {opener}(desktop, x, y);\n"
+        "    wk_raise_window(window);\n    return window;\n}\n"
+    )
+    return function
 
 
 def _opening(window: Window, corner: tuple[int, int], once_open: list[str]) -> list[str]:
@@ -96,6 +110,8 @@ def _fields(window: Window, source: SceneSource) -> dict[str, object]:
         fields |= {"min_width": max(0, width - across), "min_height": max(0, height - down)}
         if width < window.frame.min_size[0] or height < window.frame.min_size[1]:
             source.leave(window, "its min_size is raised to that of its frame")
+    if type(window).paint is not Window.paint or len(window.elements) > 1 + window.decorated:
+        source.leave(window, "what it draws outside its content and its frame is not exported")
     if window.observers:
         source.leave(window, "its observers are not exported")
     return {field: value for field, value in fields.items() if value}
