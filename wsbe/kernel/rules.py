@@ -29,7 +29,7 @@ def _long(pixels: int) -> int:
 
 
 def _near_rect(rect: Rect) -> tuple[int, ...]:
-    return tuple(map(_near, rect))
+    return rect if max(rect) < _FARTHEST > -min(rect) else tuple(map(_near, rect))
 
 
 # Scrolling and lists.

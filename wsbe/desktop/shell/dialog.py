@@ -35,7 +35,7 @@ def open_dialog(
     Each button closes it and then calls its action, if it has one. Enter presses the last.
     """
     buttons = {"OK": None} if buttons is None else buttons
-    if not isinstance(buttons, Mapping) or not all(callable(a or id) for a in buttons.values()):
+    if not isinstance(buttons, Mapping) or not all(map(callable, filter(None, buttons.values()))):
         raise InputError(
             f"buttons {buttons!r}: must be a dict from each text to a function or None"
         )

@@ -50,8 +50,8 @@ class Callbacks:
         """The name of a `wk_action`. `when` ends a sentence about the widget."""
         code = getattr(function, "__code__", None)
         own_name = getattr(function, "__name__", "")
-        # A lambda, a partial or a method of wsbe's own says nothing about what it is for.
-        if code and own_name.isidentifier() and not is_ours(code.co_filename):
+        # A lambda, a partial or one of wsbe's methods says nothing about what it is for.
+        if code and own_name not in ("<lambda>", "activate") and not is_ours(code.co_filename):
             key: object = code
             name = identifier(own_name.removeprefix("on_"), "action", words=8)
         else:

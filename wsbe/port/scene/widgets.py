@@ -39,6 +39,7 @@ NOT_IN_C = (
 SHORT_LIST = 12
 """A list of up to so many items is written where it is used."""
 SLIDER_END = 20 << 24
+"""`WK_SLIDER_END`."""
 
 
 class Form:
@@ -112,7 +113,7 @@ class Form:
     def press_action(self, element: Pressable, function: object, when: str) -> str:
         """A subclass may do its work in `activate`, in place of having an action."""
         if type(element).activate not in (Pressable.activate, Checkbox.activate, Answer.activate):
-            function = object()
+            function = element.activate
         return self.action(function, element, when)
 
     def set(self, member: str, **fields: object) -> None:
@@ -138,11 +139,11 @@ class Form:
         look = box_look(BakedBox([], slices, 0), f"look_of_{name}", self.source.writer)
         return "&" + self.source.define("wk_box_look", f"{name}_look", look)
 
-    def _add_inside(self, element: Element, base: type, member: str, widget: str) -> None:
+    def _add_inside(self, element: Element, base: type[Element], member: str, widget: str) -> None:
         if base is ScrollView and isinstance(element, ScrollView):
             self.add_children(element._clip, f"{member}.inside", is_arranged=True)
             return
-        is_arranged = type(element).arrange is getattr(base, "arrange")  # noqa: B009
+        is_arranged = type(element).arrange is base.arrange
         if not is_arranged and not isinstance(element, Scrollable) and element.elements:
             self.source.leave(element, "its layout is not exported, so its children stay in place")
         self.add_children(element, widget, is_arranged)
@@ -191,7 +192,7 @@ class Form:
 def _base_of(element: Element) -> type[Element]:
     """The class of wsbe's whose look and behaviour it has: at least `Element`'s."""
     for base in type(element).__mro__:
-        if base in KINDS and type(element).paint is getattr(base, "paint"):  # noqa: B009
+        if issubclass(base, Element) and base in KINDS and type(element).paint is base.paint:
             return base
     return Pressable if isinstance(element, Pressable) else Element
 

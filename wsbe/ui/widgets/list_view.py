@@ -82,13 +82,14 @@ class ListView(Scrollable):
         view, step, (_, scrolled) = self.viewport, self.line_height(), self.offset
         rest = self.look & State.DISABLED
         painter.claim(self.bounds)
-        self.theme.box(painter, self.bounds, "field", self.look & State.FOCUSED | rest)
-        painter = painter.without_input().within(view)
+        theme, painter = self.theme, painter.without_input()
+        theme.box(painter, self.bounds, "field", self.look & State.FOCUSED | rest)
+        painter = painter.within(view)
         last = min(len(self._items), (scrolled + view.height) // step + 1)
         for index in range(scrolled // step, last):
             row = Rect(view.x, view.y + index * step - scrolled, view.width, step)
             state = rest | State.SELECTED if index == self._selected else rest
-            ink = self.theme.box(painter, row, "row", state)
+            ink = theme.box(painter, row, "row", state)
             painter.text(row.inset(PADDING, 0), str(self._items[index]), ink)
 
     def paint_focus(self, painter: Painter) -> None:

@@ -62,7 +62,9 @@ class Picture(Element):
     def paint(self, painter: Painter) -> None:
         """Blend the picture over what is behind it."""
         height, width = self._pixels.shape
-        painter.image(self._pixels, (self.width - width) // 2, (self.height - height) // 2, True)
+        painter.image(
+            self._pixels, (self.width - width) // 2, (self.height - height) // 2, blend=True
+        )
 
 
 class Icon(Pressable):
