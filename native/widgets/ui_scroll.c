@@ -54,7 +54,7 @@ static wk_scroller *scroller_of(const wk_scroll_bar *bar)
 
 static int axis_of(const wk_scroll_bar *bar)
 {
-    return (int)(bar - scroller_of(bar)->bars);
+    return bar == &scroller_of(bar)->bars[1];
 }
 
 static void scroll_along(const wk_scroll_bar *bar, int64_t to)

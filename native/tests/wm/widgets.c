@@ -204,7 +204,7 @@ static void make_a_call(void)
     else if (choice == 5 && one_in(3))
         wk_open_taskbar(&desktop, &plan);
     else if (choice == 6 && one_in(3))
-        wk_set_wallpaper(&desktop, &desktop.theme->cursors[below(2)].picture, (wk_fit)below(4));
+        wk_set_wallpaper(&desktop, &desktop.theme->cursors[x & 1].picture, (wk_fit)below(4));
     else if (choice == 7 || !a_sampler)
         open_sampler(&desktop, x, y);
     else
