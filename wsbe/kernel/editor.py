@@ -27,7 +27,7 @@ class Editor:
 
     def __init__(self) -> None:
         self.text = ""
-        self._memory = new("char[]", 1)
+        self._memory, self._keyboard = new("char[]", 1), new("wk_keyboard *")
         self._c = new("wk_editor *", {"text": self._memory})
         self._c.is_word = function_pointer("is_word_in_python")
 
@@ -42,7 +42,8 @@ class Editor:
 
     def press(self, key: str, modifiers: int, types: bool) -> Edit:
         """Move the caret or the selection as a key asks."""
-        keyboard = new("wk_keyboard *", {"key": KEY_NUMBERS.get(key, 0), "modifiers": modifiers})
+        keyboard = self._keyboard
+        keyboard.key, keyboard.modifiers = KEY_NUMBERS.get(key, 0), modifiers
         keyboard.symbol = ord(key) if len(key) == 1 and key.isascii() else 0
         keyboard.text = b"?" if types else b""
         return Edit(lib.wk_editor_key(self._c, keyboard))
