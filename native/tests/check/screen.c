@@ -54,7 +54,7 @@ static void draw_cursor(uint32_t *target, int at_x, int at_y, bool erase)
             if ((x < 0 && !ON("wrap-left")) || index < 0 || index >= width * height) continue;
             if (x >= width && !(ON("wrap") && at_x < width)) continue;
             bool is_rim = column == 0 || column == length - 1 || row == CURSOR - 1;
-            if (erase && ON("plain-erase")) target[index] = DESKTOP;
+            if (erase && ON("plain-erase") && !holds(window, x, y)) target[index] = DESKTOP;
             else if (erase) target[index] = ON("smear") && row == 0 ? BLACK : scene[index];
             else if (ON("xor")) target[index] = scene[index] ^ WHITE;
             else target[index] = is_rim || ON("square") ? BLACK : WHITE;

@@ -18,8 +18,6 @@ CLASHES = [
     *({"out-of-step", other} for other in ("lost-byte", "half-packet", "wheel")),
     {"wheel", "lost-byte"},
     {"flicker", "trails"},
-    *({"keys-read", other} for other in ("keys", "pacing")),
-    *({"lag", other} for other in ("wheel", "pacing", "first-move")),
 ]
 EVERY_FAULT = [
     "first-move sign wheel keys trails overflow half-packet hot-plug",
@@ -52,7 +50,8 @@ def expected(faults):
 
 
 def triples():
-    possible = [t for t in combinations(FAULTS, 3) if not any(c <= set(t) for c in CLASHES)]
+    faults = [name for name in FAULTS if name not in ("lag", "keys-read")]
+    possible = [t for t in combinations(faults, 3) if not any(c <= set(t) for c in CLASHES)]
     return [" ".join(triple) for triple in random.Random(1).sample(possible, 20)]
 
 

@@ -118,17 +118,17 @@ def _at_the_edge(route: Route) -> Fault | None:
         saw = f"The cursor went {-nearest:.0f} px beyond the {route.name}."
         cause = "The limit is more than the screen's size, or is that of the other axis."
         cause = cause if is_clamped else "The position is not kept within the screen."
+    elif farthest > route.distance(cursor.home):
+        saw = f"At the {route.name}, the cursor jumped to the other side of the screen."
+        cause = "The position is compared as unsigned, so that a negative one counts as too large."
     elif is_clamped and nearest <= size / 2 + max(2 * size, route.extent * SHORT_BY):
         return None
     elif is_clamped:
         saw = f"The cursor stopped {nearest:.0f} px short of the {route.name}."
         cause = "The limit is less than the screen's size, or is that of the other axis."
-    elif farthest <= route.pixels + 2 * size:
+    else:
         saw = f"A fast move left the cursor up to {farthest:.0f} px short of the {route.name}."
         cause = "A move that would cross the edge is dropped, where it should be cut short."
-    else:
-        saw = f"At the {route.name}, the cursor jumped to the other side of the screen."
-        cause = "The position is compared as unsigned, so that a negative one counts as too large."
     sent = f"Moves far past the {route.name}, and small ones back until the cursor showed."
     saw += " It should have stopped at the edge."
     return Fault(sent, saw, cursor.trials, stop.sends, {"wrong": stop.place}, cause)

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from fakeos.geometry import Rect
+from fakeos.mouse import Button
+from fakeos.mouse_encoder import pack
 from wsbe.base.terminal import counted
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict, hexadecimal
 from wsbe.boot.screen.search import NUDGE
@@ -57,6 +59,14 @@ def _misreads_first_moves(subject: Subject, trials: Trials) -> Fault | None:
     def place(sends: list[Send]) -> Rect | None:
         places = cursor.appearance.shape.find(trials.picture(sends), cursor.screen)
         return places[0] if len(places) == 1 else None
+
+    # A button is in a packet's first byte, so it moves the cursor only if that is taken for motion.
+    sends = [Send(pack(0, 0, Button.MIDDLE, 0, trials.protocol)), *stay]
+    expected, end = place([stay[0], *stay]), place(sends)
+    if expected and end and end != expected:
+        sent = f"As the first input, a click of the middle button: {hexadecimal(sends[:2])}."
+        saw = f"The cursor ended {Vector.between(expected, end)} of where empty packets leave it."
+        return Fault(sent, saw, trials, sends, {"expected": expected, "wrong": end}, **_STRAY_REPLY)
 
     # A move down ends with a byte that has bit 3, and so could start a packet.
     ways, lost = (Vector(0, 8), Vector(8, 0)), 0
