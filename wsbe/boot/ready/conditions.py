@@ -11,7 +11,7 @@ from wsbe.base.arguments import LONGEST_WAIT
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.qemu.timer import OSStopped
 from wsbe.boot.ready.loaders import ADVICE, MENU_KEYS
-from wsbe.boot.ready.settling import packets
+from wsbe.boot.ready.settling import TIMES, packets
 from wsbe.boot.ready.watch import IDLE_TIMEOUT, LONGEST_STEP, Watch
 from wsbe.boot.screen.picture import differences, is_large
 from wsbe.boot.screen.vectors import WIGGLE
@@ -57,11 +57,10 @@ def wait_for_mouse(watch: Watch) -> bool:
             and machine.now < next_trial + SECOND
         ):
             return False  # The OS is still loading, and each trial would have to load as much.
-        waited, mouse_id = machine.now - enabled_at, machine.controller.state.mouse_id
+        waited = machine.now - enabled_at
         duration = min(max(waited // 4, SHORTEST_TRIAL), LONGEST_TRIAL)
         next_trial = machine.now + min(max(waited // 2, duration), 4 * SECOND)
-        moves, stays = packets(WIGGLE, mouse_id), packets([(0, 0)] * len(WIGGLE), mouse_id)
-        effect = _effect_of(machine, moves, stays, duration)
+        effect = _effect_of_moves(machine, duration)
         # A driver that only logs its packets will never draw them.
         return effect.on_screen or (effect.in_serial_log and watch.idle > IDLE_TIMEOUT // 5)
 
@@ -70,6 +69,9 @@ def wait_for_mouse(watch: Watch) -> bool:
     if effect.on_screen:
         machine.run(duration)  # It may have begun to listen only during the trial.
         _wait_for_the_desktop(watch)
+    elif is_enabled() and watch.looping > watch.idle + IDLE_TIMEOUT:
+        # An OS that is at work all the time may be drawing frames that outlast those trials.
+        return _effect_of_moves(machine, TIMES[-1]).on_screen
     return effect.on_screen
 
 
@@ -117,6 +119,12 @@ def wait_for_time(watch: Watch, time: int) -> None:
         lambda: min(time - machine.now, LONGEST_STEP),
         LONGEST_WAIT * SECOND,
     )
+
+
+def _effect_of_moves(machine: Machine, duration: int) -> Effect:
+    mouse_id = machine.controller.state.mouse_id
+    moves, stays = packets(WIGGLE, mouse_id), packets([(0, 0)] * len(WIGGLE), mouse_id)
+    return _effect_of(machine, moves, stays, duration)
 
 
 def _effect_of(machine: Machine, trace: list[Chunk], twin: list[Chunk], duration: int) -> Effect:

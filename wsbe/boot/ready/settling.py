@@ -19,7 +19,8 @@ from wsbe.traces.formats.chunk import Chunk, Device
 DEFAULT_SETTLE = 50 * MILLISECOND
 """For an OS on whose screen a move shows nothing."""
 MARGIN = 2
-TIMES = [MILLISECOND << doublings for doublings in range(12)]
+TIMES = [MILLISECOND << doublings for doublings in range(9)]
+TIMES += [ms * MILLISECOND for ms in (384, 512, 768, 1024, 1536, 2048, 3072, 4096, 6144)]
 """When pictures are taken after a move. The later ones are left out while they are not needed."""
 USUAL_LAST = 128 * MILLISECOND
 STEADY = 3
