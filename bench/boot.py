@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bench.harness import Comparison, MissingTool, timed
+from fakeos.clock import SECOND
 from wsbe import BootedOS
 from wsbe.base.workspace import Workspace
 from wsbe.boot.qemu.process import Qemu
@@ -41,7 +42,7 @@ def _compare(kernel: Path, mode: str) -> Iterator[Comparison]:
     with (
         BootedOS(kernel, append=f"mode={mode}") as pc,
         Workspace() as workspace,
-        closing(Qemu(workspace, arguments)) as qemu,
+        closing(Qemu(workspace, arguments, workspace.folder, ())) as qemu,
     ):
         hashes: list[int] = []
         pc.on_frame.append(lambda _: hashes.append(pc.system.take_hash()))
@@ -50,8 +51,8 @@ def _compare(kernel: Path, mode: str) -> Iterator[Comparison]:
         def ours() -> int:
             for dx, dy in STEPS:
                 pc.mouse.move_by(dx, dy)
-            pc.finish()
-            return hashes[-1]
+            pc.wait(pc.system.settle / SECOND)
+            return pc.system.take_hash()
 
         def sleeping() -> int:
             for dx, dy in STEPS:
