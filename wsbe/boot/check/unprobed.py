@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from wsbe.boot.check.probe import Subject
 from wsbe.boot.qemu.controller import STATUS
+from wsbe.boot.ready.starvation import is_starved
 from wsbe.boot.screen.search import shows_moves
 from wsbe.boot.screen.trials import Crash, Trials, wait
 from wsbe.boot.system import BootedSystem
@@ -23,7 +24,7 @@ IF_OFF = f"{IF_WAITING} Otherwise the driver must write D4 to port 0x64 and F4 t
 IF_STUCK = "It may wait for a disk or a card. Boot it as its author does: `wsbe check -- make run`."
 IF_POLLED = "Only a mouse that sends by itself can be probed: turn that on with EA and F4."
 IF_GARBLED = (
-    "The depth or the pitch is probably wrong. Take both from the boot loader: a pixel's address "
+    "If the OS is not still busy starting, the depth or the pitch is wrong. Take both from the boot loader: a pixel's address "
     "is framebuffer + y * pitch + x * depth / 8."
 )
 
@@ -47,6 +48,8 @@ def why_unprobed(system: BootedSystem, ready: Trials) -> tuple[str, ...]:
     if system.readiness.is_stuck and (doing := whereabouts(system.machine)).polled_port != STATUS:
         return f"the OS never finishes its start, but {doing}", IF_STUCK
     state = system.machine.controller.state
+    if not system.halts and is_starved(system.machine, ready.start):
+        return ("the OS's timer handler outlasts its period here, so the mouse gets no turn",)
     is_polled = state.remote
     if not state.reporting:
         with suppress(Crash):

@@ -10,6 +10,7 @@ from fakeos.errors import InputError
 from wsbe.base.arguments import LONGEST_WAIT
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.qemu.timer import OSStopped
+from wsbe.boot.ready.countdown import Countdown
 from wsbe.boot.ready.loaders import ADVICE, MENU_KEYS
 from wsbe.boot.ready.settling import TIMES, packets
 from wsbe.boot.ready.watch import IDLE_TIMEOUT, LONGEST_STEP, Watch
@@ -23,6 +24,8 @@ SHORTEST_TRIAL, LONGEST_TRIAL = 128 * MILLISECOND, SECOND
 CALM_STEP, CALM_TIMEOUT = 100 * MILLISECOND, 2 * SECOND
 LOOKAHEAD, LONGEST_LOOKAHEAD = 500 * MILLISECOND, 10 * SECOND
 """How long an OS with a cursor must run only old code, and how long that is waited for."""
+MEANINGLESS_KEY = b"\x0d\x8d"
+"""A tap of =, which no loader's menu has a use for."""
 DRIVE_BUSY = 5 * MILLISECOND
 
 
@@ -80,6 +83,7 @@ def wait_for_keys(watch: Watch, keys: Sequence[bytes]) -> None:
     machine = watch.machine
     watch.passes_grubs_menu = not b"".join(keys).startswith(MENU_KEYS)
     trace = [Chunk(Device.KEYBOARD, key, n * PACKET_INTERVAL) for n, key in enumerate(keys)]
+    idle_key = [Chunk(Device.KEYBOARD, MEANINGLESS_KEY, 0)]
     duration, next_trial = len(keys) * PACKET_INTERVAL + SHORTEST_TRIAL, 0
 
     def answers() -> bool:
@@ -88,7 +92,13 @@ def wait_for_keys(watch: Watch, keys: Sequence[bytes]) -> None:
         if calm < 2 * CALM_STEP or machine.now < next_trial:
             return False
         next_trial = machine.now + min(calm, SECOND)
-        return _effect_of(machine, trace, [], duration).on_screen
+        if not _effect_of(machine, trace, [], duration).on_screen:
+            return False
+        # Any key stops a loader's countdown. Keys that do no more there are meant for the OS.
+        is_loading = watch.passes_grubs_menu and not machine.controller.was_enabled
+        if is_loading and not _effect_of(machine, trace, idle_key, duration).on_screen:
+            return not Countdown(machine).skip()
+        return True
 
     watch.wait("for a prompt", lambda: answers() or watch.is_hopeless)
 

@@ -62,12 +62,17 @@ class Countdown:
             return
         is_late = machine.now - self._drive_used >= LATE_TRY
         if self._screen() not in self._prompts and (is_late or asks_for_a_key(machine)):
-            start = machine.save()
-            with machine.aside(start):
-                is_countdown = self._is_countdown(start)
-            if is_countdown:
-                press_enter(machine)
-                self._next_try = machine.now + 2 * SECOND  # UEFI's shell looks for keys so seldom.
+            self.skip()
+
+    def skip(self) -> bool:
+        """Press Enter if a countdown is running now, and return whether one was."""
+        machine, start = self._machine, self._machine.save()
+        with machine.aside(start):
+            is_countdown = self._is_countdown(start)
+        if is_countdown:
+            press_enter(machine)
+            self._next_try = machine.now + 2 * SECOND  # UEFI's shell looks for keys so seldom.
+        return is_countdown
 
     def _is_countdown(self, start: Snapshot) -> bool:
         machine, start_time = self._machine, start.timer.now

@@ -121,6 +121,8 @@ def _at_the_edge(route: Route) -> Fault | None:
     elif farthest > route.distance(cursor.home):
         saw = f"At the {route.name}, the cursor jumped to the other side of the screen."
         cause = "The position is compared as unsigned, so that a negative one counts as too large."
+        if route.edge in (RIGHT, DOWN):
+            cause = "The position wraps round, or the cursor is drawn for another depth or pitch."
     elif is_clamped and nearest <= size / 2 + max(2 * size, route.extent * SHORT_BY):
         return None
     elif is_clamped:

@@ -25,7 +25,7 @@ def _wheel(subject: Subject) -> Fault | None:
         raise DoesNotApply("the OS does not turn the wheel on")
     for notch in (trials.packet(wheel=-1), trials.packet(wheel=1)):
         sent = f"A notch of the wheel, {hexadecimal([notch])}, and three moves right."
-        moves = [wait(200), *subject.three_moves]  # A scroll may keep the OS busy.
+        moves = subject.three_moves
         if fault := compare(subject, sent, [notch, *moves], [trials.packet(), *moves]):
             return fault
     return None
