@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL := $(wildcard native/kernel/*.[ch] native/wm/*.[ch] native/widgets/ui_rules* native/python/*.[ch]) native/hosted/messages.h native/example/fake_os.h native/build.py
+KERNEL += $(wildcard native/terminal/*.[ch] native/server/*.[ch])
 
 .PHONY: run demo test test-full lint bench fuzz setup clean
 

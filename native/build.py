@@ -16,6 +16,8 @@ WIDGETS = Path(__file__).parent / "widgets"
 EXAMPLE = Path(__file__).parent / "example"
 PYTHON = Path(__file__).parent / "python"
 HOSTED = Path(__file__).parent / "hosted"
+TERMINAL = Path(__file__).parent / "terminal"
+SERVER = Path(__file__).parent / "server"
 PACKAGE = Path(__file__).parent.parent / "wsbe" / "kernel"
 
 ON_X86_64 = platform.machine().lower() in ("x86_64", "amd64")
@@ -39,6 +41,9 @@ SOURCE = f"""
 #include "from_python.h"
 #include "messages.h"
 #include "scanner.h"
+#include "term.h"
+#include "rules.h"
+#include "inlay.h"
 {KEEP_THE_GIL}
 static bool has_avx2(void) {{ return {HAS_AVX2}; }}
 """
@@ -64,13 +69,18 @@ def build(name: str, flags: list[str]) -> Path:
     ffi.cdef("bool has_avx2(void);")
     ffi.cdef(structs(EXAMPLE / "fake_os.h") + declarations(HOSTED / "messages.h"))
     ffi.cdef(declarations(PYTHON / "scanner.h"))
+    ffi.cdef(declarations(TERMINAL / "term.h") + declarations(SERVER / "protocol.h"))
+    ffi.cdef(declarations(SERVER / "rules.h") + declarations(SERVER / "inlay.h"))
     sources = [c for folder in (KERNEL, WM, PYTHON) for c in folder.glob("*.c")]
     sources += WIDGETS.glob("ui_rules_*.c")
+    sources += [c for c in TERMINAL.glob("*.c") if not c.name.startswith("term_ui_")]
+    sources += [SERVER / "protocol.c", SERVER / "rules.c", SERVER / "inlay.c"]
+    folders = KERNEL, WM, WIDGETS, TERMINAL, SERVER, PYTHON, EXAMPLE, HOSTED
     ffi.set_source(
         f"wsbe.kernel.{name}",
         SOURCE,
         sources=sorted(map(str, sources)),
-        include_dirs=[str(KERNEL), str(WM), str(WIDGETS), str(PYTHON), str(EXAMPLE), str(HOSTED)],
+        include_dirs=list(map(str, folders)),
         extra_compile_args=["-O2", "-g0", "-fno-wrapv", "-fvisibility=hidden", *flags],
     )
     with tempfile.TemporaryDirectory() as scratch:

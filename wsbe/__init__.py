@@ -64,6 +64,7 @@ if TYPE_CHECKING:
     from wsbe.ui.widgets.pressable import Pressable
     from wsbe.ui.widgets.scrolling import Scrollable, ScrollView
     from wsbe.ui.widgets.slider import Slider
+    from wsbe.ui.widgets.terminal import Terminal
     from wsbe.ui.widgets.text_field import TextField
 
 _NAMES_IN = {
@@ -107,6 +108,7 @@ _NAMES_IN = {
     "wsbe.ui.widgets.pressable": "Pressable",
     "wsbe.ui.widgets.scrolling": "Scrollable ScrollView",
     "wsbe.ui.widgets.slider": "Slider",
+    "wsbe.ui.widgets.terminal": "Terminal",
     "wsbe.ui.widgets.text_field": "TextField",
     "wsbe.ui.mouse_events": "Click DoubleClick MouseDown MouseEvent MouseMove MouseOut MouseOver "
     "MouseUp Wheel",
@@ -204,6 +206,7 @@ __all__ = [
     "StandardFrame",
     "State",
     "Taskbar",
+    "Terminal",
     "TextField",
     "Theme",
     "Wheel",

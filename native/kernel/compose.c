@@ -130,7 +130,10 @@ static uint32_t compose_box(wk_screen *screen, wk_box box, int32_t earlier)
     do {
         if (!painted_already(screen, &work)) {
             descend(screen, &work);
-            wk_paint_piece(screen, &work.current);
+            if (work.current.layer->inlay)
+                screen->paint_inlaid(screen, &work.current);
+            else
+                wk_paint_piece(screen, &work.current);
             written += (uint32_t)wk_area(work.current.box);
         }
     } while (take_waiting(screen, &work));

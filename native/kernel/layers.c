@@ -30,7 +30,7 @@ wk_screen *wk_screen_init(void *memory, size_t bytes, const wk_surface *framebuf
                           uint16_t max_layers, uint32_t background)
 {
     int32_t width = framebuffer->width;
-    uint16_t height = framebuffer->height;
+    int32_t height = framebuffer->height;
     if (!memory || !framebuffer->pixels || !wk_holds_color(framebuffer->format) || width < 1 ||
         width > WK_MAX_SIZE || height < 1 || height > WK_MAX_SIZE ||
         framebuffer->pitch < width * wk_pixel_bytes(framebuffer->format) ||
@@ -60,7 +60,7 @@ wk_screen *wk_screen_init(void *memory, size_t bytes, const wk_surface *framebuf
     wk_layer *ground = screen->layers;
     ground->above = ground->below = ground;
     ground->shown = ground->opaque = ground->input = screen->bounds;
-    ground->look.picture = ground->look.mask = ground->look.stencil = NULL;
+    ground->look.picture = ground->look.mask = ground->look.stencil = ground->inlay = NULL;
     ground->look.level = 0;
     ground->number = 0;
     ground->in_use = false;
@@ -182,6 +182,7 @@ uint16_t wk_add(wk_screen *screen, const wk_look *look)
     }
     layer->in_use = true;
     layer->hidden = false;
+    layer->inlay = NULL;
     link_above(layer, top_of_level(screen, look->level));
     set_look(screen, layer, look, look->level);
     return layer->number;

@@ -301,6 +301,8 @@ typedef struct wk_layer {
     struct wk_layer *above;
     struct wk_layer *blend_next; /* while painting: the translucent layer to blend after this one */
     wk_look look;
+    const wk_surface *inlay; /* shown in place of a part of the picture, by `paint_inlaid` */
+    uint16_t inlay_x, inlay_y;
     uint16_t number;
     bool in_use, hidden;
 } wk_layer;
@@ -323,6 +325,7 @@ struct wk_screen {
     uint16_t max_layers, highest_number;
     wk_box neighbourhood; /* around the latest damage: see wk_cache.h */
     wk_layer *last_near;  /* the end, so far, of the list of layers that meet it */
+    void (*paint_inlaid)(wk_screen *screen, const wk_piece *piece); /* the server's inlay.c */
     int32_t damage_count;
     wk_box damage[WK_MAX_DAMAGE];
     wk_piece pieces[WK_MAX_PIECES];

@@ -1,5 +1,6 @@
 """`wsbe run`: the Desktop in a window."""
 
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -55,14 +56,22 @@ def run(
     outputs.refuse_to_lose(scene, theme)
     header = with_design(Header(clients=True if socket else None), scene, theme)
     header = header.overruled(mode, pitch, order)
+    has_shell = str(header.scene).lower() == "terminal"
+    if has_shell:  # A recording would keep passwords, and a reload would lose the shell's work.
+        refuse("cannot go with --scene terminal, which runs your shell", watch=watch, record=record)
     if watch:
         refuse("cannot go with --watch", socket=socket, gif=gif, frame_hashes=frame_hashes)
     sim, reloader = _watched(header) if watch else (simulator_for(header, keep_going=True), None)
-    with sim:
+    with sim, ExitStack() as cleanup:
         session = Session(sim, outputs, header._replace(pointer=sim.pointer), live=True)
-        session.overlay = Inspector(sim, overlay or (), takes_f_keys=not send_f_keys)
+        session.overlay = Inspector(sim, overlay or (), takes_f_keys=not (send_f_keys or has_shell))
         session.title = f"wsbe: {Path(str(header.scene)).name}"
         session.watch = [sim.serve(socket).fileno()] if socket else []
+        if has_shell:
+            from wsbe.cli.host_shell import HostShell  # It needs Unix, and the rest does not.
+
+            shell = cleanup.enter_context(closing(HostShell(sim)))
+            session.watch = [*session.watch, shell.fileno()]
         session.reloader, session.rasterizer = reloader, rasterizer
         session.run()
 

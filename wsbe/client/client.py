@@ -59,11 +59,21 @@ class Client:
         return self._link.closed
 
     def create_window(
-        self, x: int, y: int, width: int, height: int, title: str = "", decorated: bool = True
+        self,
+        x: int,
+        y: int,
+        width: int,
+        height: int,
+        title: str = "",
+        decorated: bool = True,
+        double_buffered: bool = False,
     ) -> Window:
-        """Open a window with `width` by `height` pixels inside. (x, y) is its frame's corner."""
+        """Open a window with `width` by `height` pixels inside. (x, y) is its frame's corner.
+
+        One that is `double_buffered` can `swap`.
+        """
         request = Create(next(self._numbers), x, y, width, height, bool(decorated), title)
-        return Window(self._link, request, self._windows)
+        return Window(self._link, request, self._windows, 2 if double_buffered else 1)
 
     def create_popup(self, owner: Window, x: int, y: int, width: int, height: int) -> Window:
         """Open a popup at a point of another window's pixels, or as near to it as fits the screen.

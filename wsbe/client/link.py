@@ -13,7 +13,7 @@ from pathlib import Path
 
 from fakeos.errors import InputError
 from wsbe.client.protocol.codec import ProtocolError, encode, take
-from wsbe.client.protocol.messages import Event, Goodbye, Measures, Message, Reply, Resize
+from wsbe.client.protocol.messages import Event, Goodbye, Measures, Memory, Message, Reply, Resize
 from wsbe.client.same_process import LocalServer
 
 MAX_EVENTS_KEPT = 1 << 17
@@ -49,12 +49,17 @@ class Link:
         self._awaited: deque[list[Reply]] = deque()
         self._news = threading.Condition()
         self._reading = False
+        self._buffers = 1
+        """How many the server takes new memory to hold."""
 
-    def request(self, message: Message, memory: int | None = None) -> None:
+    def request(self, message: Message, memory: int | None = None, buffers: int = 1) -> None:
         """Send a request, with any memory's descriptor, and wait until the server has done it."""
         data = encode(message)
         answer: list[Reply] = []
         with self._news:
+            if memory is not None and buffers != self._buffers:
+                self._buffers, data = buffers, encode(Memory(True, buffers, 0)) + data
+                self._awaited.append([])
             self._send(data, memory)
             self._awaited.append(answer)
         while not (answer or self.closed):

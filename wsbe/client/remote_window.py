@@ -24,27 +24,38 @@ from wsbe.client.protocol.messages import (
     SetAlpha,
     SetCursor,
     SetTitle,
+    Swap,
 )
-from wsbe.client.protocol.shared_buffer import BYTES_PER_PIXEL, Buffer, check_size
+from wsbe.client.protocol.shared_buffer import Buffer, buffers_in
+from wsbe.kernel.protocol import MAX_SIDE, memory_bytes
 
 
 class Window:
     """Make one with `Client.create_window`."""
 
     def __init__(
-        self, link: Link, request: Create | Popup, open_windows: dict[int, "Window"]
+        self,
+        link: Link,
+        request: Create | Popup,
+        open_windows: dict[int, "Window"],
+        buffers: int = 1,
     ) -> None:
         self._title = request.title if isinstance(request, Create) else ""
         self._cursor, self._alpha = "arrow", False
         self._link, self.number, self._open_windows = link, request.window, open_windows
         self._has_stencil = False
-        with _memory_for(request) as (self._buffer, descriptor):
+        with _memory_for(request, buffers) as (self._buffers, descriptor):
             open_windows[self.number] = self  # Its first event comes before the reply.
             try:
-                link.request(request, descriptor)
+                link.request(request, descriptor, buffers)
             except BaseException:
                 del open_windows[self.number]
                 raise
+
+    @property
+    def _buffer(self) -> Buffer:
+        """The one to draw in."""
+        return self._buffers[0]
 
     def __repr__(self) -> str:
         return f"<client window {self.number} {self.title!r}>"
@@ -99,7 +110,7 @@ class Window:
 
     @property
     def pixels(self) -> NDArray[np.uint32]:
-        """(height, width) of 0xAARRGGBB, the same array until a `Resize`. See `alpha`."""
+        """(height, width) of 0xAARRGGBB, the same array until a `Resize` or `swap`."""
         return self._buffer.pixels
 
     @pixels.setter
@@ -121,12 +132,15 @@ class Window:
 
         It returns once the server has its copy, so you may draw on at once.
         """
-        rect = area[0] if len(area) == 1 else area or None
-        try:
-            x, y, width, height = (0, 0, self.width, self.height) if rect is None else rect
-        except (TypeError, ValueError):
-            raise InputError(f"present{area}: a rectangle is x, y, width and height") from None
-        self._link.request(Present(self.number, x, y, width, height, self._has_stencil))
+        self._link.request(Present(self.number, *self._rect("present", area), self._has_stencil))
+
+    def swap(self, *area: Any) -> None:
+        """Show `pixels` and `stencil` with no copy. Both then name the other buffer's arrays.
+
+        Those hold the frame before this one. A rectangle says where this frame differs from that.
+        """
+        self._link.request(Swap(self.number, *self._rect("swap", area)))
+        self._buffers.reverse()
 
     def move_to(self, x: int, y: int) -> None:
         """Put the top left corner of its frame at a point on the screen."""
@@ -140,25 +154,35 @@ class Window:
 
     def follow_resize(self, width: int, height: int) -> None:
         """Move to memory of a new size, keeping what fits. `Client.events` calls this."""
-        request, old = Attach(self.number, width, height), self._buffer
+        request = Attach(self.number, width, height)
         both = np.s_[: min(height, self.height), : min(width, self.width)]
-        with _memory_for(request) as (new, descriptor):
-            new.pixels[both] = old.pixels[both]
-            if self._has_stencil:
-                new.stencil[both] = old.stencil[both]
-            self._link.request(request, descriptor)
-        self._buffer = new
+        with _memory_for(request, len(self._buffers)) as (buffers, descriptor):
+            for new, old in zip(buffers, self._buffers, strict=True):
+                new.pixels[both] = old.pixels[both]
+                if self._has_stencil:
+                    new.stencil[both] = old.stencil[both]
+            self._link.request(request, descriptor, len(buffers))
+        self._buffers = buffers
+
+    def _rect(self, call: str, area: tuple[Any, ...]) -> tuple[int, int, int, int]:
+        rect = area[0] if len(area) == 1 else area or None
+        try:
+            x, y, width, height = (0, 0, self.width, self.height) if rect is None else rect
+        except (TypeError, ValueError):
+            raise InputError(f"{call}{area}: a rectangle is x, y, width and height") from None
+        return x, y, width, height
 
 
 @contextmanager
-def _memory_for(request: Create | Popup | Attach) -> Iterator[tuple[Buffer, int]]:
+def _memory_for(request: Create | Popup | Attach, count: int) -> Iterator[tuple[list[Buffer], int]]:
     """New shared memory of the size that a request names, and the descriptor to send with it."""
     encode(request)  # Refuses what is no integer, before it is taken for a size.
     width, height = int(request.width), int(request.height)
-    check_size(width, height)
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise InputError(f"a window of {width}x{height}: each side must be from 1 to {MAX_SIDE}")
     descriptor = memfd.create("wsbe-window", memfd.ALLOW_SEALING)
     try:
-        os.ftruncate(descriptor, width * height * BYTES_PER_PIXEL)
-        yield Buffer.on(mmap.mmap(descriptor, 0), width, height), descriptor
+        os.ftruncate(descriptor, memory_bytes(width, height, count))
+        yield buffers_in(mmap.mmap(descriptor, 0), width, height, count), descriptor
     finally:
         os.close(descriptor)

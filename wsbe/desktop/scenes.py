@@ -9,7 +9,7 @@ from fakeos.errors import InputError
 from wsbe.base.user_code import running
 from wsbe.desktop.desktop import Desktop
 
-BUILT_IN = ("desktop", "tutorial", "tiling", "portable", "gizmo", "stress", "empty")
+BUILT_IN = ("desktop", "tutorial", "tiling", "portable", "gizmo", "terminal", "stress", "empty")
 DEFAULT = "desktop"
 
 SceneSource = str | os.PathLike[str] | Callable[[Desktop], object]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from fakeos.clock import Clock
@@ -56,6 +57,8 @@ class Simulator(Player):
 
         super().__init__(DesktopSystem(video, start))
         self._server: Server | None = None
+        self.pumps: list[Callable[[], None]] = []
+        """What each `pump` calls, besides the server."""
 
     @property
     def desktop(self) -> Desktop:
@@ -96,6 +99,8 @@ class Simulator(Player):
         super().run_until(time)
         if self._server:
             self._server.pump()
+        for pump in self.pumps:
+            pump()
         self.system.screen()
 
     def close(self) -> None:

@@ -9,6 +9,7 @@ from fakeos.video import MAX_SIZE
 from wsbe.base.arguments import COORDINATE_LIMIT, coordinate
 from wsbe.desktop.backing import Backing
 from wsbe.kernel.screen import Look, Screen
+from wsbe.kernel.surface import Surface
 from wsbe.ui.color import premultiplied
 
 
@@ -34,9 +35,17 @@ class WindowLayer:
     number: int = 0
     """The kernel's number for it, or 0 while it is off the screen."""
     backing: Backing | None = None
+    inlay: tuple[Surface, int, int] | None = None
 
     def show(self, rect: Rect, color: int) -> None:
         self.number = self.screen.add(self._look(rect, color))
+        if self.inlay:
+            self.set_inlay(*self.inlay)
+
+    def set_inlay(self, surface: Surface | None, x: int = 0, y: int = 0) -> None:
+        """Show a surface in place of a part of the picture, or stop. The caller touches it."""
+        self.inlay = (surface, x, y) if surface else None
+        self.screen.inlay(self.number, surface, x, y)
 
     def hide(self) -> None:
         self.screen.remove(self.number)

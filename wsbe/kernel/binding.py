@@ -35,14 +35,24 @@ def keeping(pointer: Any, *owners: object) -> Any:
     return _ffi.gc(pointer, lambda _: owners)
 
 
+def bytes_at(pointer: Any, size: int) -> bytes:
+    """So many bytes of a C array."""
+    return bytes(_ffi.buffer(pointer, size))
+
+
+def view_of(data: bytes, c_type: str = "char[]") -> Any:
+    """The same bytes as a C array, which keeps them alive."""
+    return _ffi.from_buffer(c_type, data)
+
+
 def copy_of(pointer: Any, size: int) -> NDArray[np.uint8]:
     """The bytes at a pointer."""
     return np.frombuffer(_ffi.buffer(pointer, size), np.uint8).copy()
 
 
-def text_at(characters: Any) -> str:
+def text_at(characters: Any, errors: str = "strict") -> str:
     """A C string in UTF-8."""
-    return str(_ffi.string(characters), "utf-8")
+    return str(_ffi.string(characters), "utf-8", errors)
 
 
 def text_of(characters: Any, length: int) -> str:

@@ -36,7 +36,7 @@ class KeyDecoder:
         """For each key: its name, whether it is down and repeats, the modifiers, and its text."""
         it = self._state
         for byte in scancodes:
-            if lib.wk_keyboard_push(it, _us_keymap(), byte):
+            if lib.wk_keyboard_push(it, us_keymap(), byte):
                 yield KEY_NAMES[it.key], it.down, it.repeat, it.modifiers, text_at(it.text)
 
 
@@ -81,7 +81,7 @@ def _locks(name: str) -> list[str]:
 
 
 @cache
-def _us_keymap() -> Any:
+def us_keymap() -> Any:
     rows = [
         (number, sum(getattr(lib, lock) for lock in locks), [ord(each or "\0") for each in typed])
         for number, locks, typed in key_rows()

@@ -47,8 +47,9 @@ class Screen:
             raise InputError(f"mode {mode} at pitch {mode.pitch}: the kernel cannot draw on it")
         self.looks: dict[int, Look] = {}
         """By layer, as last added or changed: `move` leaves them as they are."""
+        self._inlays: dict[int, Surface | None] = {}
         # The bound calls may outlive this object.
-        self._c = keeping(screen, memory, pixels, self.looks)
+        self._c = keeping(screen, memory, pixels, self.looks, self._inlays)
         self._damage = new("wk_rect[]", lib.WK_MAX_DAMAGE)
 
         self.move: Callable[[int, int, int], None] = self._bind(lib.wk_move)
@@ -80,6 +81,11 @@ class Screen:
     def remove(self, layer: int) -> None:
         lib.wk_remove(self._c, layer)
         self.looks.pop(layer, None)
+        self._inlays.pop(layer, None)
+
+    def inlay(self, layer: int, surface: Surface | None, x: int, y: int) -> None:
+        lib.wk_inlay(self._c, layer, surface.c if surface else NULL, x, y)
+        self._inlays[layer] = surface if layer in self.looks else None
 
     def where(self, layer: int) -> Rect:
         """A layer's area as it is now, hidden or not."""

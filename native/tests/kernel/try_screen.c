@@ -299,6 +299,9 @@ void try_screen(int32_t width, int32_t height, uint16_t max_layers, int steps)
     uint8_t *memory = any_bytes(bytes);
     background = any_color();
     CHECK(!wk_screen_init(memory, bytes - 1, &framebuffer, max_layers, background));
+    wk_surface too_tall = framebuffer;
+    too_tall.height += 1 << 16;
+    CHECK(!wk_screen_init(memory, bytes, &too_tall, max_layers, background));
     screen = wk_screen_init(memory, bytes, &framebuffer, max_layers, background);
     CHECK(screen);
 

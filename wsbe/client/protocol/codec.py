@@ -1,90 +1,74 @@
-"""Messages as bytes: a header, the numbers as 32-bit integers, then each text ended by a NUL."""
+"""Turns the classes of `messages` into bytes and back, by way of native/server/protocol.c."""
 
-import struct
 from collections.abc import Callable
 from dataclasses import fields
+from operator import index
 from typing import Any, NamedTuple, cast
 
 from fakeos.errors import InputError
 from wsbe.client.protocol.messages import TYPES, Message
+from wsbe.kernel.binding import text_at
+from wsbe.kernel.protocol import MAX_MESSAGE, ProtocolError, read_message, write_message
 from wsbe.ui.key_events import Modifier
 
-MAX_MESSAGE = 512
-HEADER = struct.Struct("<HH")
-"""The size of the whole message, and its type."""
+__all__ = ["MAX_MESSAGE", "ProtocolError", "encode", "take"]
 
 
-class ProtocolError(InputError):
-    """The other side broke the protocol, so the connection cannot go on."""
-
-
-class _Layout(NamedTuple):
+class _Fields(NamedTuple):
     type: int
-    numbers: list[str]
+    numbers: dict[str, Callable[[int], object]]
+    """With what each number stands for: itself, a bool or an enum."""
     texts: list[str]
-    packing: struct.Struct
-    conversions: list[tuple[int, Callable[[int], object]]]
-    """The numbers that stand for a bool or an enum, by position."""
 
 
-def _layout(number: int, kind: type[Message]) -> _Layout:
-    numbers = [field for field in fields(kind) if field.type is not str]
-    return _Layout(
+_FIELDS = {
+    kind: _Fields(
         number,
-        [field.name for field in numbers],
+        {
+            f.name: int if f.type is Any else cast(type, f.type)
+            for f in fields(kind)
+            if f.type is not str
+        },
         [field.name for field in fields(kind) if field.type is str],
-        struct.Struct(f"<{len(numbers)}i"),
-        [(at, cast(type, f.type)) for at, f in enumerate(numbers) if f.type not in (int, Any)],
     )
-
-
-_LAYOUTS = {kind: _layout(number, kind) for number, kind in TYPES.items()}
+    for number, kind in TYPES.items()
+}
 
 
 def encode(message: Message) -> bytes:
     """A message's bytes. Raises `InputError` if a field cannot be put on the wire."""
-    name, layout = type(message).__name__, _LAYOUTS[type(message)]
-    numbers = [getattr(message, field) for field in layout.numbers]
-    try:
-        body = layout.packing.pack(*[n.value if type(n) is Modifier else n for n in numbers])
-    except struct.error:
-        raise InputError(f"{message}: each number must be an integer of 32 bits") from None
-    for field in layout.texts:
+    name, (kind, number_names, text_names) = type(message).__name__, _FIELDS[type(message)]
+    values = [getattr(message, field) for field in number_names]
+    texts = []
+    for field in text_names:
         text = getattr(message, field)
         if not isinstance(text, str) or "\0" in text:
             raise InputError(f"{name}: the {field} must be text without a NUL")
-        data, room = text.encode(errors="replace"), MAX_MESSAGE - HEADER.size - len(body) - 1
-        if len(data) > room:
-            raise InputError(f"{name}: a {field} of {len(data):,} bytes, where at most {room} fit")
-        body += data + b"\0"
-    return HEADER.pack(HEADER.size + len(body), layout.type) + body
+        texts.append(text.encode(errors="replace"))
+    try:
+        numbers = [n.value if type(n) is Modifier else index(n) for n in values]
+        data = write_message(kind, numbers, texts)
+    except (TypeError, OverflowError):
+        raise InputError(f"{message}: each number must be an integer of 32 bits") from None
+    if not data:
+        size, room = len(texts[-1]), MAX_MESSAGE - len(write_message(kind, numbers, texts[:-1]))
+        raise InputError(f"{name}: a {field} of {size:,} bytes, where at most {room} fit")
+    return data
 
 
 def take(received: bytearray) -> Message | None:
     """Remove the first message from the bytes received; None while it is incomplete."""
-    if len(received) < HEADER.size:
+    if not received:
         return None
-    size, number = HEADER.unpack_from(received)
-    if size > MAX_MESSAGE:
-        raise ProtocolError(f"a message of {size:,} bytes: the limit is {MAX_MESSAGE}")
-    if not (kind := TYPES.get(number)):
-        raise ProtocolError(f"a message of unknown type {number}")
-    layout = _LAYOUTS[kind]
-    texts_at = HEADER.size + layout.packing.size
-    if size < texts_at or (size > texts_at and not layout.texts):
-        raise ProtocolError(f"{kind.__name__} cannot be {size} bytes long")
-    if len(received) < size:
+    data = bytes(received[:MAX_MESSAGE])
+    size, message = read_message(data)
+    if not size:
         return None
-    values = list(layout.packing.unpack_from(received, HEADER.size))
-    try:
-        for position, convert in layout.conversions:
-            values[position] = convert(values[position])
-    except ValueError:
-        raise ProtocolError(f"{kind.__name__} with a bad {layout.numbers[position]}") from None
-    if layout.texts:
-        *texts, rest = received[texts_at:size].decode(errors="replace").split("\0")
-        if rest or len(texts) != len(layout.texts):
-            raise ProtocolError(f"{kind.__name__} must end each text, and itself, with one NUL")
-        values += texts
+    if not (kind := TYPES.get(message.type)):
+        raise ProtocolError(f"a message of type {message.type} out of turn")
+    _, numbers, texts = _FIELDS[kind]
+    values: list[Any]
+    values = [meaning(n) for meaning, n in zip(numbers.values(), message.numbers, strict=False)]
+    values += [text_at(message.texts[at], "replace") for at in range(len(texts))]
     del received[:size]
     return kind(*values)

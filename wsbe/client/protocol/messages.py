@@ -1,4 +1,4 @@
-"""Every message, by its fields. These classes are the whole definition: the codec follows them."""
+"""Every message, by its fields. native/server/protocol.c has their bytes."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -8,6 +8,8 @@ from fakeos.mouse import Button
 from wsbe.ui.key_events import Modifier
 
 VERSION = 1
+WRITE = 21
+"""The type of the one message that has no class. Python's clients share their memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +149,26 @@ class Measures:
     screen_height: int
 
 
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """Describe the memory of each `Create`, `Popup` and `Attach` from now on."""
+
+    shared: bool
+    buffers: int
+    key: int
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """Show the buffer that was drawn in, of which a rectangle is new, and take the other one."""
+
+    window: int
+    x: int
+    y: int
+    width: int
+    height: int
+
+
 class Action(IntEnum):
     """What the mouse did."""
 
@@ -221,11 +243,12 @@ class Close(Event):
 
 Message = (
     Hello | Create | Attach | Present | Move | Destroy | Reply | Goodbye | Event
-    | SetTitle | SetCursor | SetAlpha | Popup | Measure | Measures
+    | SetTitle | SetCursor | SetAlpha | Popup | Measure | Measures | Memory | Swap
 )  # fmt: skip
 
 TYPES: dict[int, type[Message]] = {
     1: Hello, 2: Create, 3: Attach, 4: Present, 5: Move, 6: Destroy, 7: Reply, 8: Goodbye,
     9: Mouse, 10: Key, 11: Focus, 12: Resize, 13: Close,
     14: SetTitle, 15: SetCursor, 16: SetAlpha, 17: Popup, 18: Measure, 19: Measures,
+    20: Memory, 22: Swap,
 }  # fmt: skip

@@ -1,4 +1,4 @@
-"""A window's shared memory, as both the client and the server see it."""
+"""A window's memory, as both the client and the server see it."""
 
 from mmap import mmap
 from typing import NamedTuple
@@ -6,27 +6,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.errors import InputError
-
-MAX_SIDE = 4096
-BYTES_PER_PIXEL = 6
-"""Shared memory holds a `uint32` colour for every pixel, then a `uint16` stencil value for each."""
-
-
-def check_size(width: int, height: int) -> None:
-    """Refuse a size that no client's window may have."""
-    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
-        raise InputError(f"a window of {width}x{height}: each side must be from 1 to {MAX_SIDE}")
+from wsbe.kernel.protocol import buffer_offset
 
 
 class Buffer(NamedTuple):
-    """The memory stays mapped for as long as either array is alive."""
+    """One frame's worth of it. The memory stays mapped for as long as either array is alive."""
 
     pixels: NDArray[np.uint32]
     stencil: NDArray[np.uint16]
 
-    @classmethod
-    def on(cls, memory: mmap, width: int, height: int) -> "Buffer":
-        pixels = np.frombuffer(memory, np.uint32, width * height)
-        stencil = np.frombuffer(memory, np.uint16, offset=pixels.nbytes)
-        return cls(pixels.reshape(height, width), stencil.reshape(height, width))
+
+def buffers_in(memory: mmap, width: int, height: int, count: int) -> list[Buffer]:
+    def at(offset: int) -> Buffer:
+        pixels = np.frombuffer(memory, np.uint32, width * height, offset)
+        stencil = np.frombuffer(memory, np.uint16, width * height, offset + pixels.nbytes)
+        return Buffer(pixels.reshape(height, width), stencil.reshape(height, width))
+
+    return [at(buffer_offset(width, height, number)) for number in range(count)]

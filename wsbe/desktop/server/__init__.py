@@ -1,8 +1,8 @@
 """Serves the Desktop's windows to other processes, over `wsbe.client.protocol`.
 
-The `Server` polls its socket, and gives each client a bounded turn. A `Connection` cuts a client's
-bytes into messages, and its session answers each request from that client's table of windows.
-Pixels are copied out of shared memory when they are presented, so no client can spoil a frame.
+The `Server` polls its socket, and gives each client a bounded turn. A `Connection` moves a client's
+bytes. The rules in native/server, which the exported server goes by too, cut them into requests and
+judge each. The session answers, and the client's table of windows does what was granted.
 """
 
 import sys

@@ -1,110 +1,130 @@
-"""Connects a client's shared memory to an ordinary window of the Desktop.
+"""Connects a client's memory to an ordinary window of the Desktop.
 
-Shared memory is read only during a present, so no repaint can show what the client is drawing.
-A present is copied straight into the window's picture. The view's own copy, which repaints come
-from, is brought up to date only when a repaint is asked for.
+A present is copied, so no repaint can show what the client is drawing. The copy goes straight into
+the window's picture, and the view's own, which repaints come from, is brought up to date only when
+a repaint is asked for. A swap copies nothing: the client's buffer is inlaid in the window's layer.
 """
+
+from mmap import mmap
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.client.protocol.messages import Close, Focus, Present, Resize
-from wsbe.client.protocol.shared_buffer import BYTES_PER_PIXEL, MAX_SIDE, Buffer
+from wsbe.client.protocol.messages import Close, Focus, Resize
+from wsbe.client.protocol.shared_buffer import buffers_in
 from wsbe.desktop.server.client_view import View
 from wsbe.desktop.window import Window
+from wsbe.kernel.protocol import Rules
 from wsbe.kernel.surface import Format, Surface
 
 
 class ClientWindow:
     """The frame is the Desktop's, so it works even when the client does not."""
 
-    def __init__(self, window: Window, view: View, buffer: Buffer, most_pixels: int) -> None:
-        self.window, self.view, self._most_pixels = window, view, most_pixels
+    def __init__(self, window: Window, view: View, memory: mmap, rules: Rules) -> None:
+        self.window, self.view, self._rules = window, view, rules
         self._inside: Surface | None = None
-        """The view's part of the window's picture, while presents go straight there."""
-        self.attach(buffer)
-        self._told_size, self._told_active = self._source.bounds[2:], False
+        """The view's part of the window's picture, while frames bypass the view's painting."""
+        self._shows_buffer = self._told_active = False
+        self.attach(memory)
         try:
             window.add(view).focus()
         except InputError:
             window.close()
             raise
+        self._lease = rules.note_window()
         window.on_close_request = lambda: view.post(Close(view.number))
         window.observers.append(self._tell_client)
         window.holds_client = True
         window.reshape()
         self._tell_client()
 
-    def memory(self, attaching: int = 0) -> int:
-        """The bytes that count against its client: by its buffer, its size or its last frame."""
-        width, height = self._told_size
-        pixels = attaching or self._buffer.pixels.size
-        return BYTES_PER_PIXEL * max(pixels, width * height, self.view.stencil.size)
+    def attach(self, memory: mmap) -> None:
+        """Take the next frames from this memory, which the latest request describes."""
+        self._copy_shown_buffer()
+        _, _, width, height = self._rules.area
+        self._memory = memory
+        self._buffers = [
+            (Surface.wrap(pixels, Format.ARGB), stencil)
+            for pixels, stencil in buffers_in(
+                memory, width, height, 1 + self._rules.c.double_buffered
+            )
+        ]
 
-    def new_pixels(self) -> int:
-        """How many pixels the next present must find room for."""
-        return 0 if self.view.frame.bounds == self._source.bounds else self._buffer.pixels.size
+    def write(self, offset: int, data: bytes) -> None:
+        self._memory[offset : offset + len(data)] = data
 
-    def attach(self, buffer: Buffer) -> None:
-        """Take the next presents from this memory."""
-        self._buffer, self._source = buffer, Surface.wrap(buffer.pixels, Format.ARGB)
-
-    def present(self, request: Present) -> int:
-        """Show an area of the shared memory, and return the number of pixels copied."""
-        view, source, layer = self.view, self._source, self.window.layer
-        area = Rect(request.x, request.y, request.width, request.height)
-        if area != source.bounds and (area := area.intersect(source.bounds)).empty:
-            return 0
-        if self.new_pixels():
+    def present(self, area: Rect, with_stencil: bool) -> None:
+        """Show a copy of an area of the client's buffer."""
+        self._copy_shown_buffer()
+        view, layer = self.view, self.window.layer
+        source, stencil = self._buffers[self._lease.back]
+        if view.frame.bounds != source.bounds:
             self.window.invalidate()
             view.set_size(*source.bounds[2:])
-        if request.stencil:
-            view.stencil[area.slices] = self._buffer.stencil[area.slices]
+        if with_stencil:
+            view.stencil[area.slices] = stencil[area.slices]
         if inside := self._inside or self._borrow_picture():
             inside.copy(area, source, 0, 0)
             layer.screen.touch(layer.number, area.moved(*self._corner))
         else:
             view.frame.copy(area, source, 0, 0)
             view.invalidate(area)
-        return area.width * area.height
+
+    def swap(self, area: Rect) -> None:
+        """Show the client's buffer itself, of which an area differs from the last frame."""
+        view, layer = self.view, self.window.layer
+        source, stencil = self._buffers[self._lease.back]
+        if not self._shows_buffer and view.frame.bounds != source.bounds:
+            self.window.invalidate()
+        view.frame, view.stencil, self._shows_buffer = source, stencil, True
+        if self._inside or self._borrow_picture():
+            layer.set_inlay(source, *self._corner)
+            layer.screen.touch(layer.number, area.moved(*self._corner))
+        else:
+            view.invalidate(area)
 
     def destroy(self) -> None:
         """Close it and free its memory now, without waiting for the garbage collector."""
         self.view.post = lambda _: None
         self._inside = None
+        self.window.layer.set_inlay(None)
         self.window.close()
         self.view.forget()
-        del self._buffer, self._source
+        del self._buffers, self._memory
 
     def _borrow_picture(self) -> Surface | None:
-        """Let presents go straight to the window's picture, if it shows just their pixels."""
+        """Let frames bypass the view's painting, if the window shows just their pixels."""
         view, window, backing = self.view, self.window, self.window.layer.backing
         alone = window.content.children == [view] and not view.children and window.opacity == 1
         if not (backing and alone and view.frame.bounds == view.rect) or backing.dirty:
             return None
         area = window.content.rect.moved(*backing.frame[:2])
         if area.intersect(backing.outline.opaque) == area:  # Elsewhere, top bytes would count.
-            self._corner, backing.before_change = area[:2], self._save_presents
+            self._corner, backing.before_change = area[:2], self._give_picture_back
             self._inside = Surface.wrap(backing.picture.array[area.slices], Format.ARGB)
         return self._inside
 
-    def _save_presents(self) -> None:
-        """Keep what a repaint is about to paint over."""
-        if self._inside:
-            self.view.frame.copy(self._inside.bounds, self._inside, 0, 0)
-            self._inside = None
+    def _give_picture_back(self) -> None:
+        """A repaint is coming, so the picture and the view must both hold the latest frame."""
+        inside, frame, self._inside = self._inside, self.view.frame, None
+        if inside and self._shows_buffer:
+            inside.copy(inside.bounds, frame, 0, 0)
+            self.window.layer.set_inlay(None)
+        elif inside:
+            frame.copy(inside.bounds, inside, 0, 0)
+
+    def _copy_shown_buffer(self) -> None:
+        """Have the view hold a copy, in place of a buffer that the client has swapped in."""
+        if self._shows_buffer:
+            self._give_picture_back()
+            self.view.set_size(*self.view.frame.bounds[2:])
+            self._shows_buffer = False
 
     def _tell_client(self) -> None:
-        window, view = self.window, self.view
+        window, view, lease = self.window, self.view, self._lease
         if window.active != self._told_active:
             self._told_active = window.active
             view.post(Focus(view.number, window.active))
         across, down = window.border.size
-        width = _allowed(window.width - across)
-        size = width, min(_allowed(window.height - down), self._most_pixels // width)
-        if size != self._told_size:
-            self._told_size = size
-            view.post(Resize(view.number, *size))
-
-
-def _allowed(side: int) -> int:
-    return min(max(side, 1), MAX_SIDE)
+        if self._rules.resized(lease, window.width - across, window.height - down):
+            view.post(Resize(view.number, lease.told_width, lease.told_height))

@@ -7,7 +7,7 @@ import struct
 from array import array
 
 from wsbe.base.terminal import warn
-from wsbe.client.protocol.codec import ProtocolError, encode, take
+from wsbe.client.protocol.codec import ProtocolError, encode
 from wsbe.client.protocol.messages import Goodbye, Message, Reply
 from wsbe.desktop.server import limits
 
@@ -26,7 +26,6 @@ class Connection:
         credentials = peer.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, CREDENTIALS.size)
         self.pid = CREDENTIALS.unpack(credentials)[0]
         self.descriptor = peer.fileno()
-        self.received = bytearray()
         self._socket, self._epoll = peer, epoll
         self._descriptors = array("i")
         self._unsent = bytearray()
@@ -57,25 +56,23 @@ class Connection:
             writable = select.EPOLLOUT if self._backed_up else 0
             self._epoll.modify(self._socket, select.EPOLLIN | writable)
 
-    def next_message(self) -> Message | None:
-        """None if no whole message has come. Raises EOFError if none ever will."""
-        while not (message := take(self.received)):
-            try:
-                data, extras, flags, _ = self._socket.recvmsg(
-                    READ_SIZE, ROOM_FOR_DESCRIPTORS, CLOSE_ON_EXEC
-                )
-            except BlockingIOError:
-                return None
-            except OSError:
-                raise EOFError from None
-            for _, _, descriptors in extras:
-                self._descriptors.frombytes(descriptors)
-            if len(self._descriptors) > limits.SPARE_DESCRIPTORS or flags & DESCRIPTORS_LOST:
-                raise ProtocolError("it sent more file descriptors than the server can take")
-            if not data:
-                raise EOFError
-            self.received += data
-        return message
+    def receive(self) -> bytes:
+        """Some of what has come, if any has. Raises EOFError if no more ever will."""
+        try:
+            data, extras, flags, _ = self._socket.recvmsg(
+                READ_SIZE, ROOM_FOR_DESCRIPTORS, CLOSE_ON_EXEC
+            )
+        except BlockingIOError:
+            return b""
+        except OSError:
+            raise EOFError from None
+        for _, _, descriptors in extras:
+            self._descriptors.frombytes(descriptors)
+        if len(self._descriptors) > limits.SPARE_DESCRIPTORS or flags & DESCRIPTORS_LOST:
+            raise ProtocolError("it sent more file descriptors than the server can take")
+        if not data:
+            raise EOFError
+        return data
 
     def next_descriptor(self) -> int:
         """The caller closes it."""

@@ -13,7 +13,8 @@ from wsbe.desktop.server import limits
 from wsbe.desktop.server.connection import Connection
 from wsbe.desktop.server.session import ClientSession
 from wsbe.desktop.server.socket_file import SocketFile
-from wsbe.desktop.server.window_table import Usage, WindowTable
+from wsbe.desktop.server.window_table import WindowTable
+from wsbe.kernel.protocol import Rules, new_ledger
 
 ARRIVALS_A_PUMP = 128
 
@@ -22,7 +23,9 @@ class Server:
     """Listens on a Unix socket. It has no thread of its own: all its work is done in `pump`."""
 
     def __init__(self, desktop: Desktop, path: str | os.PathLike[str]) -> None:
-        _allow_descriptors(limits.DESCRIPTORS)
+        self.ledger = new_ledger(desktop.width, desktop.height)
+        """The limits on windows and memory, and what all clients hold."""
+        _allow_descriptors(limits.DESCRIPTORS + self.ledger.windows_in_all)
         self._desktop = desktop
         self._file = SocketFile(Path(path))
         self._epoll = select.epoll()
@@ -33,7 +36,6 @@ class Server:
         self._waiting: dict[ClientSession, None] = {}
         """The queue for a turn."""
         self._sessions: dict[int, ClientSession] = {}
-        self._usage = Usage()
         self._local = LocalServer(self._file.status, self._serve, desktop.lock)
 
     @property
@@ -100,9 +102,9 @@ class Server:
                 break
             if not peer:
                 break
-            connection = Connection(peer, self._epoll)
-            table = WindowTable(self._desktop, connection.post, self._usage)
-            session = ClientSession(connection, table, self._desktop.timers)
+            connection, rules = Connection(peer, self._epoll), Rules(self.ledger)
+            table = WindowTable(self._desktop, rules, connection.post)
+            session = ClientSession(connection, rules, table, self._desktop.timers)
             self._sessions[connection.descriptor] = session
             if self.clients > limits.CLIENTS:
                 self._drop(session, f"the server takes at most {limits.CLIENTS} clients")

@@ -8,12 +8,22 @@ from functools import cache
 from fakeos.errors import InputError
 from wsbe.base import memfd
 from wsbe.client.protocol.codec import ProtocolError
-from wsbe.client.protocol.shared_buffer import BYTES_PER_PIXEL, Buffer
 
 FIXED_SIZE = memfd.SEAL_SHRINK | memfd.SEAL_GROW
 
 
-def map_sealed(descriptor: int, width: int, height: int) -> Buffer:
+def map_memory(descriptor: int | None, size: int) -> mmap.mmap:
+    """The memory behind a descriptor; or, without one, the server's own for Write to fill."""
+    try:
+        if descriptor is None:
+            return mmap.mmap(-1, size)
+        _seal(descriptor, size)
+        return mmap.mmap(descriptor, size)
+    except OSError as error:
+        raise InputError(f"the server cannot map this memory: {error.strerror}") from None
+
+
+def _seal(descriptor: int, size: int) -> None:
     """Reading past the end of a file that has shrunk is a SIGBUS, so its size is sealed first."""
     try:
         if fcntl.fcntl(descriptor, memfd.GET_SEALS) & FIXED_SIZE != FIXED_SIZE:
@@ -22,17 +32,13 @@ def map_sealed(descriptor: int, width: int, height: int) -> Buffer:
         raise ProtocolError(
             "its shared memory could shrink: use memfd_create with MFD_ALLOW_SEALING"
         ) from None
-    status, size = os.fstat(descriptor), width * height * BYTES_PER_PIXEL
+    status = os.fstat(descriptor)
     if status.st_size != size:
         raise ProtocolError(
-            f"its shared memory has {status.st_size:,} bytes, and {width}x{height} takes {size:,}"
+            f"its shared memory has {status.st_size:,} bytes, and the window takes {size:,}"
         )
-    try:
-        if status.st_dev != _ordinary_memory():  # Huge pages can run out, which is a SIGBUS too.
-            raise ProtocolError("its shared memory is not an ordinary memfd")
-        return Buffer.on(mmap.mmap(descriptor, size), width, height)
-    except OSError as error:
-        raise InputError(f"the server cannot map this memory: {error.strerror}") from None
+    if status.st_dev != _ordinary_memory():  # Huge pages can run out, which is a SIGBUS too.
+        raise ProtocolError("its shared memory is not an ordinary memfd")
 
 
 @cache

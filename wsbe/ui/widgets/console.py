@@ -5,11 +5,12 @@ from collections.abc import Callable
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, real
+from wsbe.kernel.log import Log
+from wsbe.ui.font import composed
 from wsbe.ui.key_events import KeyDown
 from wsbe.ui.mouse_events import MouseDown
 from wsbe.ui.painter import Painter
 from wsbe.ui.widgets.line_editor import LineEditor, clipboard_of
-from wsbe.ui.widgets.scrollback import Scrollback
 from wsbe.ui.widgets.scrolling import Scrollable
 
 PADDING = 4
@@ -45,14 +46,14 @@ class Console(Scrollable):
     @property
     def text(self) -> str:
         """All that it still holds, without the line that the user is editing."""
-        return "\n".join([*self._scrollback.lines, self._scrollback.open_line])
+        return self._log.text
 
     def write(self, text: str) -> int:
         """Add text. It follows line feeds, returns, tabs and backspaces, and skips colour codes."""
         if not isinstance(text, str):
             raise InputError(f"{self!r} takes a str, not {type(text).__name__}: decode it first")
         with self._locked():
-            self._scrollback.write(text)
+            self._log.write(composed(text))
             self.extent_changed()
         return len(text)
 
@@ -61,7 +62,7 @@ class Console(Scrollable):
 
     def clear(self) -> None:
         """Forget all that was written."""
-        self._scrollback, self._follows_end = Scrollback(self._max_lines), True
+        self._log, self._follows_end = Log(real(self._max_lines)), True
         self.extent_changed()
 
     def line_height(self) -> int:
@@ -71,8 +72,8 @@ class Console(Scrollable):
     def extent(self, width: int) -> tuple[int, int]:
         """Lines wrap as if the bar were always there, so they do not jump when it comes."""
         room = self.width - self.theme.SCROLL_BAR - 2 * PADDING
-        self._scrollback.set_columns(max(1, room // max(1, self.theme.console_font.width("M"))))
-        rows = len(self._scrollback.rows) + len(self._last_rows())
+        self._log.wrap(max(1, room // max(1, self.theme.console_font.width("M"))))
+        rows = self._log.rows + len(self._last_rows())
         return 0, rows * self.line_height() + 2 * PADDING
 
     def scroll_to(self, x: float, y: float) -> None:
@@ -82,7 +83,7 @@ class Console(Scrollable):
 
     def arrange(self) -> None:
         """Stay at the end, or on the same text while old lines are forgotten above it."""
-        forgotten, self._scrollback.rows_forgotten = self._scrollback.rows_forgotten, 0
+        forgotten = self._log.take_rows_forgotten()
         kept = max(0, self._offset[1] - forgotten * self.line_height())
         self._offset = 0, self.extent(0)[1] if self._follows_end else kept
         super().arrange()
@@ -94,18 +95,18 @@ class Console(Scrollable):
         painter.fill(self.bounds, theme.CONSOLE)
         painter = painter.without_input().within(view)
         ink = theme.CONSOLE_TEXT if self.usable else theme.TEXT_MUTED
-        rows, last_rows, top = self._scrollback.rows, self._last_rows(), PADDING - self.offset[1]
-        end = min(len(rows) + len(last_rows), (view.height - top) // step + 1)
+        rows, last_rows, top = self._log.rows, self._last_rows(), PADDING - self.offset[1]
+        end = min(rows + len(last_rows), (view.height - top) // step + 1)
         for number in range(max(0, -top // step), end):
-            row = rows[number] if number < len(rows) else last_rows[number - len(rows)]
+            row = self._log.row(number) if number < rows else last_rows[number - rows]
             painter.text(Rect(PADDING, top + number * step, font.width(row), step), row, ink, font)
         if self.on_submit and self.focused:
-            start = len(self._scrollback.open_line + self._prompt)
+            start = len(self._log.open_line + self._prompt)
             selection, caret = self._editor.selection, self._editor.caret
             for position in {*range(selection.start, selection.stop), caret}:
-                down, across = divmod(start + position, self._scrollback.columns)
+                down, across = divmod(start + position, self._log.columns)
                 left = PADDING + font.width(last_rows[down][:across])
-                cell = Rect(left, top + (len(rows) + down) * step, font.width("M"), step)
+                cell = Rect(left, top + (rows + down) * step, font.width("M"), step)
                 painter.fill(cell, ink, 0.6 if position == caret else 0.3)
 
     def paint_focus(self, painter: Painter) -> None:
@@ -136,7 +137,8 @@ class Console(Scrollable):
     def _last_rows(self) -> list[str]:
         """The unfinished line, with any command line and a space for the caret after it."""
         command = f"{self._prompt}{self._editor.text} " if self.on_submit else ""
-        return self._scrollback.wrapped(self._scrollback.open_line + command)
+        line, columns = self._log.open_line + command, self._log.columns
+        return [line[at : at + columns] for at in range(0, len(line) or 1, columns)]
 
     def _submit(self, on_submit: Callable[[str], object]) -> None:
         line, self._editor, self._steps_back = self._editor.text, LineEditor(), 0

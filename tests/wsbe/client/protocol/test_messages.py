@@ -23,7 +23,7 @@ VALUES = {
 MESSAGES = st.one_of(
     st.builds(kind, *(VALUES.get(field.type, NUMBERS) for field in fields(kind)))
     for kind in TYPES.values()
-)
+).filter(lambda message: getattr(message, "buffers", 1) in (1, 2))
 
 
 def decode(pieces):
@@ -96,6 +96,7 @@ def test_the_page_lists_every_message_with_its_fields():
     page = (ROOT / "docs" / "protocol.md").read_text()
     rows = re.findall(r"^\| (\d+) \| `(\w+)` \| ([^|]*) \|", page, re.MULTILINE)
     listed = {int(number): (name, re.findall(r"\w+", names)) for number, name, names in rows}
+    assert listed.pop(wire.WRITE) == ("Write", ["window", "offset", "data"])
     assert listed == {
         number: (kind.__name__, [field.name for field in fields(kind)])
         for number, kind in TYPES.items()

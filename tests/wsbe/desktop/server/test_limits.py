@@ -14,7 +14,6 @@ from tests.support import wire
 from tests.support.serving import resources, served, serving  # noqa: F401
 from wsbe import InputError
 from wsbe.client import Disconnected
-from wsbe.desktop.server import limits
 
 CROWD = """
 import os, sys
@@ -153,10 +152,10 @@ def test_a_client_has_so_much_memory_and_a_smaller_buffer_hides_none(served):
 
 @pytest.mark.parametrize(
     ("limit", "value", "words"),
-    [("WINDOWS_IN_ALL", 1, "1 windows"), ("MEMORY_IN_ALL", 1 << 20, "1 MiB")],
+    [("windows_in_all", 1, "1 windows"), ("mib_in_all", 1, "1 MiB")],
 )
-def test_all_clients_together_have_limits(served, monkeypatch, limit, value, words):
-    monkeypatch.setattr(limits, limit, value)
+def test_all_clients_together_have_limits(served, limit, value, words):
+    setattr(served.server.ledger, limit, value)
     first, second = served.connect(), served.connect()
     first.create_window(0, 0, 400, 400)
     with pytest.raises(InputError, match=f"all clients may have at most {words}"):

@@ -1,0 +1,142 @@
+"""The client protocol's bytes and rules: native/server."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any
+
+from fakeos.errors import InputError
+from fakeos.geometry import Rect
+from wsbe.kernel.binding import bytes_at, lib, new, text_at, view_of
+
+MAX_MESSAGE: int = lib.WK_MAX_MESSAGE
+MAX_SIDE: int = lib.WK_MAX_SIDE
+HALF_MESSAGE_SECONDS: int = lib.WK_HALF_MESSAGE_MS // 1000
+
+Lease = Any
+"""A `wk_lease`: what the rules know of one window."""
+
+
+class ProtocolError(InputError):
+    """The other side broke the protocol, so the connection cannot go on."""
+
+
+class Verdict(IntEnum):
+    """`wk_verdict`, which says what each means."""
+
+    GRANTED = lib.WK_GRANTED
+    NOTHING_TO_DO = lib.WK_NOTHING_TO_DO
+    REFUSED = lib.WK_REFUSED
+    INCOMPLETE = lib.WK_INCOMPLETE
+    PUT_OFF = lib.WK_PUT_OFF
+    LEFT_CLEANLY = lib.WK_LEFT_CLEANLY
+    DROPPED = lib.WK_DROPPED
+
+
+def write_message(kind: int, numbers: Sequence[int], texts: Sequence[bytes]) -> bytes:
+    """Empty if it is too long. Raises TypeError or OverflowError for a number that is unfit."""
+    strings = [new("char[]", text) for text in (*texts, b"", b"")[:2]]
+    message = new("wk_message *", {"type": kind, "numbers": numbers, "texts": strings})
+    room = new("char[]", MAX_MESSAGE)
+    return bytes_at(room, lib.wk_write_message(message, room, MAX_MESSAGE))
+
+
+def read_message(data: bytes) -> tuple[int, Any]:
+    """The size of the first message, or 0 while it is incomplete; and the `wk_message`.
+
+    Its texts lie in `data`, which the caller keeps.
+    """
+    message, reason = new("wk_message *"), new("char[]", lib.WK_REASON_BYTES)
+    size: int = lib.wk_read_message(message, data, len(data), reason)
+    if size < 0:
+        raise ProtocolError(text_at(reason))
+    return size, message
+
+
+def memory_bytes(width: int, height: int, buffers: int) -> int:
+    return int(lib.wk_memory_bytes(width, height, buffers))
+
+
+def buffer_offset(width: int, height: int, buffer: int) -> int:
+    return int(lib.wk_buffer_offset(width, height, buffer))
+
+
+def new_ledger(screen_width: int, screen_height: int) -> Any:
+    """A `wk_ledger` with the usual limits."""
+    ledger = new("wk_ledger *")
+    lib.wk_start_ledger(ledger, screen_width, screen_height)
+    return ledger
+
+
+class Rules:
+    """A `wk_session`, with the bytes that it has yet to judge and the leases that it points at."""
+
+    def __init__(self, ledger: Any) -> None:
+        self.c, self._ledger = new("wk_session *", {"ledger": ledger}), ledger
+        self.request = self.c.request
+        self._leases: dict[int, Lease] = {}
+        self._bytes, self._view, self._at = b"", view_of(b""), 0
+
+    @property
+    def unread(self) -> int:
+        """How many bytes have come that are no part of a judged request."""
+        return len(self._bytes) - self._at
+
+    @property
+    def area(self) -> Rect:
+        area = self.c.area
+        return Rect(area.x, area.y, area.width, area.height)
+
+    @property
+    def reason(self) -> str:
+        return text_at(self.c.reason)
+
+    @property
+    def reason_for_leaving(self) -> str:
+        return text_at(lib.wk_reason_for_leaving(self.c, self.unread))
+
+    @property
+    def text(self) -> str:
+        """That of the latest request."""
+        return text_at(self.request.texts[0], "replace")
+
+    @property
+    def data(self) -> bytes:
+        """That of the latest request, which is a Write."""
+        return bytes_at(self.request.data, self.request.data_size)
+
+    def receive(self, data: bytes) -> None:
+        """Add bytes. The latest request's text and data are then gone."""
+        self._bytes, self._at = self._bytes[self._at :] + data, 0
+        self._view = view_of(self._bytes)
+
+    def begin_turn(self) -> None:
+        lib.wk_begin_turn(self.c)
+
+    def judge(self) -> int:
+        """The `Verdict` on the next request, as a plain number."""
+        at = self._at
+        verdict: int = lib.wk_next_request(self.c, self._view + at, len(self._bytes) - at)
+        if verdict <= Verdict.REFUSED:
+            self._at = at + self.c.taken
+        return verdict
+
+    def note_done(self) -> None:
+        lib.wk_request_done(self.c, self.c.lease)
+
+    def note_window(self) -> Lease:
+        """The same for a request that has opened a window."""
+        lease = self._leases[self.request.window] = new("wk_lease *")
+        lib.wk_request_done(self.c, lease)
+        return lease
+
+    def end_lease(self, number: int) -> None:
+        lease = self._leases.pop(number)
+        lib.wk_end_lease(self.c, lease)
+
+    def resized(self, lease: Lease, width: int, height: int) -> bool:
+        """Note the size of a window's inside. Returns whether the client must be told."""
+        return bool(lib.wk_lease_resized(self.c, lease, width, height))
+
+    def popup_area(self, origin: tuple[int, int], screen: tuple[int, int]) -> Rect:
+        area = lib.wk_popup_area(self.c, *origin, *screen)
+        return Rect(area.x, area.y, area.width, area.height)
