@@ -74,7 +74,7 @@ def build(name: str, flags: list[str]) -> Path:
     sources = [c for folder in (KERNEL, WM, PYTHON) for c in folder.glob("*.c")]
     sources += WIDGETS.glob("ui_rules_*.c")
     sources += [c for c in TERMINAL.glob("*.c") if not c.name.startswith("term_ui_")]
-    sources += [SERVER / "protocol.c", SERVER / "rules.c", SERVER / "inlay.c"]
+    sources += [c for c in SERVER.glob("*.c") if not c.name.startswith("server")]
     folders = KERNEL, WM, WIDGETS, TERMINAL, SERVER, PYTHON, EXAMPLE, HOSTED
     ffi.set_source(
         f"wsbe.kernel.{name}",

@@ -82,6 +82,22 @@ void wk_stop_remote_ui(wk_remote_ui *ui)
 
 /* ---- Input ---- */
 
+static void click_again(wk_desktop *desktop, uint8_t button)
+{
+    wk_window *window = desktop->last_clicked.window;
+    if (!window || desktop->last_clicked.part || !window->handle || wk_is_blocked(desktop, window))
+        return;
+    wk_event event;
+    wk_zero(&event, sizeof event);
+    event.kind = WK_DOUBLE_CLICK;
+    event.element = desktop->last_clicked.element;
+    event.x = desktop->x - window->area.x - wk_border_of(window)->left;
+    event.y = desktop->y - window->area.y - wk_border_of(window)->top;
+    event.button = button;
+    event.keyboard = &desktop->keyboard;
+    window->handle(window, &event);
+}
+
 static void feed_mouse(wk_remote_ui *ui, const wk_message *event)
 {
     wk_desktop *desktop = &ui->desktop;
@@ -99,7 +115,7 @@ static void feed_mouse(wk_remote_ui *ui, const wk_message *event)
     packet.hwheel = event->mouse.sideways;
     wk_take_packet(desktop, &packet, ui->now_ms += LONG_PAUSE);
     if (action == WK_ACTION_DOUBLE_CLICK)
-        wk_click_again(desktop, (uint8_t)event->mouse.button);
+        click_again(desktop, (uint8_t)event->mouse.button);
 }
 
 static void feed_key(wk_desktop *desktop, const wk_message *event)

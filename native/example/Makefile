@@ -40,7 +40,7 @@ BARE := $(TARGET) -march=i686 -mno-sse -mno-mmx -ffreestanding -fno-pic -fno-sta
 HEADERS := $(wildcard *.h x86/*.h $(KERNEL)/*.h)
 WK_OBJECTS := $(patsubst $(KERNEL)/%,build/wk/%.o,$(wildcard $(KERNEL)/*.c))
 WM_OBJECTS := $(filter build/wk/wm%,$(WK_OBJECTS))
-SCENE_OBJECTS := $(filter build/wk/ui_% build/wk/scene%,$(WK_OBJECTS))
+SCENE_OBJECTS := $(filter build/wk/ui_% build/wk/term_% build/wk/scene%,$(WK_OBJECTS))
 OBJECTS := $(patsubst %,build/%.o,$(wildcard x86/*.S x86/*.c) font.c) \
            $(filter-out $(WM_OBJECTS) $(SCENE_OBJECTS),$(WK_OBJECTS))
 

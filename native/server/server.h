@@ -1,7 +1,7 @@
 /* A window server: it gives the windows of a wk_desktop to other programs.
  *
  * It needs no libc, and does no I/O of its own. You say how to reach a client, in a wk_channel, and
- * run this loop. example/linux.c is a whole server.
+ * run this loop. programs/linux_server.c is a whole server.
  *
  *     for (;;) {
  *         wait for input, a client's bytes or a new client; but for 50 ms at most, and not if busy;

@@ -1,7 +1,6 @@
 /* What each key sends to the shell, as xterm has it. */
 #include "term_private.h"
 
-enum { KEY_PAGE_UP = 0xC9, KEY_PAGE_DOWN = 0xD1 };
 enum { PAD_FIRST = 0x47, PAD_LAST = 0x53, EXTENDED = 0x80 };
 enum { ROWS_A_NOTCH = 3 };
 
@@ -103,8 +102,8 @@ size_t wk_term_key(wk_term *term, const wk_keymap *keymap, uint8_t key, uint8_t 
     char *end = bytes;
     if (!*text && key >= PAD_FIRST && key <= PAD_LAST)
         key |= EXTENDED; /* Without Num Lock, the pad's keys are the arrows and their neighbours. */
-    if (modifiers == WK_SHIFT && (key == KEY_PAGE_UP || key == KEY_PAGE_DOWN))
-        wk_term_scroll(term, wk_max(term->rows - 1, 1) * (key == KEY_PAGE_UP ? 1 : -1));
+    if (modifiers == WK_SHIFT && (key == WK_KEY_PAGE_UP || key == WK_KEY_PAGE_DOWN))
+        wk_term_scroll(term, wk_max(term->rows - 1, 1) * (key == WK_KEY_PAGE_UP ? 1 : -1));
     else if (!*text && !(modifiers & WK_META))
         end = send_key(term, key, modifiers, letter_of(keymap, key, modifiers), end);
     while (*text && end < bytes + WK_TERM_KEY_BYTES)

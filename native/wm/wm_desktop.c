@@ -130,7 +130,7 @@ static void follow_work_area(wk_desktop *desktop)
     }
 }
 
-uint32_t wk_update(wk_desktop *desktop)
+void wk_prepare_frame(wk_desktop *desktop)
 {
     follow_work_area(desktop);
     /* A window may have come or gone under a pointer that has not moved. */
@@ -140,5 +140,10 @@ uint32_t wk_update(wk_desktop *desktop)
         wk_repaint_content(window);
     release_closed_windows(desktop);
     place_cursor(desktop);
+}
+
+uint32_t wk_update(wk_desktop *desktop)
+{
+    wk_prepare_frame(desktop);
     return wk_compose(desktop->screen);
 }

@@ -174,10 +174,8 @@ static void tell_policy_of_pointer(wk_desktop *desktop)
     desktop->policy->pointed(desktop, &desktop->pointed_at);
 }
 
-static void move_pointer(wk_desktop *desktop, int32_t dx, int32_t dy)
+void wk_put_pointer(wk_desktop *desktop, int32_t x, int32_t y)
 {
-    int32_t x = wk_clamp((int64_t)desktop->x + dx, 0, desktop->width - 1);
-    int32_t y = wk_clamp((int64_t)desktop->y + dy, 0, desktop->height - 1);
     if (x == desktop->x && y == desktop->y)
         return;
     desktop->x = x;
@@ -281,8 +279,9 @@ void wk_take_packet(wk_desktop *desktop, const wk_ps2 *packet, uint32_t now_ms)
     bool by_hand = !(packet->flags & WK_PS2_RECONNECT);
     uint8_t before = desktop->buttons;
     desktop->buttons = by_hand ? packet->buttons : 0;
-    if (by_hand)
-        move_pointer(desktop, packet->dx, packet->dy);
+    if (by_hand && (packet->dx || packet->dy))
+        wk_put_pointer(desktop, wk_clamp((int64_t)desktop->x + packet->dx, 0, desktop->width - 1),
+                       wk_clamp((int64_t)desktop->y + packet->dy, 0, desktop->height - 1));
 
     for (int i = 0; i < BUTTONS; i++) {
         if (desktop->buttons & ~before & 1 << i)
@@ -313,9 +312,13 @@ void wk_take_packet(wk_desktop *desktop, const wk_ps2 *packet, uint32_t now_ms)
 
 void wk_take_scancode(wk_desktop *desktop, uint8_t byte)
 {
+    if (wk_keyboard_push(&desktop->keyboard, desktop->keymap, byte))
+        wk_deliver_key(desktop);
+}
+
+void wk_deliver_key(wk_desktop *desktop)
+{
     const wk_keyboard *keyboard = &desktop->keyboard;
-    if (!wk_keyboard_push(&desktop->keyboard, desktop->keymap, byte))
-        return;
     /* If the policy keeps a press, the window must not see its release either. */
     uint32_t *kept = &desktop->kept_keys[keyboard->key / 32];
     uint32_t bit = 1u << keyboard->key % 32;

@@ -25,6 +25,11 @@ void wk_end_grab(wk_desktop *desktop, bool dropped);
 void wk_forget_window(wk_desktop *desktop, const wk_window *window);
 bool wk_tell(wk_window *window, wk_event_kind kind);
 
+/* For a desktop inside a client's window, whose input comes decoded. */
+void wk_put_pointer(wk_desktop *desktop, int32_t x, int32_t y); /* even off the screen */
+void wk_deliver_key(wk_desktop *desktop);                       /* that in `desktop->keyboard` */
+void wk_prepare_frame(wk_desktop *desktop);                     /* wk_update, less wk_compose */
+
 /* A window's pixels (wm_window.c). */
 const wk_theme *wk_frame_theme(const wk_window *window);
 bool wk_reshape(wk_window *window, wk_rect area, wk_snap snap);

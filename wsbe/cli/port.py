@@ -37,6 +37,12 @@ def export(
             f"build(desktop), or one of {', '.join(scenes.BUILT_IN)}.",
         ),
     ] = None,
+    server: Annotated[
+        bool,
+        typer.Option(
+            "--server", help="Also write the window server, the client library and a terminal."
+        ),
+    ] = False,
     theme: options.Theme = None,
     mode: options.VideoMode = None,
     characters: Annotated[
@@ -60,7 +66,9 @@ def export(
     if theme is None and scene is None:
         options.refuse("needs --theme or --scene", characters=characters or None)
     try:
-        result = port.export(folder, example, theme, characters, scene, mode or DEFAULT_MODE)
+        result = port.export(
+            folder, example, theme, characters, scene, mode or DEFAULT_MODE, server
+        )
     except CannotStretch as error:
         picture = Path(f"{Path(str(theme or scene)).stem}-stretched.png")
         advice = save_png(error.picture, picture) or f"see {picture}"
@@ -73,6 +81,9 @@ def export(
     print(printable(f"{folder}: wrote {counted(len(result.written), 'file')}"))
     if isinstance(result, port.SceneExport):
         _report_scene(result, folder)
+    if server:
+        programs = shlex.quote(str(folder / "programs"))
+        print(printable(f"To build the server and its programs for Linux: make -C {programs}"))
     program = "scene" if (folder / port.SCENE_EXAMPLE).exists() else "portable"
     if (folder / port.EXAMPLE / "Makefile").exists():
         print(printable(f"Read {folder / port.GUIDE}, or boot the desktop:"))

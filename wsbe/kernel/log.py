@@ -11,7 +11,8 @@ class Log:
     """A `wk_log` that owns its memory: the latest `max_lines` lines, and the one being written."""
 
     def __init__(self, max_lines: float) -> None:
-        self._c = new("wk_log *", {"max_lines": int(min(max_lines, _MOST))})
+        self.max_lines = int(min(max_lines, _MOST))
+        self._c = new("wk_log *", {"max_lines": self.max_lines})
         self._length = new("size_t *")
         lib.wk_log_clear(self._c)
         self._make_room()

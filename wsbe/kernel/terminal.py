@@ -63,10 +63,12 @@ class Cells:
         return bytes_at(self._text, lib.wk_term_text(self.c, y, self._text)).decode()
 
     def cell(self, x: int, y: int) -> Cell:
-        cell = lib.wk_term_cell(self.c, x, y)
-        text = "".join(chr(code) for code in (cell.code, cell.mark) if code)
-        style = frozenset(name for name, bit in _STYLES.items() if cell.style & bit)
-        return Cell(text, _color(cell.ink), _color(cell.paper), style)
+        return _cell(lib.wk_term_cell(self.c, x, y))
+
+    @property
+    def brush(self) -> Cell:
+        """The colours and style of what is written next."""
+        return _cell(self.c.caret.brush)
 
     def press(self, key: str, modifiers: int, text: str) -> bytes:
         """What a key sends to the shell."""
@@ -100,6 +102,12 @@ def _memory_for(columns: int, rows: int, history: int) -> Any:
     if not 0 <= history <= most:
         raise InputError(f"a scrollback of {history} rows: must be from 0 to {most:,}")
     return np.empty(lib.wk_term_bytes(columns, rows, history), np.uint8)
+
+
+def _cell(cell: Any) -> Cell:
+    text = "".join(chr(code) for code in (cell.code, cell.mark) if code)
+    style = frozenset(name for name, bit in _STYLES.items() if cell.style & bit)
+    return Cell(text, _color(cell.ink), _color(cell.paper), style)
 
 
 def _color(value: int) -> int | str | None:

@@ -16,14 +16,16 @@ from typing import NamedTuple
 
 from fakeos.errors import InputError
 from fakeos.video import DEFAULT_MODE
-from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE, WIDGETS, WM
+from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE, TERMINAL, WIDGETS, WM
 from wsbe.base.output_files import replacing
+from wsbe.base.terminal import warn
 from wsbe.desktop import scenes, themes
-from wsbe.port.key_table import key_table
+from wsbe.port.key_table import key_table, typeable
 from wsbe.port.scene import SCENE_FILES, ExportedScene, export_scene
 from wsbe.port.scene.callbacks import CALLBACKS, HEADING
-from wsbe.port.scene.source import HEADER
+from wsbe.port.scene.source import HEADER, TERMINAL_HEADER
 from wsbe.port.theme import IS_DEFAULT, THEME, theme_files
+from wsbe.port.widget_theme import WIDGET_THEME, widget_theme
 from wsbe.ui.theme import DEFAULT
 
 EXAMPLE = "example"
@@ -34,6 +36,7 @@ MANIFEST = ".wsbe-export"
 """What was exported, as `sha256sum` lists it. It tells an old version from the user's change."""
 
 _EXAMPLE_FILES = ("Makefile", "*.[ch]", "x86/*.[chS]", "x86/*.ld")
+_SERVER_FILES = ("server/*.[ch]", "client/remote*.[ch]", "programs/*.[ch]", "programs/Makefile")
 _MANIFEST_LINE = re.compile(r"([0-9a-f]{64})  ((?:\w+/)*\w[\w.-]*)")
 
 Contents = dict[str, bytes]
@@ -66,6 +69,7 @@ def export(
     characters: str = "",
     scene: scenes.SceneSource | None = None,
     mode: str | int = DEFAULT_MODE,
+    server: bool = False,
 ) -> Export:
     """Write the C code, a theme, the licences, the guide and the example; or bring them up to date.
 
@@ -77,21 +81,29 @@ def export(
 
     A `scene` is built on a screen of that `mode`, and the result is then a `SceneExport`. Without
     one, any that was exported before stays.
+
+    `server` adds the window server, the client library, the terminal and their programs. They too
+    stay once they are there.
     """
     root = Path(folder)
     old = _read_manifest(root / MANIFEST)
     if example is None:
         example = not old or (any(map(_is_example, old)) and os.path.lexists(root / EXAMPLE))
     contents = _contents(example, has_scene=scene is not None or HEADER in old)
+    server = server or "server/server.h" in old
     exported, texts = None, {}
     if scene is not None:
         exported = _scene_in_theme(root, scene, theme, mode, characters)
         texts = exported.files
     elif theme is not None and HEADER in old:
         raise InputError(f"{root}: it holds a scene, which must follow the theme: give --scene too")
+    elif server and (theme is not None or WIDGET_THEME not in old):
+        texts = _theme_for_programs(root, theme, characters)
     elif theme is not None or THEME not in old or not (root / THEME).exists():
         texts = theme_files(themes.load(themes.DEFAULT if theme is None else theme), characters)
     contents |= {name: text.encode() for name, text in texts.items()}
+    has_terminal = TERMINAL_HEADER in (texts.get(HEADER) or _text_of(root / HEADER))
+    contents |= _for_programs(server, has_terminal)
     new = {name: sha256(data).hexdigest() for name, data in contents.items()}
     new |= {name: old[name] for name in SCENE_FILES if name in old and name not in new}
     _refuse_non_folders(root, new)
@@ -118,6 +130,30 @@ def _scene_in_theme(
     if is_unnamed and (root / THEME).is_file() and IS_DEFAULT not in _text_of(root / THEME):
         raise InputError(f"{root}: it holds a theme, which a scene would replace: give --theme too")
     return exported
+
+
+def _theme_for_programs(
+    root: Path, theme: themes.ThemeSource | None, characters: str
+) -> dict[str, str]:
+    """A theme with the looks of the widgets, which programs may use though there is no scene."""
+    if theme is None and (root / THEME).is_file() and IS_DEFAULT not in _text_of(root / THEME):
+        raise InputError(f"{root}: it holds a theme, which the programs need: give --theme too")
+    look, left_behind = themes.load(themes.DEFAULT if theme is None else theme), list[str]()
+    texts = theme_files(look, characters + typeable())
+    texts[WIDGET_THEME] = widget_theme(look, characters, left_behind)
+    for line in left_behind:
+        warn(line)
+    return texts
+
+
+def _for_programs(server: bool, has_terminal: bool) -> Contents:
+    """The terminal, if it is needed; and with the server, all that a program may use."""
+    folders = (TERMINAL, WIDGETS) if server or has_terminal else ()
+    files = {file.name: file for folder in folders for file in sorted(folder.glob("*.[ch]"))}
+    for pattern in _SERVER_FILES if server else ():
+        found = sorted(NATIVE.glob(pattern))
+        files |= {file.relative_to(NATIVE).as_posix(): file for file in found}
+    return {name: file.read_bytes() for name, file in files.items()}
 
 
 def _add_callbacks(plan: Export, root: Path, exported: ExportedScene) -> SceneExport:

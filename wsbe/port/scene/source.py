@@ -11,6 +11,7 @@ from wsbe.ui.font import LATIN_1, Font, composed
 from wsbe.ui.theme import Theme
 
 HEADER, SOURCE, DATA = "scene.h", "scene.c", "scene_data.c"
+TERMINAL_HEADER = "term_ui.h"
 
 HEADER_START = (
     comment(
@@ -58,6 +59,7 @@ class SceneSource:
         self.fonts: dict[Font, str] = {}
         self.typed_in: set[str] = set()
         """Those of the theme's fonts that show what the user types."""
+        self.has_terminal = False
         self.left_behind: list[str] = []
         self._data: dict[str, str] = {}
         """The declaration of each thing in the data file, by its name."""
@@ -101,8 +103,9 @@ class SceneSource:
 
     def files(self, characters: str) -> dict[str, str]:
         prototypes = [f"{callback.prototype};" for callback in self.callbacks.all]
+        widgets = TERMINAL_HEADER if self.has_terminal else "ui.h"
         header = [
-            HEADER_START,
+            HEADER_START.replace('"ui.h"', f'"{widgets}"'),
             *self.declarations,
             *_section(f"The callbacks ({CALLBACKS}), which are yours to fill in", prototypes),
             *_section(f"The data ({DATA})", list(self._data.values())),

@@ -11,6 +11,7 @@ from wsbe.kernel.surface import Format, Surface
 from wsbe.port.boxes import BakedBox, as_slices
 from wsbe.port.c_source import Names, color, identifier
 from wsbe.port.scene.source import SceneSource
+from wsbe.port.scene.terminals import write_console, write_terminal
 from wsbe.port.theme import CURSORS
 from wsbe.port.widget_theme import box_look
 from wsbe.ui.canvas import Canvas
@@ -19,6 +20,7 @@ from wsbe.ui.element import Element
 from wsbe.ui.listener import HANDLERS
 from wsbe.ui.widgets.button import Button
 from wsbe.ui.widgets.checkbox import Checkbox
+from wsbe.ui.widgets.console import Console
 from wsbe.ui.widgets.label import Label
 from wsbe.ui.widgets.layout import Box, Column, Row
 from wsbe.ui.widgets.list_view import ListView
@@ -27,6 +29,7 @@ from wsbe.ui.widgets.pressable import Pressable
 from wsbe.ui.widgets.scroll_bar import ScrollBar
 from wsbe.ui.widgets.scrolling import Scrollable, ScrollView
 from wsbe.ui.widgets.slider import Slider
+from wsbe.ui.widgets.terminal import Terminal
 from wsbe.ui.widgets.text_field import TextField
 
 CONTENT = "it->form.content"
@@ -86,7 +89,7 @@ class Form:
             if not is_arranged:
                 self.lines.append(f"{widget}.rect = {_rect(child.rect)};")
             elif isinstance(parent, Box):
-                self._set_share(widget, child, weight, usual=int(issubclass(base, Scrollable)))
+                self._set_share(widget, child, weight, usual=int(base.stretch))
             elif not child.fills_parent:
                 self.lines.append(
                     f"{widget}.rect = {_rect((*child.rect[:2], *child._asked_size))};"
@@ -353,6 +356,8 @@ KINDS: dict[type, Kind] = {
     TextField: Kind("wk_field", "field", _field),
     ListView: Kind("wk_list", "list", _list, "scroller.widget"),
     ScrollView: Kind("wk_scroll_view", "view", _scroll_view, "scroller.widget"),
+    Console: Kind("wk_console", "console", write_console, "scroller.widget"),
+    Terminal: Kind("wk_terminal", "terminal", write_terminal),
     Picture: Kind("wk_picture", "picture", _picture),
     Icon: Kind("wk_picture", "icon", _icon),
 }

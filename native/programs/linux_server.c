@@ -6,6 +6,11 @@
  * gives scancodes of set 1. Named pipes will do for those, as your OS's devices would. */
 #define _GNU_SOURCE
 #include "server.h"
+#if __has_include("scene.h")
+#include "scene.h"
+#else
+#define open_scene(desktop) true
+#endif
 
 #include <err.h>
 #include <errno.h>
@@ -136,7 +141,8 @@ int main(int argc, char **argv)
     wk_surface framebuffer;
     open_framebuffer(&framebuffer, argv[2], atoi(argv[3]), atoi(argv[4]));
     if (!wk_start_desktop(&desktop, &framebuffer, &wk_exported_theme, &wk_us_keymap,
-                          wk_heap(heap, sizeof heap)))
+                          wk_heap(heap, sizeof heap)) ||
+        !open_scene(&desktop))
         errx(2, "the desktop cannot start at that size");
     wk_start_server(&server, &desktop);
 
