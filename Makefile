@@ -33,6 +33,7 @@ bench: setup .venv/bench-installed
 fuzz: setup
 	$(BIN)/python -m tests.fuzz.kernel
 	$(BIN)/python -m tests.fuzz.window_manager
+	$(BIN)/python -m tests.fuzz.server
 	$(BIN)/python -m tests.fuzz.traces
 
 setup: .venv/kernel-built
