@@ -17,7 +17,7 @@ typedef struct served {
     void *memory;      /* the client's buffers, as the lease describes them */
     void *copy;        /* the server's own buffer, while the frame is in that */
     wk_surface frame, stencil, inlay;
-    bool was_translucent;
+    bool was_translucent, focused;
     char title[WK_MAX_MESSAGE];
 } served;
 
@@ -214,7 +214,7 @@ static void pass_key(const served *it, const wk_keyboard *keyboard)
 
 static bool handle(wk_window *window, const wk_event *event)
 {
-    const served *it = window->owner;
+    served *it = window->owner;
     if (!it->client)
         return false;
     if (event->kind <= WK_WHEEL)
@@ -222,7 +222,7 @@ static bool handle(wk_window *window, const wk_event *event)
     else if (event->kind == WK_KEY_PRESS || event->kind == WK_KEY_RELEASE)
         pass_key(it, event->keyboard);
     else if (event->kind == WK_ACTIVATED || event->kind == WK_DEACTIVATED)
-        tell(it, WK_MSG_FOCUS, event->kind == WK_ACTIVATED, 0);
+        tell(it, WK_MSG_FOCUS, it->focused = event->kind == WK_ACTIVATED, 0);
     else if (event->kind == WK_CLOSE_REQUEST)
         tell(it, WK_MSG_CLOSE, 0, 0);
     return true;
@@ -286,6 +286,8 @@ static void release(wk_window *window)
 {
     served *it = window->owner;
     it->released = true;
+    if (it->focused) /* The desktop takes a popup off the screen without a word. */
+        tell(it, WK_MSG_FOCUS, false, 0);
     tell(it, WK_MSG_CLOSE, 0, 0);
     if (!it->client)
         wk_give_back(it->desktop, it);

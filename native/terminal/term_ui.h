@@ -46,7 +46,6 @@ typedef struct wk_console {
     wk_parser parser;
     wk_editor editor;
     struct wk_entered *latest, *recalled;
-    int64_t arranged_at;
     bool follows_end;
 } wk_console;
 

@@ -63,11 +63,16 @@ void wk_clear_console(wk_console *console)
 {
     wk_log_clear(&console->log);
     console->follows_end = true;
-    console->arranged_at = console->scroller.offset[1];
     show_changes(console);
 }
 
 /* ---- The command line ---- */
+
+static void free_line(wk_console *it)
+{
+    if (it->editor.capacity)
+        wk_give_back(desktop_of(it), it->editor.text);
+}
 
 static void insert(wk_console *it, const char *text)
 {
@@ -79,8 +84,8 @@ static void insert(wk_console *it, const char *text)
         if (!copy)
             return;
         wk_move_bytes(copy, editor->text, editor->length + 1);
-        wk_give_back(desktop_of(it), widget_of(it)->own_text);
-        editor->text = widget_of(it)->own_text = copy;
+        free_line(it);
+        editor->text = copy;
         editor->capacity = 2 * needed + 32;
     }
     wk_editor_insert(editor, text, length);
@@ -263,8 +268,6 @@ static void arrange(wk_widget *widget)
     wk_console *it = (wk_console *)widget;
     wk_scroller *scroller = &it->scroller;
     int64_t *offset = &scroller->offset[1];
-    if (*offset != it->arranged_at) /* It has been scrolled. */
-        it->follows_end = *offset >= scroller->extent[1] - scroller->viewport.height;
     int32_t room = widget->area.width - wk_look_of(widget)->scroll_bar - 2 * PADDING;
     wk_log_wrap(&it->log, room / wk_max(wk_width_of(wk_theme_of(widget)->console_font, "M"), 1));
     typesetter counting;
@@ -274,7 +277,13 @@ static void arrange(wk_widget *widget)
     *offset = it->follows_end ? extent : *offset - (int64_t)it->log.rows_forgotten * scroller->line_height;
     it->log.rows_forgotten = 0;
     wk_arrange_scroller(scroller, 0, 0, extent);
-    it->arranged_at = *offset;
+}
+
+static void scrolled(wk_widget *widget, int64_t y)
+{
+    wk_console *it = (wk_console *)widget;
+    wk_lay_out(widget->form);
+    it->follows_end = y >= wk_nearest_offset(INT32_MAX, it->scroller.extent[1], it->scroller.viewport.height);
 }
 
 static void paint(wk_widget *widget, const wk_pen *box_pen)
@@ -306,6 +315,7 @@ static void release(wk_widget *widget)
 {
     wk_console *it = (wk_console *)widget;
     wk_give_back(desktop_of(it), it->log.text);
+    free_line(it);
     while (it->latest) {
         wk_entered *entered = it->latest;
         it->latest = entered->earlier;
@@ -328,6 +338,7 @@ void wk_add_console(wk_widget *parent, wk_console *console, int32_t max_lines, w
     wk_add_scroller(parent, &console->scroller, &kind);
     console->scroller.widget.action = on_submit;
     console->scroller.line_height = wk_theme_of(parent)->console_font->height;
+    console->scroller.scrolled = scrolled;
     console->prompt = "> ";
     console->editor.text = (char *)"";
     console->log.max_lines = wk_max(max_lines, 1);

@@ -231,6 +231,7 @@ typedef struct wk_scroller {
     wk_rect viewport;    /* what the bars leave */
     int64_t extent[2], offset[2];
     wk_scroll_bar bars[2];
+    void (*scrolled)(wk_widget *widget, int64_t y); /* if set, it hears of each wk_scroll_to */
 } wk_scroller;
 
 /* It scrolls the one widget that you add to `inside`. */

@@ -18,7 +18,7 @@ static int64_t nearest(const wk_scroller *scroller, int axis, int64_t offset)
                              length_along(&scroller->viewport, axis));
 }
 
-bool wk_scroll_to(wk_scroller *scroller, int64_t x, int64_t y)
+static bool scroll_to(wk_scroller *scroller, int64_t x, int64_t y)
 {
     wk_lay_out(scroller->widget.form);
     x = nearest(scroller, 0, x);
@@ -30,6 +30,14 @@ bool wk_scroll_to(wk_scroller *scroller, int64_t x, int64_t y)
     scroller->widget.form->unarranged = true;
     wk_redraw_part(&scroller->widget, scroller->viewport);
     return true;
+}
+
+bool wk_scroll_to(wk_scroller *scroller, int64_t x, int64_t y)
+{
+    bool has_moved = scroll_to(scroller, x, y);
+    if (scroller->scrolled)
+        scroller->scrolled(&scroller->widget, y);
+    return has_moved;
 }
 
 /* With Shift it scrolls sideways. At its end, it leaves the wheel to what is around it. */

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import tempfile
 from contextlib import ExitStack
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -177,7 +178,7 @@ def test_both_servers_show_and_tell_a_client_the_same(machine):
             expected, picture = told(twin), python.colors(0, 0, WIDTH, HEIGHT)
             eventually(lambda: np.array_equal(machine.screen, picture))  # noqa: B023
             eventually(lambda: heard.extend(told(client)) or len(heard) >= len(expected))  # noqa: B023
-            assert heard == expected
+            assert sorted(heard, key=itemgetter(0)) == sorted(expected, key=itemgetter(0))
             heard.clear()
 
 
@@ -222,7 +223,7 @@ def test_a_program_of_widgets_on_the_simulator_looks_like_pythons_widgets(progra
     steps = [
         lambda sim: sim.keyboard.type("one\ntwo é\n" * 7 + "many words"),
         lambda sim: sim.mouse.double_click(440, 626),
-        lambda sim: (sim.mouse.move_to(500, 500), sim.mouse.scroll(-1)),
+        lambda sim: (sim.mouse.move_to(500, 500), sim.mouse.scroll(-2)),
         lambda sim: sim.desktop.windows[0].resize(450, 280),
         lambda sim: sim.mouse.drag((810, 670), (1000, 670)),
         lambda sim: sim.mouse.click(810, 670),

@@ -20,7 +20,7 @@ from wsbe.base.native_sources import KERNEL, LICENSE, NATIVE, TERMINAL, WIDGETS,
 from wsbe.base.output_files import replacing
 from wsbe.base.terminal import warn
 from wsbe.desktop import scenes, themes
-from wsbe.port.key_table import key_table, typeable
+from wsbe.port.key_table import key_table
 from wsbe.port.scene import SCENE_FILES, ExportedScene, export_scene
 from wsbe.port.scene.callbacks import CALLBACKS, HEADING
 from wsbe.port.scene.source import HEADER, TERMINAL_HEADER
@@ -139,7 +139,7 @@ def _theme_for_programs(
     if theme is None and (root / THEME).is_file() and IS_DEFAULT not in _text_of(root / THEME):
         raise InputError(f"{root}: it holds a theme, which the programs need: give --theme too")
     look, left_behind = themes.load(themes.DEFAULT if theme is None else theme), list[str]()
-    texts = theme_files(look, characters + typeable())
+    texts = theme_files(look, characters, typed_in=("console_font", "font"))
     texts[WIDGET_THEME] = widget_theme(look, characters, left_behind)
     for line in left_behind:
         warn(line)

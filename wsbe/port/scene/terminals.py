@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from wsbe.kernel.terminal import Cell
 from wsbe.port.c_source import string_literal
-from wsbe.port.key_table import typeable
 from wsbe.ui.widgets.console import Console
 from wsbe.ui.widgets.terminal import Terminal
 
@@ -48,7 +47,7 @@ def write_terminal(form: Form, terminal: Terminal, start: str, member: str) -> N
 
 def _note_terminal(form: Form) -> None:
     form.source.has_terminal = True
-    form.source.string(typeable())  # The console font must hold all that can be typed.
+    form.source.typed_in.add("console_font")
 
 
 def _as_output(terminal: Terminal) -> list[str]:
