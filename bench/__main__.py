@@ -23,6 +23,7 @@ MODULES = (
     "python_api",
     "desktop",
     "clients",
+    "terminal",
     "guest",
     "traces",
     "startup",

@@ -1,17 +1,25 @@
-"""Clients in other processes: the rate of presents, and the time from a packet to the answer."""
+"""Clients in other processes: the rate of frames, and the time from a packet to the answer."""
 
+import ctypes
 import multiprocessing
 import select
 import socket
+import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 import wsbe
-from bench.harness import Against, Comparison, timed
+from bench.harness import Against, Comparison, Timer, busy, timed
+from bench.native import COMPILER, NATIVE, describe, kernel_flags
+from fakeos.framebuffer import Framebuffer
+from fakeos.video import Mode
+from wsbe import port
 from wsbe.client import Action, Mouse, connect
 
 WIDTH, HEIGHT = 800, 600
@@ -21,21 +29,31 @@ PROCESSES = multiprocessing.get_context("spawn")
 
 
 def comparisons() -> Iterator[Comparison]:
-    for decorated in (True, False):
-        yield from presents(decorated)
+    for decorated, way in product((True, False), ("present", "swap")):
+        yield from frames_from_a_process(decorated, way)
+    yield from swaps_in_c()
     yield from answers()
 
 
-def presents(decorated: bool) -> Iterator[Comparison]:
-    """A present counts only once it has been seen on the screen."""
-    source = np.random.default_rng(0).integers(0, 1 << 24, (HEIGHT, WIDTH), np.uint32)
-    target = np.empty_like(source)
+def noise() -> np.ndarray:
+    return np.random.default_rng(0).integers(0, 1 << 24, (HEIGHT, WIDTH), np.uint32)
+
+
+def beside_memcpy(work: str, decorated: bool, ours: Timer) -> Comparison:
+    source, target = noise(), noise()
 
     def copy() -> None:
         for _ in range(REPEATS):
             np.copyto(target, source)
 
-    with served(present_for_ever, source, decorated) as (sim, show_until):
+    case = f"{WIDTH}×{HEIGHT}, {'with' if decorated else 'no'} frame"
+    return Comparison(work, case, "memcpy", ours, busy(copy, REPEATS), Against.LIMIT, ROUNDS)
+
+
+def frames_from_a_process(decorated: bool, way: str) -> Iterator[Comparison]:
+    """A frame counts only once it has been seen on the screen."""
+    source = noise()
+    with served(show_for_ever, source, decorated, way) as (sim, show_until):
         x, y, _, _ = area = sim.desktop.windows[0].content.screen_rect
         screen = sim.framebuffer.pixels.view(np.uint32).reshape(sim.desktop.height, -1)
 
@@ -46,18 +64,48 @@ def presents(decorated: bool) -> Iterator[Comparison]:
         sim.mouse.move_to(*sim.desktop.bounds[2:])
         frames()
         assert np.array_equal(screen[area.slices][1:], source[1:])
-        case = f"{WIDTH}×{HEIGHT}, {'with' if decorated else 'no'} frame"
-        ours, theirs = timed(frames, REPEATS), timed(copy, REPEATS)
-        yield Comparison("client's present", case, "memcpy", ours, theirs, Against.LIMIT, ROUNDS)
+        yield beside_memcpy(f"client's {way}", decorated, timed(frames, REPEATS))
 
 
-def present_for_ever(path: Path, picture: np.ndarray, decorated: bool) -> None:
-    window = connect(path).create_window(20, 20, WIDTH, HEIGHT, decorated=decorated)
-    pixels = window.pixels
-    pixels[:] = picture
+def show_for_ever(path: Path, picture: np.ndarray, decorated: bool, way: str) -> None:
+    window = connect(path).create_window(20, 20, WIDTH, HEIGHT, "", decorated, way == "swap")
     for frame in range(1 << 24):
-        pixels[0, 0] = frame
-        window.present()
+        if frame < 2:
+            window.pixels[:] = picture
+        window.pixels[0, 0] = frame
+        getattr(window, way)()
+
+
+def swaps_in_c() -> Iterator[Comparison]:
+    """The exported server's own work, from a request's bytes to the frame."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        port.export(folder, example=False, server=True)
+        sources = [c for c in folder.glob("*.c") if not c.name.startswith(("ui_", "term_"))]
+        sources += [*folder.glob("server/*.c"), NATIVE / "bench" / "server.c"]
+        flags = [
+            "-O2",
+            "-fPIC",
+            "-shared",
+            "-Wl,-Bsymbolic",
+            "-I.",
+            "-Iserver",
+            *kernel_flags(True),
+        ]
+        subprocess.run([COMPILER, *flags, *sources, "-o", "server.so"], cwd=folder, check=True)
+        library = ctypes.CDLL(str(folder / "server.so"))
+    memory = np.zeros((2, 6 * WIDTH * HEIGHT // 4), np.uint32)
+    memory[:, : WIDTH * HEIGHT] = noise().ravel()
+    for decorated in (True, False):
+        framebuffer = Framebuffer(Mode.parse("1024x768x32"))
+        screen, buffers = ctypes.byref(describe(framebuffer)), ctypes.c_void_p(memory.ctypes.data)
+        library.set_up(screen, buffers, WIDTH, HEIGHT, decorated)
+        library.swap_frames(2)
+        x, y = (24, 50) if decorated else (20, 20)
+        shown = framebuffer.pixels.view(np.uint32).reshape(768, -1)[y : y + HEIGHT, x : x + WIDTH]
+        assert np.array_equal(shown[:-8], noise()[:-8])  # The last rows lie between round corners.
+        swaps = busy(partial(library.swap_frames, REPEATS), REPEATS)
+        yield beside_memcpy("client's swap, in C, no transport", decorated, swaps)
 
 
 def answers() -> Iterator[Comparison]:

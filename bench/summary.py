@@ -18,7 +18,7 @@ KINDS = {
     "10,000 triangles, from Python": ("triangles", ""),
     "Replaying into an OS in QEMU": ("boot", ""),
     "The exported window manager": ("window_manager", ""),
-    "A client's whole window": ("clients", "client's present"),
+    "A client's whole window": ("clients", "client's swap"),
 }
 """Each with patterns for its modules and for the start of its rows' work."""
 

@@ -44,6 +44,7 @@ SOURCE = f"""
 #include "term.h"
 #include "rules.h"
 #include "inlay.h"
+#include "python_messages.h"
 {KEEP_THE_GIL}
 static bool has_avx2(void) {{ return {HAS_AVX2}; }}
 """
@@ -71,6 +72,7 @@ def build(name: str, flags: list[str]) -> Path:
     ffi.cdef(declarations(PYTHON / "scanner.h"))
     ffi.cdef(declarations(TERMINAL / "term.h") + declarations(SERVER / "protocol.h"))
     ffi.cdef(declarations(SERVER / "rules.h") + declarations(SERVER / "inlay.h"))
+    ffi.cdef(declarations(PYTHON / "python_messages.h"))
     sources = [c for folder in (KERNEL, WM, PYTHON) for c in folder.glob("*.c")]
     sources += WIDGETS.glob("ui_rules_*.c")
     sources += [c for c in TERMINAL.glob("*.c") if not c.name.startswith("term_ui_")]

@@ -50,6 +50,16 @@ const char *wk_message_name(wk_message_type type)
     return layouts[is_type(type) ? type : 0].name;
 }
 
+int wk_numbers_in(wk_message_type type)
+{
+    return layouts[is_type(type) ? type : 0].numbers;
+}
+
+int wk_texts_in(wk_message_type type)
+{
+    return layouts[is_type(type) ? type : 0].texts;
+}
+
 /* ---- Reasons ---- */
 
 /* Returns where the digits start. They end at `end`. */

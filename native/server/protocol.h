@@ -90,6 +90,8 @@ size_t wk_write_message(const wk_message *message, void *bytes, size_t room);
 /* Sets a message's type and its first number, and empties the rest. */
 void wk_begin_message(wk_message *message, wk_message_type type, int32_t first);
 const char *wk_message_name(wk_message_type type);
+int wk_numbers_in(wk_message_type type);
+int wk_texts_in(wk_message_type type);
 
 /* Writes a reason. Each # in the pattern is the next number, and so is each $, with commas between
  * the thousands. Each @ is the name of the next number as a message's type. */

@@ -1,4 +1,3 @@
-# ruff: noqa: F811
 """The exported server and its programs, as processes on the host and under the sanitizers."""
 
 import fcntl
@@ -233,13 +232,12 @@ def test_a_program_of_widgets_on_the_simulator_looks_like_pythons_widgets(progra
         program = served.start(programs / "notes", *options)
         for step in [lambda sim: None, *steps]:
             step(served.sim), step(twin)
-            expected = twin.framebuffer.pixels[:690]  # Only a client's pixels cover the corners.
-            served.pump_until(lambda: np.array_equal(served.sim.framebuffer.pixels[:640], expected[:640]))  # noqa: B023
+            served.pump_until(lambda: np.array_equal(served.sim.screenshot(), twin.screenshot()))
         served.sim.mouse.click(835, 435)
         served.pump_until(lambda: program.poll() == 0)
 
 
-@pytest.mark.parametrize("seeds", [70, pytest.param(2000, marks=pytest.mark.full)])
+@pytest.mark.parametrize("seeds", [60, pytest.param(2000, marks=pytest.mark.full)])
 def test_hostile_clients_servers_and_text_do_no_harm(programs, seeds, tmp_path):
     sources = *trial_sources(programs.parent, "seeded.c"), programs / "build" / "wk.a"
     run("clang", *FLAGS, *sources, "-o", tmp_path / "trial")

@@ -88,7 +88,7 @@ class Link:
             self._hang_up()
             self._events.clear()
 
-    def _send(self, data: bytes, memory: int | None) -> None:
+    def _send(self, data: bytearray, memory: int | None) -> None:
         if self.closed:
             return
         try:

@@ -132,7 +132,8 @@ class Window:
 
         It returns once the server has its copy, so you may draw on at once.
         """
-        self._link.request(Present(self.number, *self._rect("present", area), self._has_stencil))
+        x, y, width, height = self._rect("present", area)
+        self._link.request(Present(self.number, x, y, width, height, self._has_stencil))
 
     def swap(self, *area: Any) -> None:
         """Show `pixels` and `stencil` with no copy. Both then name the other buffer's arrays.

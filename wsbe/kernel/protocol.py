@@ -1,6 +1,5 @@
 """The client protocol's bytes and rules: native/server."""
 
-from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
 
@@ -11,6 +10,10 @@ from wsbe.kernel.binding import bytes_at, lib, new, text_at, view_of
 MAX_MESSAGE: int = lib.WK_MAX_MESSAGE
 MAX_SIDE: int = lib.WK_MAX_SIDE
 HALF_MESSAGE_SECONDS: int = lib.WK_HALF_MESSAGE_MS // 1000
+
+_append, _remove, _next_request = lib.append_message, lib.remove_message, lib.wk_next_request
+_LAST_ANSWERED: int = lib.WK_REFUSED
+"""These are looked up once, as `lib` and an enum are slower at it than a module."""
 
 Lease = Any
 """A `wk_lease`: what the rules know of one window."""
@@ -32,24 +35,20 @@ class Verdict(IntEnum):
     DROPPED = lib.WK_DROPPED
 
 
-def write_message(kind: int, numbers: Sequence[int], texts: Sequence[bytes]) -> bytes:
-    """Empty if it is too long. Raises TypeError or OverflowError for a number that is unfit."""
-    strings = [new("char[]", text) for text in (*texts, b"", b"")[:2]]
-    message = new("wk_message *", {"type": kind, "numbers": numbers, "texts": strings})
-    room = new("char[]", MAX_MESSAGE)
-    return bytes_at(room, lib.wk_write_message(message, room, MAX_MESSAGE))
+def write_message(kind: int, values: list[Any]) -> bytearray | None:
+    """From its numbers and its texts as bytes. Empty if it is too long; None for a bad number."""
+    data = bytearray()
+    return data if _append(id(data), kind, id(values)) >= 0 else None
 
 
-def read_message(data: bytes) -> tuple[int, Any]:
-    """The size of the first message, or 0 while it is incomplete; and the `wk_message`.
-
-    Its texts lie in `data`, which the caller keeps.
-    """
-    message, reason = new("wk_message *"), new("char[]", lib.WK_REASON_BYTES)
-    size: int = lib.wk_read_message(message, data, len(data), reason)
-    if size < 0:
-        raise ProtocolError(text_at(reason))
-    return size, message
+def take_message(received: bytearray) -> tuple[int, list[Any]]:
+    """Remove the first message, and return its type and fields. While it is incomplete, type 0."""
+    values: list[Any] = []
+    if type(received) is not bytearray:
+        raise TypeError("messages are taken from a bytearray")
+    if (kind := _remove(id(received), id(values))) < 0:
+        raise ProtocolError(*values)
+    return kind, values
 
 
 def memory_bytes(width: int, height: int, buffers: int) -> int:
@@ -74,16 +73,14 @@ class Rules:
         self.c, self._ledger = new("wk_session *", {"ledger": ledger}), ledger
         self.request = self.c.request
         self._leases: dict[int, Lease] = {}
-        self._bytes, self._view, self._at = b"", view_of(b""), 0
-
-    @property
-    def unread(self) -> int:
+        self._bytes, self._view = b"", view_of(b"")
+        self._area = self.c.area
+        self.unread = 0
         """How many bytes have come that are no part of a judged request."""
-        return len(self._bytes) - self._at
 
     @property
     def area(self) -> Rect:
-        area = self.c.area
+        area = self._area
         return Rect(area.x, area.y, area.width, area.height)
 
     @property
@@ -106,18 +103,19 @@ class Rules:
 
     def receive(self, data: bytes) -> None:
         """Add bytes. The latest request's text and data are then gone."""
-        self._bytes, self._at = self._bytes[self._at :] + data, 0
-        self._view = view_of(self._bytes)
+        self._bytes = self._bytes[len(self._bytes) - self.unread :] + data
+        self._view, self.unread = view_of(self._bytes), len(self._bytes)
 
     def begin_turn(self) -> None:
         lib.wk_begin_turn(self.c)
 
     def judge(self) -> int:
         """The `Verdict` on the next request, as a plain number."""
-        at = self._at
-        verdict: int = lib.wk_next_request(self.c, self._view + at, len(self._bytes) - at)
-        if verdict <= Verdict.REFUSED:
-            self._at = at + self.c.taken
+        verdict: int = _next_request(
+            self.c, self._view + (len(self._bytes) - self.unread), self.unread
+        )
+        if verdict <= _LAST_ANSWERED:
+            self.unread -= self.c.taken
         return verdict
 
     def note_done(self) -> None:
