@@ -18,13 +18,6 @@ static bool fail(wk_connection *connection, const char *reason, bool for_good)
     return false;
 }
 
-/* The two may overlap if `to` is the lower. */
-static void copy_down(uint8_t *to, const uint8_t *from, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        to[i] = from[i];
-}
-
 /* ---- The inbox ---- */
 
 static bool make_room(wk_connection *it)
@@ -38,7 +31,7 @@ static bool make_room(wk_connection *it)
         it->capacity = capacity;
     }
     if (size)
-        copy_down(inbox, it->inbox + it->start, size);
+        wk_copy_bytes(inbox, it->inbox + it->start, size);
     if (it->inbox && it->inbox != inbox)
         it->allocator->give_back(it->allocator->context, it->inbox);
     it->inbox = inbox;
@@ -63,7 +56,8 @@ static size_t peek(wk_connection *it, size_t skipped, wk_message *message, bool 
         if (it->end == it->capacity && !make_room(it))
             return 0;
         const wk_transport *transport = it->transport;
-        size = transport->receive(transport->context, it->inbox + it->end, it->capacity - it->end, wait);
+        size = transport->receive(transport->context, it->inbox + it->end, it->capacity - it->end,
+                                  wait);
         if (size < 0)
             return fail(it, "the server has gone", true);
         if (size == 0 && !wait)
@@ -77,7 +71,7 @@ static void cut_out(wk_connection *it, size_t skipped, size_t size)
 {
     uint8_t *at = it->inbox + it->start + skipped;
     it->end -= size;
-    copy_down(at, at + size, it->end - it->start - skipped);
+    wk_copy_bytes(at, at + size, it->end - it->start - skipped);
 }
 
 /* ---- Requests ---- */
@@ -107,7 +101,7 @@ static bool request(wk_connection *it, wk_message *message)
             return done;
         }
         if (message->type == WK_MSG_MEASURES)
-            copy_down((uint8_t *)&it->measures, (uint8_t *)&message->measures, sizeof it->measures);
+            wk_copy_bytes(&it->measures, &message->measures, sizeof it->measures);
         skipped += size;
     }
     return false;
@@ -360,7 +354,7 @@ wk_remote *wk_next_event(wk_connection *it, wk_message *event, bool wait)
 {
     for (size_t size; (size = peek(it, 0, event, wait));) {
         /* The inbox may move while the caller handles the event, so its texts need a copy. */
-        copy_down(it->event, it->inbox + it->start, size);
+        wk_copy_bytes(it->event, it->inbox + it->start, size);
         it->start += size;
         wk_read_message(event, it->event, size, it->reason);
         wk_remote *window = it->windows;

@@ -15,7 +15,8 @@ static wk_window *main_window(const wk_remote_ui *ui)
 }
 
 /* The desktop's screen has memory for the whole of the server's, and uses a part of that. */
-static void resize_screen(wk_screen *screen, const wk_surface *picture, int32_t width, int32_t height)
+static void resize_screen(wk_screen *screen, const wk_surface *picture, int32_t width,
+                          int32_t height)
 {
     wk_set_surface(&screen->framebuffer, picture->pixels, width, height, picture->pitch, WK_BGR32);
     wk_layer *ground = screen->layers;
@@ -39,7 +40,8 @@ static void fit_to_window(wk_remote_ui *ui)
         wk_place_window(main_window(ui), (wk_rect){0, 0, picture->width, picture->height});
 }
 
-bool wk_start_remote_ui(wk_remote_ui *ui, wk_connection *connection, wk_rect area, const char *title)
+bool wk_start_remote_ui(wk_remote_ui *ui, wk_connection *connection, wk_rect area,
+                        const char *title)
 {
     if (!wk_open_remote(connection, &ui->window, area, title))
         return false;
@@ -48,7 +50,8 @@ bool wk_start_remote_ui(wk_remote_ui *ui, wk_connection *connection, wk_rect are
     wk_set_surface(&largest, ui->window.picture.pixels, width, connection->measures.screen_height,
                    4 * width, WK_BGR32);
     wk_desktop *desktop = &ui->desktop;
-    if (!wk_start_desktop(desktop, &largest, &wk_exported_theme, &wk_us_keymap, connection->allocator)) {
+    if (!wk_start_desktop(desktop, &largest, &wk_exported_theme, &wk_us_keymap,
+                          connection->allocator)) {
         wk_close_remote(&ui->window);
         wk_explain(connection->reason, "there is no memory for the widgets", 0, 0, 0);
         return false;
@@ -103,7 +106,8 @@ static void feed_mouse(wk_remote_ui *ui, const wk_message *event)
     wk_desktop *desktop = &ui->desktop;
     int32_t action = event->mouse.action;
     bool has_left = action == WK_ACTION_OUT && !event->mouse.buttons;
-    wk_put_pointer(desktop, has_left ? OUTSIDE : wk_clamp(event->mouse.x, -WK_MAX_SIZE, WK_MAX_SIZE),
+    wk_put_pointer(desktop,
+                   has_left ? OUTSIDE : wk_clamp(event->mouse.x, -WK_MAX_SIZE, WK_MAX_SIZE),
                    has_left ? OUTSIDE : wk_clamp(event->mouse.y, -WK_MAX_SIZE, WK_MAX_SIZE));
     wk_ps2 packet;
     wk_zero(&packet, sizeof packet);
@@ -164,7 +168,8 @@ bool wk_update_remote_ui(wk_remote_ui *ui)
     for (int32_t i = 0; i < count; i++)
         wk_present(&ui->window, damage[i]);
     if (ui->cursor != desktop->cursor)
-        wk_set_remote_cursor(&ui->window, (wk_cursor_shape)(desktop->cursor - desktop->theme->cursors));
+        wk_set_remote_cursor(&ui->window,
+                             (wk_cursor_shape)(desktop->cursor - desktop->theme->cursors));
     ui->cursor = desktop->cursor;
     return !ui->window.connection->closed;
 }

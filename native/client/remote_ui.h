@@ -33,7 +33,8 @@ typedef struct wk_remote_ui {
 } wk_remote_ui;
 
 /* Opens a window, as wk_open_remote does, with a desktop in the exported theme. */
-bool wk_start_remote_ui(wk_remote_ui *ui, wk_connection *connection, wk_rect area, const char *title);
+bool wk_start_remote_ui(wk_remote_ui *ui, wk_connection *connection, wk_rect area,
+                        const char *title);
 /* Opens a form so that it fills the window. If it cannot, it frees the form. */
 bool wk_fill_remote_ui(wk_remote_ui *ui, wk_form *form);
 /* Takes an event of `ui->window`. */

@@ -134,7 +134,8 @@ int main(int argc, char **argv)
 
     static const wk_allocator allocator = {take, give_back, NULL};
     static wk_connection connection;
-    wk_transport transport = {send_bytes, receive_bytes, unshared ? NULL : share, unshare_memory, NULL};
+    wk_transport transport = {send_bytes, receive_bytes, unshared ? NULL : share, unshare_memory,
+                              NULL};
     if (wk_connect(&connection, &transport, &allocator))
         program(&connection);
     bool failed = connection.reason[0];

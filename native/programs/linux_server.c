@@ -80,7 +80,8 @@ static bool stays_readable(int file, size_t bytes)
     fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK);
     int seals = fcntl(file, F_GET_SEALS);
     return seals >= 0 && seals & F_SEAL_SHRINK && !fstat(file, &status) &&
-           (size_t)status.st_size >= bytes && !fstatfs(file, &system) && system.f_type == TMPFS_MAGIC;
+           (size_t)status.st_size >= bytes && !fstatfs(file, &system) &&
+           system.f_type == TMPFS_MAGIC;
 }
 
 static void *map(void *context, int32_t key, size_t bytes)
@@ -106,9 +107,21 @@ static void unmap(void *context, void *memory, size_t bytes)
 
 static int watched(int epoll, int file, const char *name)
 {
-    if (file < 0 || epoll_ctl(epoll, EPOLL_CTL_ADD, file, &(struct epoll_event){.events = EPOLLIN}))
+    struct epoll_event wanted = {.events = EPOLLIN, .data.fd = file};
+    if (file < 0 || epoll_ctl(epoll, EPOLL_CTL_ADD, file, &wanted))
         err(2, "%s", name);
     return file;
+}
+
+static void admit(wk_server *server, int listener, int epoll)
+{
+    static const wk_channel channel = {read_client, write_client, close_client, map, unmap};
+    int socket = accept4(listener, NULL, NULL, SOCK_NONBLOCK);
+    peer *newcomer = socket < 0 ? NULL : calloc(1, sizeof *newcomer);
+    if (newcomer) {
+        newcomer->socket = watched(epoll, socket, "a client");
+        wk_admit(server, &channel, newcomer);
+    }
 }
 
 static int listen_at(const char *path)
@@ -132,7 +145,6 @@ static void open_framebuffer(wk_surface *it, const char *path, int width, int he
 
 int main(int argc, char **argv)
 {
-    static const wk_channel channel = {read_client, write_client, close_client, map, unmap};
     static uint8_t heap[128 << 20];
     static wk_desktop desktop;
     static wk_server server;
@@ -153,24 +165,25 @@ int main(int argc, char **argv)
     wk_ps2 packet;
     wk_ps2_init(&packet, 0);
     for (bool busy = true;;) {
-        epoll_wait(epoll, &(struct epoll_event){0}, 1, busy ? 0 : 50);
+        struct epoll_event ready[128];
+        int count = epoll_wait(epoll, ready, 128, busy ? 0 : 50);
         struct timespec now;
         clock_gettime(CLOCK_MONOTONIC, &now);
         uint32_t now_ms = (uint32_t)(now.tv_sec * 1000 + now.tv_nsec / 1000000);
 
-        int socket = accept4(listener, NULL, NULL, SOCK_NONBLOCK);
-        peer *newcomer = socket < 0 ? NULL : calloc(1, sizeof *newcomer);
-        if (newcomer) {
-            newcomer->socket = watched(epoll, socket, "a client");
-            wk_admit(&server, &channel, newcomer);
+        while (count-- > 0) { /* wk_serve itself reads what clients have sent. */
+            int file = ready[count].data.fd;
+            if (file == listener)
+                admit(&server, listener, epoll);
+            uint8_t bytes[96];
+            ssize_t size = file == mouse || file == keyboard ? read(file, bytes, sizeof bytes) : 0;
+            for (ssize_t i = 0; i < size; i++) {
+                if (file == keyboard)
+                    wk_take_scancode(&desktop, bytes[i]);
+                else if (wk_ps2_push(&packet, bytes[i], now_ms))
+                    wk_take_packet(&desktop, &packet, now_ms);
+            }
         }
-        uint8_t bytes[96];
-        for (ssize_t size = read(mouse, bytes, sizeof bytes), i = 0; i < size; i++) {
-            if (wk_ps2_push(&packet, bytes[i], now_ms))
-                wk_take_packet(&desktop, &packet, now_ms);
-        }
-        for (ssize_t size = read(keyboard, bytes, sizeof bytes), i = 0; i < size; i++)
-            wk_take_scancode(&desktop, bytes[i]);
         busy = wk_serve(&server, now_ms);
     }
 }

@@ -43,7 +43,8 @@ static bool open_notes(wk_remote_ui *ui)
 void program(wk_connection *connection)
 {
     static wk_remote_ui ui;
-    if (wk_start_remote_ui(&ui, connection, (wk_rect){400, 420, 320, 200}, "Notes") && open_notes(&ui)) {
+    if (wk_start_remote_ui(&ui, connection, (wk_rect){400, 420, 320, 200}, "Notes") &&
+        open_notes(&ui)) {
         wk_message event;
         while (wk_update_remote_ui(&ui) && wk_next_event(connection, &event, true))
             wk_feed_remote_ui(&ui, &event);

@@ -1,5 +1,6 @@
-/* The kernel hands over each piece of a frame whose opaque layer has an inlay. The part of the piece
- * that lies in the inlay is painted from that, and the strips around it from the layer as usual. */
+/* The kernel hands over each piece of a frame whose opaque layer has an inlay. The part of the
+ * piece that lies in the inlay is painted from that, and the strips around it from the layer as
+ * usual. */
 #include "inlay.h"
 #include "wk_private.h"
 

@@ -167,12 +167,20 @@ int32_t wk_read_message(wk_message *message, const void *bytes, size_t have,
 
 /* ---- Writing ---- */
 
+void wk_copy_bytes(void *to, const void *from, size_t count)
+{
+    size_t at = 0;
+    for (; count - at >= sizeof(uintptr_t); at += sizeof(uintptr_t))
+        WK_AT(uintptr_t, (uint8_t *)to + at) = WK_AT(uintptr_t, (const uint8_t *)from + at);
+    for (; at < count; at++)
+        ((uint8_t *)to)[at] = ((const uint8_t *)from)[at];
+}
+
 static bool append(uint8_t *to, size_t *size, size_t room, const void *bytes, size_t count)
 {
     if (*size > room || count > room - *size)
         return false;
-    for (size_t i = 0; i < count; i++)
-        to[*size + i] = ((const uint8_t *)bytes)[i];
+    wk_copy_bytes(to + *size, bytes, count);
     *size += count;
     return true;
 }

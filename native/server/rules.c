@@ -34,7 +34,8 @@ void wk_start_ledger(wk_ledger *ledger, int32_t screen_width, int32_t screen_hei
 static int64_t bytes_of(const wk_lease *lease, int32_t memory_pixels)
 {
     int32_t told = lease->told_width * lease->told_height;
-    return 6 * (int64_t)wk_max(memory_pixels, wk_max(told, lease->shown_width * lease->shown_height));
+    return 6 *
+           (int64_t)wk_max(memory_pixels, wk_max(told, lease->shown_width * lease->shown_height));
 }
 
 static int64_t bytes_held(const wk_lease *lease)
@@ -112,9 +113,11 @@ static wk_verdict judge_more_bytes(wk_session *session, int64_t more)
     const wk_ledger *ledger = session->ledger;
     count_bytes(session);
     if (more > 0 && session->bytes + (uint64_t)more > (uint64_t)ledger->mib_a_client << 20)
-        return refuse(session, "a client may have at most $ MiB of memory", ledger->mib_a_client, 0);
+        return refuse(session, "a client may have at most $ MiB of memory", ledger->mib_a_client,
+                      0);
     if (more > 0 && ledger->bytes + (uint64_t)more > (uint64_t)ledger->mib_in_all << 20)
-        return refuse(session, "all clients may have at most $ MiB of memory", ledger->mib_in_all, 0);
+        return refuse(session, "all clients may have at most $ MiB of memory", ledger->mib_in_all,
+                      0);
     return WK_GRANTED;
 }
 
@@ -190,7 +193,8 @@ static wk_verdict judge_write(wk_session *session)
     if (!lease)
         return WK_NOTHING_TO_DO;
     if (lease->shared)
-        return drop(session, "it sent Write for window #, whose memory is shared", lease->number, 0);
+        return drop(session, "it sent Write for window #, whose memory is shared", lease->number,
+                    0);
     size_t size = wk_memory_bytes(lease->width, lease->height, lease->buffers);
     if (offset < 0 || (size_t)offset + session->request.data_size > size)
         return drop(session, "it sent Write outside the memory of window #", lease->number, 0);
@@ -203,7 +207,8 @@ static wk_verdict greet(wk_session *session)
     if (request->type != WK_MSG_HELLO)
         return drop(session, "it began with @, not Hello", request->type, 0);
     if (request->version != WK_PROTOCOL)
-        return drop(session, "it speaks version #, and the server #", request->version, WK_PROTOCOL);
+        return drop(session, "it speaks version #, and the server #", request->version,
+                    WK_PROTOCOL);
     session->greeted = true;
     return WK_NOTHING_TO_DO;
 }
@@ -214,7 +219,8 @@ static wk_verdict judge(wk_session *session)
     wk_lease *lease = session->lease = find(session, it->window);
     switch (it->type) {
     case WK_MSG_CREATE:
-        return judge_memory(session, it->create.x, it->create.y, it->create.width, it->create.height);
+        return judge_memory(session, it->create.x, it->create.y, it->create.width,
+                            it->create.height);
     case WK_MSG_POPUP:
         return judge_memory(session, it->popup.x, it->popup.y, it->popup.width, it->popup.height);
     case WK_MSG_ATTACH:

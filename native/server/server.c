@@ -25,7 +25,7 @@ static bool flush(wk_client *client)
     int32_t sent = client->channel->write(client->peer, client->outbox, client->unsent);
     if (sent > 0) {
         client->unsent -= (size_t)sent;
-        wk_move_bytes((char *)client->outbox, (char *)client->outbox + sent, client->unsent);
+        wk_copy_bytes(client->outbox, client->outbox + sent, client->unsent);
     }
     return sent >= 0;
 }
@@ -120,7 +120,7 @@ static const char *reason_for_leaving(const wk_client *client)
 static bool receive(wk_client *client)
 {
     client->received -= client->judged;
-    wk_move_bytes((char *)client->inbox, (char *)client->inbox + client->judged, client->received);
+    wk_copy_bytes(client->inbox, client->inbox + client->judged, client->received);
     client->judged = 0;
     int32_t size = client->channel->read(client->peer, client->inbox + client->received,
                                          WK_INBOX - client->received);

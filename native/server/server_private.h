@@ -24,7 +24,7 @@ struct wk_client {
 /* Puts a message in the outbox (server.c). */
 void wk_post(wk_client *client, const wk_message *message);
 
-/* Does the request that the rules have granted (server_window.c). Returns why it could not, or "". */
+/* Does the request that the rules have granted (server_window.c). Returns why not, or "". */
 const char *wk_do_request(wk_client *client);
 void wk_destroy_client_window(wk_client *client, wk_lease *lease);
 

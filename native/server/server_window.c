@@ -81,7 +81,8 @@ static void prepare(wk_window *window)
     if (it->was_translucent != is_translucent(window))
         invalidate_all(window); /* The picture under an inlay is out of date. */
     it->was_translucent = is_translucent(window);
-    if (it->client && wk_lease_resized(&it->client->session, &it->lease, window->width, window->height))
+    if (it->client &&
+        wk_lease_resized(&it->client->session, &it->lease, window->width, window->height))
         tell(it, WK_MSG_RESIZE, it->lease.told_width, it->lease.told_height);
 }
 
@@ -131,12 +132,9 @@ static void set_frame(served *it, void *memory, int32_t width, int32_t height, i
 static void copy_stencil(const wk_surface *to, wk_rect area, const wk_surface *from)
 {
     wk_box box = wk_part(from, &area);
-    for (int32_t y = box.top; y < box.bottom; y++) {
-        uint16_t *row = (void *)wk_rows_at(to, 0, y).first;
-        const uint16_t *values = (void *)wk_rows_at(from, 0, y).first;
-        for (int32_t x = box.left; x < box.right; x++)
-            row[x] = values[x];
-    }
+    for (int32_t y = box.top; y < box.bottom; y++)
+        wk_copy_bytes(wk_rows_at(to, box.left, y).first, wk_rows_at(from, box.left, y).first,
+                      2 * (size_t)(box.right - box.left));
 }
 
 /* Has the frame lie in a copy of some size, which keeps what fits. */
@@ -235,7 +233,8 @@ static void *take_memory(wk_client *client)
     const wk_session *session = &client->session;
     if (session->brings_memory) {
         const wk_channel *channel = client->channel;
-        return channel->map ? channel->map(client->peer, session->key, session->memory_bytes) : NULL;
+        return channel->map ? channel->map(client->peer, session->key, session->memory_bytes)
+                            : NULL;
     }
     /* What the heap held before is not for this client to show, or to read through its stencil. */
     void *memory = wk_take(client->server->desktop, session->memory_bytes);
@@ -280,7 +279,8 @@ static const char *attach(served *it)
     return "";
 }
 
-/* ---- Opening and closing. A window is freed once its client and the desktop are both done. ---- */
+/* ---- Opening and closing. A window is freed once its client and the desktop are both done. ----
+ */
 
 static void release(wk_window *window)
 {
@@ -406,8 +406,8 @@ static const char *change(served *it, const wk_session *session)
         show(it, session->area);
         break;
     case WK_MSG_WRITE:
-        for (size_t i = 0; i < request->data_size; i++)
-            ((uint8_t *)it->memory)[(size_t)request->write.offset + i] = request->data[i];
+        wk_copy_bytes((uint8_t *)it->memory + request->write.offset, request->data,
+                      request->data_size);
         break;
     case WK_MSG_MOVE:
         wk_place_window(window, (wk_rect){request->move.x, request->move.y, window->area.width,

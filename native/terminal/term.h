@@ -207,7 +207,7 @@ void wk_log_clear(wk_log *log);
  * characters it took. If that is not all, it needs memory: best, for wk_log_wanted characters. */
 size_t wk_log_write(wk_log *log, const uint32_t *codes, size_t count);
 size_t wk_log_wanted(const wk_log *log);
-/* Moves to the start of some memory, which may be its own. False if that leaves no room to write. */
+/* Moves to the start of some memory, which may be its own. False if it is too small. */
 bool wk_log_move(wk_log *log, uint32_t *memory, size_t capacity);
 void wk_log_forget_line(wk_log *log);
 void wk_log_wrap(wk_log *log, int32_t columns);

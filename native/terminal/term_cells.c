@@ -164,7 +164,8 @@ static void find_room(wk_term *term, int32_t cells)
 /* Fonts hold the letters of Latin-1 with their accents on, so those become one character. */
 static uint32_t composed(uint32_t letter, uint32_t mark)
 {
-    static const char letters[] = "AAAAAA CEEEEIIII NOOOOO  UUUUY  aaaaaa ceeeeiiii nooooo  uuuuy y";
+    static const char letters[] =
+        "AAAAAA CEEEEIIII NOOOOO  UUUUY  aaaaaa ceeeeiiii nooooo  uuuuy y";
     static const char accents[] = "@ABCHJ g@ABH@ABH C@ABCH  @ABHA H"; /* U+0300 is @ */
     for (uint32_t i = 0; i < 64 && letter != ' '; i++) {
         if ((uint32_t)letters[i] == letter && 0x300u + (uint32_t)(accents[i % 32] - '@') == mark)
@@ -288,8 +289,8 @@ void wk_term_reset(wk_term *term)
     term->bottom = term->rows;
     term->no_wrap = term->inserts = term->application_keys = term->caret_hidden = false;
     term->all_stale = true;
-    for (size_t i = 0; i < sizeof term->tab_stops; i++)
-        ((volatile uint8_t *)term->tab_stops)[i] = 1; /* A stop is a bit, so this is every eighth. */
+    /* A stop is a bit, so this sets every eighth. */
+    wk_fill_rows((wk_rows){term->tab_stops, 0}, WK_MASK, sizeof term->tab_stops, 1, 1);
 }
 
 size_t wk_term_bytes(int32_t columns, int32_t rows, int32_t history)

@@ -10,7 +10,8 @@ static void move_to(wk_term *term, int32_t x, int32_t y)
 {
     bool confined = term->caret.from_margin;
     term->caret.x = wk_clamp(x, 0, term->columns - 1);
-    term->caret.y = wk_clamp(y, confined ? term->top : 0, (confined ? term->bottom : term->rows) - 1);
+    term->caret.y =
+        wk_clamp(y, confined ? term->top : 0, (confined ? term->bottom : term->rows) - 1);
 }
 
 static int32_t home_row(const wk_term *term)
@@ -220,7 +221,6 @@ static void run_csi(wk_term *term, uint32_t last)
         wk_term_reset(term);
     if (parser->intermediate || (parser->prefix && last != 'h' && last != 'l'))
         return;
-    /* clang-format off */
     switch (last) {
     case 'A':           move_down(term, x, -count); break;                             /* CUU */
     case 'B': case 'e': move_down(term, x, count); break;                              /* CUD */
@@ -247,7 +247,6 @@ static void run_csi(wk_term *term, uint32_t last)
     case 'r':           set_scroll_region(term, count, second); break;                 /* DECSTBM */
     case 's':           save_caret(term); break;
     case 'u':           restore_caret(term); break;
-    /* clang-format on */
     case 'b': /* REP. Programs use it within a row, and more would let a few bytes take long. */
         for (count = wk_min(count, term->columns); count && term->last_code; count--)
             wk_term_put(term, term->last_code);

@@ -125,7 +125,8 @@ typedef struct strip {
     int32_t x, y, width, height;
 } strip;
 
-static void fill(const strip *it, int32_t x, int32_t y, int32_t width, int32_t height, uint32_t color)
+static void fill(const strip *it, int32_t x, int32_t y, int32_t width, int32_t height,
+                 uint32_t color)
 {
     wk_fill(it->pen.picture, wk_clip((wk_rect){x, it->y + y, width, height}, it->pen.clip), color);
 }

@@ -17,7 +17,8 @@ static const struct special {
     {0x43, 20, '~'}, {0x44, 21, '~'}, {0x57, 23, '~'}, {0x58, 24, '~'},
 };
 
-static char *send_special(const wk_term *term, const struct special *it, uint8_t modifiers, char *end)
+static char *send_special(const wk_term *term, const struct special *it, uint8_t modifiers,
+                          char *end)
 {
     int held = !!(modifiers & WK_SHIFT) + 2 * !!(modifiers & WK_ALT) + 4 * !!(modifiers & WK_CTRL);
     bool is_short = it->number == 1 && !held;
@@ -66,7 +67,8 @@ static int32_t character_of(uint8_t key, uint8_t modifiers, uint32_t letter)
     return modifiers & WK_ALT && letter ? (int32_t)letter : -1;
 }
 
-static char *send_key(const wk_term *term, uint8_t key, uint8_t modifiers, uint32_t letter, char *end)
+static char *send_key(const wk_term *term, uint8_t key, uint8_t modifiers, uint32_t letter,
+                      char *end)
 {
     for (size_t i = 0; i < sizeof specials / sizeof *specials; i++) {
         if (specials[i].key == key)

@@ -1,7 +1,7 @@
 /* What a console holds: lines of plain text, and the rows that they wrap into.
  *
- * Unlike a terminal, it keeps whole lines, and nothing can change one that is finished. They lie one
- * after another, each ended by a line feed, and the line that is being written comes last. */
+ * Unlike a terminal, it keeps whole lines, and nothing can change one that is finished. They lie
+ * one after another, each ended by a line feed, and the line that is being written comes last. */
 #include "term_private.h"
 
 enum { TAB = 8, SLACK = 2 * WK_LOG_HELD }; /* one character can add that much */

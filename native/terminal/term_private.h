@@ -10,7 +10,9 @@ enum { WK_ESC = 0x1B, WK_DEL = 0x7F };
 WK_INLINE wk_term_row *wk_grid_row(const wk_grid *grid, int32_t y)
 {
     int32_t at = grid->top + y;
-    return &grid->rows[at < 0 ? at + grid->capacity : at < grid->capacity ? at : at - grid->capacity];
+    if (at >= grid->capacity)
+        at -= grid->capacity;
+    return &grid->rows[at < 0 ? at + grid->capacity : at];
 }
 
 WK_INLINE wk_term_row *wk_term_row_at(const wk_term *term, int32_t y)

@@ -49,7 +49,8 @@ typedef struct wk_console {
     bool follows_end;
 } wk_console;
 
-void wk_add_console(wk_widget *parent, wk_console *console, int32_t max_lines, wk_action *on_submit);
+void wk_add_console(wk_widget *parent, wk_console *console, int32_t max_lines,
+                    wk_action *on_submit);
 /* Takes `length` bytes of UTF-8, or WK_UNTIL_NUL. If memory is refused, old lines make room. */
 void wk_write_console(wk_console *console, const char *text, size_t length);
 void wk_clear_console(wk_console *console);

@@ -1,7 +1,7 @@
 /* A console as a widget. term_log.c holds its text, and ui_rules_editing.c edits its command line.
  *
- * Under the rows of the finished lines lies the *tail*: the unfinished line, the prompt, the command
- * line and a space for the caret, which wrap as one. */
+ * Under the rows of the finished lines lies the *tail*: the unfinished line, the prompt, the
+ * command line and a space for the caret, which wrap as one. */
 #include "term_private.h"
 #include "term_ui.h"
 #include "ui_private.h"
@@ -52,7 +52,8 @@ static bool make_room(wk_console *it)
 void wk_write_console(wk_console *console, const char *text, size_t length)
 {
     size_t size = length == WK_UNTIL_NUL ? wk_length(text) : length, at = 0;
-    for (uint32_t code; wk_next_character(&console->parser, (const uint8_t *)text, size, &at, &code);) {
+    for (uint32_t code;
+         wk_next_character(&console->parser, (const uint8_t *)text, size, &at, &code);) {
         if (!wk_log_write(&console->log, &code, 1) && make_room(console))
             wk_log_write(&console->log, &code, 1);
     }
@@ -143,8 +144,10 @@ static bool handle_key(wk_console *it, const wk_keyboard *keyboard)
 {
     wk_scroller *scroller = &it->scroller;
     if (keyboard->key == WK_KEY_PAGE_UP || keyboard->key == WK_KEY_PAGE_DOWN) {
-        int32_t page = wk_max(scroller->line_height, scroller->viewport.height - scroller->line_height);
-        wk_scroll_to(scroller, 0, scroller->offset[1] + (keyboard->key == WK_KEY_PAGE_UP ? -page : page));
+        int32_t page =
+            wk_max(scroller->line_height, scroller->viewport.height - scroller->line_height);
+        wk_scroll_to(scroller, 0,
+                     scroller->offset[1] + (keyboard->key == WK_KEY_PAGE_UP ? -page : page));
         return true;
     }
     wk_entered *earlier = it->recalled ? it->recalled->earlier : it->latest;
@@ -262,7 +265,8 @@ static void set_tail(typesetter *it, wk_console *console)
 /* ---- Its look ---- */
 
 /* It follows new text while its end is in view, and else stays on the same text while old lines are
- * forgotten above it. Lines wrap as if the bar were always there, so they do not jump when it comes. */
+ * forgotten above it. Lines wrap as if the bar were always there, so they do not jump when it
+ * comes. */
 static void arrange(wk_widget *widget)
 {
     wk_console *it = (wk_console *)widget;
@@ -274,16 +278,19 @@ static void arrange(wk_widget *widget)
     begin(&counting, it, NULL, it->log.rows);
     set_tail(&counting, it);
     int64_t extent = (int64_t)counting.row * scroller->line_height + 2 * PADDING;
-    *offset = it->follows_end ? extent : *offset - (int64_t)it->log.rows_forgotten * scroller->line_height;
+    *offset = it->follows_end ? extent
+                              : *offset - (int64_t)it->log.rows_forgotten * scroller->line_height;
     it->log.rows_forgotten = 0;
     wk_arrange_scroller(scroller, 0, 0, extent);
 }
 
+/* As in Python, it is arranged first, so the step that leaves the end only stops the following. */
 static void scrolled(wk_widget *widget, int64_t y)
 {
     wk_console *it = (wk_console *)widget;
     wk_lay_out(widget->form);
-    it->follows_end = y >= wk_nearest_offset(INT32_MAX, it->scroller.extent[1], it->scroller.viewport.height);
+    it->follows_end =
+        y >= wk_nearest_offset(INT32_MAX, it->scroller.extent[1], it->scroller.viewport.height);
 }
 
 static void paint(wk_widget *widget, const wk_pen *box_pen)

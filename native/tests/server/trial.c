@@ -16,7 +16,7 @@ void note(uint32_t value)
     digest = digest * 31 + value;
 }
 
-/* ---- Memory of exactly the size that was asked for, so that the sanitizer sees any overrun ---- */
+/* ---- Memory of exactly the size asked for, so that the sanitizer sees any overrun ---- */
 
 static int blocks;
 static bool stingy;
@@ -137,7 +137,8 @@ static void plug_in(line *it)
 
 static int32_t any_number(void)
 {
-    static const int32_t edges[] = {-1, 0, 600, 4096, 4097, 1000000, -1000000, INT32_MAX, INT32_MIN};
+    static const int32_t edges[] = {-1,      0,        600,       4096,     4097,
+                                    1000000, -1000000, INT32_MAX, INT32_MIN};
     return one_in(12) ? PICK(edges) : between(1, 70);
 }
 
@@ -316,10 +317,11 @@ static void try_server(void)
 static size_t any_text(char *text, int pieces)
 {
     static const char *const parts[] = {
-        "\33[", "\33[", "\33[", "\33[?", "\33", ";", ";", ":", "0", "1", "2", "5", "6", "7", "38", "47",
-        "1049", "99999999999", "h", "l", "m", "r", "H", "\r", "\n", "\n", "\t", "\b", "text and more",
-        "\33[4h", "\33[?1049h", "\33[?1049l", "\33[44m", "\33(0", "\33]", "\a", "\xE6\x97\xA5",
-        "\xE6\x97\xA5", "\xCC\xA3", "\xF0\x9F", "\33[P", "\33[2@", "\33[D", "\33[3X"};
+        "\33[", "\33[", "\33[", "\33[?", "\33", ";", ";", ":", "0", "1", "2", "5", "6", "7", "38",
+        "47", "1049", "99999999999", "h", "l", "m", "r", "H", "\r", "\n", "\n", "\t", "\b",
+        "text and more", "\33[4h", "\33[?1049h", "\33[?1049l", "\33[44m", "\33(0", "\33]", "\a",
+        "\xE6\x97\xA5", "\xE6\x97\xA5", "\xCC\xA3", "\xF0\x9F", "\33[P", "\33[2@", "\33[D",
+        "\33[3X"};
     char *end = text;
     while (pieces--) {
         if (one_in(5))

@@ -143,3 +143,10 @@ def test_a_console_skips_colour_codes_that_come_a_character_at_a_time():
     assert console.text == "[ OK ] PS/2\n"
     with pytest.raises(wsbe.InputError, match="not bytes: decode it first"):
         console.write(b"boot")
+
+
+def test_a_console_writes_what_only_began_like_a_colour_code():
+    console = wsbe.Console()
+    for character in "a\x1b[1\nb\x1b(B\x1b[1 2m\x1b\x1b[?25l!":
+        console.write(character)
+    assert console.text == "a[1\nb(B[1 2m!"
