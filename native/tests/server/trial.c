@@ -148,7 +148,7 @@ static void say(queue *to, wk_message_type type)
     static const char *const texts[] = {"", "a", "title \xC3\xA9\n", "\xFF\xF0\x9F", "enter"};
     static uint8_t bytes[WK_MAX_WRITE], data[WK_MAX_WRITE];
     wk_message message;
-    wk_begin_message(&message, type, type == WK_MSG_HELLO ? 1 : between(0, 2));
+    wk_begin_message(&message, type, type == WK_MSG_HELLO ? 1 : between(0, one_in(8) ? 2 : 1));
     for (int i = 1; i < 9; i++)
         message.numbers[i] = any_number();
     if (type == WK_MSG_POPUP || type >= WK_MSG_SET_CURSOR)
@@ -156,7 +156,7 @@ static void say(queue *to, wk_message_type type)
     if (type == WK_MSG_CREATE)
         message.create.decorated = one_in(2);
     if (type == WK_MSG_WRITE) {
-        message.write.offset = one_in(4) ? any_number() : 0;
+        message.write.offset = one_in(4) ? any_number() : one_in(2) ? between(0, 30000) : 0;
         message.data = data;
         message.data_size = below(one_in(4) ? WK_MAX_WRITE - 12 : 7);
     }
@@ -179,6 +179,8 @@ static void misbehave(line *it)
     if (!it->open) {
         plug_in(it);
         say(&it->up, WK_MSG_HELLO);
+        say(&it->up, WK_MSG_MEMORY);
+        say(&it->up, WK_MSG_CREATE);
     }
     for (int count = between(1, 4); count; count--)
         say(&it->up, one_in(80) ? (wk_message_type)between(1, WK_MSG_TYPES - 1) : PICK(requests));
