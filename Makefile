@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL := $(wildcard native/kernel/*.[ch] native/wm/*.[ch] native/widgets/ui_rules* native/python/*.[ch]) native/hosted/messages.h native/example/fake_os.h native/build.py
+KERNEL += $(wildcard native/terminal/*.[ch] native/server/*.[ch])
 
 .PHONY: run demo test test-full lint bench fuzz setup clean
 
@@ -32,6 +33,7 @@ bench: setup .venv/bench-installed
 fuzz: setup
 	$(BIN)/python -m tests.fuzz.kernel
 	$(BIN)/python -m tests.fuzz.window_manager
+	$(BIN)/python -m tests.fuzz.server
 	$(BIN)/python -m tests.fuzz.traces
 
 setup: .venv/kernel-built
