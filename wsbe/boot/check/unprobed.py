@@ -24,8 +24,8 @@ IF_OFF = f"{IF_WAITING} Otherwise the driver must write D4 to port 0x64 and F4 t
 IF_STUCK = "It may wait for a disk or a card. Boot it as its author does: `wsbe check -- make run`."
 IF_POLLED = "Only a mouse that sends by itself can be probed: turn that on with EA and F4."
 IF_GARBLED = (
-    "If the OS is not still busy starting, the depth or the pitch is wrong. Take both from the boot loader: a pixel's address "
-    "is framebuffer + y * pitch + x * depth / 8."
+    "Unless the OS is still starting, the depth or the pitch is wrong. Take both from the boot "
+    "loader: a pixel's address is framebuffer + y * pitch + x * depth / 8."
 )
 
 
