@@ -15,7 +15,7 @@ demo: setup
 	@echo "The last frame is in $(CURDIR)/build/demo.png"
 
 test: setup
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 test-full: setup
 	.ci/fetch-i386

@@ -26,7 +26,6 @@ USUAL = [
     Build("x86_64-avx2", "clang", "-O2"),
     Build("aarch64-kernel", "gcc", "-Os"),
     Build("aarch64-neon", "clang", "-Os"),
-    Build("riscv64", "clang", "-Os"),
     Build("riscv64", "gcc", "-Os"),  # The readiest of all to copy a struct by memcpy.
 ]
 

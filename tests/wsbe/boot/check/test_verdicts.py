@@ -21,8 +21,8 @@ CLASHES = [
 ]
 EVERY_FAULT = [
     "first-move sign wheel keys trails overflow half-packet hot-plug",
-    "enabled direction edges wrap stray-ack lost-byte",
-    "pacing",
+    "enabled edges wrap stray-ack lost-byte",
+    "direction pacing",
     "clear-on-move out-of-step lag keys-read",
 ]
 STYLES = [

@@ -69,11 +69,16 @@ def test_check_does_not_search_a_menu_for_a_cursor():
         pytest.param(
             f"{repeated(550, DELAY)} {repeated(50, f'{DELAY} {PEEK}')} {repeated(900, DELAY)}",
             id="polling for a moment",
+            marks=pytest.mark.full,
         ),
         pytest.param(
-            repeated(3, f"{repeated(500, f'{DELAY} {PEEK}')} {PRINT}", "di"), id="counting down"
+            repeated(3, f"{repeated(500, f'{DELAY} {PEEK}')} {PRINT}", "di"),
+            id="counting down",
+            marks=pytest.mark.full,
         ),
-        pytest.param(repeated(55, f"fb f4 {PEEK}"), id="halting between polls"),
+        pytest.param(
+            repeated(55, f"fb f4 {PEEK}"), id="halting between polls", marks=pytest.mark.full
+        ),
     ],
 )
 def test_three_seconds_of_a_loader_that_goes_on_by_itself_are_waited_for(code):
@@ -95,6 +100,7 @@ def test_a_countdown_is_skipped_even_if_it_does_not_show(seconds):
         assert pc.serial == "!" and pc.summary()["ready_after"] < 0.5
 
 
+@pytest.mark.full
 def test_with_before_no_key_is_pressed_at_a_countdown():
     Path("nothing").write_text("wsbe-trace 1\n0.01 wait\n")
     image = disk(f"{SET_CLOCK_TO_0} {counting_down(5)} {FINISH}")
@@ -107,3 +113,14 @@ def test_an_os_that_polls_a_missing_drive_is_soon_named_with_its_port_and_pictur
     result = run_wsbe("boot", disk(waits_until_ready), "--json")
     assert json.loads(result.stdout)["ready_after"] < 1
     assert "polls port 0x177 at 0x7c" in result.stderr and Path("os-last-frame.png").exists()
+
+
+@pytest.mark.full
+def test_keys_that_only_stop_a_countdown_are_kept_for_the_os():
+    # Enter goes on, and any other key stops the count with a dot. The OS then prints its first key.
+    read, echo, mouse_on = "b400 cd16", "b40e cd10 baf803 ee", "b0d4 e664 b0f4 e660"
+    loader = f"{SET_CLOCK_TO_0} fb {PEEK} 750a 813e6c045a00 72f2 eb0f {read} 3c0d 7409 {PRINT} 90 90 ebf1"
+    Path("x").write_text("wsbe-trace 1\nkeyboard 2d ad\n")
+    image = disk(f"{loader} {mouse_on} {read} {echo} fb f4 ebfc")
+    with wsbe.BootedOS(image, before="x", ready_on="x") as pc:
+        assert pc.serial == "x"

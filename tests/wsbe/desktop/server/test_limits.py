@@ -47,6 +47,7 @@ def test_a_hundred_processes_work_at_once(served, capsys):
     assert (served.server.clients, capsys.readouterr().err) == (100, "")
 
 
+@pytest.mark.full
 def test_two_thousand_clients_come_and_go_and_leave_nothing(served, capfd):
     def visit(times):
         for n in range(times):

@@ -26,10 +26,11 @@ def _wheel(subject: Subject) -> Fault | None:
     for notch in (trials.packet(wheel=-1), trials.packet(wheel=1)):
         sent = f"A notch of the wheel, {hexadecimal([notch])}, and three moves right."
         moves = subject.three_moves
-        if compare(subject, sent, [notch, *moves], [trials.packet(), *moves]):
+        sends, twin = [notch, *moves], [trials.packet(), *moves]
+        if fault := compare(subject, sent, sends, twin):
             # A scroll may take far longer to draw than a move, so the cursor may only be late.
-            moves += [wait(1500), trials.packet()]
-            if fault := compare(subject, sent, [notch, *moves], [trials.packet(), *moves]):
+            rest = [wait(1500), trials.packet()]
+            if not subject.cursor.ends_alike([*sends, *rest], [*twin, *rest]):
                 return fault
     return None
 
