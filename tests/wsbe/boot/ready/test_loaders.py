@@ -118,8 +118,9 @@ def test_an_os_that_polls_a_missing_drive_is_soon_named_with_its_port_and_pictur
 @pytest.mark.full
 def test_keys_that_only_stop_a_countdown_are_kept_for_the_os():
     # Enter goes on, and any other key stops the count with a dot. The OS then prints its first key.
-    read, echo, mouse_on = "b400 cd16", "b40e cd10 baf803 ee", "b0d4 e664 b0f4 e660"
-    loader = f"{SET_CLOCK_TO_0} fb {PEEK} 750a 813e6c045a00 72f2 eb0f {read} 3c0d 7409 {PRINT} 90 90 ebf1"
+    read, echo, mouse_on = "b400 cd16", "b40e cd10 baf803 ee", "b0d4 e664 b0f4 e660 e460"
+    counts = f"{SET_CLOCK_TO_0} fb {PEEK} 750a 813e6c045a00 72f2 eb11"
+    loader = f"{counts} {read} 3c0d 7409 {PRINT} 90 90 ebef"
     Path("x").write_text("wsbe-trace 1\nkeyboard 2d ad\n")
     image = disk(f"{loader} {mouse_on} {read} {echo} fb f4 ebfc")
     with wsbe.BootedOS(image, before="x", ready_on="x") as pc:

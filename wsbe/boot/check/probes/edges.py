@@ -70,7 +70,8 @@ class Route(NamedTuple):
     def far_past(self, head_start: float = 0) -> list[Send]:
         """Moves that would take the cursor at least two strides past the edge."""
         strides = ceil(self.distance(self.cursor.home) / self.pixels) + 2
-        return [self.stride(head_start), *[self.stride()] * strides]
+        start = [self.stride(head_start % 1), self.stride(head_start // 1)]
+        return [*start, *[self.stride()] * strides]
 
     def onto_the_edge(self) -> list[Send]:
         """Moves that take the middle of the cursor to the edge."""
@@ -108,9 +109,9 @@ def _stop(route: Route, head_start: float, fewest_back: int = 0) -> Stop:
 
 
 def _at_the_edge(route: Route) -> Fault | None:
-    # An edge that stops the cursor makes it forget a head start of half a stride.
+    # An edge that stops the cursor makes it forget a head start of a stride and a half.
     stop = _stop(route, 0)
-    other = _stop(route, 1 / 2, stop.moves_back)
+    other = _stop(route, 3 / 2, stop.moves_back)
     cursor, size = route.cursor, route.cursor.appearance.shape.size
     is_clamped = abs(stop.distance - other.distance) <= max(route.pixels / 4, cursor.tolerance)
     nearest, farthest = sorted((stop.distance, other.distance))
@@ -118,7 +119,7 @@ def _at_the_edge(route: Route) -> Fault | None:
         saw = f"The cursor went {-nearest:.0f} px beyond the {route.name}."
         cause = "The limit is more than the screen's size, or is that of the other axis."
         cause = cause if is_clamped else "The position is not kept within the screen."
-    elif farthest > route.distance(cursor.home):
+    elif not is_clamped and farthest > route.pixels + 2 * size:
         saw = f"At the {route.name}, the cursor jumped to the other side of the screen."
         cause = "The position is compared as unsigned, so that a negative one counts as too large."
         if route.edge in (RIGHT, DOWN):

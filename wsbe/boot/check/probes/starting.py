@@ -56,9 +56,16 @@ def _misreads_first_moves(subject: Subject, trials: Trials) -> Fault | None:
     """Moves must do the same at once as after some empty packets, which bring a driver in step."""
     cursor, stay = subject.cursor, [trials.packet()] * 3
 
-    def place(sends: list[Send]) -> Rect | None:
+    def place_after(sends: list[Send]) -> Rect | None:
         places = cursor.appearance.shape.find(trials.picture(sends), cursor.screen)
         return places[0] if len(places) == 1 else None
+
+    # The cursor may start where an edge cuts it off, so a last move may have to bring it out.
+    endings = [[], [trials.packet(NUDGE.times(-1))], [trials.packet(NUDGE)]]
+    ending = next((moves for moves in endings if place_after([stay[0], *stay, *moves])), [])
+
+    def place(sends: list[Send]) -> Rect | None:
+        return place_after([*sends, *ending])
 
     # A button is in a packet's first byte, so it moves the cursor only if that is taken for motion.
     sends = [Send(pack(0, 0, Button.MIDDLE, 0, trials.protocol)), *stay]
@@ -85,7 +92,7 @@ def _misreads_first_moves(subject: Subject, trials: Trials) -> Fault | None:
         motion = Vector.between(start, end) if end else None
         if motion and 1 / 3 <= motion.along(due) <= 3 and motion.across(due) < 1 / 2:
             continue
-        if not motion and _is_drawn(trials, sends, expected):
+        if not motion and _is_drawn(trials, [*sends, *ending], expected):
             continue
         sent = f"As the first input, three small moves: {hexadecimal(moves)}."
         did = f"went {motion}" if motion else "went out of sight"
