@@ -20,6 +20,7 @@ BARE_MACHINE = ("-nodefaults", "-vga", "std")
 NO_KVM_ROM = ("-global", "apic.vapic=off")
 """QEMU cannot restore a snapshot once an OS has written over this ROM, which only speeds up KVM.
 An image's machine keeps it, since hash files were made with it."""
+LARGE_CD = 32 << 20
 UEFI_MEMORY = ("-m", "256")
 
 
@@ -148,7 +149,33 @@ def _from_command(options: BootOptions, added: Source, cleanup: ExitStack) -> De
         raise InputError("--append needs a command with -kernel; a loader has its own settings")
     if not (plan.images or plan.has_firmware):
         raise InputError(f"{call.program}: the command names no drive, kernel or firmware to boot")
-    return _planned(plan, (plan.images or plan.reads)[0], options)
+    quick_cd = _quick_cd(plan)
+    description = _planned(plan, (plan.images or plan.reads)[0], options)
+    return replace(description, arguments=(*description.arguments, *quick_cd))
+
+
+def _quick_cd(plan: Plan) -> list[str]:
+    """The arguments for a second drive with a large CD, from which the BIOS boots it.
+
+    The BIOS reads an IDE CD a sector at a time, and the machine must pause for each. It reads a
+    SCSI CD in pieces up to 32 times as large. The OS still finds its CD where it expects it.
+    """
+    order = "".join(boot.get("order", "") for boot in plan.all("boot")[-1:])
+    cds = [
+        d for d in plan.all("drive") if d.get("media") == "cdrom" and d.get("if", "ide") == "ide"
+    ]
+    cd = Path(cds[0].get("file", "")) if len(cds) == 1 else Path()
+    has_own_order = any("bootindex" in device for device in plan.all("device"))
+    if plan.is_uefi or plan.board != "pc" or not order.startswith("d") or has_own_order:
+        return []
+    if not cd.is_file() or cd.stat().st_size < LARGE_CD:
+        return []
+    plan.changes.append("the BIOS reads the CD from a second, faster drive")
+    return [
+        *("-drive", f"if=none,id=quick-cd,media=cdrom,format=raw,file={escaped(cd)}"),
+        *("-device", "virtio-scsi-pci,id=quick,ioeventfd=off,addr=0x1c"),
+        *("-device", "scsi-cd,bus=quick.0,drive=quick-cd,bootindex=0"),
+    ]
 
 
 def _planned(plan: Plan, image: Path, options: BootOptions) -> Description:

@@ -1,5 +1,6 @@
 """Each kind of image boots, and stays as it was; and what is none gets one line."""
 
+import os
 import struct
 
 import numpy as np
@@ -184,3 +185,13 @@ def test_a_cd_for_uefi_boots(tmp_path):
     ):
         with wsbe.BootedOS(**options) as pc:
             assert pc.serial.endswith("hello from the CD")
+
+
+@full
+def test_a_large_cd_of_a_command_boots_from_the_quicker_drive(tmp_path, capsys):
+    image = grub_iso(tmp_path, build_os(), timeout=0)
+    os.truncate(image, 32 << 20)
+    with wsbe.BootedOS(command=["qemu-system-i386", "-cdrom", image, "-boot", "d"]) as pc:
+        pc.mouse.move_by(7, 9)
+        assert np.array_equal(pc.screenshot(), picture(167, 109))
+    assert "a second, faster drive" in capsys.readouterr().err
