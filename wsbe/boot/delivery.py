@@ -22,14 +22,14 @@ def deliver(machine: Machine, device: Device, data: bytes) -> Obstacle | None:
     if device is Device.KEYBOARD and not controller.state.sends_set_1:
         sent = in_set_2(data)
     machine.inputs.append(Chunk(device, data, machine.now))
-    obstacle = None
+    obstacle, is_behind_a_key = None, False
     for start in range(0, len(sent), QUEUE_BYTES):
         part = sent[start : start + QUEUE_BYTES]
         if not (obstacle := _wait_for_room(machine, device, len(part))):
+            is_behind_a_key = bool(controller.state.key_bytes_waiting)
             controller.queue(device, part)
     if device is Device.MOUSE:
-        is_behind_a_key = not obstacle and controller.unread() is Device.KEYBOARD
-        held_up_by = Obstacle.KEY_UNREAD if is_behind_a_key else obstacle
+        held_up_by = obstacle or (Obstacle.KEY_UNREAD if is_behind_a_key else None)
         controller.past = replace(controller.past, last_obstacle=held_up_by)
     return obstacle
 

@@ -2,10 +2,12 @@
 
 import base64
 import json
+import os
 import select
 import shutil
 import socket
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from io import BufferedReader
@@ -13,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from fakeos.errors import InputError
+from wsbe.base import memfd
 from wsbe.base.workspace import Workspace
 
 PROGRAMS = ("qemu-system-x86_64", "qemu-system-i386")
@@ -81,6 +84,13 @@ class Qemu:
         self.folder = workspace.folder
         self._messages, self._log = self.folder / "messages", self.folder / "log"
         self._log_limit: int | None = None
+        # What QEMU writes for us goes to memory where it can, as a disk would double its cost.
+        if sys.platform == "linux":
+            self._scratch = memfd.create("scratch")
+            self._scratch_name = f"/dev/fd/{self._scratch}"
+        else:
+            self._scratch_name = str(self.folder / "scratch")
+            self._scratch = os.open(self._scratch_name, os.O_CREAT, 0o600)
         (qmp, far_qmp), (qtest, far_qtest) = socket.socketpair(), socket.socketpair()
         self._qmp, self._qtest = _Lines(qmp), _Lines(qtest)
         command = [program, "-S", "-d", self._logged, "-D", str(self._log)]
@@ -89,7 +99,7 @@ class Qemu:
         command += ["-object", "qtest,id=bus,chardev=bus,log=none", *arguments]
         with ExitStack() as cleanup:
             with far_qmp, far_qtest, self._messages.open("wb") as messages:
-                inherited = [far_qmp.fileno(), far_qtest.fileno(), *files]
+                inherited = [far_qmp.fileno(), far_qtest.fileno(), self._scratch, *files]
                 self.process = workspace.start(
                     command, cwd=cwd, pass_fds=inherited, stdout=messages, stderr=messages
                 )
@@ -116,11 +126,8 @@ class Qemu:
 
     def written_by(self, command: str, **arguments: object) -> BufferedReader:
         """Run a QMP command that writes a file, and open that."""
-        path = self.folder / command
-        self.ask(command, {"filename": str(path), **arguments})
-        file = path.open("rb")
-        path.unlink()  # A file that is written over would be sent to the disk each time.
-        return file
+        self.ask(command, {"filename": self._scratch_name, **arguments})
+        return Path(self._scratch_name).open("rb")
 
     def device_states(self) -> bytes:
         """The state of every device, without the memory. The command needs no Xen."""
@@ -210,6 +217,7 @@ class Qemu:
         self.process.wait()
         self._qmp.socket.close()
         self._qtest.socket.close()
+        os.close(self._scratch)
 
     def _configure(self, device: int, register: int, access: str) -> list[int]:
         """The OS may be halfway through a PCI access of its own, so its address is put back."""
