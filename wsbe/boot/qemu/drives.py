@@ -5,8 +5,6 @@ nothing while the machine runs, and QEMU completes all requests when it pauses. 
 such a drive is paused regularly: often while the drive is in use, and less often otherwise.
 """
 
-import re
-
 from fakeos.clock import MILLISECOND
 from fakeos.errors import InputError
 from wsbe.boot.qemu.process import Qemu
@@ -57,9 +55,9 @@ class Drives:
         return bool(self._count("wr", "flush"))
 
     def _count(self, *kinds: str) -> int:
-        """The requests so far, in trials too. This listing is far shorter than QMP's."""
-        listing = self._qemu.monitor("info blockstats") if self._has_media else ""
-        return sum(map(int, re.findall(rf" (?:{'|'.join(kinds)})_operations=(\d+)", listing)))
+        """The requests so far, in trials too."""
+        drives = self._qemu.ask("query-blockstats") if self._has_media else []
+        return sum(drive["stats"][f"{kind}_operations"] for drive in drives for kind in kinds)
 
     def _throttle(self, name: str, size: int) -> None:
         limits = dict.fromkeys(("bps_rd", "bps_wr", "iops", "iops_rd", "iops_wr"), 0)
