@@ -274,6 +274,7 @@ def test_the_table_knows_which_flags_of_this_qemu_take_a_value():
     listed = {name: bool(value) for name, value in re.findall(r"(?m)^-([\w-]+)([ /]\S)?", usage)}
     odd = {
         "h",
+        "M",  # listed by QEMU 11 only "as -machine", whose value it takes
         "async-teardown",
         "only-migratable",
         "enable-sync-profile",
