@@ -28,7 +28,7 @@ def colors_of(source: AnyPicture) -> NDArray[np.uint32]:
             source = _read(source)
         elif isinstance(source, PillowImage):
             source = _channels_of(source)
-    array = np.require(source, requirements=("C", "W"))
+    array: NDArray[Any] = np.require(source, requirements=("C", "W"))
     if array.ndim == 3 and array.shape[2] in (3, 4) and array.dtype == np.uint8:
         array = _premultiplied(array)
     if array.ndim != 2 or array.dtype != np.uint32:
