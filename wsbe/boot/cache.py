@@ -19,6 +19,7 @@ from wsbe.base.user_cache import cache_folder
 from wsbe.boot.description import Description
 from wsbe.boot.options import BootOptions
 from wsbe.boot.qemu.memory import filled_ranges
+from wsbe.boot.qemu.oddities import FIRMWARE as OWN_FIRMWARE
 from wsbe.boot.qemu.process import find_program
 
 MOST_BYTES = 1_000_000_000
@@ -39,13 +40,17 @@ def entry_for(description: Description, options: BootOptions) -> Path | None:
     shared = program.parent.parent / "share"
     firmware = [shared / folder / name for folder in ("qemu", "seabios") for name in FIRMWARE]
     code = sorted(path for name in CODE for path in (PACKAGE / name).rglob("*.py"))
+    code += sorted(OWN_FIRMWARE.iterdir())
     digest = hashlib.sha256(sys.platform.encode())  # It tells where a snapshot keeps the RAM.
     for path in (*inputs, program, *filter(Path.is_file, firmware), *code):
         _add_content(digest, path)
     readiness = options.before is None, options.ready_after, options.ready_on
-    digest.update(
-        repr((description.placeless_arguments, description.command_line, readiness)).encode()
+    machine = (
+        description.placeless_arguments,
+        sorted(description.oddities),
+        description.command_line,
     )
+    digest.update(repr((machine, description.has_odd_firmware, readiness)).encode())
     with suppress(OSError, RuntimeError):  # With no home, or one that is read-only, each run boots.
         folder = cache_folder() / "ready"
         folder.mkdir(0o700, parents=True, exist_ok=True)

@@ -10,9 +10,11 @@ from fakeos.errors import InputError
 from wsbe.base.output_files import refuse_same
 from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
+from wsbe.boot.hardware import OF_THE_MODE, Oddity, oddities_named
 from wsbe.boot.options import BootOptions
 from wsbe.boot.qemu.flags import Plan, Port, Source, escaped, machine_name, rewrite
-from wsbe.boot.qemu.image import find_uefi_firmware, open_image
+from wsbe.boot.qemu.flags.devices import has_display_device
+from wsbe.boot.qemu.image import find_uefi_firmware, has_grubs_video_driver, open_image
 from wsbe.boot.qemu.multiboot import Kernel
 
 BARE_MACHINE = ("-nodefaults", "-vga", "std")
@@ -22,6 +24,7 @@ NO_KVM_ROM = ("-global", "apic.vapic=off")
 An image's machine keeps it, since hash files were made with it."""
 LARGE_CD = 32 << 20
 UEFI_MEMORY = ("-m", "256")
+NO_24_BITS = "UEFI has no modes of 24 bits"
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,12 @@ class Description:
     """What the user has asked QEMU to log, and where."""
     symbols: Path
     """The file that may name the OS's functions."""
+    is_uefi: bool
+    has_card_as_device: bool
+    """Whether `-device` adds its video card, which `-vga` then cannot replace."""
+    oddities: frozenset[Oddity] = frozenset()
+    has_odd_firmware: bool = False
+    """Whether wsbe's own video firmware runs. With no oddity of the video, it changes nothing."""
     kernel: Kernel | None = None
     """A Multiboot kernel, which wsbe's own loader starts."""
     command_line: bytes = b""
@@ -67,6 +76,25 @@ class Description:
     def faster(self) -> "Description":
         """The same machine with a processor eight times as fast, which is that slow to emulate."""
         return replace(self, arguments=(*self.arguments, "-icount", "shift=0"))
+
+    def with_oddities(self, oddities: frozenset[Oddity]) -> "Description":
+        if self.is_uefi and Oddity.DEPTH_24 in oddities:
+            raise InputError(f"--hardware {Oddity.DEPTH_24}: {NO_24_BITS}")
+        # UEFI leaves the framebuffer where it is, however large that is.
+        by_firmware = OF_THE_MODE | {Oddity.ADDRESS} if self.is_uefi else OF_THE_MODE
+        needs_firmware = bool(oddities & by_firmware)
+        card: tuple[str, ...] = ()
+        if needs_firmware and not self.has_card_as_device:
+            # GRUB would drive the standard card by its ports, and so pass our firmware by.
+            has_grub = not self.is_uefi and any(map(has_grubs_video_driver, self.reads))
+            card = ("-vga", "vmware" if has_grub else "std")
+        return replace(
+            self,
+            hardware=" ".join([self.hardware, *sorted(oddities)]),
+            arguments=(*self.arguments, *card),
+            oddities=oddities,
+            has_odd_firmware=needs_firmware,
+        )
 
     def without_writes(self) -> "Description":
         ports = tuple((name, port._replace(file=None)) for name, port in self.ports)
@@ -98,7 +126,7 @@ def describe(
             description = _from_command(options, added, cleanup)
         inputs = [*description.reads, *options.files, *reads, *_in_drives(description)]
         refuse_same([*description.writes, *writes], inputs)
-        yield description
+        yield description.with_oddities(oddities_named(options.hardware))
 
 
 def _in_drives(description: Description) -> list[Path]:
@@ -191,4 +219,6 @@ def _planned(plan: Plan, image: Path, options: BootOptions) -> Description:
         log_items=tuple(plan.log_items),
         log_file=plan.log_file,
         symbols=options.symbols or (image if image.is_file() else Path(os.devnull)),
+        is_uefi=plan.is_uefi,
+        has_card_as_device=has_display_device(plan),
     )

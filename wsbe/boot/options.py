@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fakeos.errors import InputError
 from wsbe.base.arguments import microseconds
+from wsbe.boot.hardware import oddities_named
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,11 @@ class BootOptions:
     symbols: Path | None = None
     """The kernel's ELF file, if that is not the image itself."""
     no_cache: bool = False
+    hardware: tuple[str, ...] = ()
+    """The names of oddities, which make the machine more like a real PC."""
 
     def __post_init__(self) -> None:
+        oddities_named(self.hardware)
         if self.ready_after is not None:
             microseconds(self.ready_after)
         if self.symbols:

@@ -9,13 +9,15 @@ from pathlib import Path
 from wsbe.base.arguments import microseconds
 from wsbe.base.terminal import warn
 from wsbe.boot import cache, health
-from wsbe.boot.description import describe
+from wsbe.boot.description import Description, describe
 from wsbe.boot.failure import first_exception
+from wsbe.boot.hardware import Oddity
 from wsbe.boot.health import Failure
 from wsbe.boot.options import BootOptions
 from wsbe.boot.qemu.machine import Export, Machine
 from wsbe.boot.qemu.timer import OSStopped
 from wsbe.boot.ready import conditions
+from wsbe.boot.ready.early_input import EarlyInput
 from wsbe.boot.ready.loaders import asks_for_a_key
 from wsbe.boot.ready.settling import DEFAULT_SETTLE, measure_settle
 from wsbe.boot.ready.starvation import is_starved
@@ -85,7 +87,9 @@ class Startup:
 
         def watch() -> Watch:
             has_loader = not machine.description.kernel
-            return Watch(machine, progress, skips_countdowns=has_loader and not options.before)
+            is_early = Oddity.EARLY_INPUT in machine.description.oddities
+            early_input = EarlyInput(machine, may_type=not options.before) if is_early else None
+            return Watch(machine, progress, has_loader and not options.before, early_input)
 
         if options.before:
             _play_before(system, options.before, watch())
@@ -115,15 +119,31 @@ def powered_on(
     options: BootOptions,
     reads: Sequence[str | Path | None] = (),
     writes: Sequence[Path | None] = (),
+    watcher: Sequence[str] = (),
 ) -> Iterator[Startup]:
-    """`reads` and `writes` are the caller's own files, which the machine's must not clash with."""
-    with describe(options, reads, writes) as description:
-        entry = cache.entry_for(description, options)
-        ready: _Ready | None = cache.load(entry) if entry else None
-        if ready and ready.has_own_speed and not description.has_own_speed:
-            description = description.faster()
-        with Machine(description, ready.machine if ready else None) as machine:
-            yield Startup(machine, options, entry, ready.readiness if ready else None)
+    """`reads` and `writes` are the caller's own files, which the machine's must not clash with.
+
+    `watcher` is QEMU's arguments for a plug-in that only watches, so they leave the cache valid.
+    """
+    with (
+        describe(options, reads, writes) as description,
+        as_described(description, options, watcher) as started,
+    ):
+        yield started
+
+
+@contextmanager
+def as_described(
+    description: Description, options: BootOptions, watcher: Sequence[str] = ()
+) -> Iterator[Startup]:
+    """The machine is the description's. The options only say when its OS is ready."""
+    entry = cache.entry_for(description, options)
+    ready: _Ready | None = cache.load(entry) if entry else None
+    if ready and ready.has_own_speed and not description.has_own_speed:
+        description = description.faster()
+    description = replace(description, arguments=(*description.arguments, *watcher))
+    with Machine(description, ready.machine if ready else None) as machine:
+        yield Startup(machine, options, entry, ready.readiness if ready else None)
 
 
 def _play_before(system: BootedSystem, path: Path, watch: Watch) -> None:

@@ -1,6 +1,7 @@
 """`wsbe boot`: the user's own OS in QEMU."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,7 @@ from wsbe.base.output_files import (
 )
 from wsbe.base.terminal import warn
 from wsbe.boot import startup
+from wsbe.boot.hardware import Oddity
 from wsbe.boot.options import BootOptions
 from wsbe.boot.player import BootPlayer, given_settle
 from wsbe.boot.qemu.machine import Machine
@@ -56,6 +58,10 @@ Pace = Annotated[
         help="Let the OS finish each frame, or send input at the trace's times however busy it is.",
     ),
 ]
+Hardware = Annotated[
+    list[str] | None,
+    Option(metavar="NAME,…", help=f"Differ from QEMU as real PCs do: {', '.join(Oddity)}."),
+]
 Serial = Annotated[
     Path | None, Option(metavar="FILE", help="Save what the OS writes to the first serial port.")
 ]
@@ -66,6 +72,7 @@ Serial = Annotated[
 def boot(
     machine_options: BootOptions,
     replay: options.Replay = None,
+    hardware: Hardware = None,
     settle: Settle = None,
     pace: Pace = None,
     serial: Serial = None,
@@ -89,7 +96,7 @@ def boot(
     paused: options.Paused = False,
 ) -> None:
     """Boot your own OS in QEMU, and work it in a window or from a trace."""
-    show = show or paused
+    show, machine_options = show or paused, replace(machine_options, hardware=tuple(hardware or ()))
     outputs = Outputs(
         screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
     )

@@ -8,14 +8,18 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from fakeos.framebuffer import Framebuffer
 from fakeos.video import CHANNEL_BITS, Mode
+from wsbe.boot.hardware import Oddity
 from wsbe.boot.qemu.process import Qemu
 
 VBE_INDEX, VBE_DATA = 0x1CE, 0x1CF
 WIDTH, HEIGHT, DEPTH, ENABLE, VIRTUAL_WIDTH, X_OFFSET, Y_OFFSET = 1, 2, 3, 4, 6, 8, 9
-ENABLED, SHOWS_LIMITS = 0x01, 0x02
+ENABLED, SHOWS_LIMITS, LINEAR = 0x01, 0x02, 0x40
+MARKS = {Oddity.PITCH: 1, Oddity.DEPTH_24: 2, Oddity.SWAPPED_COLORS: 4, Oddity.ADDRESS: 8}
+"""The bits that wsbe's firmware leaves in the high byte of ENABLE when it sets an odd mode."""
 
 ATTRIBUTE_PORT, RETRACE_PORT = 0x3C0, 0x3DA
 SCREEN_ON, ATTRIBUTE_MODE, BLINKING = 0x20, 0x10, 0x08
@@ -30,6 +34,18 @@ _REGISTERS = (WIDTH, HEIGHT, DEPTH, ENABLE, VIRTUAL_WIDTH, X_OFFSET, Y_OFFSET)
 _READS = [access for r in _REGISTERS for access in (f"outw {VBE_INDEX} {r}", f"inw {VBE_DATA}")]
 
 
+class CardMode(NamedTuple):
+    """A mode of direct colour, as the card's Bochs registers hold it."""
+
+    mode: Mode
+    offset: int
+    """Where in video memory the picture starts."""
+    is_linear: bool
+    """False if the OS reaches video memory in banks, as a real-mode program does."""
+    oddities: frozenset[Oddity]
+    """What wsbe's firmware or loader was told to make odd about it. None if the OS has set it."""
+
+
 class Display:
     def __init__(self, qemu: Qemu) -> None:
         self._qemu = qemu
@@ -37,8 +53,8 @@ class Display:
         self._video_memory = 0
         """Where that lies in QEMU's process, once it has been found."""
 
-    def capture(self) -> Framebuffer:
-        """The screen. The same object is filled again until the mode changes."""
+    def card_mode(self) -> CardMode | None:
+        """None in text mode, in a mode with a palette, and while the screen is blanked."""
         index, attribute, *registers = self._qemu.bus(
             f"inw {VBE_INDEX}", f"inb {ATTRIBUTE_PORT}", *_READS
         )
@@ -48,13 +64,24 @@ class Display:
         is_blanked = attribute and not attribute & SCREEN_ON
         is_on = enable & (ENABLED | SHOWS_LIMITS) == ENABLED and not is_blanked
         if not is_on or depth not in CHANNEL_BITS or virtual_width < width:
+            return None
+        oddities = frozenset(odd for odd, mark in MARKS.items() if enable >> 8 & mark)
+        order = "rgb" if Oddity.SWAPPED_COLORS in oddities else "bgr"
+        mode = Mode(width, height, depth, virtual_width * -(-depth // 8), order)
+        offset = y * mode.pitch + x * mode.bytes_per_pixel
+        return CardMode(mode, offset, bool(enable & LINEAR), oddities)
+
+    def capture(self) -> Framebuffer:
+        """The screen. The same object is filled again until the mode changes."""
+        if not (card := self.card_mode()):
             return self.dump()
-        mode = Mode(width, height, depth, virtual_width * -(-depth // 8), "bgr")
-        if framebuffer := self._read_directly(mode, y * mode.pitch + x * mode.bytes_per_pixel):
+        if framebuffer := self._read_directly(card.mode, card.offset):
             return framebuffer
         framebuffer = self.dump()
-        if depth == 15:  # Only QEMU 9 and later repeat the top bits, which keeps white white.
+        if card.mode.depth == 15:  # Only QEMU 9 and later repeat the top bits, so white is white.
             framebuffer.memory |= framebuffer.memory >> 5
+        if card.mode.order == "rgb":  # QEMU does not know that red and blue have been swapped.
+            framebuffer.pixels[:] = framebuffer.pixels[..., ::-1]
         return framebuffer
 
     def dump(self) -> Framebuffer:

@@ -71,6 +71,14 @@ def is_program(path: Path) -> bool:
     return is_script or (start.startswith(PROGRAM_MARKS) and not find_header(start))
 
 
+def has_grubs_video_driver(path: Path) -> bool:
+    """Whether a drive holds GRUB's driver for the standard card, which `insmod all_video` loads."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"Bochs PCI Video Driver" in file.read(SEARCHED_FOR_NAMES)
+
+
 def find_uefi_firmware() -> Path:
     for path in map(Path, UEFI_FIRMWARE):
         if path.exists():

@@ -9,8 +9,10 @@ import re
 import struct
 from pathlib import Path
 
+from fakeos.video import Mode
+from wsbe.boot.hardware import Oddity
 from wsbe.boot.qemu import vbe
-from wsbe.boot.qemu.multiboot import HAS_ADDRESSES, INDEXED_DEPTH, MAGIC, Kernel, VideoMode
+from wsbe.boot.qemu.multiboot import HAS_ADDRESSES, INDEXED_DEPTH, MAGIC, Kernel
 from wsbe.boot.qemu.process import PAGE, Qemu
 
 STUB_HEADER_BYTES, TABLE_OFFSET = 32, 128
@@ -62,22 +64,22 @@ def has_borrowed_selectors(qemu: Qemu, kernel: Kernel) -> bool:
     return bool(table and int(table[1], 16) == ours)
 
 
-def load(qemu: Qemu, kernel: Kernel, command_line: bytes, given: int) -> None:
+def load(
+    qemu: Qemu, kernel: Kernel, command_line: bytes, given: int, oddities: frozenset[Oddity]
+) -> None:
     """The stub must be waiting. `given` is the address of the information that QEMU gave it."""
     info = qemu.read_memory(given, 88)
     for address, data, size in kernel.segments:
         qemu.write_memory(address, data)
         if size > len(data):
             qemu.bus(f"memset {address + len(data)} {size - len(data)} 0")
-    mode = kernel.mode
-    if mode:
-        vbe.set_mode(qemu, mode)
+    mode = kernel.mode and vbe.set_mode(qemu, kernel.mode, oddities)
     describe = _information_1 if kernel.version == 1 else _information_2
     qemu.write_memory(INFO, describe(qemu, info, command_line + b"\0", mode))
     qemu.write_memory(stub_entry(kernel), GO_ON)
 
 
-def _information_1(qemu: Qemu, given: bytes, command_line: bytes, mode: VideoMode | None) -> bytes:
+def _information_1(qemu: Qemu, given: bytes, command_line: bytes, mode: Mode | None) -> bytes:
     """QEMU's own, VBE's block for the mode, the command line, and what else these point to."""
     info = bytearray(given + _framebuffer(qemu, mode)).ljust(INFO_1_BYTES, b"\0")
 
@@ -102,7 +104,7 @@ def _information_1(qemu: Qemu, given: bytes, command_line: bytes, mode: VideoMod
     return bytes(info)
 
 
-def _information_2(qemu: Qemu, given: bytes, command_line: bytes, mode: VideoMode | None) -> bytes:
+def _information_2(qemu: Qemu, given: bytes, command_line: bytes, mode: Mode | None) -> bytes:
     """A list of tags, made from what QEMU has found out."""
     low, high, _, _, modules, module_list, map_size, memory_map = struct.unpack_from(
         "<4x6I16x2I", given
@@ -131,7 +133,7 @@ def _information_2(qemu: Qemu, given: bytes, command_line: bytes, mode: VideoMod
     return struct.pack("<2I", 8 + len(info), 0) + info
 
 
-def _framebuffer(qemu: Qemu, mode: VideoMode | None) -> bytes:
+def _framebuffer(qemu: Qemu, mode: Mode | None) -> bytes:
     """Both versions describe it alike, with two bytes of padding before the colours."""
     if not mode:
         return struct.pack("<Q3I2B2x", 0xB8000, 160, 80, 25, 16, TEXT)

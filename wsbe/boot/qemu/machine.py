@@ -11,7 +11,8 @@ from fakeos.errors import InputError
 from fakeos.mouse_commands import Command
 from wsbe.base.workspace import Workspace
 from wsbe.boot.description import Description
-from wsbe.boot.qemu import controller, loader, timer
+from wsbe.boot.hardware import Oddity
+from wsbe.boot.qemu import controller, loader, oddities, timer
 from wsbe.boot.qemu.controller import Controller, Past
 from wsbe.boot.qemu.display import Display
 from wsbe.boot.qemu.drives import Drives
@@ -206,6 +207,7 @@ class Machine:
         self._transcripts = Transcripts(description, serial, workspace.folder / "log")
         arguments = [*ARGUMENTS, *drive_arguments(self._snapshots, export.file if export else None)]
         arguments += [*self._transcripts.arguments, *description.arguments]
+        arguments += oddities.arguments(description, workspace.folder)
         inherited = []
         self._ram = SharedRam.suiting(description.arguments)
         if self._ram:
@@ -227,6 +229,8 @@ class Machine:
             self._power_on()
 
     def _power_on(self) -> None:
+        if Oddity.DIRTY_RAM in self.description.oddities:
+            oddities.soil_ram(self.qemu)
         # Exact stops rest on QEMU's internals, so one is tried before the OS starts.
         self.timer.run(MILLISECOND // 10)
         if self.timer.save().takeovers:
@@ -247,5 +251,5 @@ class Machine:
         )
         if not is_waiting:
             raise InputError(f"{name}: the firmware did not start it; check --qemu-args")
-        information = self.processor().register("BX")
-        loader.load(self.qemu, kernel, self.description.command_line, information)
+        information, description = self.processor().register("BX"), self.description
+        loader.load(self.qemu, kernel, description.command_line, information, description.oddities)

@@ -45,15 +45,14 @@ class SharedRam:
         return cls(size) if size and not size % BLOCK and "-numa" not in arguments else None
 
     def save(self) -> Blocks:
-        blocks = {}
+        blocks, previous = {}, ZEROS
         for offset in self._touched():
             if (block := self._map[offset : offset + BLOCK]) == ZEROS:
                 # An OS may clear all its memory, and that must not slow every snapshot down.
                 self._map.madvise(mmap.MADV_REMOVE, offset, BLOCK)
-            else:  # Snapshots share what they have in common.
-                blocks[offset] = (
-                    self._latest[offset] if self._latest.get(offset) == block else block
-                )
+            else:  # Snapshots share what they have in common, and so do neighbouring blocks.
+                known = (old for old in (self._latest.get(offset), previous) if old == block)
+                blocks[offset] = previous = next(known, None) or block
         self._latest = blocks
         return blocks
 

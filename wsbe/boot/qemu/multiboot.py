@@ -4,7 +4,7 @@ import struct
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fakeos.video import CHANNEL_BITS, DEFAULT_MODE
+from fakeos.video import CHANNEL_BITS, DEFAULT_MODE, Mode
 
 MAGIC = {1: 0x1BADB002, 2: 0xE85250D6}
 SEARCHED_BYTES = {1: 8192, 2: 32768}
@@ -24,22 +24,12 @@ class Segment(NamedTuple):
     """In memory, where zeros follow the data."""
 
 
-class VideoMode(NamedTuple):
-    width: int
-    height: int
-    depth: int
-
-    @property
-    def pitch(self) -> int:
-        return self.width * -(-self.depth // 8)
-
-
 @dataclass(frozen=True)
 class Kernel:
     version: int
     segments: list[Segment]
     entry: int
-    mode: VideoMode | None
+    mode: Mode | None
 
     @property
     def end(self) -> int:
@@ -92,12 +82,12 @@ def _tags(file: bytes, offset: int) -> dict[int, bytes]:
         offset += size + -size % 8
 
 
-def _mode(width: int, height: int, depth: int) -> VideoMode:
+def _mode(width: int, height: int, depth: int) -> Mode:
     """Zeros mean any. The card needs a width that is a multiple of 8."""
     if not (8 <= width <= 2560 and 0 < height <= 1600):
         width, height = map(int, DEFAULT_MODE.split("x")[:2])
-    is_known = depth in (INDEXED_DEPTH, *CHANNEL_BITS)
-    return VideoMode(width - width % 8, height, depth if is_known else 32)
+    width, depth = width - width % 8, depth if depth in (INDEXED_DEPTH, *CHANNEL_BITS) else 32
+    return Mode(width, height, depth, width * -(-depth // 8), "bgr")
 
 
 def _flat_segment(file: bytes, header: int, at: int, start: int, end: int, zeros: int) -> Segment:

@@ -3,11 +3,25 @@
 import struct
 
 from fakeos.video import Mode
-from wsbe.boot.qemu.display import DEPTH, ENABLE, HEIGHT, VBE_DATA, VBE_INDEX, WIDTH
-from wsbe.boot.qemu.multiboot import INDEXED_DEPTH, VideoMode
+from wsbe.boot.hardware import OF_THE_MODE, Oddity
+from wsbe.boot.qemu.display import (
+    DEPTH,
+    ENABLE,
+    ENABLED,
+    HEIGHT,
+    LINEAR,
+    MARKS,
+    VBE_DATA,
+    VBE_INDEX,
+    VIRTUAL_WIDTH,
+    WIDTH,
+)
+from wsbe.boot.qemu.multiboot import INDEXED_DEPTH
 from wsbe.boot.qemu.process import Qemu
 
-LINEAR_ON, LINEAR_MODE = 0x41, 0x4000
+LINEAR_MODE = 0x4000
+PADDING = 32
+"""The pixels after each row under the oddity `pitch`, as in native/firmware/firmware.h."""
 MODE_BLOCK_BYTES, CONTROLLER_BLOCK_BYTES = 256, 512
 PACKED_PIXEL, DIRECT_COLOR = 4, 6
 VIDEO_MEMORY = 16 << 20
@@ -35,12 +49,21 @@ WAVE = (0, 1, 2, 3, *[4] * 9, 3, 2, 1, *[0] * 8)
 """The level of red around a ring. Green follows a third of a turn later, and blue two thirds."""
 
 
-def set_mode(qemu: Qemu, mode: VideoMode) -> None:
-    registers = {WIDTH: mode.width, HEIGHT: mode.height, DEPTH: mode.depth, ENABLE: LINEAR_ON}
+def set_mode(qemu: Qemu, wanted: Mode, oddities: frozenset[Oddity]) -> Mode:
+    """Return the mode that the kernel gets. It is odd in the same ways as the firmware's are."""
+    oddities &= frozenset() if wanted.depth == INDEXED_DEPTH else OF_THE_MODE
+    width, height = wanted.width, wanted.height
+    depth = 24 if wanted.depth == 32 and Oddity.DEPTH_24 in oddities else wanted.depth
+    row = width + PADDING if Oddity.PITCH in oddities else width
+    enable = sum(MARKS[odd] for odd in oddities) << 8 | LINEAR | ENABLED
+    # Enabling the mode resets the virtual width, so that comes last.
+    registers = {WIDTH: width, HEIGHT: height, DEPTH: depth, ENABLE: enable, VIRTUAL_WIDTH: row}
     for index, value in registers.items():
         qemu.bus(f"outw {VBE_INDEX} {index}", f"outw {VBE_DATA} {value}")
-    if mode.depth == INDEXED_DEPTH:
+    if depth == INDEXED_DEPTH:
         qemu.bus(f"outb {PALETTE_INDEX} 0", *(f"outb {PALETTE_DATA} {n >> 2}" for n in palette()))
+    order = "rgb" if Oddity.SWAPPED_COLORS in oddities else "bgr"
+    return Mode(width, height, depth, row * -(-depth // 8), order)
 
 
 def palette() -> bytes:
@@ -54,18 +77,16 @@ def palette() -> bytes:
     return bytes(level << 2 for level in levels).ljust(3 * 256, b"\0")
 
 
-def channels(mode: VideoMode) -> tuple[tuple[int, int], ...]:
+def channels(mode: Mode) -> tuple[tuple[int, int], ...]:
     """The bits and the shift of red, green and blue. A mode with a palette has none."""
-    if mode.depth == INDEXED_DEPTH:
-        return ()
-    return tuple(Mode.parse(f"{mode.width}x{mode.height}x{mode.depth}").channels)
+    return () if mode.depth == INDEXED_DEPTH else mode.channels
 
 
-def mode_number(mode: VideoMode) -> int:
+def mode_number(mode: Mode) -> int:
     return MODE_NUMBERS.get((mode.width, mode.height), {}).get(mode.depth, OTHER_MODE)
 
 
-def mode_block(mode: VideoMode, framebuffer: int) -> bytes:
+def mode_block(mode: Mode, framebuffer: int) -> bytes:
     """What function 4F01 returns."""
     colors = bytes(number for channel in channels(mode) for number in channel)
     model = DIRECT_COLOR if colors else PACKED_PIXEL
@@ -73,7 +94,7 @@ def mode_block(mode: VideoMode, framebuffer: int) -> bytes:
     return struct.pack("<H14x3H3xBxB3x6s3xI", *fields).ljust(MODE_BLOCK_BYTES, b"\0")
 
 
-def controller_block(mode: VideoMode, address: int) -> bytes:
+def controller_block(mode: Mode, address: int) -> bytes:
     """What function 4F00 returns, for a card with this one mode. The block will be at `address`."""
 
     def pointer(offset: int) -> int:

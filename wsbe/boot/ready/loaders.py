@@ -15,6 +15,9 @@ ENTER = b"\x1c\x9c"
 MENU_KEYS = (b"\x1c", b"\xe0\x48", b"\xe0\x50")
 """Enter, Up and Down. A user's keys that start with one of these are meant for the menu."""
 
+BIOS_KEY_QUEUE, QUEUE_WITH_ENTER = 0x41A, bytes.fromhex("1e00 2000 0d1c")
+"""Where the queue starts and ends, and the character and scancode of its one key."""
+
 TEXT_MEMORY, ROW_BYTES = 0xB8000, 160
 """In VGA's text mode, each of a row's 80 characters is followed by a byte for its colours."""
 GRUBS_TITLE, TITLE_ROWS = b"GNU GRUB", 3
@@ -36,7 +39,11 @@ def shows_grubs_menu(machine: Machine) -> bool:
 
 def press_enter(machine: Machine) -> None:
     """Choose a menu's default entry."""
-    deliver(machine, Device.KEYBOARD, ENTER)
+    if machine.controller.state.is_present:
+        deliver(machine, Device.KEYBOARD, ENTER)
+    elif not machine.description.is_uefi:
+        # Such a PC has a USB keyboard, whose keys the BIOS puts into the same queue.
+        machine.qemu.write_memory(BIOS_KEY_QUEUE, QUEUE_WITH_ENTER)
 
 
 def asks_for_a_key(machine: Machine) -> bool:

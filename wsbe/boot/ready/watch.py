@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.ready.countdown import Countdown
+from wsbe.boot.ready.early_input import EarlyInput
 from wsbe.boot.ready.leaping import polls_for_ever
 from wsbe.boot.ready.loaders import KeyPrompt, press_enter, shows_grubs_menu
 from wsbe.boot.screen.picture import differences, is_large, take_picture
@@ -26,8 +27,14 @@ HALTED_DISCOUNT = 4
 class Watch:
     """Keeps count of how long the machine has done nothing new, and gets it past a boot loader."""
 
-    def __init__(self, machine: Machine, progress: Progress, skips_countdowns: bool) -> None:
-        self.machine, self.progress = machine, progress
+    def __init__(
+        self,
+        machine: Machine,
+        progress: Progress,
+        skips_countdowns: bool,
+        early_input: EarlyInput | None = None,
+    ) -> None:
+        self.machine, self.progress, self._early_input = machine, progress, early_input
         self.passes_grubs_menu = True
         self._countdown = Countdown(machine) if skips_countdowns else None
         self.start = self._last_look = self._next_look = machine.now
@@ -71,6 +78,8 @@ class Watch:
             self.progress(awaited)
             if self._countdown and self._countdown.is_due and not shows_grubs_menu(machine):
                 self._countdown.skip_if_running()
+            if self._early_input:
+                self._early_input.send_if_due()
             if machine.now < self._next_look:
                 return False
             self._look()
@@ -80,10 +89,10 @@ class Watch:
 
         def until_next_stop(_: int) -> int:
             """A countdown is costly, so it is also looked for at each pause of the drives."""
-            pause = machine.drives.next_pause
+            stops = machine.drives.next_pause, self._early_input and self._early_input.due
             return (
-                pause if machine.now < pause < self._next_look else self._next_look
-            ) - machine.now
+                min([self._next_look, *(t for t in stops if t and t > machine.now)]) - machine.now
+            )
 
         run_until(machine, holds, timeout, until_next_stop)
 

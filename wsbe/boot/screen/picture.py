@@ -23,9 +23,10 @@ LARGE_SHARE = 1 / 50
 
 def take_picture(machine: Machine) -> Picture:
     screen = machine.display.capture()
-    if screen.mode.depth == 32:
+    layout = screen.mode.depth, screen.mode.order
+    if layout == (32, "bgr"):
         return screen.pixels.view(np.uint32)[..., 0] & np.uint32(0xFFFFFF)
-    image = Image.fromarray(screen.pixels if screen.mode.order == "rgb" else screen.to_rgb())
+    image = Image.fromarray(screen.pixels if layout == (24, "rgb") else screen.to_rgb())
     return np.frombuffer(image.tobytes("raw", "BGRX"), np.uint32).reshape(image.height, -1)
 
 

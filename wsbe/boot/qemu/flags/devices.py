@@ -180,10 +180,14 @@ def add_usb(plan: Plan) -> None:
     plan.changes.append("USB is in PCI slot 1a")
 
 
+def has_display_device(plan: Plan) -> bool:
+    return any(_is(one["driver"], DISPLAYS) for one in plan.all("device"))
+
+
 def add_missing_display(plan: Plan) -> None:
     """QEMU adds the standard card by itself, unless the flags tell it not to."""
     chosen = [value for name, value in plan.flags if name == "vga"]
     is_off = chosen[-1] == "none" if chosen else plan.has("nodefaults")
-    if is_off and not any(_is(one["driver"], DISPLAYS) for one in plan.all("device")):
+    if is_off and not has_display_device(plan):
         plan.add("vga", "std")
         plan.changes.append("the standard video card, as there was none")
