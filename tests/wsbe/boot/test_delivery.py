@@ -7,9 +7,13 @@ import numpy as np
 import pytest
 
 import wsbe
+from fakeos.mouse_commands import RECONNECTED
 from tests.support.kernels import build_check_os, build_os
 from tests.support.plain_qemu import PlainQemu
 from tests.support.tools import run_wsbe
+from wsbe.boot.delivery import deliver
+from wsbe.boot.qemu.controller import State
+from wsbe.traces.formats.chunk import Device
 
 full = pytest.mark.full
 
@@ -46,6 +50,23 @@ def test_a_key_and_then_the_mouse_move_the_cursor_as_in_plain_qemu(words, moves,
             pictures.append(pc.screenshot())
     ours = tuple(not np.array_equal(*pictures[n : n + 2]) for n in (0, 1))
     assert ours == plain == moves
+
+
+@pytest.mark.parametrize("flags", ["", pytest.param("-trace pic_* -D log", marks=full)])
+def test_the_controllers_state_is_always_the_one_that_qemu_tells(flags, tmp_path, monkeypatch):
+    """This OS answers AA 00 with commands, whose replies change the counts of bytes too."""
+    monkeypatch.chdir(tmp_path)
+    with wsbe.BootedOS(build_check_os(), append="with-wheel", qemu_args=flags) as pc:
+        machine = pc.system.machine
+        start, move = machine.save(), (Device.MOUSE, bytes([8, 1, 0, 0]))
+        steps = [move, (Device.KEYBOARD, b"\x1e"), (Device.MOUSE, RECONNECTED), *[move] * 70]
+        for device, data in steps:
+            for duration in (0, 1000):
+                deliver(machine, device, data)
+                machine.run(duration)
+                assert machine.controller.state == State.read(machine.qemu.device_states())
+        machine.restore(start)
+        assert machine.controller.state == State.read(machine.qemu.device_states())
 
 
 def test_a_replay_into_a_dead_mouse_fails_and_says_why(tmp_path):

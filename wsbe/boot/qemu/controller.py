@@ -2,6 +2,9 @@
 
 QEMU is asked for the state in the form in which it would hand the machine to another QEMU. That
 leaves the controller as it is, and each device's layout is the same in every version.
+
+To ask takes as long as to play a packet. But QEMU logs each write to the controller, and the reset
+that begins each return to a snapshot. So while the log does not grow, the OS can only have read.
 """
 
 import struct
@@ -78,6 +81,11 @@ class State:
         keyboard = bool(scanning), bool(translated or scancode_set == 1), keys
         return cls(True, configuration, command, *mouse, *keyboard)
 
+    def once_read(self, more_mouse_bytes: int) -> "State":
+        """The state when the OS has read all that is waiting, and so many more bytes."""
+        read = (self.mouse_bytes_read + self.mouse_bytes_waiting + more_mouse_bytes) % 256
+        return replace(self, mouse_bytes_read=read, mouse_bytes_waiting=0, key_bytes_waiting=0)
+
     def has_room(self, device: Device, size: int) -> bool:
         waiting = self.mouse_bytes_waiting if device is Device.MOUSE else self.key_bytes_waiting
         return waiting + size <= QUEUE_BYTES
@@ -111,12 +119,15 @@ class Controller:
     def __init__(self, qemu: Qemu) -> None:
         self._qemu = qemu
         self._state: State | None = None
+        self._once_read: dict[int, State] = {}
+        """The state once the OS has read all input, by the size of the log for which that holds."""
         self.past = Past()
 
     @property
     def state(self) -> State:
         if not self._state:
-            self._state = State.read(self._qemu.device_states())
+            known = None if self.unread() else self._once_read.get(self._qemu.log_size)
+            self._state = known or State.read(self._qemu.device_states())
             if self._state.reporting and not self.past.was_enabled:
                 self.past = replace(self.past, was_enabled=True)
         return self._state
@@ -139,7 +150,11 @@ class Controller:
     def queue(self, device: Device, data: bytes) -> None:
         """Make bytes appear as if the device had sent them."""
         command = AS_MOUSE if device is Device.MOUSE else AS_KEYBOARD
+        state, size_before = self.state, self._qemu.log_size
         self._write([access for byte in data for access in _command(command, byte)])
+        # Some builds of QEMU cannot log the writes, and then ours have not shown either.
+        if self._qemu.logs_ps2_writes and (size := self._qemu.log_size) > size_before:
+            self._once_read = {size: state.once_read(len(data) if device is Device.MOUSE else 0)}
 
     def configure(self, configuration: int) -> None:
         self._write(_command(CONFIGURE, configuration))

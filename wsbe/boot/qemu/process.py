@@ -81,6 +81,8 @@ class Qemu:
         """What QEMU has announced, for the caller to take."""
         self.has_retry_due = False
         """Whether QEMU will begin a drive's command anew when it next runs."""
+        self.logs_ps2_writes = not logged
+        """They are kept out of a log that the user has asked for."""
         self.folder = workspace.folder
         self._messages, self._log = self.folder / "messages", self.folder / "log"
         self._log_limit: int | None = None
@@ -94,6 +96,7 @@ class Qemu:
         (qmp, far_qmp), (qtest, far_qtest) = socket.socketpair(), socket.socketpair()
         self._qmp, self._qtest = _Lines(qmp), _Lines(qtest)
         command = [program, "-S", "-d", self._logged, "-D", str(self._log)]
+        command += ["-trace", "pckbd_kbd_write_*"] if self.logs_ps2_writes else []
         command += ["-chardev", f"socket,id=qmp,fd={far_qmp.fileno()}", "-qmp", "chardev:qmp"]
         command += ["-chardev", f"socket,id=bus,fd={far_qtest.fileno()}"]
         command += ["-object", "qtest,id=bus,chardev=bus,log=none", *arguments]
@@ -112,8 +115,9 @@ class Qemu:
             cleanup.pop_all()
 
     def ask(self, command: str, arguments: dict[str, Any] | None = None) -> Any:
-        """Run a QMP command, and return its result."""
-        self._send(self._qmp, json.dumps({"execute": command, "arguments": arguments or {}}))
+        """Run a QMP command, and return its result. QEMU reads it byte by byte, so it is terse."""
+        request = {"execute": command} | ({"arguments": arguments} if arguments else {})
+        self._send(self._qmp, json.dumps(request, separators=(",", ":")))
         while "event" in (message := self._next_message()):
             self.events.append(message)
         if "error" in message:
@@ -143,7 +147,7 @@ class Qemu:
     @contextmanager
     def logging_interrupts(self) -> Iterator[bytearray]:
         """Gives a buffer which, after the block, holds QEMU's log of the block's interrupts."""
-        logged, start = bytearray(), self._log.stat().st_size
+        logged, start = bytearray(), self.log_size
         self.monitor(f"log {self._logged},int")
         self._log_limit = start + MOST_LOGGED_BYTES
         yield logged
@@ -152,12 +156,16 @@ class Qemu:
         logged += self._log_from(start)
 
     @property
+    def log_size(self) -> int:
+        return self._log.stat().st_size
+
+    @property
     def is_log_full(self) -> bool:
-        return self._log_limit is not None and self._log.stat().st_size > self._log_limit
+        return self._log_limit is not None and self.log_size > self._log_limit
 
     def has_triple_faulted(self) -> bool:
         """Whether that is why the machine has just ended. QEMU announces it as any other reset."""
-        return self._log_from(max(self._log.stat().st_size - 16, 0)).endswith(b"Triple fault\n")
+        return self._log_from(max(self.log_size - 16, 0)).endswith(b"Triple fault\n")
 
     def next_event(self, seconds: float) -> dict[str, Any] | None:
         """The next thing that QEMU announces, if that comes in time."""

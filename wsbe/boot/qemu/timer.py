@@ -163,7 +163,6 @@ class Timer:
             f"writeq {BRAKE_TIMER + 8} {count + BRAKE_TICKS + leap * TICKS}",
             f"writel {BRAKE_TIMER} {SEND_A_MESSAGE | PERIODIC}",
             *(*UNLOCK, f"writel {WATCHDOG} {(time + leap - state.now) * 1000 // WATCHDOG_TICK_NS}"),
-            *(*UNLOCK, f"writel {WATCHDOG + 4} {self._grace * 1000 // WATCHDOG_TICK_NS}"),
             *(*UNLOCK, f"writew {WATCHDOG + 12} 0x100"),
         )
         self._qemu.ask("cont")
@@ -219,6 +218,7 @@ class Timer:
         # The watchdog is to count at its fast rate, raise no interrupt, and start.
         self._qemu.write_pci(WATCHDOG_PCI, 0x60, "w", 7)
         self._qemu.write_pci(WATCHDOG_PCI, 0x68, "b", 2)
+        self._qemu.bus(*UNLOCK, f"writel {WATCHDOG + 4} {self._grace * 1000 // WATCHDOG_TICK_NS}")
         for timer, message in ((STOP_TIMER, 1), (BRAKE_TIMER, 0)):
             self._qemu.bus(
                 f"writeq {timer + 0x10} {PANIC << 32 | message}",
