@@ -75,6 +75,21 @@ def struct_in(memory: mmap, c_type: str) -> Any:
     return _ffi.from_buffer(f"{c_type} *", memory)
 
 
+def size_of(c_type: str) -> int:
+    return int(_ffi.sizeof(c_type))
+
+
+def array_at(array: Any) -> NDArray[Any]:
+    """A live view of a C array of integers, or of structs of them. The caller keeps it alive."""
+
+    def dtype(c_type: Any) -> Any:
+        if c_type.kind == "struct":
+            return np.dtype([(name, dtype(field.type)) for name, field in c_type.fields], align=True)
+        return np.dtype(f"{'i' if c_type.cname.startswith('int') else 'u'}{_ffi.sizeof(c_type)}")
+
+    return np.frombuffer(_ffi.buffer(array), dtype(_ffi.typeof(array).item))
+
+
 def packer(c_type: str) -> Struct:
     """Packs the fields of a struct of unsigned integers, in order. It is quicker than `new`."""
     codes = {1: "B", 2: "H", 4: "I", 8: "Q"}
