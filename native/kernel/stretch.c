@@ -87,6 +87,7 @@ static void draw_rows(const wk_surface *to, wk_box box, const uint8_t *row, cons
         int32_t remaining = box.right - box.left - x;
         job.to = job.under = wk_rows_at(to, box.left + x, box.top);
         job.width = repeats(columns, first + x, remaining);
+        job.from.first = (uint8_t *)chunk; /* A fill does not read this, but steps along it. */
         job.value = 0;
         if (job.width >= CHUNK) {
             /* A long run of one pixel is a fill. */
@@ -105,7 +106,6 @@ static void draw_rows(const wk_surface *to, wk_box box, const uint8_t *row, cons
             job.from.first = (uint8_t *)row + source_of(columns, first + x) * bytes;
         } else {
             job.width = wk_min(remaining, CHUNK);
-            job.from.first = (uint8_t *)chunk;
             for (int32_t i = 0; i < job.width; i++) {
                 const uint8_t *pixel = row + source_of(columns, first + x + i) * bytes;
                 copy_pixels(job.from.first + i * bytes, pixel, bytes);
