@@ -10,16 +10,12 @@ static wk_term term;
 static wk_term_look look;
 static void *cells;
 
-static void draw(wk_rect area)
+static void draw_all(void)
 {
+    wk_rect area = {0, 0, window.picture.width, window.picture.height};
     wk_pen pen = {&window.picture, area, NULL, 0};
     wk_term_draw(&term, &look, &pen, 0, 0);
     wk_present(&window, area);
-}
-
-static void draw_all(void)
-{
-    draw((wk_rect){0, 0, window.picture.width, window.picture.height});
 }
 
 /* If there is no memory for the new size, the terminal keeps the one that it has. */
@@ -81,8 +77,8 @@ static void run(wk_connection *connection)
             handle(&event);
         }
         /* Events may come while a frame is shown, and os_wait would not see those. */
-        for (wk_rect area; wk_term_take_stale(&term, look.font, &area); is_idle = false)
-            draw(area);
+        for (wk_rect area; wk_term_update(&term, &look, &window.picture, &area); is_idle = false)
+            wk_present(&window, area);
         if (is_idle)
             os_wait();
     }

@@ -117,6 +117,8 @@ typedef struct wk_term {
     bool no_wrap, inserts, application_keys, all_stale;
     uint32_t last_code;
     int32_t drawn_x, drawn_y; /* where the caret was last drawn */
+    int32_t drawn_columns;    /* to the right of these, all was blank then */
+    int32_t scrolled;         /* by how many rows the whole screen has moved up since */
     uint8_t tab_stops[WK_TERM_MAX_SIDE / 8];
 } wk_term;
 
@@ -180,6 +182,11 @@ bool wk_term_take_stale(wk_term *term, const wk_font *font, wk_rect *area);
 /* Draws all of the pen's clip, with the terminal's corner at (x, y). */
 void wk_term_draw(const wk_term *term, const wk_term_look *look, const wk_pen *pen, int32_t x,
                   int32_t y);
+/* Does both, in a picture whose corner is the terminal's and which keeps its pixels between calls.
+ * Text that has scrolled is moved there, and not drawn again. `area` is what has changed. Call it
+ * until it returns false. */
+bool wk_term_update(wk_term *term, const wk_term_look *look, const wk_surface *picture,
+                    wk_rect *area);
 
 /* ---- A console's text (term_log.c, which needs no other file). ---- */
 

@@ -141,7 +141,8 @@ void wk_term_feed(wk_term *term)
             wk_term_erase_rows(term, caret->y, caret->y + 1);
         if (term->scrolled_back) /* The text that is being read stays where it is. */
             term->scrolled_back = wk_min(term->scrolled_back + 1, grid->kept);
-        term->all_stale = true;
+        term->scrolled = wk_min(term->scrolled + 1, term->rows);
+        term->all_stale |= term->scrolled_back || term->bottom < term->rows;
     }
 }
 

@@ -47,12 +47,41 @@ static int32_t caret_column(const wk_term *term)
 
 static void mark_caret(wk_term *term)
 {
-    if (term->drawn_x >= 0 && term->drawn_y < term->rows)
+    if (term->drawn_x >= 0 && term->drawn_y >= 0 && term->drawn_y < term->rows)
         wk_mark_cells(wk_term_row_at(term, term->drawn_y), term->drawn_x, term->drawn_x + 1);
+}
+
+/* After a scroll, so many rows at the bottom have to be drawn, as far as there was any text. */
+static void follow_scroll(wk_term *term, int32_t stale_rows)
+{
+    for (int32_t y = term->rows - stale_rows; y < term->rows; y++)
+        wk_mark_cells(wk_term_row_at(term, y), 0, term->drawn_columns);
+    term->drawn_y -= term->scrolled;
+    term->scrolled = 0;
+}
+
+static int32_t columns_in_use(const wk_term *term)
+{
+    int32_t columns = wk_min(term->caret.x + 1, term->columns);
+    for (int32_t y = 0; y < term->rows; y++)
+        columns = wk_max(columns, wk_term_row_at(term, y)->used);
+    return columns;
+}
+
+static void find_area(const wk_term *term, const wk_font *font, const wk_box *cells, wk_rect *area)
+{
+    int32_t width = cell_width(font), height = cell_height(font);
+    area->x = wk_max(PADDING + (cells->left - 1) * width, 0);
+    area->width = wk_min(PADDING + (cells->right + 1) * width, wk_term_width(font, term->columns));
+    area->width -= area->x;
+    area->y = PADDING + (cells->top + term->scrolled_back) * height;
+    area->height = (cells->bottom - cells->top) * height;
 }
 
 bool wk_term_take_stale(wk_term *term, const wk_font *font, wk_rect *area)
 {
+    if (term->scrolled)
+        follow_scroll(term, term->rows);
     if (term->drawn_x != caret_column(term) || term->drawn_y != term->caret.y) {
         mark_caret(term);
         term->drawn_x = caret_column(term);
@@ -78,12 +107,9 @@ bool wk_term_take_stale(wk_term *term, const wk_font *font, wk_rect *area)
         cells.top = -term->scrolled_back, cells.bottom = cells.top + term->rows;
         term->all_stale = false;
     }
-    int32_t width = cell_width(font), height = cell_height(font);
-    area->x = wk_max(PADDING + (cells.left - 1) * width, 0);
-    area->width = wk_min(PADDING + (cells.right + 1) * width, wk_term_width(font, term->columns));
-    area->width -= area->x;
-    area->y = PADDING + (cells.top + term->scrolled_back) * height;
-    area->height = (cells.bottom - cells.top) * height;
+    find_area(term, font, &cells, area);
+    if (area->height == 0)
+        term->drawn_columns = columns_in_use(term);
     return area->height > 0;
 }
 
@@ -222,4 +248,32 @@ void wk_term_draw(const wk_term *term, const wk_term_look *look, const wk_pen *p
         if (it.pen.clip.height > 0 && it.pen.clip.width > 0)
             draw_row(term, &it, row - term->scrolled_back);
     }
+}
+
+/* ---- Keeping a picture up to date ---- */
+
+static bool draw_stale(wk_term *term, const wk_term_look *look, const wk_surface *picture,
+                       wk_rect *area)
+{
+    if (!wk_term_take_stale(term, look->font, area))
+        return false;
+    wk_pen pen = {picture, {area->x, area->y, area->width, area->height}, NULL, 0};
+    wk_term_draw(term, look, &pen, 0, 0);
+    return true;
+}
+
+bool wk_term_update(wk_term *term, const wk_term_look *look, const wk_surface *picture,
+                    wk_rect *area)
+{
+    bool holds_all_rows = picture->height >= wk_term_height(look->font, term->rows) - PADDING;
+    if (!term->scrolled || term->all_stale || !holds_all_rows)
+        return draw_stale(term, look, picture, area);
+
+    find_area(term, look->font, &(wk_box){0, 0, term->drawn_columns, term->rows}, area);
+    wk_scroll(picture, *area, 0, -term->scrolled * cell_height(look->font));
+    follow_scroll(term, term->scrolled);
+    /* The new rows belong to the same area, so that no frame shows the move without them. */
+    for (wk_rect stale; draw_stale(term, look, picture, &stale);)
+        area->width = wk_max(area->width, stale.x + stale.width - area->x);
+    return true;
 }

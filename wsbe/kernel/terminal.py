@@ -8,11 +8,10 @@ import numpy as np
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.kernel.binding import address_of, bytes_at, lib, new
-from wsbe.kernel.keyboard import KEY_NAMES, us_keymap
+from wsbe.kernel.keyboard import KEY_NUMBERS, us_keymap
 from wsbe.kernel.pen import Pen
 from wsbe.kernel.text import KernelFont
 
-_KEY_NUMBERS = {name: number for number, name in KEY_NAMES.items()}
 _STYLES = {
     name: getattr(lib, f"WK_{name.upper()}")
     for name in ("bold", "faint", "italic", "underlined", "reversed", "concealed", "struck")
@@ -72,7 +71,7 @@ class Cells:
 
     def press(self, key: str, modifiers: int, text: str) -> bytes:
         """What a key sends to the shell."""
-        arguments = us_keymap(), _KEY_NUMBERS[key], modifiers, text.encode()
+        arguments = us_keymap(), KEY_NUMBERS[key], modifiers, text.encode()
         return bytes_at(self._text, lib.wk_term_key(self.c, *arguments, self._text))
 
     def turn_wheel(self, notches: int) -> bytes:

@@ -386,10 +386,35 @@ static void try_text_widgets(void)
     wk_stop_desktop(&desktop);
 }
 
+/* A screen that gets only the areas of wk_term_update equals one that is drawn from nothing. */
+static void try_updates(void)
+{
+    const wk_term_look look = {wk_exported_theme.console_font, 0xFFFFFF, 0x102030, true};
+    int32_t columns = between(2, 30), rows = between(1, 6);
+    size_t bytes = wk_term_bytes(columns, rows, 3);
+    wk_term term;
+    CHECK(wk_term_init(&term, any_bytes(bytes), bytes, columns, rows, 3));
+    int32_t height = wk_term_height(look.font, rows) - (one_in(4) ? 9 : 0);
+    wk_surface picture = any_surface(WK_ARGB, wk_term_width(look.font, columns), height);
+    wk_fill(&picture, whole(&picture), WK_SOLID(look.paper));
+    wk_surface screen = copy_of(&picture), expected = copy_of(&picture);
+    for (int step = 0; step < 40; step++) {
+        char text[4 * 16];
+        wk_term_write(&term, text, any_text(text, between(1, 4)));
+        wk_term_write(&term, "\r\n", below(3));
+        if (one_in(9))
+            wk_term_scroll(&term, between(-3, 2));
+        for (wk_rect area; wk_term_update(&term, &look, &picture, &area);)
+            wk_copy(&screen, area, &picture, 0, 0);
+        wk_term_draw(&term, &look, &(wk_pen){&expected, whole(&expected), NULL, 0}, 0, 0);
+        CHECK(same(&screen, &expected));
+    }
+}
+
 static void run(void)
 {
-    static void (*const trials[])(void) = {try_server, try_server, try_text_widgets,
-                                           try_text_widgets, try_client_library};
+    static void (*const trials[])(void) = {try_server,       try_server,  try_text_widgets,
+                                           try_text_widgets, try_updates, try_client_library};
     PICK(trials)();
     CHECK(blocks == 0);
     free_all();
