@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pty.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -93,6 +94,7 @@ bool os_start_shell(void)
     if (child == 0) {
         const char *name = getenv("SHELL") ? getenv("SHELL") : "/bin/sh";
         setenv("TERM", "xterm-256color", 1);
+        signal(SIGINT, SIG_DFL); /* After a script's &, Ctrl+C would otherwise stay ignored. */
         execlp(name, name, (char *)NULL);
         err(127, "%s", name);
     }

@@ -2,6 +2,7 @@
 
 import os
 import selectors
+import signal
 import subprocess
 import sys
 import termios
@@ -16,6 +17,13 @@ from wsbe.ui.widgets.terminal import Terminal
 READ_SIZE = 1 << 16
 SECONDS_A_FRAME = 0.01
 """A flood of output is read for so long, and then the window has its turn."""
+
+
+def _start_session(tty: int) -> None:
+    """A signal that wsbe was told to ignore, as after a script's `&`, must still reach the jobs."""
+    os.login_tty(tty)
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 class HostShell:
@@ -34,7 +42,7 @@ class HostShell:
             self._process = subprocess.Popen(
                 [program],
                 env=inherited | {"TERM": "xterm-256color"},
-                preexec_fn=partial(os.login_tty, far_end),
+                preexec_fn=partial(_start_session, far_end),
             )
         except OSError as error:
             os.close(self._pty)

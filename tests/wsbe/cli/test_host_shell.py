@@ -24,9 +24,11 @@ def test_a_person_types_in_the_shell_stops_a_flood_and_leaves(xvfb, tmp_path):
     def enter(line):
         xvfb.xdotool("type", "--delay", 1, line + "\r")
 
-    run = xvfb.start(*WSBE, "run", "--scene", "terminal", cwd=tmp_path)
+    # A script's `&` has a program ignore Ctrl+C, as this does, which the shell must not inherit.
+    ignoring = "sh", "-c", 'trap "" INT; exec "$@"', "sh"
+    run = xvfb.start(*ignoring, *WSBE, "run", "--scene", "terminal", cwd=tmp_path)
     xvfb.window()
-    enter("stty size >size; echo $TERM >>size; yes")
+    enter("stty size >size; sh -c 'echo $TERM >>size; exec yes'")
     eventually(lambda: Path("size").exists() and Path("size").read_text().count("\n") == 2)
     assert Path("size").read_text() == "24 80\nxterm-256color\n"
     xvfb.xdotool("key", "ctrl+c")
