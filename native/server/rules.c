@@ -1,6 +1,7 @@
 /* Every number that a client sends is checked here, before a server acts on it. */
 #include "rules.h"
 #include "wk_private.h"
+#include "wm.h"
 
 enum { FARTHEST = 1000000 }; /* from the screen's corner, for a window */
 
@@ -80,6 +81,30 @@ bool wk_lease_resized(const wk_session *session, wk_lease *lease, int32_t width,
     lease->told_width = width;
     lease->told_height = height;
     return is_news;
+}
+
+/* ---- The keys ----
+ *
+ * A client may take the keys if the user has just started it, or has just been working in it. It
+ * loses that right when the user next presses a key or a button in another's window. */
+
+void wk_note_arrival(wk_session *session, uint32_t presses, uint8_t key, uint8_t modifiers,
+                     uint32_t idle_ms)
+{
+    /* A click, Enter or a shortcut may have started this program. Any other key is typing. */
+    bool may_start = !key || key == WK_KEY_ENTER || key == WK_KEY_PAD_ENTER ||
+                     modifiers & (WK_CTRL | WK_ALT | WK_META);
+    session->may_take_keys = may_start || idle_ms >= WK_TYPING_MS;
+    session->presses = presses;
+}
+
+void wk_note_keys(wk_session *session, uint32_t presses, bool another_has_keys)
+{
+    if (!another_has_keys)
+        session->may_take_keys = true;
+    else if (presses != session->presses)
+        session->may_take_keys = false;
+    session->presses = presses;
 }
 
 /* ---- Judging a request ---- */

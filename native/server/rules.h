@@ -1,6 +1,6 @@
-/* The protocol's rules: what a client may ask for and when, what it holds, and its share of the
- * server's time. They do no I/O and know no window system, so the Python server and server.c both
- * go by them. A server does this for each client in turn:
+/* The protocol's rules: what a client may ask for and when, what it holds, its share of the
+ * server's time, and whether it may take the keys. They do no I/O and know no window system, so the
+ * Python server and server.c both go by them. A server does this for each client in turn:
  *
  *     wk_begin_turn(session);
  *     while ((verdict = wk_next_request(session, bytes, size)) <= WK_REFUSED) {
@@ -19,6 +19,7 @@ extern "C" {
 #endif
 
 #define WK_HALF_MESSAGE_MS 5000 /* a client that leaves half a message for so long is dropped */
+#define WK_TYPING_MS 3000       /* after so long a pause, the user is no longer typing */
 
 /* The limits, which are yours to change, and what all clients hold together. */
 typedef struct wk_ledger {
@@ -73,6 +74,9 @@ typedef struct wk_session {
     /* The work of this turn, in pixels copied. */
     int32_t allocating, working;
 
+    bool may_take_keys; /* whether its next window may become the active one */
+    uint32_t presses;   /* the user's count when that was decided */
+
     bool greeted;
     wk_lease *leases;
     int32_t windows;
@@ -91,6 +95,18 @@ void wk_request_done(wk_session *session, wk_lease *fresh);
 void wk_end_lease(wk_session *session, wk_lease *lease);
 /* Why a client whose connection has closed is dropped; "" if it left nothing behind. */
 const char *wk_reason_for_leaving(const wk_session *session, size_t bytes_unread);
+
+/* These two keep `may_take_keys` up to date. `presses` counts all the user's presses of keys and
+ * buttons, less repeats. A window that may not take the keys opens under the top one, and such a
+ * popup is closed at once.
+ *
+ * Call the first when a client connects. `key` and `modifiers` are those of the latest press, which
+ * was `idle_ms` ago; for a button, `key` is 0. */
+void wk_note_arrival(wk_session *session, uint32_t presses, uint8_t key, uint8_t modifiers,
+                     uint32_t idle_ms);
+/* Call the second before a Create, a Popup or a Destroy, with whether the active window is there and
+ * is not this client's. */
+void wk_note_keys(wk_session *session, uint32_t presses, bool another_has_keys);
 
 /* Notes the size of the inside of a window, within the limits. True if the client must be told. */
 bool wk_lease_resized(const wk_session *session, wk_lease *lease, int32_t width, int32_t height);

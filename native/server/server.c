@@ -71,6 +71,10 @@ bool wk_admit(wk_server *server, const wk_channel *channel, void *peer)
     client->channel = channel;
     client->peer = peer;
     client->session.ledger = &server->ledger;
+    const wk_desktop *desktop = server->desktop;
+    wk_note_arrival(&client->session, desktop->press_count, desktop->pressed_key,
+                    desktop->pressed_modifiers,
+                    desktop->press_count == server->presses ? server->idle_ms : 0);
     client->next = server->clients;
     server->clients = client;
     server->client_count++;
@@ -177,8 +181,18 @@ static void send_or_drop(wk_server *server)
     }
 }
 
+/* Keys come without a time, so a press is dated by the first call that sees it. */
+static void time_presses(wk_server *server, uint32_t now_ms)
+{
+    if (server->presses != server->desktop->press_count)
+        server->press_ms = now_ms;
+    server->presses = server->desktop->press_count;
+    server->idle_ms = now_ms - server->press_ms;
+}
+
 bool wk_serve(wk_server *server, uint32_t now_ms)
 {
+    time_presses(server, now_ms);
     bool busy = false;
     for (wk_client *client = server->clients; client; client = client->next)
         busy |= take_turn(client, now_ms);

@@ -49,6 +49,8 @@ typedef struct wk_server {
 
     /* The server's own. */
     wk_client *clients;
+    uint32_t presses, press_ms; /* the desktop's count, and when that last rose */
+    uint32_t idle_ms;
     char typed[256][8]; /* by each key's latest press, which its release repeats */
 } wk_server;
 
@@ -61,7 +63,7 @@ void wk_stop_server(wk_server *server);
 bool wk_admit(wk_server *server, const wk_channel *channel, void *peer);
 /* Gives each client a bounded turn, paints a frame with wk_update, and sends the events. Returns
  * true if requests are left over, so that it should be called again at once. Without a clock, pass
- * 0: half a message is then waited for for ever. */
+ * 0: half a message is then waited for for ever, and no pause ends the user's typing. */
 bool wk_serve(wk_server *server, uint32_t now_ms);
 
 #ifdef __cplusplus

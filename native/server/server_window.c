@@ -279,8 +279,15 @@ static const char *attach(served *it)
     return "";
 }
 
-/* ---- Opening and closing. A window is freed once its client and the desktop are both done. ----
- */
+/* ---- Opening and closing. A window is freed when its client and the desktop are done. ---- */
+
+static void note_keys(wk_client *client)
+{
+    const wk_desktop *desktop = client->server->desktop;
+    const wk_window *active = desktop->active;
+    bool is_own = active && active->handle == handle && ((served *)active->owner)->client == client;
+    wk_note_keys(&client->session, desktop->press_count, active && !is_own);
+}
 
 static void release(wk_window *window)
 {
@@ -296,6 +303,7 @@ static void release(wk_window *window)
 void wk_destroy_client_window(wk_client *client, wk_lease *lease)
 {
     served *it = served_by(lease);
+    note_keys(client);
     it->frame.pixels = NULL;
     it->frame.width = it->stencil.width = 0;
     inlay_frame(it);
@@ -328,6 +336,7 @@ static wk_rect describe(served *it, const wk_session *session)
     window->handle = handle;
     window->prepare = prepare;
     window->release = release;
+    window->opens_behind = !session->may_take_keys;
     it->frame.format = WK_ARGB;
     it->lease.number = session->request.window;
     it->lease.told_width = session->area.width;
@@ -352,6 +361,7 @@ static wk_rect describe(served *it, const wk_session *session)
 static const char *open_window(wk_client *client)
 {
     wk_session *session = &client->session;
+    note_keys(client);
     void *memory = take_memory(client);
     if (!memory)
         return why_no_memory(client);
@@ -365,6 +375,8 @@ static const char *open_window(wk_client *client)
         it->memory = memory;
         if (wk_open(it->desktop, &it->window, describe(it, session))) {
             wk_request_done(session, &it->lease);
+            if (owner && !session->may_take_keys) /* A popup would lie over the user's window. */
+                wk_close(&it->window);
             return "";
         }
     }

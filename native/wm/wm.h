@@ -152,6 +152,7 @@ struct wk_window {
     wk_role role;
     bool fixed_size; /* the user cannot resize, snap or maximise it */
     bool frameless;
+    bool opens_behind; /* under the top window, and without the keys; wk_open clears this */
     uint8_t transparency;        /* 255 is invisible; once it is open, use wk_set_transparency */
     const wk_frame *shape;       /* a frameless window has the outline and shadow of this, if any */
     const wk_theme *frame_theme; /* whose frame it wears, if not the desktop's */
@@ -285,6 +286,8 @@ struct wk_desktop {
     int32_t x, y; /* the pointer */
     uint8_t buttons;
     wk_keyboard keyboard;
+    uint32_t press_count;                   /* of all keys and buttons, less repeats */
+    uint8_t pressed_key, pressed_modifiers; /* at the latest of those; the key is 0 for a button */
     const wk_allocator *allocator;
     int32_t width, height;
     char *clipboard;  /* NULL until wk_set_clipboard */

@@ -75,6 +75,13 @@ static void send(const wk_target *target, wk_event_kind kind, uint8_t button)
     send_event(target, &event);
 }
 
+static void count_press(wk_desktop *desktop, uint8_t key)
+{
+    desktop->press_count++;
+    desktop->pressed_key = key;
+    desktop->pressed_modifiers = desktop->keyboard.modifiers;
+}
+
 /* ---- Hover and capture ---- */
 
 static void find_target(wk_desktop *desktop, wk_target *target)
@@ -204,6 +211,7 @@ static bool is_kept(wk_desktop *desktop, uint8_t button)
 
 static void press(wk_desktop *desktop, uint8_t button, wk_press *record, uint32_t now_ms)
 {
+    count_press(desktop, 0);
     wk_refresh_hover(desktop);
     record->x = desktop->x;
     record->y = desktop->y;
@@ -319,6 +327,8 @@ void wk_take_scancode(wk_desktop *desktop, uint8_t byte)
 void wk_deliver_key(wk_desktop *desktop)
 {
     const wk_keyboard *keyboard = &desktop->keyboard;
+    if (keyboard->down && !keyboard->repeat)
+        count_press(desktop, keyboard->key);
     /* If the policy keeps a press, the window must not see its release either. */
     uint32_t *kept = &desktop->kept_keys[keyboard->key / 32];
     uint32_t bit = 1u << keyboard->key % 32;

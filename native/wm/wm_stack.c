@@ -160,7 +160,7 @@ static void repaint_frames_from(wk_window *window)
 
 void wk_activate(wk_desktop *desktop, wk_window *window)
 {
-    if (window && (!window->desktop || window->minimized))
+    if (window && (!window->desktop || window->minimized || window->opens_behind))
         return;
     wk_window *previous = desktop->active;
     window = allowed_the_keys(desktop, window);
@@ -258,14 +258,18 @@ bool wk_open(wk_desktop *desktop, wk_window *window, wk_rect area)
         window->desktop = NULL;
         return false;
     }
+    wk_window *stays_on_top = window->opens_behind ? wk_top_window(desktop, window->role) : NULL;
     window->serial = ++desktop->serial;
     window->below = desktop->top;
     desktop->top = window;
+    if (stays_on_top)
+        wk_restack(stays_on_top);
     note_who_was_active(desktop, window);
     follow_modals(desktop);
     if (window->desktop && desktop->policy->opened)
         desktop->policy->opened(desktop, window);
     came_or_went(desktop, window->role);
+    window->opens_behind = false;
     return true;
 }
 

@@ -62,7 +62,7 @@ class Desktop:
         self._standard_frame = standard_frame
         self._cursor_asked: Cursor | None = None
         self._hot_spot = (0, 0)
-        self._cursor_layer = self.screen.add(Look(NOWHERE, level=Level.CURSOR))
+        self.cursor_layer = self.screen.add(Look(NOWHERE, level=Level.CURSOR))
         self._wallpaper_layer = 0
         self.background: int | None = None
         """The colour that `set_background` was given, if it has been called."""
@@ -127,6 +127,7 @@ class Desktop:
         radius: int | None = None,
         frame: Callable[[Theme], Frame] | None = None,
         resizable: bool = True,
+        behind: bool = False,
     ) -> Window:
         """Open a window on top of the others of its role. The rectangle is its outer frame.
 
@@ -134,6 +135,7 @@ class Desktop:
         (height, width) array of bool or of uint8 coverage. `color` is its background. A popup
         closes with its `owner`. With `alpha`, the top byte of each of its `pixels` counts.
         If it is not `resizable`, the user can neither drag its edges nor snap or maximise it.
+        With `behind`, it opens under the top window of its role, and does not take the keys.
         """
         rect, kind = as_rect((x, y, width, height)), Role(role)
         if decorated is None:
@@ -156,6 +158,7 @@ class Desktop:
             opacity=opacity,
             alpha=bool(alpha),
             resizable=bool(resizable),
+            behind=bool(behind),
         )
 
     @property
@@ -258,7 +261,7 @@ class Desktop:
             self._cursor_asked = cursor
             self.guard.call(self._show_cursor, cursor)
         hot_x, hot_y = self._hot_spot
-        self.screen.move(self._cursor_layer, dispatcher.x - hot_x, dispatcher.y - hot_y)
+        self.screen.move(self.cursor_layer, dispatcher.x - hot_x, dispatcher.y - hot_y)
         if self.guard.errors:
             self.guard.report()
 
@@ -279,5 +282,5 @@ class Desktop:
             raise InputError(f"cursor {asked!r}: must be one of wsbe.cursors, or a wsbe.Cursor")
         cursor = self.theme.cursors.get(asked, asked)
         area = cursor.picture.bounds.moved(*self.input.pointer)
-        self.screen.change(self._cursor_layer, Look(area, picture=cursor.picture))
+        self.screen.change(self.cursor_layer, Look(area, picture=cursor.picture))
         self._hot_spot = cursor.hot_spot

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from fakeos.clock import MILLISECOND, Clock
+from fakeos.clock import MILLISECOND, SECOND, Clock
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from fakeos.report import Report
@@ -80,6 +80,10 @@ class InputManager:
         self.key_listeners: Listeners[KeyEvent] = Listeners(guard)
         self.keys: set[str] = set()
         """The names of the keys that are held."""
+        self.press_count = 0
+        """How many keys and buttons have been pressed, less repeats."""
+        self.latest_key: tuple[KeyDown, float] | None = None
+        """The latest of those presses and its time in seconds, unless that was a button's."""
         self._clock = clock
         self._bounds = bounds
         self._width, self._height = self._bounds[2:]
@@ -147,6 +151,9 @@ class InputManager:
         """Pass a key on, unless the policy keeps it."""
         self._dispatcher.modifiers = event.modifiers
         (self.keys.add if isinstance(event, KeyDown) else self.keys.discard)(event.key)
+        if isinstance(event, KeyDown) and not event.repeat:
+            self.press_count += 1
+            self.latest_key = event, self._clock.now / SECOND
         self.key_listeners.notify(event)
         kept = self._guard.call(self._stack.policy.key, event)
         if isinstance(event, KeyDown):
@@ -173,6 +180,8 @@ class InputManager:
     def _press(self, button: Button) -> None:
         dispatcher, stack = self._dispatcher, self._stack
         event = MouseDown(dispatcher.x, dispatcher.y, BUTTON_SETS[dispatcher.buttons], button)
+        self.press_count += 1
+        self.latest_key = None
         self._presses[button] = _Press(button, event.x, event.y, self._clock.now)
         if self.mouse_listeners.current:
             self.mouse_listeners.notify(event)

@@ -49,6 +49,7 @@ class WindowStack:
         """Those whose layer does not have their new size yet."""
         self._guard = guard
         self._panels: list[Window] = []
+        self._opening_behind: set[Window] = set()
         self._owners = self.dispatcher.indexes.owners
 
     def pick(self, x: int, y: int) -> Listener | None:
@@ -91,16 +92,22 @@ class WindowStack:
                 window = popup.owner or popup.opened_from
         return modal is not None and window is not modal
 
-    def open(self, window: Window) -> None:
+    def open(self, window: Window, behind: bool) -> None:
         if len(self.windows) >= MAX_WINDOWS:
             raise InputError(f"a desktop holds at most {MAX_WINDOWS:,} windows")
         self.dispatcher.attach(window)
         self.windows[window] = None
         if window.role is PANEL:
             self._panels.append(window)
+        stays_on_top = self.top(window.role) if behind else None
         self._show(window)
+        if stays_on_top:
+            self.restack(stays_on_top, to_top=True)
+        if behind:
+            self._opening_behind.add(window)
         self._guard.call(self.policy.opened, window)
         self._came_or_went(window)
+        self._opening_behind.discard(window)
 
     def raise_(self, window: Window) -> None:
         was_hidden = not window.layer.number
@@ -123,6 +130,8 @@ class WindowStack:
                 self._follow_modals()
 
     def activate(self, window: Window | None) -> None:
+        if window in self._opening_behind:
+            return
         if self.dispatcher.is_blocked and self.is_blocked(window):
             if window is not None and window.role is NORMAL:
                 # It has to wait, and gets the keys when the lowest dialog closes.

@@ -75,6 +75,7 @@ class Window(Element):
         opacity: float = 1.0,
         alpha: bool = False,
         resizable: bool = True,
+        behind: bool = False,
     ) -> None:
         shaped = silhouette.shape is not None or silhouette.radius or silhouette.shadow
         solid = color is not None and not (make_frame or shaped or alpha)
@@ -99,7 +100,7 @@ class Window(Element):
                 Element.add(self, self._content)
                 self._put_frame_on()
                 self._fit_pixels()
-            self._stack.open(self)
+            self._stack.open(self, behind)
             if self.frame and self.dispatcher:
                 self.frame.announce_attachment()
 

@@ -84,7 +84,9 @@ def array_at(array: Any) -> NDArray[Any]:
 
     def dtype(c_type: Any) -> Any:
         if c_type.kind == "struct":
-            return np.dtype([(name, dtype(field.type)) for name, field in c_type.fields], align=True)
+            return np.dtype(
+                [(name, dtype(field.type)) for name, field in c_type.fields], align=True
+            )
         return np.dtype(f"{'i' if c_type.cname.startswith('int') else 'u'}{_ffi.sizeof(c_type)}")
 
     return np.frombuffer(_ffi.buffer(array), dtype(_ffi.typeof(array).item))

@@ -131,6 +131,14 @@ class Rules:
         lease = self._leases.pop(number)
         lib.wk_end_lease(self.c, lease)
 
+    def note_arrival(self, presses: int, key: str, modifiers: int, idle_seconds: float) -> None:
+        """`key` is the name of the latest press, or empty if that was no key's."""
+        idle_ms = min(int(1000 * idle_seconds), lib.WK_TYPING_MS)
+        lib.wk_note_arrival(self.c, presses, lib.wk_key_named(key.encode()), modifiers, idle_ms)
+
+    def note_keys(self, presses: int, another_has_keys: bool) -> None:
+        lib.wk_note_keys(self.c, presses, another_has_keys)
+
     def resized(self, lease: Lease, width: int, height: int) -> bool:
         """Note the size of a window's inside. Returns whether the client must be told."""
         return bool(lib.wk_lease_resized(self.c, lease, width, height))

@@ -1,6 +1,7 @@
 """A client's windows on the Desktop, and what each granted request does to them."""
 
 from collections.abc import Callable
+from mmap import mmap
 
 from fakeos.errors import InputError
 from wsbe.client.protocol import messages
@@ -18,6 +19,12 @@ class WindowTable:
     def __init__(self, desktop: Desktop, rules: Rules, post: Callable[[Message], None]) -> None:
         self._desktop, self._rules, self._post = desktop, rules, post
         self._windows: dict[int, ClientWindow] = {}
+        if latest := desktop.input.latest_key:
+            event, time = latest
+            idle = desktop.timers.now - time
+            rules.note_arrival(desktop.input.press_count, event.key, event.modifiers.value, idle)
+        else:
+            rules.note_arrival(desktop.input.press_count, "", 0, 0)
 
     def do(self, descriptor: int | None) -> None:
         """Do the request that was just granted, or raise InputError with why it cannot be done."""
@@ -33,10 +40,7 @@ class WindowTable:
             case None if client:
                 client.write(request.write.offset, rules.data)
             case messages.Create | messages.Popup:
-                memory = map_memory(descriptor, rules.c.memory_bytes)
-                window = self._open_window() if kind is messages.Create else self._open_popup()
-                view = View(request.window, self._post)
-                self._windows[view.number] = ClientWindow(window, view, memory, rules)
+                self._open(map_memory(descriptor, rules.c.memory_bytes), kind is messages.Popup)
                 return
             case messages.Attach if client:
                 client.attach(map_memory(descriptor, rules.c.memory_bytes))
@@ -59,24 +63,39 @@ class WindowTable:
         for number in list(self._windows):
             self._destroy(number)
 
+    def _note_keys(self) -> None:
+        active = self._desktop.active_window
+        is_own = any(client.window is active for client in self._windows.values())
+        self._rules.note_keys(self._desktop.input.press_count, active is not None and not is_own)
+
     def _destroy(self, number: int) -> None:
+        self._note_keys()
         self._windows.pop(number).destroy()
         self._rules.end_lease(number)
 
-    def _open_window(self) -> Window:
+    def _open(self, memory: mmap, is_popup: bool) -> None:
+        self._note_keys()
+        rules, behind = self._rules, not self._rules.c.may_take_keys
+        window = self._open_popup(behind) if is_popup else self._open_window(behind)
+        view = View(rules.request.window, self._post)
+        self._windows[view.number] = ClientWindow(window, view, memory, rules)
+        if is_popup and behind:  # A popup would lie over the user's window.
+            window.close()
+
+    def _open_window(self, behind: bool) -> Window:
         desktop, rules = self._desktop, self._rules
         (x, y, width, height), decorated = rules.area, bool(rules.request.create.decorated)
         across, down = desktop.make_frame().border.size if decorated else (0, 0)
-        rect = x, y, width + across, height + down
-        return desktop.create_window(*rect, title=_printable(rules.text), decorated=decorated)
+        rect, title = (x, y, width + across, height + down), _printable(rules.text)
+        return desktop.create_window(*rect, title=title, decorated=decorated, behind=behind)
 
-    def _open_popup(self) -> Window:
+    def _open_popup(self, behind: bool) -> Window:
         desktop, number = self._desktop, self._rules.request.popup.owner
         owner = self._windows[number]
         if not owner.window.visible:
             raise InputError(f"window {number} is not on the screen, so it has no popups")
         area = self._rules.popup_area(owner.view.origin, (desktop.width, desktop.height))
-        return desktop.create_window(*area, role="popup", owner=owner.window)
+        return desktop.create_window(*area, role="popup", owner=owner.window, behind=behind)
 
 
 def _printable(title: str) -> str:
