@@ -6,9 +6,11 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# What wsbe caches must neither come from the user's home nor stay there.
-_cache = tempfile.TemporaryDirectory(prefix="wsbe-test-cache-")
-os.environ["XDG_CACHE_HOME"] = _cache.name
+# What wsbe caches must neither come from the user's home nor stay there. Workers inherit this
+# folder, and so share what any of them has built.
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    _cache = tempfile.TemporaryDirectory(prefix="wsbe-test-cache-")
+    os.environ["XDG_CACHE_HOME"] = os.environ["WSBE_TEST_BUILDS"] = _cache.name
 
 # Other people's recordings stay outside the project, in the folder that WSBE_SHARED names.
 collect_ignore_glob = [] if os.environ.get("WSBE_SHARED") else ["*test_shared_*.py"]

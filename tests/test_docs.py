@@ -12,7 +12,8 @@ import pytest
 
 import wsbe
 import wsbe.three
-from tests.support.kernels import build_os, need_qemu
+from tests.support.example import built_example
+from tests.support.kernels import build_os
 from tests.support.manual import blocks
 from tests.support.tools import DATA, ROOT, need, run_wsbe
 from wsbe.boot.check.probes import PROBES
@@ -62,10 +63,7 @@ def test_the_readmes_headless_commands_run(tmp_path):
     shutil.copy(DATA / "traces" / "serial.log", tmp_path)
     shutil.copy(ROOT / "native" / "example" / "desktop.c", tmp_path / "gui.c")
     shutil.copy(DATA / "released" / "live-session.wsbe", tmp_path / "drag.wsbe")
-    need_qemu()
-    run_wsbe("port", "export", "wk", cwd=tmp_path)
-    subprocess.run(["make", "-sC", tmp_path / "wk" / "example"], check=True)
-    shutil.copy(tmp_path / "wk" / "example" / "desktop.elf", tmp_path / "myos.iso")
+    shutil.copy(built_example() / "desktop.elf", tmp_path / "myos.iso")
     lines = [line for block in blocks(PAGES[0], "sh") for line in block.splitlines()]
     commands = [shlex.split(line, comments=True) for line in lines if line.startswith("wsbe ")]
     headless = [words[1:] for words in commands if words[1] != "run" and "--record" not in words]

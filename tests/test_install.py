@@ -43,7 +43,11 @@ def git_url(folder):
         *(pytest.param(way, True, marks=pytest.mark.full) for way in (wheel, sdist, git_url)),
     ],
 )
-def test_an_installed_wsbe_works(package, fetch_dependencies, tmp_path):
+def test_an_installed_wsbe_works(package, fetch_dependencies, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    if not fetch_dependencies:  # Optimising the C would be half of this test's time.
+        (tmp_path / "cc").write_text('exec cc "$@" -O0')
+        monkeypatch.setenv("CC", f"sh {tmp_path / 'cc'}")
     home = tmp_path / "venv"
     venv.create(home, symlinks=True)
     install = [sys.executable, "-m", "pip", "--python", home / "bin" / "python", "install"]

@@ -1,7 +1,7 @@
 """Every build of the kernel is freestanding, and draws the same pixels."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -10,13 +10,13 @@ from tests.support.toolchains import (
     MATRIX,
     TARGETS,
     Build,
-    inspect,
+    each_build,
+    inspect_linked,
     kernel_sources,
     link,
+    size_of,
     trial_sources,
 )
-
-SEEDS = 200
 
 # One build a target, which between them use both compilers and every level.
 USUAL = [
@@ -30,9 +30,7 @@ USUAL = [
 ]
 
 
-def each(builds):
-    marked = [pytest.param(it, marks=[] if it in USUAL else [pytest.mark.full]) for it in builds]
-    return pytest.mark.parametrize("build", marked, ids=str)
+each = partial(each_build, usual=USUAL)
 
 
 @pytest.fixture(scope="module")
@@ -48,29 +46,25 @@ def kernel_objects(tmp_path_factory):
 @pytest.fixture(scope="module")
 def digest_of(kernel_objects, tmp_path_factory):
     @cache
-    def trials(processor):
+    def trials(processor, seeds):
         plainest = next(name for name, target in TARGETS.items() if target[0] == processor)
         folder = tmp_path_factory.mktemp("trials")
         build = Build(plainest, "clang", "-O2")
-        return build.compile(trial_sources("bare.c"), folder, f"-DSEEDS={SEEDS}")
+        return build.compile(trial_sources("bare.c"), folder, f"-DSEEDS={seeds}")
 
     @cache
-    def digest(build):
+    def digest(build, seeds):
         objects = kernel_objects(build)
-        program = link([*objects, *trials(build.processor)], objects[0].with_name("trials"))
-        return build.execute(program)
+        program = objects[0].with_name(f"trials-{seeds}")
+        return build.execute(link([*objects, *trials(build.processor, seeds)], program))
 
     return digest
 
 
 @each(MATRIX)
 def test_needs_no_library_and_no_writable_data(build, kernel_objects, tmp_path):
-    linked = link(kernel_objects(build), tmp_path / "wk.o", "--relocatable")
-    assert inspect("nm", "--undefined-only", linked) == ""
-    _, data, bss = inspect("size", linked).splitlines()[1].split()[:3]
-    assert (data, bss) == ("0", "0")
-    exported = inspect("nm", "--extern-only", "--format=just-symbols", linked).split()
-    assert [name for name in exported if not name.startswith("wk_")] == []
+    needed, given = inspect_linked(kernel_objects(build), tmp_path)
+    assert needed == [name for name in given if not name.startswith("wk_")] == []
 
 
 @each([build for build in MATRIX if build.level != "-O0"])
@@ -85,16 +79,19 @@ def test_an_unoptimised_build_suits_a_small_stack_too(build, kernel_objects):
     assert 0 < max(stack_depths(kernel_objects(build)).values()) < 3072
 
 
-@each(MATRIX)
-def test_draws_what_the_reference_and_the_build_without_simd_draw(build, digest_of):
-    assert re.fullmatch(r"[0-9a-f]{8}\n", digest_of(build))
-    assert digest_of(build) == digest_of(USUAL[0])
+@pytest.mark.parametrize(
+    ("build", "seeds"),
+    [(it, 60) for it in USUAL] + [pytest.param(it, 200, marks=pytest.mark.full) for it in MATRIX],
+    ids=str,
+)
+def test_draws_what_the_reference_and_the_build_without_simd_draw(build, seeds, digest_of):
+    assert re.fullmatch(r"[0-9a-f]{8}\n", digest_of(build, seeds))
+    assert digest_of(build, seeds) == digest_of(USUAL[0], seeds)
 
 
 @each([Build("i386", "gcc", "-Os"), Build("i386", "clang", "-Os")])
 def test_i386_code_is_under_32_kibibytes(build, kernel_objects):
-    totals = inspect("size", "--totals", *kernel_objects(build)).splitlines()[-1]
-    assert int(totals.split()[0]) < 32 * 1024
+    assert size_of(kernel_objects(build)) < 32 * 1024
 
 
 OPTIONAL = ["triangles", "ps2", "scroll", "stretch", "rounded", "lines", "polygons", "text psf"]
@@ -106,4 +103,4 @@ OPTIONAL = ["triangles", "ps2", "scroll", "stretch", "rounded", "lines", "polygo
 def test_an_optional_file_stands_apart(left_out, kernel_objects, tmp_path):
     rest = [file for file in kernel_objects(USUAL[0]) if file.stem not in left_out.split()]
     assert len(rest) == len(kernel_sources()) - len(left_out.split())
-    assert inspect("nm", "--undefined-only", link(rest, tmp_path / "wk.o", "--relocatable")) == ""
+    assert inspect_linked(rest, tmp_path)[0] == []

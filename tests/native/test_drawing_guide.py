@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from tests.support.toolchains import STRICT, kernel_sources, run
+from tests.support.toolchains import STRICT, host_kernel, run
 from tests.support.tools import ROOT, need
 from wsbe import Painter
 from wsbe.base.native_sources import KERNEL, NATIVE
@@ -32,7 +32,7 @@ def test_the_dialog_is_the_same_in_c_and_in_python(tmp_path):
     psf = gzip.decompress((ROOT / "wsbe/ui/fonts/fixed-8x13.psf.gz").read_bytes())
     main = MAIN.replace("PSF", ",".join(map(str, psf)))
     (tmp_path / "main.c").write_text(f'#include <stdio.h>\n#include "wk.h"\n{snippet}{main}')
-    run("gcc", *STRICT, f"-I{KERNEL}", "main.c", *kernel_sources(), cwd=tmp_path)
+    run("gcc", *STRICT, f"-I{KERNEL}", "main.c", *host_kernel("gcc"), cwd=tmp_path)
     from_c = np.array(run(tmp_path / "a.out").split(), np.uint32).reshape(100, 200, 2)
 
     picture, stencil = Surface(200, 100), Surface(200, 100, Format.INDEX)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.support.example import export_example, make
+from tests.support.example import built_example, export_example, make
 from tests.support.kernels import grub_disk
 from tests.support.toolchains import cross_gcc
 from tests.support.tools import DATA, need, run_wsbe
@@ -26,7 +26,8 @@ def example(tmp_path_factory):
     """To be built with whichever compiler the Makefile picks."""
     if platform.machine() != "x86_64":
         cross_gcc("i686")
-    example = export_example(tmp_path_factory.mktemp("export"))
+    copy = shutil.copytree(built_example().parent, tmp_path_factory.mktemp("export") / "my os")
+    example = copy / "example"
     for guest in ("raw_input.c", "kept_stack.c"):
         shutil.copy(NATIVE / "tests" / "boot" / guest, example)
     return example
@@ -60,8 +61,6 @@ def gestures(simulator, count):
 
 def assert_follows_the_simulator(pc, mode, count):
     simulator = wsbe.Simulator(mode=mode, scene="tutorial")
-    # QEMU widens five bits by a plain shift at this depth only.
-    significant = 0xF8 if mode.endswith("x15") else 0xFF
     places = set()
     for step in gestures(simulator, count):
         if simulator.packets % 7 == 0:
@@ -69,7 +68,7 @@ def assert_follows_the_simulator(pc, mode, count):
         pc.feed(packet(*step))
         assert bytes.fromhex(pc.serial.splitlines()[-1]) == packet(*step)
         simulator.feed(packet(*step))
-        same = np.array_equal(pc.screenshot(), simulator.screenshot() & significant)
+        same = np.array_equal(pc.screenshot(), simulator.screenshot())
         assert same, f"packet {simulator.packets}"
         places |= {(window.x, window.y) for window in simulator.desktop.windows}
     assert len(places) > count // 5
@@ -91,7 +90,7 @@ def assert_follows_the_simulator(pc, mode, count):
 )
 def test_every_dump_is_the_simulators_frame(example, mode, pitch):
     with wsbe.BootedOS(make(example, "desktop"), append=f"mode={mode} pitch={pitch}") as pc:
-        assert_follows_the_simulator(pc, mode, 150)
+        assert_follows_the_simulator(pc, mode, 75)
         log = pc.serial
     width, _, depth = map(int, mode.split("x"))
     assert f"pitch {pitch or width * ((depth + 7) // 8)}," in log

@@ -46,7 +46,7 @@ def test_a_snippet_compiles(loader, folder):
 @pytest.mark.parametrize("command", ["multiboot", "multiboot2"])
 def test_a_multiboot_snippet_boots(command, loader, folder):
     program = PROGRAMS / ("multiboot1.c" if command == "multiboot" else "multiboot2.c")
-    objects = Build("i386", "clang", "-O2").compile([program, *kernel_sources()], folder, "-I.")
+    objects = Build("i386", "clang", "-O0").compile([program, *kernel_sources()], folder, "-I.")
     kernel = link(objects, folder / "kernel.elf", "-T", NATIVE / "example" / "x86" / "link.ld")
     image = grub_disk(folder, kernel, command, "800x600x24") if loader == "grub" else kernel
     assert_shows_the_guides_scene(image)

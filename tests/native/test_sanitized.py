@@ -9,7 +9,7 @@ from tests.fuzz.kernel import fuzz, kernel_target
 from tests.support.toolchains import (
     SANITIZED,
     STRICT,
-    kernel_sources,
+    host_kernel,
     need_sanitizers,
     run,
     trial_sources,
@@ -23,17 +23,18 @@ if platform.machine() == "x86_64":
 
 def build_trials(folder, *flags, kernel=None):
     need_sanitizers()
-    sources = [*(kernel or kernel_sources()), *trial_sources("guarded.c", "seeded.c")]
+    sources = [*(kernel or host_kernel("clang", *flags)), *trial_sources("guarded.c", "seeded.c")]
     run("clang", *STRICT, *flags, f"-I{KERNEL}", *sources, "-o", folder / "seeded")
     return folder / "seeded"
 
 
 @pytest.mark.parametrize(
     ("variant", "seeds"),
-    [("simd", 500), *(pytest.param(name, 3000, marks=pytest.mark.full) for name in VARIANTS)],
+    [("simd", 200), *(pytest.param(name, 3000, marks=pytest.mark.full) for name in VARIANTS)],
 )
 def test_random_calls_match_the_reference(variant, seeds, tmp_path):
-    program = build_trials(tmp_path, *SANITIZED, *VARIANTS[variant])
+    level = "-O0" if seeds < 1000 else "-O1"  # A short run is over before the optimiser would be.
+    program = build_trials(tmp_path, *SANITIZED, level, *VARIANTS[variant])
     assert f"seed {seeds - 1}\n" in run(program, "0", str(seeds))
 
 

@@ -1,6 +1,5 @@
 """The exported server and its programs, as processes on the host and under the sanitizers."""
 
-import fcntl
 import os
 import signal
 import subprocess
@@ -17,11 +16,19 @@ from fakeos.scancodes import SCANCODES
 from tests.fuzz.server import library_sources, trial_sources
 from tests.support import wire
 from tests.support.serving import serving
-from tests.support.toolchains import MATRIX, STRICT, Build, inspect, link, need_sanitizers, run
-from tests.support.tools import ROOT, need
+from tests.support.toolchains import (
+    MATRIX,
+    STRICT,
+    Build,
+    each_build,
+    inspect_linked,
+    need_sanitizers,
+    run,
+)
+from tests.support.tools import ROOT, made_once, need
 from tests.support.xvfb import eventually
 from wsbe import port
-from wsbe.client import Focus, Key, Mouse
+from wsbe.client import Close, Focus, Key, Mouse
 from wsbe.kernel.binding import lib, text_at
 from wsbe.kernel.keyboard import KEY_NAMES
 
@@ -31,18 +38,16 @@ TERMINAL, TILES = np.s_[70:390, 28:676], np.s_[150:310, 704:944]
 
 
 @pytest.fixture(scope="module")
-def programs(tmp_path_factory):
-    """The folder programs/ of an export, built once however many workers there are."""
+def programs():
+    """The folder programs/ of an export, with all of them built."""
     need_sanitizers()
     need("make", package="make")
-    shared = tmp_path_factory.getbasetemp()
-    folder = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "server"
-    with folder.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "programs" / "notes").exists():
-            port.export(folder, example=False, server=True)
-            run("make", "-C", folder / "programs", "CC=clang", f"CFLAGS={' '.join(FLAGS)}")
-    return folder / "programs"
+
+    def build(folder):
+        port.export(folder, example=False, server=True)
+        run("make", "-C", folder / "programs", "CC=clang", f"CFLAGS={' '.join(FLAGS)}")
+
+    return made_once("server", build) / "programs"
 
 
 @pytest.fixture(autouse=True)
@@ -181,6 +186,37 @@ def test_both_servers_show_and_tell_a_client_the_same(machine):
             heard.clear()
 
 
+def test_a_new_window_gets_the_keys_only_if_the_user_may_have_asked_for_it(machine):
+    def heard(client, kind, wanted=lambda event: True):
+        return eventually(
+            lambda: [e for e in client.events(timeout=0) if isinstance(e, kind) and wanted(e)]
+        )
+
+    def type_in(client, key):
+        machine.tap(key)
+        heard(client, Key, lambda event: event.key == key and not event.down)
+
+    with wsbe.connect(machine.path) as early, wsbe.connect(machine.path) as editor:
+        document = editor.create_window(0, 0, 50, 50, decorated=False)
+        document.pixels[:] = 0x00FF00
+        document.present()
+        type_in(editor, "enter")
+        hidden = early.create_window(0, 0, 50, 50, decorated=False)
+        early.create_popup(hidden, 0, 0, 50, 50)
+        heard(early, Close)
+        type_in(editor, "a")
+        with wsbe.connect(machine.path) as unasked:
+            unasked.create_window(0, 0, 50, 50, decorated=False)
+            type_in(editor, "enter")
+            assert machine.screen[9, 9] == 0x00FF00
+        with wsbe.connect(machine.path) as started:
+            first = started.create_window(0, 0, 50, 50)
+            type_in(started, "f")
+            first.close()
+            started.create_window(0, 0, 90, 90)
+            type_in(started, "g")
+
+
 def test_a_stalled_or_flooding_client_loses_only_its_own_window(machine):
     bystander = machine.start("tiles")
     eventually(shows(machine.screen, TILES, tiles(None)))
@@ -247,20 +283,13 @@ def test_hostile_clients_servers_and_text_do_no_harm(programs, seeds, tmp_path):
 USUAL = Build("riscv64", "gcc", "-Os")  # It is the readiest of all to copy a struct by memcpy.
 
 
-@pytest.mark.parametrize(
-    "build",
-    [pytest.param(it, marks=[] if it == USUAL else [pytest.mark.full]) for it in MATRIX],
-    ids=str,
-)
+@each_build(MATRIX, usual=[USUAL])
 def test_it_needs_no_library_and_no_writable_data(build, programs, tmp_path):
     root = programs.parent
     ours = [c for c in library_sources(root) if c.parent != root or c.name.startswith("term_")]
     includes = [f"-I{root / folder}" for folder in ("", "server", "client")]
-    linked = link(build.compile(ours, tmp_path, *includes), tmp_path / "all.o", "--relocatable")
-    needed = inspect("nm", "--undefined-only", "--format=just-symbols", linked).split()
-    defined = inspect("nm", "--extern-only", "--format=just-symbols", linked).split()
-    assert [name for name in needed + defined if not name.startswith("wk_")] == []
-    assert inspect("size", linked).splitlines()[1].split()[1:3] == ["0", "0"]
+    needed, given = inspect_linked(build.compile(ours, tmp_path, *includes), tmp_path)
+    assert [name for name in needed + given if not name.startswith("wk_")] == []
 
 
 def test_keys_have_pythons_names():

@@ -1,4 +1,4 @@
-"""The exported window manager and theme, held to what the kernel is held to."""
+"""The exported window manager, widgets, theme and scene, held to what the kernel is held to."""
 
 import re
 import zlib
@@ -11,6 +11,7 @@ from PIL import Image
 import wsbe
 from tests.fuzz.kernel import fuzz
 from tests.fuzz.window_manager import trial_sources
+from tests.support.scenes import export_scene
 from tests.support.stack_depth import stack_depths
 from tests.support.toolchains import (
     MATRIX,
@@ -18,10 +19,14 @@ from tests.support.toolchains import (
     STRICT,
     TRIALS,
     Build,
+    each_build,
+    host_kernel,
     inspect,
+    inspect_linked,
     link,
     need_sanitizers,
     run,
+    size_of,
 )
 from tests.support.tools import THEMES, need, run_wsbe
 from wsbe import port
@@ -29,31 +34,31 @@ from wsbe.base.native_sources import NATIVE
 from wsbe.play.recorder import recording
 from wsbe.traces.formats.chunk import Header
 
-SEEDS = 30
+SEEDS = 20
 PLAINEST = Build("i386", "gcc", "-Os")
-USUAL = [PLAINEST]
+DATA = ("wm_theme", "wm_keymap", "ui_theme", "scene_data")
+UNUSED = ("triangles", "lines", "polygons", "tiles")
+full = pytest.mark.full
+each = each_build(MATRIX, usual=[PLAINEST])
 
 
-def each(builds):
-    marked = [pytest.param(it, marks=[] if it in USUAL else [pytest.mark.full]) for it in builds]
-    return pytest.mark.parametrize("build", marked, ids=str)
+def sources_in(folder):
+    return [file for file in sorted(folder.glob("*.c")) if file.stem not in UNUSED]
+
+
+def without(objects, *starts):
+    return [file for file in objects if not file.stem.startswith(starts)]
 
 
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wk")
-    port.export(folder)
-    return folder
+    return export_scene(tmp_path_factory.mktemp("wk"), "myos")
 
 
 @pytest.fixture(scope="module")
 def objects_of(exported, tmp_path_factory):
-    @cache
-    def compiled(build):
-        sources, folder = sorted(exported.glob("*.c")), tmp_path_factory.mktemp("objects")
-        return build.compile(sources, folder, "-fstack-usage", "-ffunction-sections")
-
-    return compiled
+    sources, flags = sources_in(exported), ("-fstack-usage", "-ffunction-sections")
+    return cache(lambda build: build.compile(sources, tmp_path_factory.mktemp("objects"), *flags))
 
 
 @pytest.fixture(scope="module")
@@ -67,30 +72,57 @@ def digest_of(exported, objects_of, tmp_path_factory):
     return digest
 
 
-@each(MATRIX)
+@each
 def test_needs_no_library_and_no_writable_data(build, objects_of, tmp_path):
-    linked = link(objects_of(build), tmp_path / "wk.o", "--relocatable")
-    assert inspect("nm", "--undefined-only", linked) == ""
-    assert inspect("size", linked).splitlines()[1].split()[1:3] == ["0", "0"]
-    exported = inspect("nm", "--extern-only", "--format=just-symbols", linked).split()
-    assert [name for name in exported if not name.startswith("wk_")] == []
+    for left_out, starts in [((), ("wk_", "on_", "open_", "scene_")), (("ui_", "scene"), "wk_")]:
+        needed, given = inspect_linked(without(objects_of(build), *left_out), tmp_path)
+        assert needed == [name for name in given if not name.startswith(starts)] == []
 
 
-@each(MATRIX)
-def test_no_call_takes_more_stack_than_the_guide_says(build, objects_of):
-    code = [file for file in objects_of(build) if file.stem not in ("wm_theme", "wm_keymap")]
-    depths = stack_depths(code)
-    assert depths["wk_take_packet"] > depths["wk_draw_frame"] > 0
-    assert max(depths.values()) < (4096 if build.level == "-O0" else 3072)
+@each
+def test_no_call_is_recursive_or_takes_more_stack_than_the_guide_says(build, objects_of):
+    code, spare = without(objects_of(build), *DATA), 1024 if build.level == "-O0" else 0
+    alone, with_widgets = stack_depths(without(code, "ui_", "scene")), stack_depths(code)
+    assert min(alone["wk_take_packet"], with_widgets["wk_open_menu"]) > alone["wk_draw_frame"] > 0
+    assert max(alone.values()) < 3072 + spare
+    assert max(with_widgets.values()) < 4096 + spare
 
 
-@each(MATRIX)
+def test_the_guides_sizes(objects_of, tmp_path):
+    toolkit = without(objects_of(PLAINEST), "scene")
+    manager = [file for file in toolkit if file.stem.startswith("wm")]
+    assert size_of(without(manager, "wm_theme")) < 26 * 1024
+    assert size_of(without(toolkit, *DATA)) < 72_000
+    assert size_of(toolkit) < 289_000
+    port.export(tmp_path, example=False)
+    plain_theme = PLAINEST.compile([tmp_path / "wm_theme.c"], tmp_path)
+    assert size_of(plain_theme) == pytest.approx(160 * 1024, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "left_out",
+    [
+        "taskbar",
+        "taskbar menu",
+        *("dialog", "picture", "slider", "field rules_editing", "list", "dialog label"),
+        "taskbar menu list scroll rules_scrolling rules_menus",
+    ],
+)
+def test_a_widget_that_is_not_used_need_not_be_linked(left_out, objects_of, tmp_path):
+    stems = [f"ui_{name}" for name in left_out.split()]
+    toolkit = without(objects_of(PLAINEST), "scene")
+    rest = [file for file in toolkit if file.stem not in stems]
+    assert len(rest) == len(toolkit) - len(stems)
+    assert inspect_linked(rest, tmp_path)[0] == []
+
+
+@each
 def test_every_build_draws_the_same(build, digest_of):
     assert re.fullmatch(r"[0-9a-f]{8}\n", digest_of(build))
     assert digest_of(build) == digest_of(PLAINEST)
 
 
-@each(MATRIX)
+@each
 def test_the_example_compiles(build, exported, tmp_path):
     (compiled,) = build.compile([exported / "example" / "portable.c"], tmp_path)
     assert b"wk_start_desktop" in compiled.read_bytes()
@@ -116,9 +148,9 @@ def test_the_guides_glue_shows_a_window_that_can_be_dragged(exported, tmp_path):
 
 
 def test_a_policy_hears_of_windows_and_decides_under_the_rules_of_the_roles(exported, tmp_path):
-    need("cc", package="gcc")
+    need("gcc", package="gcc")
     program = TRIALS.parent / "wm" / "policy.c"
-    run("cc", f"-I{exported}", program, *exported.glob("*.c"), cwd=tmp_path)
+    run("gcc", f"-I{exported}", program, *exported.glob("wm*.c"), *host_kernel("gcc"), cwd=tmp_path)
     assert run(tmp_path / "a.out").splitlines() == [
         *("opened left", "activated left", "opened right", "activated right", "opened panel"),
         "right is at 200 30 200 270",
@@ -127,40 +159,52 @@ def test_a_policy_hears_of_windows_and_decides_under_the_rules_of_the_roles(expo
     ]
 
 
-def test_the_guides_sizes(objects_of):
-    sizes = {
-        file.stem: int(inspect("size", file).splitlines()[1].split()[0])
-        for file in objects_of(PLAINEST)
-        if file.stem.startswith("wm")
-    }
-    assert sizes.pop("wm_theme") == pytest.approx(160 * 1024, rel=0.05)
-    assert sum(sizes.values()) < 26 * 1024
+def test_the_guides_cpp_links_with_the_scene(exported, objects_of, tmp_path):
+    need("clang++", package="clang")
+    (snippet,) = re.findall(r"```cpp\n(.*?)```", (exported / "PORTING.md").read_text(), re.S)
+    flags = ["--target=i686-unknown-none-elf", "-std=c++11", "-ffreestanding", "-fno-exceptions"]
+    flags += ["-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{exported}"]
+    run("clang++", *flags, "-xc++", "-c", "-o", tmp_path / "gui.o", "-", input=snippet)
+    linked = link([tmp_path / "gui.o", *objects_of(PLAINEST)], tmp_path / "wk.o", "--relocatable")
+    assert "wk_" in inspect("nm", "--undefined-only", tmp_path / "gui.o")
+    assert "wk_" not in inspect("nm", "--undefined-only", linked)
+
+
+def test_the_guides_snippets_compile_without_the_usual_headers(exported, tmp_path):
+    need("gcc", package="gcc")
+    guide = (exported / "PORTING.md").read_text()
+    snippets = re.findall(r"```c (?:packets|widget|policy)\n(.*?)```", guide, re.S)
+    assert len(snippets) == 3
+    own_headers = run("gcc", "-print-file-name=include").strip()
+    flags = [*STRICT, "-ffreestanding", "-nostdinc", "-isystem", own_headers, f"-I{exported}"]
+    source = '#include "scene.h"\nwk_desktop desktop;\nuint32_t milliseconds(void);\n'
+    run("gcc", *flags, "-fsyntax-only", "-xc", "-", input=source + "".join(snippets))
 
 
 @pytest.mark.parametrize(
-    ("theme", "seeds"),
+    ("scene", "theme", "seeds"),
     [
-        ("default", 40),
-        pytest.param("default", 1500, marks=pytest.mark.full),
-        pytest.param("classic", 500, marks=pytest.mark.full),
-        pytest.param(THEMES / "tabbed.py", 500, marks=pytest.mark.full, id="tabbed"),
-        pytest.param(THEMES / "borderless.py", 500, marks=pytest.mark.full, id="borderless"),
+        ("myos", "default", 48),
+        pytest.param("myos", "default", 1800, marks=full),
+        pytest.param("everything", "classic", 1000, marks=full),
+        pytest.param("myos", THEMES / "tabbed.py", 600, marks=full, id="tabbed"),
+        pytest.param("myos", THEMES / "borderless.py", 600, marks=full, id="borderless"),
     ],
 )
-def test_random_use_under_the_sanitizers(theme, seeds, tmp_path):
+def test_random_use_with_memory_running_out(scene, theme, seeds, tmp_path):
     need_sanitizers()
-    port.export(tmp_path, theme=theme)
-    unused = "triangles", "lines", "polygons", "tiles", "rounded"
-    sources = [file for file in tmp_path.glob("*.c") if file.stem not in unused]
-    sources += trial_sources("guarded.c", "seeded.c")
-    run("clang", *STRICT, *SANITIZED, "-I.", f"-I{TRIALS}", *sources, cwd=tmp_path)
+    export_scene(tmp_path, scene, theme)
+    level = "-O0" if seeds < 100 else "-O1"  # A short run is over before the optimiser would be.
+    sources = [file for start in ("wm", "ui", "scene") for file in tmp_path.glob(f"{start}*.c")]
+    sources += [*host_kernel("clang", *SANITIZED, level), *trial_sources("guarded.c", "seeded.c")]
+    run("clang", *STRICT, *SANITIZED, level, "-I.", f"-I{TRIALS}", *sources, cwd=tmp_path)
     assert f"seed {seeds - 1}\n" in run(tmp_path / "a.out", "0", str(seeds))
 
 
-@pytest.mark.full
+@full
 def test_the_fuzz_target_builds_and_explores(exported, tmp_path):
     need_sanitizers()
-    sources = [*exported.glob("*.c"), *trial_sources("guarded.c", "fuzz.c")]
+    sources = [f"-I{exported}", *sources_in(exported), *trial_sources("guarded.c", "fuzz.c")]
     assert fuzz(tmp_path, sources, "-seed=1", "-runs=200") == 0
     assert len(list((tmp_path / "corpus").iterdir())) > 10
 

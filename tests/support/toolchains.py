@@ -5,8 +5,11 @@ import subprocess
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from zlib import crc32
 
-from tests.support.tools import need, need_file
+import pytest
+
+from tests.support.tools import made_once, need, need_file
 from wsbe.base.native_sources import KERNEL, NATIVE
 
 TRIALS = NATIVE / "tests" / "kernel"
@@ -48,6 +51,15 @@ def need_sanitizers():
 
 def kernel_sources():
     return sorted(KERNEL.glob("*.c"))
+
+
+def host_kernel(*compiler):
+    """The kernel's objects for this host. All who name the same compiler and flags share them."""
+
+    def build(folder):
+        run(*compiler, *STRICT, "-c", *kernel_sources(), cwd=folder)
+
+    return sorted(made_once(f"kernel-{crc32(repr(compiler).encode())}", build).glob("*.o"))
 
 
 def trial_sources(*mains):
@@ -105,6 +117,24 @@ def link(objects, output, *flags):
 def inspect(tool, *arguments):
     need(f"llvm-{tool}", package="llvm")
     return run(f"llvm-{tool}", *arguments)
+
+
+def inspect_linked(objects, folder):
+    """The symbols that some objects need, and those that they give. None may have writable data."""
+    linked = link(objects, folder / "linked.o", "--relocatable")
+    assert inspect("size", linked).splitlines()[1].split()[1:3] == ["0", "0"]
+    lists = ("--undefined-only",), ("--extern-only", "--defined-only")
+    return [inspect("nm", *flags, "--format=just-symbols", linked).split() for flags in lists]
+
+
+def size_of(objects):
+    return int(inspect("size", "--totals", *objects).splitlines()[-1].split()[0])
+
+
+def each_build(builds, usual):
+    """Gives a test each `build`. Only `make test-full` runs those that are not usual."""
+    marked = [pytest.param(it, marks=[] if it in usual else [pytest.mark.full]) for it in builds]
+    return pytest.mark.parametrize("build", marked, ids=str)
 
 
 MATRIX = [Build(*row) for row in product(TARGETS, ["gcc", "clang"], ["-O0", "-O2", "-Os"])]

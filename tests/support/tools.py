@@ -1,11 +1,16 @@
 """What tests use to reach outside Python: files, programs and the command line."""
 
+import fcntl
+import os
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
+
+from tests.support import forked
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
@@ -23,10 +28,30 @@ def need_file(path, package):
         pytest.skip(f"needs {path}: apt-get install {package}")
 
 
-def run_wsbe(*arguments, **options):
-    """Run the real command, and return its exit code and its output as text."""
-    command = [*WSBE, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+def run_wsbe(*arguments, cwd=".", timeout=120, **options):
+    """Run the real command, and return its exit code and its output as text.
+
+    It gets a fresh interpreter, which is slower, only in a thread or with another option of
+    `subprocess.run`.
+    """
+    words = list(map(str, arguments))
+    if not options and threading.current_thread() is threading.main_thread():
+        return forked.run(words, cwd, timeout)
+    options |= {"capture_output": True, "text": True}
+    return subprocess.run([*WSBE, *words], cwd=cwd, timeout=timeout, **options)
+
+
+def made_once(name, make):
+    """A folder that `make` fills once, however many modules and workers ask for it."""
+    folder = Path(os.environ["WSBE_TEST_BUILDS"], name)
+    with folder.with_suffix(".lock").open("a+") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not lock.seek(0, os.SEEK_END):
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            make(folder)
+            lock.write("made")
+    return folder
 
 
 def assert_refused(result, *words):

@@ -1,15 +1,14 @@
-import os
-
 import pytest
 
 from tests.support.tools import DATA, assert_refused, run_wsbe
 
 TRACE = DATA / "reference" / "drag.ps2"
-NO_DISPLAY = {
-    name: value
-    for name, value in os.environ.items()
-    if name not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR")
-}
+
+
+@pytest.fixture(autouse=True)
+def _no_display(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.mark.parametrize(
@@ -41,11 +40,11 @@ def test_every_help_has_an_example(command):
     ],
 )
 def test_bad_input_gets_one_line(arguments, cause):
-    assert_refused(run_wsbe(*arguments, env=NO_DISPLAY), cause)
+    assert_refused(run_wsbe(*arguments), cause)
 
 
 def test_with_no_display_nothing_is_left_behind(tmp_path):
-    result = run_wsbe("run", "--record", "a.wsbe", "--socket", "s", cwd=tmp_path, env=NO_DISPLAY)
+    result = run_wsbe("run", "--record", "a.wsbe", "--socket", "s", cwd=tmp_path)
     assert_refused(result, "no display")
     assert list(tmp_path.iterdir()) == []
 

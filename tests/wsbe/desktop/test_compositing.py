@@ -107,8 +107,11 @@ class Model:
 
 
 @pytest.mark.parametrize("fancy", [False, True], ids=["plain", "shadows-holes-translucency"])
-@pytest.mark.parametrize(("windows", "rounds"), [(2, 25), (30, 12), (1000, 2)])
-@pytest.mark.parametrize(("depth", "order"), FORMATS)
+@pytest.mark.parametrize(
+    ("depth", "order", "windows", "rounds"),
+    [(*each, *size) for each in FORMATS for size in [(2, 12), (30, 6)]]
+    + [(16, "rgb", 1000, 2), (32, "bgr", 1000, 2)],  # The cutting is the same in any format.
+)
 def test_frames_and_hits_equal_the_painters(depth, order, windows, rounds, fancy):
     model = Model([depth, order == "rgb", windows], depth, order, fancy)
     for _ in range(windows):

@@ -155,7 +155,7 @@ class Witness(Probe):
 
 @pytest.mark.parametrize("theme", ["default", "classic"])
 @pytest.mark.parametrize("policy", [wsbe.Floating, Tiling])
-@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 16), marks=pytest.mark.full)])
+@pytest.mark.parametrize("seeds", [range(1), pytest.param(range(1, 16), marks=pytest.mark.full)])
 def test_random_use_of_every_role_equals_a_repaint_and_never_passes_a_dialog(policy, theme, seeds):
     witnesses, blocked = [], 0
     for seed in seeds:

@@ -237,7 +237,9 @@ def count_phantoms(protocol, fault, seeds):
 
 
 @pytest.mark.parametrize("protocol", [0, pytest.param(3, marks=full), pytest.param(4, marks=full)])
-@pytest.mark.parametrize("fault", ["lost", "stray", "acknowledgement"])
+@pytest.mark.parametrize(
+    "fault", ["lost", *(pytest.param(it, marks=full) for it in ("stray", "acknowledgement"))]
+)
 def test_a_fault_makes_few_phantom_presses_once_it_shows(protocol, fault):
     """Until it shows, a decoder that is exact on healthy streams has to believe every press."""
     counts = count_phantoms(protocol, fault, range(2000, 3000))

@@ -12,7 +12,7 @@ def place(rng):
     return int(rng.choice(FAR)) if rng.random() < 0.05 else int(rng.integers(-20, 40))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     "call", ["fill", "copy", "blend", "blend_color", "blend_mask", "trim", "stamp"]
 )

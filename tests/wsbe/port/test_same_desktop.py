@@ -38,7 +38,7 @@ def as_guest(folder, mode):
 def as_os(folder, mode):
     need_qemu()
     need("make", package="make")
-    run("make", "-C", folder / "example", "portable.elf")
+    run("make", "-C", folder / "example", "portable.elf", "CFLAGS=-O0")
     return "boot", folder / "example" / "portable.elf", "--append", f"mode={mode}"
 
 
@@ -61,9 +61,10 @@ def test_as_a_guest(theme, depth, exported, tmp_path):
 
 
 @each([("classic", 24)])
-def test_booted(theme, depth, exported, tmp_path):
+def test_booted(theme, depth, exported, tmp_path, request):
     mode = f"640x480x{depth}"
-    assert_same_frames(as_os(exported(theme), mode), theme, mode, depth + 1, 16, tmp_path)
+    gestures = 16 if request.node.get_closest_marker("full") else 6
+    assert_same_frames(as_os(exported(theme), mode), theme, mode, depth + 1, gestures, tmp_path)
 
 
 @pytest.mark.full

@@ -46,7 +46,7 @@ def test_booted(theme, depth, exported, tmp_path, request):
     example, mode = exported("myos", theme) / "example", f"640x480x{depth}"
     run("make", "-C", example, "scene.elf", "CFLAGS=-O1 -Wall -Wextra -Werror")
     command = "boot", example / "scene.elf", "--append", f"mode={mode}"
-    gestures = 84 if request.node.get_closest_marker("full") else 28
+    gestures = 84 if request.node.get_closest_marker("full") else 14
     assert_same_frames(command, "myos", theme, mode, depth, gestures, tmp_path)
 
 

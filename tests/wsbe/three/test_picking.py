@@ -62,7 +62,7 @@ def cast(view, x, y):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(24), *(pytest.param(n, marks=pytest.mark.full) for n in range(24, 150))]
+    "seed", [*range(10), *(pytest.param(n, marks=pytest.mark.full) for n in range(10, 150))]
 )
 def test_every_pixel_off_an_edge_is_what_a_ray_hits(seed):
     view = random_view(seed)

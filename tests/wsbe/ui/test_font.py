@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import ImageFont
 
-from tests.support.toolchains import STRICT, kernel_sources, run
+from tests.support.toolchains import STRICT, host_kernel, run
 from tests.support.tools import DATA, need, need_file
 from wsbe import InputError, Painter, Rect
 from wsbe.base.native_sources import KERNEL
@@ -153,7 +153,7 @@ def test_a_font_exported_to_c_draws_the_same_pixels(tmp_path):
         }}
         int main(void) {{ write(&smooth); write(&fixed); }}
     """)
-    run("gcc", *STRICT, f"-I{KERNEL}", *tmp_path.glob("*.c"), *kernel_sources(), cwd=tmp_path)
+    run("gcc", *STRICT, f"-I{KERNEL}", *tmp_path.glob("*.c"), *host_kernel("gcc"), cwd=tmp_path)
     frames = np.array(run(tmp_path / "a.out").split(), np.uint32).reshape(2, 80, 900)
     np.testing.assert_array_equal(frames, [written(face, text) for face in faces.values()])
 

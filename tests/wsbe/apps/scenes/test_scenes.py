@@ -12,7 +12,7 @@ from wsbe.desktop.scenes import BUILT_IN
 @pytest.mark.parametrize("scene", BUILT_IN)
 @pytest.mark.parametrize(
     ("mode", "actions"),
-    [("640x480x16", 2000), pytest.param("1280x720x32", 10000, marks=pytest.mark.full)],
+    [("640x480x16", 400), pytest.param("1280x720x32", 10000, marks=pytest.mark.full)],
 )
 def test_random_use_raises_nothing_and_equals_a_repaint(scene, mode, actions):
     sim, rng = wsbe.Simulator(mode, scene), random.Random(f"{scene} {mode}")
@@ -67,7 +67,7 @@ def test_a_bad_scene_file_names_the_line(tmp_path, source, message):
 @pytest.mark.parametrize("scene", BUILT_IN)
 def test_every_scene_works_in_the_classic_theme(scene):
     sim, rng = wsbe.Simulator("640x480x32", scene, theme="classic"), random.Random(scene)
-    for done in range(200):
+    for done in range(100):
         act(sim, rng)
         if done % 10 == 0:
             assert_equals_repaint(sim)

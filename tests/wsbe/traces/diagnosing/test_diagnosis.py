@@ -67,8 +67,9 @@ def test_clean_traces_report_nothing(anomalies):
 
 @pytest.mark.parametrize("protocol", [0, 3])
 @pytest.mark.parametrize("fault", ["lost", "doubled", "stray"])
-def test_a_fault_is_located_within_a_few_packets(anomalies, protocol, fault):
-    for seed in range(150):
+@pytest.mark.parametrize("seeds", [40, pytest.param(150, marks=pytest.mark.full)])
+def test_a_fault_is_located_within_a_few_packets(anomalies, protocol, fault, seeds):
+    for seed in range(seeds):
         random = Random(seed)
         data = bytearray(stream(hand(seed) + [Report(0, 0)] * 3, protocol))
         at = random.randrange(len(data) - 12)

@@ -61,12 +61,13 @@ def info(tmp_path):
 
 @pytest.mark.parametrize("protocol", [0, 3])
 @pytest.mark.parametrize("kind", CAUSES)
-def test_the_right_cause_is_the_main_one(info, protocol, kind):
+@pytest.mark.parametrize("seeds", [20, pytest.param(60, marks=pytest.mark.full)])
+def test_the_right_cause_is_the_main_one(info, protocol, kind, seeds):
     right = 0
-    for seed in range(60):
+    for seed in range(seeds):
         found = info(broken(hand(seed), protocol, [kind], Random(seed)))
         right += found["main_cause"] == CAUSES[kind]
-    assert right >= 57
+    assert right >= 0.95 * seeds
 
 
 @pytest.mark.parametrize("protocol", [0, 3, 4])

@@ -23,7 +23,7 @@ def read_or_follow_advice(path):
     return True, [summed(info)]
 
 
-@pytest.mark.parametrize("seeds", [range(200), pytest.param(range(3000), marks=pytest.mark.full)])
+@pytest.mark.parametrize("seeds", [range(100), pytest.param(range(3000), marks=pytest.mark.full)])
 def test_never_misread(tmp_path, seeds):
     read = Counter()
     for seed in seeds:

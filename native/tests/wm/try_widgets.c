@@ -1,55 +1,12 @@
 /* Random input and calls for an exported scene, whose widgets make more such calls when they are
- * worked, and whose allocator often refuses. It takes the place of the kernel's trial.c. */
+ * worked. */
+#include "desktop_trial.h"
 #include "scene.h"
-#include "trial.h"
 
-#if __STDC_HOSTED__
-#include <stdlib.h>
-#endif
-
-enum { STEPS = 260, HEAP_BYTES = 24 << 20, MOST_WINDOWS = 12 };
-
-uint32_t digest;
-
-void note(uint32_t value)
-{
-    digest = (digest ^ value) * 16777619 + (digest >> 24);
-}
+enum { STEPS = 260, MOST_WINDOWS = 12 };
 
 static const char *const texts[] = {"", "Gr\xC3\xB6\xC3\x9F\x65", "\xFF\xC3", "\x80\x80 a\n\nb",
                                     "A text   that   is   too   long   for   any   window"};
-static wk_desktop desktop;
-static uint32_t now, refusing; /* one request in so many */
-static uint8_t held;
-static int nesting, pieces_out;
-
-/* ---- Memory: malloc's where AddressSanitizer can watch it, and otherwise wk_heap's ---- */
-
-static void *take(void *context, size_t bytes)
-{
-    if (one_in(refusing))
-        return NULL;
-#if __STDC_HOSTED__
-    (void)context;
-    void *memory = malloc(bytes);
-#else
-    void *memory = ((wk_allocator *)context)->take(((wk_allocator *)context)->context, bytes);
-#endif
-    pieces_out += memory != NULL;
-    return memory;
-}
-
-static void give_back(void *context, void *memory)
-{
-    CHECK(memory);
-    pieces_out--;
-#if __STDC_HOSTED__
-    (void)context;
-    free(memory);
-#else
-    ((wk_allocator *)context)->give_back(((wk_allocator *)context)->context, memory);
-#endif
-}
 
 /* ---- A form with a widget of each kind, all of which make calls ---- */
 
@@ -245,31 +202,11 @@ static void tap_a_key(void)
     }
 }
 
-/* A frame that was painted piece by piece equals one that is painted from nothing. */
-static void check_frame(const wk_surface *framebuffer, const wk_surface *expected)
-{
-    uint32_t before = refusing;
-    refusing = UINT32_MAX;
-    nesting += 3; /* The widgets keep still meanwhile. */
-    wk_update(&desktop);
-    wk_copy(expected, whole(expected), framebuffer, 0, 0);
-    for (wk_window *window = desktop.top; window; window = window->below) {
-        wk_invalidate(window, (wk_rect){0, 0, window->width, window->height});
-        wk_set_title(window, window->title);
-    }
-    wk_update(&desktop);
-    CHECK(same(framebuffer, expected));
-    CHECK(!desktop.active || (desktop.active->desktop && !desktop.active->minimized));
-    CHECK(!desktop.modal || wk_looks_active(desktop.modal) || desktop.active->role == WK_POPUP);
-    nesting -= 3;
-    refusing = before;
-}
-
 /* A letter, or a step in a list, writes only the few pixels around it. */
 static void check_small_repaints(void)
 {
     uint32_t before = refusing;
-    refusing = UINT32_MAX;
+    refusing = NEVER;
     nesting += 3;
     sampler *it = (sampler *)open_sampler(&desktop, 0, 0);
     wk_activate(&desktop, &it->form.window);
@@ -288,31 +225,25 @@ static void check_small_repaints(void)
     refusing = before;
 }
 
-void run_seed(uint32_t seed)
+static void begin(void)
 {
-    start_choosing(seed, NULL, 0);
+    desktop.widget_theme = &wk_exported_widget_theme;
+    if (desktop.width >= 200 && desktop.height >= 200)
+        check_small_repaints();
+    open_scene(&desktop);
+}
+
+static void step(void)
+{
+    (one_in(7) ? make_a_call : one_in(2) ? tap_a_key : send_a_packet)();
+    CHECK(!desktop.modal || wk_looks_active(desktop.modal) || desktop.active->role == WK_POPUP);
+}
+
+void try_widgets(void)
+{
     int32_t width = between(20, 90) * 4, height = between(60, 260);
     wk_surface framebuffer = {allocate(4 * (size_t)(width * height), true), width, height,
                               4 * width, WK_ARGB};
-    wk_surface expected = copy_of(&framebuffer);
-    wk_allocator allocator = {take, give_back, NULL};
-    allocator.context = (void *)wk_heap(allocate(HEAP_BYTES, true), HEAP_BYTES);
-    held = 0;
-    refusing = seed % 2 ? 5 : 60;
-    if (wk_start_desktop(&desktop, &framebuffer, &wk_exported_theme, &wk_us_keymap, &allocator)) {
-        desktop.widget_theme = &wk_exported_widget_theme;
-        if (width >= 200 && height >= 200)
-            check_small_repaints();
-        open_scene(&desktop);
-        for (int step = 0; step < STEPS; step++) {
-            (one_in(7) ? make_a_call : one_in(2) ? tap_a_key : send_a_packet)();
-            if (one_in(2))
-                wk_update(&desktop);
-            if (step % 26 == 25)
-                check_frame(&framebuffer, &expected);
-        }
-        wk_stop_desktop(&desktop);
-    }
-    CHECK(pieces_out == 0);
-    free_all();
+    refusing = one_in(2) ? 5 : 60;
+    use_desktop(&framebuffer, begin, step, STEPS);
 }
