@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL := $(wildcard native/kernel/*.[ch] native/wm/*.[ch] native/widgets/ui_rules* native/python/*.[ch]) native/hosted/messages.h native/example/fake_os.h native/build.py
-KERNEL += $(wildcard native/terminal/*.[ch] native/server/*.[ch])
+KERNEL += $(wildcard native/terminal/*.[ch] native/server/*.[ch] native/profile/*.[ch])
 
 .PHONY: run demo test test-full lint bench fuzz setup clean
 
@@ -39,7 +39,7 @@ fuzz: setup
 setup: .venv/kernel-built
 
 clean:
-	rm -rf .venv build dist wsbe/kernel/*.so
+	rm -rf .venv build dist wsbe/kernel/*.so wsbe/boot/profile/*.so
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

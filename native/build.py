@@ -1,8 +1,15 @@
-"""Builds the kernel into Python extensions: a hook for the wheel, and a script for a checkout."""
+"""Builds the kernel into Python extensions, and the profiler's plug-in for QEMU.
 
+It is a hook for the wheel, and a script for a checkout.
+"""
+
+import os
 import platform
 import re
+import shlex
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -18,11 +25,14 @@ PYTHON = Path(__file__).parent / "python"
 HOSTED = Path(__file__).parent / "hosted"
 TERMINAL = Path(__file__).parent / "terminal"
 SERVER = Path(__file__).parent / "server"
-PACKAGE = Path(__file__).parent.parent / "wsbe" / "kernel"
+PROFILE = Path(__file__).parent / "profile"
+ROOT = Path(__file__).parent.parent
 
 ON_X86_64 = platform.machine().lower() in ("x86_64", "amd64")
 BUILDS = {"_wk": [], "_wk_avx2": ["-mavx2"]} if ON_X86_64 else {"_wk": []}
 HAS_AVX2 = '__builtin_cpu_supports("avx2")' if ON_X86_64 else "0"
+PLUGIN_INTERFACES = (1, 2, 3, 7)
+"""The versions of QEMU's plug-in interface; profile/qemu_plugin.h says which QEMU takes which."""
 
 # cffi lets other threads run during each call. The kernel has no locks, so these lines make it keep
 # Python's. They also stop it from saving errno, which the kernel never sets.
@@ -45,6 +55,7 @@ SOURCE = f"""
 #include "rules.h"
 #include "inlay.h"
 #include "python_messages.h"
+#include "tally.h"
 {KEEP_THE_GIL}
 static bool has_avx2(void) {{ return {HAS_AVX2}; }}
 """
@@ -72,12 +83,12 @@ def build(name: str, flags: list[str]) -> Path:
     ffi.cdef(declarations(PYTHON / "scanner.h"))
     ffi.cdef(declarations(TERMINAL / "term.h") + declarations(SERVER / "protocol.h"))
     ffi.cdef(declarations(SERVER / "rules.h") + declarations(SERVER / "inlay.h"))
-    ffi.cdef(declarations(PYTHON / "python_messages.h"))
+    ffi.cdef(declarations(PYTHON / "python_messages.h") + declarations(PROFILE / "tally.h"))
     sources = [c for folder in (KERNEL, WM, PYTHON) for c in folder.glob("*.c")]
     sources += WIDGETS.glob("ui_rules_*.c")
     sources += [c for c in TERMINAL.glob("*.c") if not c.name.startswith("term_ui_")]
     sources += [c for c in SERVER.glob("*.c") if not c.name.startswith("server")]
-    folders = KERNEL, WM, WIDGETS, TERMINAL, SERVER, PYTHON, EXAMPLE, HOSTED
+    folders = KERNEL, WM, WIDGETS, TERMINAL, SERVER, PYTHON, EXAMPLE, HOSTED, PROFILE
     ffi.set_source(
         f"wsbe.kernel.{name}",
         SOURCE,
@@ -86,20 +97,35 @@ def build(name: str, flags: list[str]) -> Path:
         extra_compile_args=["-O2", "-g0", "-fno-wrapv", "-fvisibility=hidden", *flags],
     )
     with tempfile.TemporaryDirectory() as scratch:
-        built = Path(ffi.compile(tmpdir=scratch))
-        # Writing over a library would crash the processes that have it loaded.
-        fresh = Path(shutil.copy(built, PACKAGE / f"{name}.{Path(scratch).name}"))
-        return fresh.replace(PACKAGE / built.name)
+        return install(Path(ffi.compile(tmpdir=scratch)), ROOT / "wsbe" / "kernel")
+
+
+def build_plugin(interface: int) -> Path:
+    compiler = shlex.split(os.environ.get("CC", "cc"))
+    flags = ["-O2", "-shared", "-fPIC", f"-DINTERFACE={interface}"]
+    if sys.platform == "darwin":  # QEMU itself has the functions that a plug-in calls.
+        flags += ["-undefined", "dynamic_lookup"]
+    with tempfile.TemporaryDirectory() as scratch:
+        built = Path(scratch, f"plugin-{interface}.so")
+        subprocess.run([*compiler, *flags, PROFILE / "plugin.c", "-o", built], check=True)
+        return install(built, ROOT / "wsbe" / "boot" / "profile")
+
+
+def install(library: Path, folder: Path) -> Path:
+    """Writing over a library would crash the processes that have it loaded, so it is replaced."""
+    fresh = Path(shutil.copy(library, folder / f"{library.stem}.{library.parent.name}"))
+    return fresh.replace(folder / library.name)
 
 
 def build_all() -> list[Path]:
-    return [build(name, flags) for name, flags in BUILDS.items()]
+    kernels = [build(name, flags) for name, flags in BUILDS.items()]
+    return [*kernels, *map(build_plugin, PLUGIN_INTERFACES)]
 
 
 class KernelHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         build_data.update(pure_python=False, infer_tag=True)
-        build_data["artifacts"] += [f"wsbe/kernel/{library.name}" for library in build_all()]
+        build_data["artifacts"] += [str(library.relative_to(ROOT)) for library in build_all()]
 
 
 if __name__ == "__main__":

@@ -1,0 +1,134 @@
+"""The files of `--report`: three pictures over the screen, and the data of three flame graphs."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor, ImageDraw
+
+from wsbe.base.output_files import LONGEST_LINE, refuse_same, refuse_to_lose, replacing
+from wsbe.base.output_files import Kind as FileKind
+from wsbe.base.terminal import printable
+from wsbe.boot.profile.findings import Finding, amount
+from wsbe.boot.profile.functions import Functions
+from wsbe.boot.profile.measuring import Kind, PixelMap, Profile
+from wsbe.boot.profile.plugin import Measure
+from wsbe.boot.screen.picture import Mask, Picture, as_image
+
+PICTURES = {
+    "overdraw": Measure.BYTES_WRITTEN,
+    "flicker": Measure.PIXELS_FLICKERED,
+    "reads": Measure.BYTES_READ,
+}
+FLAME_GRAPHS = {
+    "instructions.folded": Measure.INSTRUCTIONS,
+    "bytes-written.folded": Measure.BYTES_WRITTEN,
+    "bytes-read.folded": Measure.BYTES_READ,
+}
+GREEN, BLUE, YELLOW, ORANGE, RED = "#00e040", "#2070ff", "#ffe000", "#ff8000", "#ff1030"
+TINT = 0.6
+LEAST_WIDTH, LINE_HEIGHT, FONT_SIZE = 640, 22, 14
+_OUR_STACK = re.compile(rf"({'|'.join(Kind)});".encode())
+
+Layer = tuple[str, str, Mask]
+"""What a colour means, that colour, and the pixels that get it."""
+
+
+def prepare(folder: Path, inputs: list[Path], force: bool) -> None:
+    """Make the folder, and refuse at once if any of the files would destroy something."""
+    folder.mkdir(parents=True, exist_ok=True)
+    pictures = [folder / f"{name}.png" for name in PICTURES]
+    graphs = [folder / name for name in FLAME_GRAPHS]
+    refuse_same([*pictures, *graphs], inputs)
+    for path in pictures:
+        refuse_to_lose(path, FileKind.PNG, force)
+    for path in graphs:
+        refuse_to_lose(path, FileKind.TRACE, force or _is_ours(path))
+
+
+def save(folder: Path, profile: Profile, functions: Functions, findings: list[Finding]) -> None:
+    """All files are always written, so that none is left from a fault that has been mended."""
+    for name, measure in PICTURES.items():
+        names = (name, "restless") if measure is Measure.BYTES_WRITTEN else (name,)
+        told_of = [finding.kind for finding in findings if finding.name in names]
+        with replacing(folder / f"{name}.png") as file:
+            _picture(profile, measure, told_of).save(file, "PNG", compress_level=3)
+    stacks = {kind: functions.by_stack(profile.summed(kind)) for kind in Kind}
+    for name, measure in FLAME_GRAPHS.items():
+        lines = (
+            ";".join([kind, *(printable(frame.name).replace(";", ",") for frame in stack)])
+            for kind in Kind
+            for stack in stacks[kind]
+        )
+        counts = (row[measure] for kind in Kind for row in stacks[kind].values())
+        sums: dict[str, int] = {}
+        for line, count in zip(lines, counts, strict=True):
+            sums[line] = sums.get(line, 0) + count
+        with replacing(folder / name) as file:
+            file.writelines(
+                f"{line} {sums[line]}\n".encode() for line in sorted(sums) if sums[line]
+            )
+
+
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.readline(LONGEST_LINE)
+    return not start or bool(_OUR_STACK.match(start))
+
+
+def _picture(profile: Profile, measure: Measure, told_of: list[Kind]) -> Image.Image:
+    """Of the worst period of the kind that a finding tells of, or else of the worst event."""
+    maps = [kept for (_, its_measure), kept in profile.maps.items() if its_measure is measure]
+    if not maps:
+        is_known = all(period.pixels_flickered is not None for period in profile.periods)
+        caption = "None was seen." if is_known else "Pixels are not followed in this video mode."
+        return _drawn(profile.screen, [], caption)
+    worst = max(maps, key=lambda it: (it.period.kind in told_of[:1], it.period.count(measure)))
+    return _drawn(worst.screen, _layers(worst, measure), _caption(worst, measure))
+
+
+def _layers(pixel_map: PixelMap, measure: Measure) -> list[Layer]:
+    """A later layer covers an earlier one."""
+    times = pixel_map.amounts
+    if measure is Measure.PIXELS_FLICKERED:
+        return [("changed, and changed back", RED, times > 0)]
+    once = "read" if measure is Measure.BYTES_READ else "written"
+    steps = [(once, BLUE, 0), ("twice", YELLOW, 1), ("3 times", ORANGE, 2), ("more", RED, 3)]
+    layers = [(meaning, color, times > least) for meaning, color, least in steps]
+    if measure is Measure.BYTES_WRITTEN:
+        layers.append(("changed", GREEN, pixel_map.changed & (times <= 1)))
+    return layers
+
+
+def _caption(pixel_map: PixelMap, measure: Measure) -> str:
+    period = pixel_map.period
+    subject = {
+        Kind.REST: f"{period.microseconds / 1000:,.0f} ms at rest",
+        Kind.PAUSE: f"The pause after event {period.number}",
+    }.get(period.kind, f"Event {period.number}, a {period.kind}")
+    count = {
+        Measure.BYTES_WRITTEN: f"{amount(period.bytes_written)} written",
+        Measure.BYTES_READ: f"{amount(period.bytes_read)} read",
+        Measure.PIXELS_FLICKERED: f"{period.count(measure):,} pixels flickered",
+    }[measure]
+    return f"{subject}: {count}, {period.pixels_changed:,} pixels changed."
+
+
+def _drawn(screen: Picture, layers: list[Layer], caption: str) -> Image.Image:
+    """The screen in dark grey, the layers over it, and below it the caption and a legend."""
+    grey: NDArray[np.float32] = np.asarray(as_image(screen).convert("L"), np.float32)[..., None]
+    pixels = np.repeat(grey * (1 - TINT), 3, axis=2)
+    for _, color, mask in layers:
+        pixels[mask] = grey[mask] * (1 - TINT) + np.multiply(ImageColor.getrgb(color), TINT)
+    height, width = screen.shape
+    image = Image.new("RGB", (max(width, LEAST_WIDTH), height + 2 * LINE_HEIGHT))
+    image.paste(Image.fromarray(pixels.astype(np.uint8)))
+    draw, left = ImageDraw.Draw(image), 8.0
+    draw.text((left, height + 4), caption, "white", font_size=FONT_SIZE)
+    for meaning, color, _ in layers:
+        draw.text((left, height + LINE_HEIGHT + 2), meaning, color, font_size=FONT_SIZE)
+        left += draw.textlength(meaning, font_size=FONT_SIZE) + 24
+    return image

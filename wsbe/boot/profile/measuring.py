@@ -1,0 +1,241 @@
+"""Cuts a replay into periods, and keeps what the plug-in has counted in each.
+
+An *event* is a packet or a key. Its period lasts until the OS rests again, which is the moment at
+which `wsbe boot` takes a frame. The replay is the same as in that command, to the instruction.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fakeos.clock import SECOND
+from wsbe.boot import health
+from wsbe.boot.profile.plugin import MOST_SITES, Counts, Measure, Plugin
+from wsbe.boot.profile.waiting import WaitingLoop
+from wsbe.boot.screen.picture import Mask, Picture, differences, take_picture
+from wsbe.boot.system import BootedSystem
+from wsbe.boot.waiting import run_until
+from wsbe.kernel.decoder import Packet
+
+REST_TIME = SECOND
+REST_INSTRUCTIONS = 16_000_000
+"""An OS that is busy at rest is slow to emulate, so it is watched for no more than this."""
+HALTING_STEP, POLLING_STEP = 49_999, 1_511
+"""The microseconds between two looks at it. Neither is a multiple of a common timer's period."""
+KEY_PREFIXES = b"\xe0\xe1"
+MAPPED = Measure.BYTES_WRITTEN, Measure.BYTES_READ, Measure.PIXELS_FLICKERED
+
+
+class Kind(StrEnum):
+    """What a period is of."""
+
+    REST = "rest"
+    PAUSE = "pause"
+    """From the end of one event to the start of the next."""
+    MOVE = "move"
+    DRAG = "drag"
+    KEY = "key"
+    WHEEL = "wheel"
+    PRESS = "press"
+    RELEASE = "release"
+
+
+EVENTS: list[Kind] = [kind for kind in Kind if kind not in (Kind.REST, Kind.PAUSE)]
+"""The most frequent come first."""
+
+
+@dataclass(frozen=True)
+class Period:
+    kind: Kind
+    number: int
+    """How many events there have been, with this one."""
+    microseconds: int
+    instructions: int
+    bytes_written: int
+    bytes_read: int
+    pixels_changed: int
+    pixels_flickered: int | None
+    """None in a video mode whose pixels the plug-in cannot follow."""
+
+    def count(self, measure: Measure) -> int:
+        return getattr(self, measure.key) or 0
+
+
+class PixelMap(NamedTuple):
+    """Where on the screen a period wrote, read or flickered."""
+
+    period: Period
+    amounts: NDArray[np.float32]
+    changed: Mask
+    screen: Picture
+
+
+def _no_counts() -> Counts:
+    return np.zeros((MOST_SITES, len(Measure)), np.int64)  # Untouched, it takes no memory.
+
+
+@dataclass
+class Profile:
+    plugin: Plugin
+    """It knows what each site stands for."""
+    screen: Picture
+    """As it was at the end."""
+    pixel_size: int = 1
+    periods: list[Period] = field(default_factory=list)
+    counts: dict[Kind, Counts] = field(default_factory=lambda: defaultdict(_no_counts))
+    """The sum for each kind of period."""
+    maps: dict[tuple[Kind, Measure], PixelMap] = field(default_factory=dict)
+    """Each is of the period with the highest count."""
+    waiting: Counts | None = None
+    """What an OS that never halts has run at rest in its loop. No other count includes that."""
+    flips_pages: bool = False
+
+    @property
+    def events(self) -> list[Period]:
+        return [period for period in self.periods if period.kind in EVENTS]
+
+    def of_kind(self, kind: Kind) -> list[Period]:
+        return [period for period in self.periods if period.kind is kind]
+
+    def summed(self, *kinds: Kind) -> Counts:
+        size = len(self.plugin.sites)
+        return sum((self.counts[kind][:size] for kind in kinds), _no_counts()[:size])
+
+
+class MeasuredSystem:
+    """A booted system for the player, which measures each event that it is given."""
+
+    def __init__(self, system: BootedSystem, plugin: Plugin, keeps_maps: bool) -> None:
+        self._system, self._machine, self._plugin = system, system.machine, plugin
+        self._keeps_maps = keeps_maps
+        self._loop = None if system.halts else WaitingLoop(plugin)
+        self._time = self._buttons = self._events = 0
+        self.profile = Profile(plugin, take_picture(self._machine))
+        plugin.attach(self._machine.qemu)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._system, name)
+
+    def measure_rest(self) -> None:
+        """Watch the OS with no input, and go back. This must come before any event."""
+        machine, system, loop = self._machine, self._system, self._loop
+        with system.watching(), machine.aside(system.start):
+            machine.restore(system.start)
+            self._begin_afresh()
+            enough = machine.qemu.instructions() + REST_INSTRUCTIONS
+
+            def has_seen_enough() -> bool:
+                self.profile.flips_pages |= machine.display.card_mode() != self._page
+                if loop:
+                    loop.look()
+                has_drawn_a_frame = machine.now - self._start >= system.settle
+                return has_drawn_a_frame and machine.qemu.instructions() >= enough
+
+            step = POLLING_STEP if loop else HALTING_STEP
+            run_until(machine, has_seen_enough, REST_TIME, lambda _: step)
+            health.refuse_halted(machine)
+            if loop:
+                loop.conclude()
+                self.profile.waiting = self._plugin.counts() * loop.sites()[:, None]
+            self._end_period(Kind.REST)
+        self._begin_afresh()
+
+    def run_until(self, time: int) -> None:
+        self._time = time
+        self._system.run_until(time)
+
+    def take_mouse(self, packet: Packet) -> None:
+        with self._measuring(self._kind_of(packet)):
+            self._system.take_mouse(packet)
+
+    def take_key(self, scancodes: bytes) -> None:
+        with self._measuring(None if scancodes[-1] in KEY_PREFIXES else Kind.KEY):
+            self._system.take_key(scancodes)
+
+    def end_pause(self) -> None:
+        """Account for the time since the last event."""
+        self._system.catch_up()
+        if self._machine.now > self._start and not self._system.failure:
+            self._end_period(Kind.PAUSE)
+
+    def _kind_of(self, packet: Packet) -> Kind | None:
+        if not (report := packet.report):
+            return None
+        before, self._buttons = self._buttons, report.buttons
+        if report.buttons != before:
+            return Kind.PRESS if report.buttons & ~before else Kind.RELEASE
+        return Kind.WHEEL if report.wheel else Kind.DRAG if before else Kind.MOVE
+
+    @contextmanager
+    def _measuring(self, kind: Kind | None) -> Iterator[None]:
+        """The block delivers an event, or else bytes that make none."""
+        if kind:
+            self.end_pause()
+        yield
+        if kind:
+            self._system.run_until(self._time + self._system.settle)
+            if not self._system.failure:
+                self._events += 1
+                self._end_period(kind)
+
+    def _begin_afresh(self) -> None:
+        """The machine has gone back to its start."""
+        self._page, self._start = self._machine.display.card_mode(), self._machine.now
+        self.profile.screen = take_picture(self._machine)
+        self._plugin.note_restore()
+        self._plugin.show_page(self._page)
+        self._plugin.begin_period()
+
+    def _end_period(self, kind: Kind) -> None:
+        """Keep the counts so far as a period of this kind, and begin the next."""
+        profile, plugin, page = self.profile, self._plugin, self._machine.display.card_mode()
+        counts, is_same_page = plugin.counts(), page == self._page
+        if self._loop:
+            counts[self._loop.sites(), Measure.INSTRUCTIONS] = 0
+        profile.flips_pages |= not is_same_page
+        profile.pixel_size = page.mode.bytes_per_pixel if page else 1
+        # The plug-in does not see a flip, so it may have taken a hidden page for the screen.
+        if not is_same_page or (profile.flips_pages and plugin.wrote_hidden_page):
+            counts[:, Measure.PIXELS_FLICKERED] = 0
+        instructions, written, read, flickered = counts.sum(axis=0).tolist()
+
+        before = profile.screen
+        if written or not (page and is_same_page):
+            profile.screen = take_picture(self._machine)
+        changed = differences(profile.screen, before)
+        period = Period(
+            kind,
+            self._events,
+            self._machine.now - self._start,
+            instructions,
+            written,
+            read,
+            int(np.count_nonzero(changed)),
+            flickered if plugin.follows_pixels else None,
+        )
+        profile.periods.append(period)
+        profile.counts[kind][: len(counts)] += counts
+        if self._keeps_maps or kind is Kind.REST:
+            self._keep_maps(period, changed)
+
+        if not is_same_page:
+            plugin.show_page(page)
+        self._page, self._start = page, self._machine.now
+        plugin.begin_period()
+
+    def _keep_maps(self, period: Period, changed: Mask) -> None:
+        if not (self._page and self._plugin.follows_pixels):
+            return
+        mode, maps = self._page.mode, self.profile.maps
+        for measure in MAPPED:
+            kept = maps.get((period.kind, measure))
+            is_highest = period.count(measure) > (kept.period.count(measure) if kept else 0)
+            if is_highest and changed.shape == (mode.height, mode.width):
+                amounts = self._plugin.pixel_map(measure, mode)
+                maps[period.kind, measure] = PixelMap(period, amounts, changed, self.profile.screen)

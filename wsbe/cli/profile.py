@@ -1,0 +1,165 @@
+"""`wsbe profile`: why the user's OS draws slowly, and which function does it."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from fakeos.errors import InputError
+from wsbe.base.terminal import counted, printable, warn
+from wsbe.boot import health, startup
+from wsbe.boot.options import BootOptions
+from wsbe.boot.player import given_settle
+from wsbe.boot.profile import evidence
+from wsbe.boot.profile.exercise import exercise
+from wsbe.boot.profile.findings import findings
+from wsbe.boot.profile.functions import Functions
+from wsbe.boot.profile.measuring import MeasuredSystem, Period, Profile
+from wsbe.boot.profile.plugin import MOST_SITES, Plugin, prepared_plugin
+from wsbe.boot.profile.report import as_json, as_lines
+from wsbe.boot.system import BootedSystem
+from wsbe.cli import FAILED, booting, options
+from wsbe.cli.boot import Settle
+from wsbe.cli.progress import reading
+from wsbe.play.player import Player
+from wsbe.traces import Trace, open_trace
+
+app = typer.Typer()
+
+MaxBytes = Annotated[
+    int | None,
+    Option(metavar="N", min=0, help="Fail if an event writes and reads more video memory."),
+]
+MaxInstructions = Annotated[
+    int | None, Option(metavar="N", min=0, help="Fail if an event takes more instructions.")
+]
+Report = Annotated[
+    Path | None,
+    Option(
+        metavar="DIR", help="Save pictures of overdraw, flicker and reads there, and flame graphs."
+    ),
+]
+
+
+@app.command(epilog="Example: wsbe profile myos.iso --symbols kernel.elf --report profile")
+@booting.boots
+def profile(
+    machine_options: BootOptions,
+    replay: options.Replay = None,
+    format: options.Format = None,
+    pattern: options.Pattern = None,
+    protocol: options.Protocol = None,
+    settle: Settle = None,
+    max_bytes: MaxBytes = None,
+    max_instructions: MaxInstructions = None,
+    report: Report = None,
+    json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Boot your own OS in QEMU, and say what each input costs it, and in which function."""
+    if not replay:
+        options.refuse("needs --replay", format=format, pattern=pattern, protocol=protocol)
+    with ExitStack() as cleanup:
+        trace = None
+        if replay:
+            trace = cleanup.enter_context(open_trace(replay, format, protocol, pattern=pattern))
+        plugin = cleanup.enter_context(prepared_plugin())
+        started = cleanup.enter_context(
+            startup.powered_on(machine_options, [replay], watcher=plugin.arguments)
+        )
+        description = started.machine.description
+        if report:
+            in_use = [*machine_options.files, *description.reads, *description.writes]
+            evidence.prepare(report, [*in_use, *([Path(replay)] if replay else [])], force)
+        with booting.showing_the_boot(started.machine) as progress:
+            given = given_settle(None if settle is None else settle / 1000, "settled")
+            system = started.boot(given, progress)
+        measured = _measure(system, plugin, trace, keeps_maps=bool(report))
+        for warning in _warnings(system, measured):
+            warn(warning)
+
+    functions = Functions(plugin, description.symbols)
+    found = findings(measured, functions)
+    if report:
+        evidence.save(report, measured, functions, found)
+    if json:
+        failure = system.failure.summary() if system.failure else None
+        print(dumps(as_json(measured, functions, found) | {"failure": failure}))
+    else:
+        print("\n".join(as_lines(measured, functions, found)))
+        if report:
+            print(f"\n{printable(str(report))} has the pictures, and flame graphs for speedscope.")
+    if not functions.has_symbols:
+        warn("functions are named by their addresses; --symbols ELF gives their names")
+    fits = [
+        _fits(measured, "--max-bytes", max_bytes, lambda it: it.bytes_written + it.bytes_read),
+        _fits(measured, "--max-instructions", max_instructions, lambda it: it.instructions),
+    ]
+    if system.failure:
+        system.failure.report()
+    raise typer.Exit(0 if all(fits) and not system.failure else FAILED)
+
+
+def _measure(
+    system: BootedSystem, plugin: Plugin, trace: Trace | None, keeps_maps: bool
+) -> Profile:
+    """If the OS fails, the profile ends there. With nothing to show, the command does too."""
+    measured = MeasuredSystem(system, plugin, keeps_maps)
+    if not system.failure:
+        measured.measure_rest()
+    if system.failure:
+        system.failure.report()
+        raise typer.Exit(FAILED)
+    player = Player(measured)
+    player.on_failure = lambda _: None  # The system keeps it, and takes no more input.
+    if trace:
+        with reading(trace.source):
+            for chunk in player.chunks_of(trace):
+                player.play(chunk)
+    else:
+        exercise(player)
+    measured.end_pause()
+    if not system.failure:
+        with system.watching():
+            health.judge(system.machine)
+    if not system.failure:
+        _refuse_empty(measured.profile)
+    return measured.profile
+
+
+def _refuse_empty(measured: Profile) -> None:
+    """A budget must not pass because nothing was seen."""
+    if not measured.events:
+        raise InputError("the trace has no packet and no key")
+    if not any(period.bytes_written for period in measured.periods):
+        if any(period.pixels_changed for period in measured.periods):
+            raise InputError(
+                "the OS draws past the VGA card's memory, which is all that is watched"
+            )
+        raise InputError("the OS drew nothing; if it waits at a menu or a login, try --before")
+
+
+def _warnings(system: BootedSystem, measured: Profile) -> list[str]:
+    warnings = system.warnings()
+    if not system.readiness.shows_moves:
+        warnings.append("no move of the mouse changed the screen; `wsbe check` may say why")
+    if len(measured.plugin.sites) == MOST_SITES:
+        warnings.append("the OS ran too much different code; some of it counts as [unknown]")
+    return warnings
+
+
+def _fits(
+    measured: Profile, option: str, budget: int | None, cost: Callable[[Period], int]
+) -> bool:
+    """Whether all events keep to a budget. If not, the worst is named."""
+    if over := [event for event in measured.events if budget is not None and cost(event) > budget]:
+        worst = max(over, key=cost)
+        warn(
+            f"{counted(len(over), 'event')} went over {option} {budget}; "
+            f"the worst is event {worst.number}, a {worst.kind}, with {cost(worst):,}"
+        )
+    return not over
