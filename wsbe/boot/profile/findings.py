@@ -128,7 +128,7 @@ class _Judge:
     def _is_as_at_rest(self, event: Period, measure: Measure) -> bool:
         """Whether the OS would do about as much in that time with no input."""
         at_rest = self._a_second(self._rest.count(measure)) * event.microseconds / SECOND
-        return event.count(measure) < 3 * at_rest
+        return event.count(measure) < 2 * at_rest
 
     def _a_second(self, count_at_rest: float) -> float:
         return count_at_rest * SECOND / self._rest.microseconds

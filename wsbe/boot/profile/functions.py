@@ -15,7 +15,7 @@ _COPY_ROUTINE = re.compile(
     r"""
     mem_?(cpy|copy|move|set|fill|zero|chr|cmp) | ^b(copy|zero)$ | (movs|stos)[bwdlq]$
     | (^|::)_*(fast_?|sse2?_?)?(copy|fill)_?(bytes|words|dwords|\d+|fast|sse2?)?$
-    | (put|set|get|draw|plot|write|read)_?(pix(el)?|px)(_\w+)?$ | (^|::|_)(put|plot|pixel)$
+    | (put|set|get|draw|plot|write|read)_?(pix(el)?|px|point)(_\w+)?$ | (^|::|_)(put|plot|pixel)$
     | ^<?(core|std|volatile)::
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -118,4 +118,5 @@ class Functions:
         return tuple(
             Frame(short_name(name), file, line) if line else Frame(short_name(name))
             for file, line, name in reversed(calls)
+            if not name.startswith(".L")  # Some assemblers keep the compiler's own labels.
         )
