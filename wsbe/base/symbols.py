@@ -14,7 +14,9 @@ _FUNCTION_AND_PLACE = re.compile(r"(.+)\n(.*):(\d*)[^:\n]*\n")
 _RUST_HASH = re.compile(r"::h[0-9a-f]{16}\b.*")
 _RUST_ESCAPE = re.compile(r"(?:(?<!\w)_)?\$(\w+)\$")
 RUST_ESCAPES = {"LT": "<", "GT": ">", "LP": "(", "RP": ")", "RF": "&", "BP": "*", "C": ","}
-_COMPILERS_COPY = re.compile(r"(\.(isra|part|constprop|cold|lto_priv|llvm)(\.\d+)?)+$| \[clone .*")
+_COMPILERS_COPY = re.compile(
+    r"(\.(isra|part|constprop|cold|lto_priv|llvm)(\.\d+)?)+$| (\[clone |\(\.).*"
+)
 _PARAMETERS_END = re.compile(r"\)( const| volatile| &&?)*$")
 
 

@@ -144,7 +144,7 @@ def _refuse_empty(measured: Profile) -> None:
 
 
 def _warnings(system: BootedSystem, measured: Profile) -> list[str]:
-    warnings = system.warnings()
+    warnings = [warning for warning in system.warnings() if "frame" not in warning]  # It has none.
     if not system.readiness.shows_moves:
         warnings.append("no move of the mouse changed the screen; `wsbe check` may say why")
     if len(measured.plugin.sites) == MOST_SITES:

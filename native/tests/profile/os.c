@@ -184,8 +184,8 @@ void on_controller_interrupt(void)
     static uint32_t mouse_bytes;
     uint8_t status = in8(0x64);
     if (!(status & 1)) return;
-    in8(0x60);
-    events += !(status & 0x20) || ++mouse_bytes % 3 == 0;
+    uint8_t byte = in8(0x60);
+    events += status & 0x20 ? ++mouse_bytes % 3 == 0 : byte != 0xE0;
 }
 
 static void start_mouse(void)

@@ -21,6 +21,8 @@ RESTLESS = 1_000_000
 CURES = {
     "restless": "Draw only after something has changed, and copy only that part to the screen. "
     "Halt until the next interrupt otherwise.",
+    "busy": "If it paints a frame that is like the last, note what changes, and paint only that. "
+    "If it waits for something, let it halt.",
     "overdraw": "Keep a list of the rectangles that have changed, and redraw only those. For a "
     "move, they are the cursor's old place and its new one.",
     "flicker": "The screen shows the background before what covers it is drawn. Compose each "
@@ -68,12 +70,14 @@ def about(number: float) -> str:
 class _Judge:
     def __init__(self, profile: Profile, functions: Functions) -> None:
         self._profile, self._functions = profile, functions
-        (self._rest,) = profile.of_kind(Kind.REST)
+        self._rest = profile.rest
         self._is_restless = self._a_second(self._rest.bytes_written) >= RESTLESS
 
     def findings(self) -> Iterator[Finding]:
         if self._is_restless:
             yield self._finding("restless", Kind.REST, Measure.BYTES_WRITTEN, self._restlessness())
+        if not self._profile.is_calm:
+            yield self._finding("busy", Kind.REST, Measure.INSTRUCTIONS, self._work_at_rest())
         yield from self._in_events("overdraw", Measure.BYTES_WRITTEN, self._overdraw)
         yield from self._anywhere("flicker", Measure.PIXELS_FLICKERED, self._flicker)
         yield from self._anywhere("reads", Measure.BYTES_READ, self._reads)
@@ -115,6 +119,10 @@ class _Judge:
         if not is_slow or self._is_as_at_rest(event, Measure.INSTRUCTIONS):
             return ""
         return f"takes {about(event.instructions)} instructions for {event.pixels_changed:,} pixels"
+
+    def _work_at_rest(self) -> str:
+        instructions = about(self._a_second(self._rest.instructions))
+        return f"With no input, the OS works for {instructions} instructions a second"
 
     def _restlessness(self) -> str:
         rest = self._rest

@@ -1,7 +1,7 @@
 """Cuts a replay into periods, and keeps what the plug-in has counted in each.
 
-An *event* is a packet or a key. Its period lasts until the OS rests again, which is the moment at
-which `wsbe boot` takes a frame. The replay is the same as in that command, to the instruction.
+An *event* is a packet or a key. Its period lasts until the OS rests again.
+The player and the system are those of `wsbe boot`, with the measuring between the two.
 """
 
 from collections import defaultdict
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fakeos.clock import SECOND
+from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot import health
 from wsbe.boot.profile.plugin import MOST_SITES, Counts, Measure, Plugin
 from wsbe.boot.profile.waiting import WaitingLoop
@@ -28,6 +28,9 @@ REST_INSTRUCTIONS = 16_000_000
 """An OS that is busy at rest is slow to emulate, so it is watched for no more than this."""
 HALTING_STEP, POLLING_STEP = 49_999, 1_511
 """The microseconds between two looks at it. Neither is a multiple of a common timer's period."""
+CALM = 8
+"""An OS that works for fewer instructions than this in a microsecond, of its 125, is at rest."""
+LONGEST_EVENT = 2 * SECOND
 KEY_PREFIXES = b"\xe0\xe1"
 MAPPED = Measure.BYTES_WRITTEN, Measure.BYTES_READ, Measure.PIXELS_FLICKERED
 
@@ -99,6 +102,15 @@ class Profile:
     @property
     def events(self) -> list[Period]:
         return [period for period in self.periods if period.kind in EVENTS]
+
+    @property
+    def rest(self) -> Period:
+        return self.periods[0]
+
+    @property
+    def is_calm(self) -> bool:
+        """Whether the OS does little when it has no input."""
+        return self.rest.instructions < CALM * self.rest.microseconds
 
     def of_kind(self, kind: Kind) -> list[Period]:
         return [period for period in self.periods if period.kind is kind]
@@ -178,11 +190,41 @@ class MeasuredSystem:
         if kind:
             self.end_pause()
         yield
-        if kind:
-            self._system.run_until(self._time + self._system.settle)
-            if not self._system.failure:
-                self._events += 1
-                self._end_period(kind)
+        if kind and not self._system.failure:
+            self._let_it_rest()
+        if kind and not self._system.failure:
+            self._events += 1
+            self._end_period(kind)
+
+    def _let_it_rest(self) -> None:
+        """Run for as long as `wsbe boot` would, and longer if the counts show that work goes on."""
+        system, machine = self._system, self._machine
+        span, work = max(system.settle // 2, MILLISECOND), 0
+
+        def has_rested() -> bool:
+            nonlocal work
+            earlier, work = work, int(self._counts()[:, Measure.INSTRUCTIONS].sum())
+            return work - earlier < CALM * span
+
+        if self._loop:
+            with system.watching():
+                machine.run_toward(machine.now + system.settle - span)
+            has_rested()
+        system.run_until(self._time + system.settle)
+        if self.profile.is_calm and not system.failure:
+            with system.watching():
+                run_until(
+                    machine,
+                    lambda: machine.processor().halted or has_rested(),
+                    LONGEST_EVENT,
+                    lambda _: span,
+                )
+
+    def _counts(self) -> Counts:
+        counts = self._plugin.counts()
+        if self._loop:
+            counts[self._loop.sites(), Measure.INSTRUCTIONS] = 0
+        return counts
 
     def _begin_afresh(self) -> None:
         """The machine has gone back to its start."""
@@ -195,9 +237,7 @@ class MeasuredSystem:
     def _end_period(self, kind: Kind) -> None:
         """Keep the counts so far as a period of this kind, and begin the next."""
         profile, plugin, page = self.profile, self._plugin, self._machine.display.card_mode()
-        counts, is_same_page = plugin.counts(), page == self._page
-        if self._loop:
-            counts[self._loop.sites(), Measure.INSTRUCTIONS] = 0
+        counts, is_same_page = self._counts(), page == self._page
         profile.flips_pages |= not is_same_page
         profile.pixel_size = page.mode.bytes_per_pixel if page else 1
         # The plug-in does not see a flip, so it may have taken a hidden page for the screen.

@@ -34,7 +34,7 @@ def as_json(profile: Profile, functions: Functions, findings: list[Finding]) -> 
             for it in findings
         ],
         "events": [asdict(event) for event in profile.events],
-        "rest": asdict(profile.of_kind(Kind.REST)[0]),
+        "rest": asdict(profile.rest),
         "functions": [
             _place(function.blame) | {m.key: function.counts[m] for m in Measure}
             for function in ranked

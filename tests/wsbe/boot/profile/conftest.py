@@ -32,14 +32,16 @@ def profiled(counting_os, tmp_path_factory):
     def run(words, *options):
         folder = tmp_path_factory.mktemp("profile")
         result = run_wsbe(
-            *("profile", counting_os, "--append", words, "--ready-on", "ready", "--settle", 2),
+            *("profile", counting_os, "--append", words, "--ready-on", "ready", "--settle", 40),
             *("--replay", counting_os.with_name("input.wsbe"), "--json", *options),
             *("--qemu-args", "-serial file:os.log"),
             cwd=folder,
         )
         assert result.stdout, result.stderr
         lines = (folder / "os.log").read_text().splitlines()[1:]
-        own = [dict(zip(OWN_COUNTS, (int(n, 16) for n in line.split()), strict=True)) for line in lines]
+        own = [
+            dict(zip(OWN_COUNTS, (int(n, 16) for n in line.split()), strict=True)) for line in lines
+        ]
         return SimpleNamespace(**json.loads(result.stdout), own=own, folder=folder, result=result)
 
     return run

@@ -47,7 +47,8 @@ def test_the_loop_in_which_an_os_polls_is_named_and_not_counted(profiled):
 
 def test_an_os_that_never_stops_drawing_is_told_so(profiled):
     run = profiled("restless")
-    (finding,) = run.findings
+    finding, busy = run.findings
+    assert busy["name"] == "busy"
     assert (finding["name"], finding["function"]["name"]) == ("restless", "present")
     assert "100% of the screen" in finding["saw"]
     assert run.rest["bytes_written"] > 10 * FRAME
@@ -55,7 +56,7 @@ def test_an_os_that_never_stops_drawing_is_told_so(profiled):
 
 
 def test_the_caller_of_a_copy_routine_is_named_across_task_switches(profiled):
-    run = profiled("tasks repaints", "--report", "report", "--settle", 10)
+    run = profiled("tasks repaints", "--report", "report", "--settle", 2)
     first = run.functions[0]
     assert (first["name"], first["through"]) == ("present", "memcpy")
     assert first["file"].endswith("os.c")
@@ -86,10 +87,10 @@ def test_every_run_gives_the_same(profiled, words):
     assert profiled(words).result.stdout == profiled(words, "--force").result.stdout
 
 
-@pytest.mark.parametrize("words", ["24-bit polls", pytest.param("flips", marks=full)])
+@pytest.mark.parametrize("words", ["flips", pytest.param("polls", marks=full)])
 def test_the_os_runs_as_it_does_without_the_profiler(profiled, counting_os, words, tmp_path):
     """Its log tells of every pixel that changed, and of its clock."""
-    options = ["--append", words, "--ready-on", "ready", "--settle", 2, "--serial", "os.log"]
+    options = ["--append", words, "--ready-on", "ready", "--settle", 40, "--serial", "os.log"]
     trace = counting_os.with_name("input.wsbe")
     result = run_wsbe("boot", counting_os, *options, "--replay", trace, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
