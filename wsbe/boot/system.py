@@ -16,7 +16,7 @@ from wsbe.boot.failure import OSFailed, explain, first_exception
 from wsbe.boot.health import Failure
 from wsbe.boot.qemu.controller import Obstacle
 from wsbe.boot.qemu.debugger import hold_for_gdb
-from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.qemu.machine import Machine, Snapshot
 from wsbe.boot.qemu.timer import POWER_OFF, RESET, OSStopped
 from wsbe.boot.ready.rest import WORK_TIMEOUT, Rest
 from wsbe.boot.ready.settling import DEFAULT_SETTLE
@@ -69,18 +69,22 @@ class BootedSystem:
     def _rewind(self) -> None:
         self._ready_at = self._epoch = self.machine.now
         """The machine's time at our time 0. It moves on whenever an input has had to wait."""
-        self._time = self._packets = self._unfinished_frames = 0
+        self._time = self.packets = self._unfinished_frames = 0
+        self._taken: list[Chunk] = []
         self._due: int | None = None
         """The machine's time by which the last input should have been dealt with."""
         self._captured_at: int | None = None
         self._hash: int | None = None
         """The hash of the captured screen, once that has been scanned."""
-        self._rest, self._is_frozen = self._first_rest, False
+        self.rest, self._is_frozen = self._first_rest, False
         self._lost: dict[Device, Counter[Obstacle]] = {device: Counter() for device in Device}
 
-    def mark_start(self) -> None:
-        """Make this moment time 0, to which `restart` goes back."""
-        self.start = self.machine.save()
+    def mark_start(self, earlier: Snapshot | None = None) -> None:
+        """Make this moment time 0, to which `restart` goes back. Or return to an earlier start."""
+        if earlier:
+            self.machine.restore(earlier)
+            self.failure = None
+        self.start = earlier or self.machine.save()
         with self.machine.aside(self.start):
             self._first_rest = Rest.observe(self.machine)
         self.machine.origin, self.machine.inputs = self.start, []
@@ -105,16 +109,26 @@ class BootedSystem:
         return None if self.failure else self._time + REFRESH
 
     @property
+    def drawing_time(self) -> int:
+        """How long a move takes to show, whatever the pace of the input."""
+        return self._settle or self.readiness.settle or DEFAULT_SETTLE
+
+    @property
+    def has_left_start(self) -> bool:
+        return self.machine.now > self.start.timer.now
+
+    @property
     def halts(self) -> bool:
         """Whether the OS halts when it has nothing to do."""
-        return not self._rest.loop
+        return not self.rest.loop
 
     def take_mouse(self, packet: Packet) -> None:
         if self.failure or not packet.wire:
             return
         machine = self.machine
+        self._taken.append(Chunk(Device.MOUSE, packet.wire, self._time, packet.protocol))
         with self.watching():
-            self._packets += packet.report is not None
+            self.packets += packet.report is not None
             with self._arriving():
                 if packet.data and not packet.report:
                     deliver(machine, Device.MOUSE, packet.wire[: -len(packet.data)])
@@ -125,11 +139,12 @@ class BootedSystem:
                     obstacle = deliver(machine, Device.MOUSE, resized(packet, state.mouse_id))
                     if obstacle and packet.report:
                         self._lost[Device.MOUSE][obstacle] += 1
-            if packet.report and self._packets == self.break_at:
-                hold_for_gdb(machine, self._packets)
+            if packet.report and self.packets == self.break_at:
+                hold_for_gdb(machine, self.packets)
 
     def take_key(self, scancodes: bytes) -> None:
         if not self.failure:
+            self._taken.append(Chunk(Device.KEYBOARD, scancodes, self._time))
             with self.watching(), self._arriving():
                 if obstacle := deliver(self.machine, Device.KEYBOARD, scancodes):
                     self._lost[Device.KEYBOARD][obstacle] += 1
@@ -177,6 +192,7 @@ class BootedSystem:
             if later and later.cause not in (POWER_OFF, RESET):
                 machine.run(AFTERMATH)
                 health.judge(machine)
+            self._captured_at = None
             stop = OSStopped(health.FROZEN)
             if self._is_frozen and first_exception(machine, Failure.of(machine, stop)):
                 raise stop
@@ -187,6 +203,11 @@ class BootedSystem:
         return shows_moves(
             Trials.of_a_ready_os(self.machine, self.readiness.settle or DEFAULT_SETTLE)
         )
+
+    def trace(self) -> list[Chunk]:
+        """All input since the start, at the times that it had here. An empty chunk ends it."""
+        end = max(self._time, 0 if self.failure else self.machine.now - self._epoch)
+        return [*self._taken, Chunk(Device.MOUSE, b"", end)]
 
     def warnings(self) -> list[str]:
         """What went amiss in a replay that did not fail."""
@@ -245,12 +266,23 @@ class BootedSystem:
         self.machine.close()
 
     @contextmanager
+    def trying(self, start: Snapshot | None = None) -> Iterator[Trials]:
+        """Trials from the present, or from a snapshot. The block leaves no mark on the OS."""
+        trials = Trials.of_a_ready_os(self.machine, self.drawing_time)
+        with self.machine.aside(trials.start):
+            if start:
+                self.machine.restore(start)
+                trials = Trials.of_a_ready_os(self.machine, self.drawing_time)
+            yield trials
+        self._captured_at = None  # Their pictures were taken into the same framebuffer.
+
+    @contextmanager
     def watching(self) -> Iterator[None]:
         """If the OS stops during the block, that becomes this system's failure."""
         try:
             yield
         except OSStopped as stop:
-            packet = 1 if str(stop) == health.NEVER_ENABLED else self._packets
+            packet = 1 if str(stop) == health.NEVER_ENABLED else self.packets
             self.failure = explain(self.machine, Failure.of(self.machine, stop), packet)
             self._captured_at = None
 
@@ -272,7 +304,7 @@ class BootedSystem:
         wait_until_read(machine)
         if machine.now > start:
             machine.run(self.settle)
-        if not self._rest.wait(machine, timeout):
+        if not self.rest.wait(machine, timeout):
             self._unfinished_frames += 1
-            self._rest = Rest.observe(machine)
+            self.rest = Rest.observe(machine)
         health.refuse_halted(machine)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from fakeos.clock import Clock
 from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
+from fakeos.geometry import Rect
 from fakeos.video import DEFAULT_MODE, Mode
 from wsbe.base.arguments import whole
 from wsbe.desktop import scenes, themes
@@ -16,14 +17,15 @@ from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.shell.floating import Floating
 from wsbe.desktop.shell.standard_frame import StandardFrame
 from wsbe.desktop.system import DesktopSystem
-from wsbe.play.player import Player
+from wsbe.play.matching import Colors, colors_on
+from wsbe.play.sight import SightedPlayer
 from wsbe.ui.listener import Listener
 
 if TYPE_CHECKING:
     from wsbe.desktop.server import Server
 
 
-class Simulator(Player):
+class Simulator(SightedPlayer):
     """A headless machine and its Desktop, for scripts, tests, replays and the live window.
 
     `mode` is "WIDTHxHEIGHTxDEPTH" or a VBE number, `pitch` is in bytes, and `order` is that of a
@@ -117,3 +119,19 @@ class Simulator(Player):
         if isinstance(place, Listener):
             return self.desktop.point_on(place)
         return super()._locate(place)
+
+    def _cursor_areas(self, screen: Colors) -> list[Rect]:
+        desktop = self.desktop
+        return [desktop.screen.where(desktop.cursor_layer).intersect(desktop.bounds)]
+
+    def _behind(self, cursor_area: Rect) -> Colors:
+        """These two frames are composed past the system, so that it counts none of their pixels."""
+        screen, layer = self.desktop.screen, self.desktop.cursor_layer
+        with self.desktop.lock:
+            framebuffer = self.system.screen()
+            screen.hide(layer)
+            screen.compose()
+            behind = colors_on(framebuffer)[cursor_area.slices]
+            screen.show(layer)
+            screen.compose()
+        return behind

@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 
 from fakeos.errors import InputError
+from fakeos.geometry import Rect
 from fakeos.keyboard import Keyboard
 from fakeos.keymap import keystrokes
 from fakeos.mouse import Button, Mouse
-from wsbe.base.arguments import whole
+from wsbe.base.arguments import as_rect, whole
 from wsbe.play.system import System
 
 MAX_STEP = 127
 """The most that one of a script's packets moves along an axis."""
-
+HERE = object()
+"""The place of a click that is given none. It is not None, which `find` may return."""
 
 Point = tuple[float, float]
 
@@ -24,7 +26,8 @@ Point = tuple[float, float]
 class ScriptedMouse:
     """`Simulator.mouse`. A button is a `MouseButton`, or its name: "left", "right", "middle".
 
-    A place is a point or, on the Desktop, an element. `locate` finds a pixel that hits one.
+    A place is a point, the middle of a rectangle or, on the Desktop, an element. `locate` finds a
+    pixel that hits one.
     """
 
     def __init__(
@@ -39,12 +42,7 @@ class ScriptedMouse:
 
     def move_to(self, x: Any, y: float | None = None, steps: int = 1) -> None:
         """Move to a place, or the nearest pixel on screen, in at least `steps` packets."""
-        pointer = self._system.pointer
-        if pointer is None:
-            raise InputError("this system does not tell where its pointer is, so use move_by")
-        x, y = map(whole, self._point(x) if y is None else (x, y))
-        to_x, to_y = self._system.screen().mode.bounds.nearest(x, y)
-        self._travel(to_x - pointer[0], to_y - pointer[1], steps)
+        self._go_to(self._target(x if y is None else (x, y)), steps)
 
     def move_by(self, dx: int, dy: int, steps: int = 1) -> None:
         """Move right and down, in at least `steps` packets."""
@@ -62,17 +60,17 @@ class ScriptedMouse:
         self._report(buttons=self._device.buttons & ~_named(button))
 
     def click(
-        self, x: Any = None, y: float | None = None, button: Button | str = Button.LEFT
+        self, x: Any = HERE, y: float | None = None, button: Button | str = Button.LEFT
     ) -> None:
         """Press and release: at a place, or where the pointer is."""
         button = _named(button)
-        if x is not None or y is not None:
+        if x is not HERE or y is not None:
             self.move_to(x, y)
         with self._holding(button):
             pass
 
     def double_click(
-        self, x: Any = None, y: float | None = None, button: Button | str = Button.LEFT
+        self, x: Any = HERE, y: float | None = None, button: Button | str = Button.LEFT
     ) -> None:
         """Click twice."""
         self.click(x, y, button)
@@ -82,7 +80,7 @@ class ScriptedMouse:
         self, start: Any, end: Any, button: Button | str = Button.LEFT, steps: int = 1
     ) -> None:
         """Press at one place, move in at least `steps` packets, and release at another."""
-        start, end = self._point(start), self._point(end)
+        start, end = self._target(start), self._target(end)
         self.move_to(start)
         with self._holding(button):
             self.move_to(end, steps=steps)
@@ -103,14 +101,22 @@ class ScriptedMouse:
         finally:
             self.release(button)
 
-    def _point(self, place: Any) -> Point:
-        if (
-            isinstance(place, Sequence | np.ndarray)
-            and not isinstance(place, str)
-            and len(place) == 2
-        ):
-            return place[0], place[1]
-        return self._locate(place)
+    def _target(self, place: Any) -> Rect:
+        """A point becomes a rectangle of one pixel."""
+        if place is None:
+            raise InputError("None is no place for the mouse; has `find` found nothing?")
+        is_numbers = isinstance(place, Sequence | np.ndarray) and not isinstance(place, str)
+        if is_numbers and len(place) == 4:
+            return as_rect(place)
+        x, y = place if is_numbers and len(place) == 2 else self._locate(place)
+        return Rect(whole(x), whole(y), 1, 1)
+
+    def _go_to(self, target: Rect, steps: int) -> None:
+        pointer = self._system.pointer
+        if pointer is None:
+            raise InputError("this system does not tell where its pointer is, so use move_by")
+        x, y = self._system.screen().mode.bounds.nearest(*target.center)
+        self._travel(x - pointer[0], y - pointer[1], steps)
 
     def _travel(self, dx: int, dy: int, steps: int) -> None:
         if dx or dy:

@@ -16,7 +16,7 @@ from wsbe.boot.screen.appearance import STEPS, appearances
 from wsbe.boot.screen.cursor import Cursor
 from wsbe.boot.screen.picture import GAP, is_large, patches, touch
 from wsbe.boot.screen.trials import Crash, Input, Send, Trials
-from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, WIGGLE, Vector
+from wsbe.boot.screen.vectors import DIAGONALS, DOWN, LEFT, RIGHT, UP, WAYS, WIGGLE, Vector
 from wsbe.kernel.decoder import packet_size
 
 LONGEST_MOVE = STEPS[-1]
@@ -117,8 +117,8 @@ def _beginnings(ready: Trials) -> Iterator[tuple[Trials, int, list[Send]]]:
                 yield trials, padding, [trials.packet()]
                 yield trials, padding, [trials.packet(NUDGE)]
     # The cursor may have the colour of the window in which it starts.
-    for x, y in ((1, 1), (-1, -1), (1, -1), (-1, 1)):
-        yield ready, 0, [ready.packet(Vector(x, y).times(LONGEST_MOVE * 2 / 3))] * 2
+    for way in DIAGONALS:
+        yield ready, 0, [ready.packet(way.times(LONGEST_MOVE * 2 / 3))] * 2
 
 
 def _shows_one_move(trials: Trials) -> bool:

@@ -19,6 +19,17 @@ class Vector(NamedTuple):
     def length(self) -> float:
         return hypot(self.x, self.y)
 
+    @property
+    def reach(self) -> float:
+        """How far it goes along the axis on which it goes further."""
+        return max(abs(self.x), abs(self.y))
+
+    def __sub__(self, other: "Vector") -> "Vector":
+        return Vector(self.x - other.x, self.y - other.y)
+
+    def scaled(self, factors: "Vector") -> "Vector":
+        return Vector(self.x * factors.x, self.y * factors.y)
+
     def times(self, factor: float) -> "Vector":
         return Vector(self.x * factor, self.y * factor)
 
@@ -47,5 +58,6 @@ class Vector(NamedTuple):
 STILL = Vector(0, 0)
 RIGHT, LEFT, DOWN, UP = Vector(1, 0), Vector(-1, 0), Vector(0, 1), Vector(0, -1)
 WAYS = {RIGHT: "right", LEFT: "left", DOWN: "down", UP: "up"}
+DIAGONALS = (Vector(1, 1), Vector(-1, -1), Vector(1, -1), Vector(-1, 1))
 WIGGLE = ((32, 32), (112, -64), (112, -16))
 """Moves that show on any OS with a cursor, even if its driver drops or misreads the first."""

@@ -1,0 +1,74 @@
+"""Finds a small picture in a large one, pixel for pixel."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fakeos.errors import InputError
+from fakeos.framebuffer import Framebuffer
+from fakeos.geometry import Rect
+from wsbe.base.pictures import AnyPicture, colors_of
+
+Colors = NDArray[np.uint32]
+"""A number for each pixel, 0xRRGGBB."""
+Mask = NDArray[np.bool_]
+
+RGB = np.uint32(0xFFFFFF)
+
+
+def colors_on(screen: Framebuffer) -> Colors:
+    if screen.mode.depth == 32 and screen.mode.order == "bgr":
+        return screen.pixels.view(np.uint32)[..., 0] & RGB
+    rgb = screen.to_rgb()
+    channels = np.zeros((*rgb.shape[:2], 4), np.uint8)
+    channels[..., 2], channels[..., 1], channels[..., 0] = rgb[..., 0], rgb[..., 1], rgb[..., 2]
+    return channels.view(np.uint32)[..., 0]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A picture to look for. Only its solid pixels must match."""
+
+    colors: Colors
+    solid: Mask
+
+    @classmethod
+    def of(cls, picture: AnyPicture) -> Self:
+        colors = colors_of(picture)
+        alpha = colors >> 24
+        # An array of plain 0xRRGGBB colours has no alpha.
+        is_plain = getattr(picture, "ndim", 0) == 2 and not alpha.any()
+        solid = np.ones(colors.shape, bool) if is_plain else alpha == 255
+        if not solid.any():
+            raise InputError("a picture to look for needs at least one opaque pixel")
+        return cls(colors & RGB, solid)
+
+    def places(self, screen: Colors, area: Rect, unknown: Mask | None = None) -> Iterator[Rect]:
+        """Each place in an area that has the pattern, from the top. Unknown pixels match anything.
+
+        At first every place is a candidate. When one turns out wrong, a pixel that is wrong there
+        is compared for all the others at once. A few such rounds rule nearly all of them out.
+        """
+        height, width = self.solid.shape
+        corners = Rect(area.x, area.y, area.width - width + 1, area.height - height + 1)
+        if corners.empty:
+            return
+        candidates = np.ones((corners.height, corners.width), bool)
+
+        def differ(part: Rect, colors: Colors | np.uint32) -> Mask:
+            wrong: Mask = screen[part.slices] != colors
+            return wrong if unknown is None else wrong & ~unknown[part.slices]
+
+        while candidates.flat[first := int(candidates.argmax())]:
+            row, column = divmod(first, corners.width)
+            place = Rect(area.x + column, area.y + row, width, height)
+            wrong = np.flatnonzero(differ(place, self.colors) & self.solid)
+            if wrong.size:
+                y, x = divmod(int(wrong[-1]), width)
+                candidates &= ~differ(corners.moved(x, y), self.colors[y, x])
+            else:
+                candidates.flat[first] = False
+                yield place
