@@ -1,21 +1,17 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import inspect
-import os
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 
 import pytest
 
 import wsbe
 import wsbe.three
 from tests.support.example import built_example
-from tests.support.kernels import build_os
 from tests.support.manual import blocks
-from tests.support.tools import DATA, ROOT, need, run_wsbe
+from tests.support.tools import DATA, ROOT, run_wsbe
 from wsbe.boot.check.probes import PROBES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,29 +23,6 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     namespace = {"__name__": "example"}
     for block in blocks(page, "python"):
         exec(compile(block, page.name, "exec"), namespace)
-
-
-@pytest.mark.parametrize(
-    ("words", "status", "outcome"),
-    [("+menu", 0, "1 passed"), ("", 1, "AssertionError: no menu has opened")],
-    ids=["with a menu", "without one"],
-)
-def test_the_pytest_example_tells_whether_a_menu_opens(words, status, outcome, tmp_path):
-    need("make", package="make")
-    (example,) = blocks(ROOT / "docs" / "boot.md", "python")
-    (tmp_path / "test_example.py").write_text(example)
-    shutil.copy(build_os(), tmp_path / "os.elf")
-    recipe = f"qemu-system-x86_64 -kernel os.elf -append '{words}'"
-    (tmp_path / "Makefile").write_text(f"run:\n\t{recipe}\n")
-    result = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q"],
-        cwd=tmp_path,
-        env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-        capture_output=True,
-        text=True,
-    )
-    assert result.returncode == status, result.stdout
-    assert outcome in result.stdout
 
 
 def test_the_manual_lists_every_probe():

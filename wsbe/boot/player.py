@@ -96,6 +96,7 @@ class BootedOS(BootPlayer, SightedPlayer):
         symbols: AnyPath | None = None,
         pace: str = "settled",
         no_cache: bool = False,
+        hardware: str | Sequence[str] = (),
         hot_spot: tuple[int, int] = (0, 0),
     ) -> None:
         words = split_words(qemu_args) if isinstance(qemu_args, str) else map(str, qemu_args)
@@ -110,6 +111,7 @@ class BootedOS(BootPlayer, SightedPlayer):
             ready_on=ready_on,
             symbols=Path(symbols) if symbols else None,
             no_cache=no_cache,
+            hardware=tuple(hardware.split(",") if isinstance(hardware, str) else hardware),
         )
         given = given_settle(settle, pace)
         if not isinstance(hot_spot, Sized) or len(hot_spot) != 2:
@@ -153,13 +155,14 @@ class BootedOS(BootPlayer, SightedPlayer):
         self._let_settle()
         if self.devices.mouse.buttons or self.devices.keyboard.held:
             raise InputError("release all keys and buttons before a snapshot")
+        trace = self._trace()
         self.system.mark_start()
-        self._start = _Start(self.system.start, self._trace(), Counter(self._texts_awaited))
+        self._start = _Start(self.system.start, trace, Counter(self._texts_awaited))
         self._rewind()
 
     @contextmanager
     def keeping_start(self) -> Iterator[None]:
-        """A `snapshot` within the block is forgotten after it, and the OS then starts over."""
+        """A `snapshot` within the block is forgotten after it."""
         start = self._start
         try:
             yield
@@ -167,7 +170,7 @@ class BootedOS(BootPlayer, SightedPlayer):
             if self._start is not start:
                 self._start = start
                 self.system.mark_start(start.snapshot)
-            self.start_over()
+                self.start_over()
 
     def judge(self) -> None:
         """The last action may have crashed the OS, and no later call would notice. This does."""

@@ -49,6 +49,8 @@ class Readiness:
     """Whether the boot has stopped where the OS polls a port for ever."""
     settle: int | None = None
     """The settle time, once it has been measured."""
+    longest_loop: int = 0
+    """The longest time for which the boot ran no new code and used no drive."""
 
 
 class BootedSystem:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from math import ceil, copysign
 
+from fakeos.geometry import Rect
 from wsbe.boot.screen.cursor import Cursor
-from wsbe.boot.screen.picture import bounds
 from wsbe.boot.screen.search import LONGEST_MOVE
 from wsbe.boot.screen.trials import Crash
 from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, STILL, UP, Vector
@@ -73,26 +73,27 @@ def measure_gearing(
     """A move may end where the cursor has another shape. It is then tried from the next start."""
     measured: dict[int, Vector] = {}
     sizes = list(SIZES)
+    # No edge stops the cursor between places at which it has been seen.
+    room = reduce(Rect.union, (Rect(start.box.x, start.box.y, 1, 1) for start in starts)).inset(1)
     for start in starts:
         with suppress(Crash):
-            measured |= _moves_from(start, hand, gain, sprite, sizes)
+            measured |= _moves_from(start, hand, gain, sprite, sizes, room)
         sizes = [counts for counts in sizes if counts not in measured]
-        if all(counts * gain.reach > min(hand.trials.size) / 2 for counts in sizes):
+        if all(counts * gain.reach > min(room.width, room.height) for counts in sizes):
             break
     gearing = Gearing(dict(sorted(measured.items())))
     return gearing if len(measured) >= 2 and gearing.longest.x and gearing.longest.y else None
 
 
 def _moves_from(
-    start: Sighting, hand: Hand, gain: Vector, sprite: Sprite, sizes: list[int]
+    start: Sighting, hand: Hand, gain: Vector, sprite: Sprite, sizes: list[int], room: Rect
 ) -> Iterator[tuple[int, Vector]]:
     """Each goes diagonally, to the side that has more room."""
-    hand, _ = hand.after(start.packets)
-    screen, origin = bounds(start.picture), Vector(start.box.x, start.box.y)
-    inward = Vector.between(start.box, screen)
+    hand, picture = hand.after(start.packets)
+    origin = sprite.corner_in(picture) or Vector(start.box.x, start.box.y)
+    inward = Vector(*room.center) - origin
     way = Vector(copysign(1, inward.x * gain.x), copysign(1, inward.y * gain.y))
     backward = way.times(-min(2 * sprite.size / gain.reach, LONGEST_MOVE))
-    room = screen.inset(sprite.size + 2)  # Nearer to an edge, the OS may have stopped the cursor.
     for counts in sizes:
         picture = hand.picture([way.times(counts)])
         seen = sprite.corner_in(picture)

@@ -13,6 +13,8 @@ from wsbe.play.script import Point, ScriptedMouse
 
 MOST_ROUTES = 3
 """A route may end elsewhere than its trial did, if the OS was so busy that the timing differed."""
+TIE_BREAK = Vector(0.01, 0.01)
+"""Of two steps that are equally near, the one above or to the left has the target in its cell."""
 NO_CURSOR = "no cursor follows the mouse, so only move_by can work it; `wsbe check` may tell why"
 
 
@@ -39,7 +41,7 @@ class SteeredMouse(ScriptedMouse):
 
     def _go_to(self, target: Rect, steps: int) -> None:
         """It aims at the middle. Any pixel of the target will do, or one next to that middle."""
-        corner, goal = self._corner(), Vector(*target.center) - self._hot_spot
+        corner, goal = self._corner(), Vector(*target.center) - self._hot_spot - TIE_BREAK
         screen = self._system.screen().mode.bounds
         if screen.nearest(*target.center) != target.center:
             raise InputError(f"{target.center}: not on a screen of {screen.width}x{screen.height}")

@@ -54,15 +54,42 @@ class Pointer:
                     return cls(hand, sprite, gearing)
         return None
 
+    def in_step_with(self, first: "Pointer") -> "Pointer":
+        """The same, but its corner is where that of the cursor's first shape would be.
+
+        The top left of the screen stops the pointer at one place, whatever its shape.
+        """
+        own, theirs = self._corner_at_top_left(), first._corner_at_top_left()
+        if own and theirs and (own - theirs).reach <= self.sprite.size + first.sprite.size:
+            return replace(self, sprite=replace(self.sprite, shift=own - theirs))
+        return self
+
     def corner_by_detour(self, start: Snapshot, guess: Vector | None) -> Vector | None:
+        """Where acceleration goes by the time, a hop after a pause is not as long as is known.
+
+        So if the detours fail, they are tried again just after an empty packet.
+        """
+        hand = self.hand.at(start)
+        with suppress(Crash):
+            return self._detours(hand, guess) or self._detours(hand.after([STILL])[0], guess)
+        return None
+
+    def _detours(self, hand: Hand, guess: Vector | None) -> Vector | None:
         """Try each diagonal, and first the one that leads from the guess to the middle."""
-        height, width = self.hand.trials.size
+        height, width = hand.trials.size
         inward = Vector(width / 2, height / 2) - guess if guess else STILL
         gain = self.gearing.longest
         for way in sorted(DIAGONALS, key=lambda way: -inward.along(gain.scaled(way))):
             with suppress(Crash):
-                if corner := self._walk(self.hand.at(start), *self._hops(way)):
+                if corner := self._walk(hand, *self._hops(way)):
                     return Vector(round(corner.x), round(corner.y))
+        return None
+
+    def _corner_at_top_left(self) -> Vector | None:
+        height, width = self.hand.trials.size
+        with suppress(Crash):
+            hand, _ = self.hand.after(self.gearing.packets_for(Vector(-width, -height)))
+            return self.corner_by_detour(hand.trials.start, STILL)
         return None
 
     def _walk(self, hand: Hand, short: Hop, long: Hop) -> Vector | None:

@@ -14,7 +14,7 @@ from wsbe.boot.screen.cursor import Cursor
 from wsbe.boot.screen.picture import Mask, Picture, Shape, bounds, median, patches
 from wsbe.boot.screen.search import LONGEST_MOVE
 from wsbe.boot.screen.trials import Crash
-from wsbe.boot.screen.vectors import Vector
+from wsbe.boot.screen.vectors import STILL, Vector
 from wsbe.boot.sight.hand import Hand, Packets
 from wsbe.play.matching import Pattern
 
@@ -36,20 +36,18 @@ class Sprite:
     """Its solid pixels are those that had the same colour on every background."""
     outline: Mask
     """All pixels that it changes, such as those of a shadow."""
+    shift: Vector = STILL
+    """How far its box lies from the corner. That is nothing, unless it is a second shape."""
 
     @property
     def size(self) -> int:
         """The width or the height, whichever is greater."""
         return int(max(self.outline.shape))
 
-    def surroundings(self, corner: Vector, picture: Picture) -> Rect:
-        """The part of a picture in which the cursor lies, whatever its shape."""
-        return Rect(int(corner.x), int(corner.y), 1, 1).inset(-self.size).intersect(bounds(picture))
-
     def corner_in(self, picture: Picture) -> Vector | None:
         """Where a picture has the sprite's colours, if it has them at just one place."""
         places = list(islice(self.pattern.places(picture, bounds(picture)), 2))
-        return Vector(places[0].x, places[0].y) if len(places) == 1 else None
+        return self._corner_of(places[0]) if len(places) == 1 else None
 
     def corners_in_twins(self, one: Picture, other: Picture) -> list[Vector]:
         """Where twins differ by the sprite's outline. That finds a cursor of any colours."""
@@ -59,8 +57,11 @@ class Sprite:
             wrong = {box: self._wrong_pixels(one[box.slices], changed[box.slices]) for box in boxes}
             if wrong and min(wrong.values()) <= self.outline.sum() * MOST_WRONG:
                 best = min(wrong, key=wrong.__getitem__)
-                corners.append(Vector(best.x, best.y))
+                corners.append(self._corner_of(best))
         return corners
+
+    def _corner_of(self, box: Rect) -> Vector:
+        return Vector(box.x, box.y) - self.shift
 
     def _wrong_pixels(self, pixels: Picture, changed: Mask) -> int:
         """A pixel need not change if the background has the sprite's own colour there."""

@@ -4,16 +4,17 @@ A *leg* is the packets that should cover the remaining distance. Each is tried f
 has ended, until the pointer is there or comes no nearer.
 """
 
-from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from fakeos.geometry import Rect
 from wsbe.boot.qemu.machine import Snapshot
-from wsbe.boot.screen.picture import Picture, take_picture
-from wsbe.boot.screen.trials import Crash
-from wsbe.boot.screen.vectors import STILL, Vector
+from wsbe.boot.screen.picture import Picture, bounds, take_picture
+from wsbe.boot.screen.trials import Crash, Trials
+from wsbe.boot.screen.vectors import Vector
 from wsbe.boot.sight.pointer import Pointer
 from wsbe.boot.system import BootedSystem
 
@@ -22,6 +23,8 @@ MOST_SETBACKS = 2
 """So many legs in a row may fail to bring the pointer nearer, as the OS rounds or accelerates."""
 FINE_STEPS = 8
 """After a setback, a leg has so many small packets. Some systems drop one that crosses an edge."""
+SURROUNDINGS = 32
+"""So many pixels round the corner hold the cursor, whatever its shape."""
 
 
 class Route(NamedTuple):
@@ -39,6 +42,13 @@ class _Arrival(NamedTuple):
     corner: Vector
     picture: Picture
 
+    def has_come_true(self, packets: int, picture: Picture) -> bool:
+        if packets != self.packets or picture.shape != self.picture.shape:
+            return False
+        corner = Rect(int(self.corner.x), int(self.corner.y), 1, 1)
+        around = corner.inset(-SURROUNDINGS).intersect(bounds(picture)).slices
+        return np.array_equal(picture[around], self.picture[around])
+
 
 class Navigator:
     """Knows the pointer of one system, and plans routes from that system's present."""
@@ -50,74 +60,75 @@ class Navigator:
         self.start_over()
 
     def start_over(self) -> None:
-        self._since: Pointer | None = None
-        """Learnt anew, as the OS has changed its cursor or its screen since the start."""
+        self._since: list[Pointer] = []
+        """Learnt later, as the OS has changed its cursor or its screen. The newest comes first."""
         self._arrival: _Arrival | None = None
 
     def corner(self) -> Vector | None:
         """Where the pointer is, or None if no cursor follows the mouse."""
-        system = self._system
+        system, arrival = self._system, self._arrival
         if system.start not in self._at_start:
             with system.trying(system.start) as ready:
                 self._at_start[system.start] = Pointer.learn(ready, system.rest)
-        corner = self._locate()
-        if not corner and system.has_left_start:
-            with system.trying() as present:
-                self._since = Pointer.learn(present, system.rest) or self._since
-            corner = self._locate()
+        picture = take_picture(system.machine)
+        if arrival and arrival.has_come_true(system.packets, picture):
+            return arrival.corner
+        if seen := self._seen_in(picture):
+            return seen
+        with system.trying() as present:
+            guess = arrival.corner if arrival else None
+            corner = self._by_detour(present, guess)
+            if not corner and system.has_left_start:
+                corner = self._by_learning(present, guess)
         return corner
 
     def route(self, start: Vector, goal: Vector, buttons: int, steps: int) -> Route:
         """The route that ends nearest to the goal. `start` is what `corner` has just said."""
-        pointer = self._pointer
-        assert pointer
         packets: list[Vector] = []
-        best, nearest, corner, setbacks = 0, start, start, 0
-        with self._system.trying() as present:
-            hand = pointer.hand.at(present.start)
+        best, corner, setbacks = Route([], start), start, 0
+        with self._system.trying() as trials:
+            pointer, nearest = self._pointers(trials.size)[0], (goal - start).length
             for _ in range(MOST_LEGS):
                 leg = pointer.gearing.packets_for(goal - corner, steps)
                 if not leg or setbacks == MOST_SETBACKS:
                     break
-                packets += hand.flushed(leg)
+                packets = packets + pointer.hand.flushed(leg)
                 try:
-                    hand, picture = hand.after(leg, buttons)
+                    hand, picture = pointer.hand.at(trials.start).after(leg, buttons)
                 except Crash:
                     return Route(packets, None)
-                seen = pointer.sprite.corner_in(picture)
+                trials, seen = replace(trials, start=hand.trials.start), self._seen_in(picture)
                 # A sprite that has not moved may be a leftover, or be held back from an edge.
                 if not seen or seen == corner:
-                    seen = pointer.corner_by_detour(hand.trials.start, goal) or seen
+                    seen = self._by_detour(trials, goal) or seen or self._by_learning(trials, goal)
                 if not seen:
                     break
-                corner = seen
-                if (goal - corner).length < (goal - nearest).length:
-                    best, nearest, setbacks, steps = len(packets), corner, 0, 1
-                    self._arrival = _Arrival(self._system.packets + best, corner, picture)
+                corner, left = seen, goal - seen
+                if left.length < nearest:
+                    best, nearest, setbacks, steps = Route(packets, corner), left.length, 0, 1
+                    self._arrival = _Arrival(self._system.packets + len(packets), corner, picture)
                 else:
-                    setbacks, steps = setbacks + 1, min(FINE_STEPS, int((goal - corner).reach))
-        return Route(packets[:best], nearest)
+                    setbacks, steps = setbacks + 1, min(FINE_STEPS, round(left.reach))
+        return best
 
-    @property
-    def _pointer(self) -> Pointer | None:
-        return self._since or self._at_start[self._system.start]
+    def _pointers(self, size: tuple[int, ...]) -> list[Pointer]:
+        """Those that are known for a screen of this size."""
+        known = filter(None, [*self._since, self._at_start[self._system.start]])
+        return [pointer for pointer in known if pointer.hand.trials.size == size]
 
-    def _locate(self) -> Vector | None:
-        system, pointer, arrival = self._system, self._pointer, self._arrival
-        picture = take_picture(system.machine)
-        if not pointer or pointer.hand.trials.size != picture.shape:
+    def _seen_in(self, picture: Picture) -> Vector | None:
+        corners = (pointer.sprite.corner_in(picture) for pointer in self._pointers(picture.shape))
+        return next(filter(None, corners), None)
+
+    def _by_detour(self, trials: Trials, guess: Vector | None) -> Vector | None:
+        corners = (p.corner_by_detour(trials.start, guess) for p in self._pointers(trials.size))
+        return next(filter(None, corners), None)
+
+    def _by_learning(self, trials: Trials, guess: Vector | None) -> Vector | None:
+        """No known shape shows anywhere near, as over a text that fills the screen."""
+        if not (pointer := Pointer.learn(trials, self._system.rest)):
             return None
-        if arrival and arrival.packets == system.packets:
-            around = pointer.sprite.surroundings(arrival.corner, picture).slices
-            if np.array_equal(picture[around], arrival.picture[around]):
-                return arrival.corner
-        if seen := pointer.sprite.corner_in(picture):
-            return seen
-        guess = arrival.corner if arrival else None
-        with system.trying() as present, suppress(Crash):
-            if corner := pointer.corner_by_detour(present.start, guess):
-                return corner
-            # Where acceleration goes by the time, a packet after a pause is not as far as is known.
-            awake, _ = pointer.hand.at(present.start).after([STILL])
-            return pointer.corner_by_detour(awake.trials.start, guess)
-        return None
+        if first := self._at_start[self._system.start]:
+            pointer = pointer.in_step_with(first)
+        self._since.insert(0, pointer)
+        return pointer.corner_by_detour(trials.start, guess)
