@@ -4,17 +4,17 @@ A kernel that meets an exception often halts in its handler, which says nothing 
 the run is played again with QEMU's log of interrupts on, to find the exception that began it.
 """
 
-import re
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from fakeos.clock import SECOND
 from wsbe.base.symbols import locate
 from wsbe.base.terminal import warn
 from wsbe.boot.health import READ_TIMEOUT, Failure
+from wsbe.boot.qemu.exceptions import ProcessorException, read_exceptions
 from wsbe.boot.qemu.loader import has_borrowed_selectors
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.qemu.timer import STALLED, TRIPLE_FAULT
+from wsbe.boot.qemu.timer import FAULT_LOOP, STALLED, TRIPLE_FAULT
 from wsbe.boot.trial import trial
 from wsbe.play.system import SystemFailure
 
@@ -25,36 +25,6 @@ STACK_BYTES = 4096
 GENERAL_PROTECTION = 13
 OTHER_TABLES = 0b110
 """These bits of an error code mean that it names an entry of the IDT or the LDT."""
-EXCEPTIONS = {
-    0: "a division error",
-    6: "an invalid opcode",
-    8: "a double fault",
-    11: "a missing segment",
-    12: "a stack fault",
-    13: "a general protection fault",
-    14: "a page fault",
-}
-_LOGGED_EXCEPTION = re.compile(
-    rb"check_exception old: 0xffffffff new (\w+)\n *\d+: v=\w+ e=(\w+) .*? IP=(\w+):(\w+) pc=(\w+)"
-)
-
-
-class ProcessorException(NamedTuple):
-    vector: int
-    error_code: int
-    selector: int
-    offset: int
-    address: int
-
-    def __str__(self) -> str:
-        return EXCEPTIONS.get(self.vector, f"exception {self.vector}")
-
-    def is_on(self, stack: bytes) -> bool:
-        """Whether the stack holds the return address that the processor pushed for it."""
-        return any(
-            self.offset.to_bytes(8, "little")[:width] + self.selector.to_bytes(2, "little") in stack
-            for width in (4, 8)
-        )
 
 
 def first_exception(machine: Machine, failure: Failure) -> ProcessorException | None:
@@ -72,13 +42,11 @@ def first_exception(machine: Machine, failure: Failure) -> ProcessorException | 
             machine.qemu.read_virtual(processor.register("SP"), STACK_BYTES, number)
             for number, processor in enumerate(machine.processors())
         )
-    exceptions = [
-        ProcessorException(*(int(field, 16) for field in fields))
-        for fields in dict.fromkeys(_LOGGED_EXCEPTION.findall(log))
-    ]
-    # No handler could be started for a triple fault, so that has left nothing on the stack.
-    last = exceptions[-1] if exceptions and failure.cause in (TRIPLE_FAULT, STALLED) else None
-    return next((exception for exception in exceptions if exception.is_on(stack)), last)
+    exceptions = read_exceptions(log)
+    # No handler could be started for a triple fault, and one that returns leaves no mark either.
+    is_unmarked = failure.cause in (TRIPLE_FAULT, STALLED, FAULT_LOOP)
+    last = exceptions[-1] if exceptions and is_unmarked else None
+    return next((each for each in dict.fromkeys(exceptions) if each.is_on(stack)), last)
 
 
 @dataclass
@@ -126,8 +94,14 @@ class OSFailed(SystemFailure):
 
 
 def explain(machine: Machine, failure: Failure, packet: int = 0) -> OSFailed:
+    return in_words(machine, failure, first_exception(machine, failure), packet)
+
+
+def in_words(
+    machine: Machine, failure: Failure, exception: ProcessorException | None, packet: int = 0
+) -> OSFailed:
     cause, address = failure.cause, failure.address
-    if exception := first_exception(machine, failure):
+    if exception:
         address = exception.address
         if cause not in (TRIPLE_FAULT, STALLED):
             cause = f"had {exception}, and then {cause}"

@@ -1,21 +1,24 @@
 """The one judge of whether an OS is alive. It is asked at the end of every trial and run.
 
-An OS has *crashed* if it has ended the machine, which running it shows, or has halted all its
-processors for good. It has *hung* if it no longer reads the mouse's bytes. It is *deaf* if it runs,
-but has shut the mouse's input out.
+An OS has *crashed* if it has ended the machine, which running it shows, has halted all its
+processors for good, or keeps returning to a fault. It has *hung* if it no longer reads the mouse's
+bytes. It is *deaf* if it runs, but has shut the mouse's input out.
 """
 
 from dataclasses import dataclass
 
 from fakeos.clock import SECOND
 from wsbe.boot.qemu.controller import Obstacle
+from wsbe.boot.qemu.exceptions import ends_in_a_loop, read_exceptions
 from wsbe.boot.qemu.machine import Machine, Snapshot
-from wsbe.boot.qemu.timer import OSStopped
+from wsbe.boot.qemu.timer import FAULT_LOOP, OSStopped
 from wsbe.boot.waiting import run_until
 from wsbe.traces.formats.chunk import Chunk, Device
 
 READ_TIMEOUT = 5 * SECOND
 SMALL_LOOP = 256
+GLANCES = (20, 1_000, 50_000)
+"""Microseconds. The short ones come first, as a quick handler would flood the log of a long one."""
 HALTED = "halted with interrupts off"
 SPINS = "went round a loop with interrupts off"
 HUNG = f"has left a mouse byte unread for {READ_TIMEOUT // SECOND} s"
@@ -71,6 +74,15 @@ def refuse_halted(machine: Machine) -> None:
         raise OSStopped(HALTED)
 
 
+def refuse_fault_loop(machine: Machine) -> None:
+    """A handler may return to its fault for ever, while interrupts keep the cursor moving."""
+    for duration in GLANCES:
+        with machine.qemu.logging_interrupts() as log:
+            machine.run(duration)
+        if ends_in_a_loop(read_exceptions(log)):
+            raise OSStopped(FAULT_LOOP)
+
+
 def wait_for_the_driver(machine: Machine) -> None:
     """Run until no byte of the mouse waits in the controller."""
 
@@ -81,6 +93,7 @@ def wait_for_the_driver(machine: Machine) -> None:
         return False
 
     if not run_until(machine, is_read, READ_TIMEOUT):
+        refuse_fault_loop(machine)
         raise OSStopped(HUNG)
 
 

@@ -4,6 +4,7 @@
 reads and writes ports and memory from outside, as if the OS had. Each other module works one part
 of the PC through those: `timer.py` stops it at an exact time, `drives.py` keeps its disks in step
 with that time, `controller.py` is the PS/2 controller, and `display.py` is the monitor.
+`processor.py` tells what the processors are doing, and `exceptions.py` what faults they have met.
 
 `image.py` gives the flags that boot an image, and `stand_in.py` catches those of an author's own
 command. `flags/` makes either safe, and `transcripts.py` fills the log files that they name. A

@@ -153,7 +153,7 @@ class Controller:
         state, size_before = self.state, self._qemu.log_size
         self._write([access for byte in data for access in _command(command, byte)])
         # Some builds of QEMU cannot log the writes, and then ours have not shown either.
-        if self._qemu.logs_ps2_writes and (size := self._qemu.log_size) > size_before:
+        if self._qemu.has_own_log and (size := self._qemu.log_size) > size_before:
             self._once_read = {size: state.once_read(len(data) if device is Device.MOUSE else 0)}
 
     def configure(self, configuration: int) -> None:

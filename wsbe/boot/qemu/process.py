@@ -81,8 +81,8 @@ class Qemu:
         """What QEMU has announced, for the caller to take."""
         self.has_retry_due = False
         """Whether QEMU will begin a drive's command anew when it next runs."""
-        self.logs_ps2_writes = not logged
-        """They are kept out of a log that the user has asked for."""
+        self.has_own_log = not logged
+        """A log that the user has asked for is spared whatever only makes wsbe faster."""
         self.folder = workspace.folder
         self._messages, self._log = self.folder / "messages", self.folder / "log"
         self._log_limit: int | None = None
@@ -96,7 +96,7 @@ class Qemu:
         (qmp, far_qmp), (qtest, far_qtest) = socket.socketpair(), socket.socketpair()
         self._qmp, self._qtest = _Lines(qmp), _Lines(qtest)
         command = [program, "-S", "-d", self._logged, "-D", str(self._log)]
-        command += ["-trace", "pckbd_kbd_write_*"] if self.logs_ps2_writes else []
+        command += ["-trace", "pckbd_kbd_write_*"] if self.has_own_log else []
         command += ["-chardev", f"socket,id=qmp,fd={far_qmp.fileno()}", "-qmp", "chardev:qmp"]
         command += ["-chardev", f"socket,id=bus,fd={far_qtest.fileno()}"]
         command += ["-object", "qtest,id=bus,chardev=bus,log=none", *arguments]
@@ -147,12 +147,15 @@ class Qemu:
     @contextmanager
     def logging_interrupts(self) -> Iterator[bytearray]:
         """Gives a buffer which, after the block, holds QEMU's log of the block's interrupts."""
-        logged, start = bytearray(), self.log_size
+        logged, start, outer_limit = bytearray(), self.log_size, self._log_limit
         self.monitor(f"log {self._logged},int")
-        self._log_limit = start + MOST_LOGGED_BYTES
-        yield logged
-        self._log_limit = None
-        self.monitor(f"log {self._logged}")
+        self._log_limit = outer_limit or start + MOST_LOGGED_BYTES
+        try:
+            yield logged
+        finally:
+            self._log_limit = outer_limit
+            if not outer_limit:
+                self.monitor(f"log {self._logged}")
         logged += self._log_from(start)
 
     @property
@@ -162,6 +165,13 @@ class Qemu:
     @property
     def is_log_full(self) -> bool:
         return self._log_limit is not None and self.log_size > self._log_limit
+
+    def empty_own_log(self) -> None:
+        """Give the log's room on the disk back. Its size stays, since QEMU writes on from there."""
+        if self.has_own_log:
+            size = self.log_size
+            os.truncate(self._log, 0)
+            os.truncate(self._log, size)
 
     def has_triple_faulted(self) -> bool:
         """Whether that is why the machine has just ended. QEMU announces it as any other reset."""

@@ -45,6 +45,7 @@ class SnapshotStore:
             qemu.ask("migrate-set-capabilities", {"capabilities": [capability]})
         self._reloads_a_kernel = "mem=ram" in qemu.monitor("info roms")
         """Loading a snapshot begins with a reset, at which QEMU copies any kernel to RAM again."""
+        self._keeps_translations = tuple(map(int, qemu.version.split("."))) >= (10, 1)
         self._ahci = [
             device["slot"] << 3 | device["function"]
             for device in qemu.ask("query-pci")[0]["devices"]
@@ -75,8 +76,11 @@ class SnapshotStore:
 
     def restore(self, name: str, commands: dict[int, int], restore_ram: Callable[[], None]) -> None:
         qemu = self._qemu
-        if qemu.ask("query-status")["status"] == "shutdown":
+        if self._keeps_translations:
+            self._discard_translations()
+        elif qemu.ask("query-status")["status"] == "shutdown":
             self._reset()
+        qemu.empty_own_log()
         restore_ram()  # Some devices look at the RAM as they are loaded.
         if error := qemu.monitor(f"loadvm {name}").strip():
             # That device serves only KVM, and its ROM is in memory that an OS may have taken.
@@ -90,6 +94,15 @@ class SnapshotStore:
     def _set_commands(self, commands: dict[int, int]) -> None:
         for device, command in commands.items():
             self._qemu.write_pci(device, PCI_COMMAND, "w", command)
+
+    def _discard_translations(self) -> None:
+        """A new QEMU keeps the code that it has translated, unless loading stops the machine.
+
+        So the firmware runs for a moment, until the loading of a snapshot that does not exist.
+        """
+        self._reset()
+        self._qemu.ask("cont")
+        self._qemu.monitor("loadvm none")
 
     def _reset(self) -> None:
         """QEMU lets a machine that has ended run again only after a reset, which is turned off."""

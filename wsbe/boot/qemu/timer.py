@@ -8,9 +8,11 @@ where firmware and most systems do not look.
 """
 
 from dataclasses import dataclass, replace
+from time import sleep
 from typing import Any
 
 from fakeos.clock import MILLISECOND, SECOND
+from wsbe.boot.qemu.exceptions import ends_in_a_loop, read_exceptions
 from wsbe.boot.qemu.process import Qemu
 from wsbe.boot.qemu.processor import busiest, read_processors
 
@@ -49,9 +51,10 @@ UNLOCK = (f"writew {WATCHDOG + 12} 0x80", f"writew {WATCHDOG + 12} 0x86")
 MOST_TAKEOVERS = 8
 LONG_GRACE, SHORT_GRACE = SECOND // 2, MILLISECOND // 10
 """How long after the HPET's timer the watchdog fires: at first, and once it is relied on."""
-WATCH_EVERY_S, WATCHED = 1, 8
+WATCH_EVERY_S, WATCHED, GLANCE_S = 0.1, 80, 0.002
 FEWEST_INSTRUCTIONS = 2_000_000
-"""What a machine runs in WATCHED seconds, unless all of them fault. A busy host does far more."""
+"""What a machine runs in WATCHED looks, unless all of them fault. A busy host does far more."""
+FAULT_LOOP = "kept returning from its handler to the same fault"
 STALLED = "is caught in faults, or has left its memory"
 TRIPLE_FAULT, RESET, POWER_OFF = "had a triple fault", "reset the machine", "turned the machine off"
 
@@ -188,9 +191,13 @@ class Timer:
             crawls = (
                 len(counts) > WATCHED and counts[-1] - counts[-1 - WATCHED] < FEWEST_INSTRUCTIONS
             )
-            if crawls or self._is_outside_memory() or qemu.is_log_full:
+            # The firmware's system management code lies outside memory too, but is soon done.
+            if crawls or all(self._is_outside_memory() for _ in range(3)) or qemu.is_log_full:
                 self.reclaim()
                 raise OSStopped(STALLED)
+            if qemu.has_own_log and self._is_in_a_fault_loop():
+                self.reclaim()
+                raise OSStopped(FAULT_LOOP)
             # No run holds more instructions than nanoseconds, so the OS has unmapped both devices.
             if counts[-1] - counts[0] > 2 * LONGEST_RUN * 1000:
                 self._state.exact = False
@@ -200,6 +207,12 @@ class Timer:
         if qemu.is_log_full:
             raise OSStopped(STALLED)
         return "GUEST_PANICKED" in heard
+
+    def _is_in_a_fault_loop(self) -> bool:
+        """QEMU is so slow at exceptions that a run of nothing else would take minutes."""
+        with self._qemu.logging_interrupts() as log:
+            sleep(GLANCE_S)
+        return ends_in_a_loop(read_exceptions(log))
 
     def _is_outside_memory(self) -> bool:
         """After a wild jump, QEMU runs the zeros that it reads there, a hundred times slower."""
