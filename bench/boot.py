@@ -1,4 +1,7 @@
-"""`wsbe boot` with a hash of each frame, against QEMU scripted by an event, a sleep and a dump."""
+"""`wsbe boot` with a hash of each frame, against QEMU scripted by an event, a sleep and a dump.
+
+`wsbe monkey` has no peer, so it is held against a budget.
+"""
 
 import shutil
 import subprocess
@@ -10,16 +13,18 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from bench.harness import Comparison, MissingTool, timed
+from bench.harness import Against, Comparison, MissingTool, timed
 from fakeos.clock import SECOND
 from wsbe import BootedOS
 from wsbe.base.workspace import Workspace
+from wsbe.boot.monkey.hunt import Hunt
 from wsbe.boot.qemu.process import Qemu
 
 SLEEP_S = 0.02
 ROUNDS = 8
 STEPS = [(-7, 3)] * 10 + [(7, -3)] * 10
 """The left button is down, so they drag any window at the middle of the screen away and back."""
+MONKEY_EVENTS, EVENTS_A_SECOND = 4_000, 500
 
 
 def comparisons() -> Iterator[Comparison]:
@@ -34,6 +39,28 @@ def comparisons() -> Iterator[Comparison]:
             subprocess.run(command, check=True, capture_output=True)
         for mode in ("640x480x32", "1024x768x32", "1920x1080x32"):
             yield from _compare(export / "example" / "desktop.elf", mode)
+        yield from _monkey(export / "example" / "desktop.elf", "640x480x32")
+
+
+def _monkey(kernel: Path, mode: str) -> Iterator[Comparison]:
+    with closing(BootedOS(kernel, append=f"mode={mode}")) as pc:
+
+        def ours() -> None:
+            pc.system.restart()
+            hunt = Hunt(0, MONKEY_EVENTS)
+            hunt.run(pc.system, lambda: None)
+            if hunt.findings:
+                raise AssertionError("the monkey has broken the exported desktop")
+
+        yield Comparison(
+            "wsbe monkey, an event",
+            mode,
+            f"a budget of {EVENTS_A_SECOND} a second",
+            timed(ours, MONKEY_EVENTS),
+            lambda: 1 / EVENTS_A_SECOND,
+            Against.ITSELF,
+            rounds=2,
+        )
 
 
 def _compare(kernel: Path, mode: str) -> Iterator[Comparison]:

@@ -34,6 +34,7 @@ def trial(
     picture_times: Sequence[int] = (),
     *,
     prepare: Callable[[Machine], object] | None = None,
+    camera: Callable[[Machine], Picture] = take_picture,
     keeps_end: bool = False,
     waits_for_driver: bool = True,
 ) -> Outcome:
@@ -53,7 +54,7 @@ def trial(
             for time, chunk in sorted(events, key=lambda event: event[0]):
                 machine.run_to(epoch + time)
                 if not chunk:
-                    pictures.append(take_picture(machine))
+                    pictures.append(camera(machine))
                 elif chunk.data == RECONNECTED:
                     replug_mouse(machine, chunk.data)
                 elif chunk.data:

@@ -11,6 +11,7 @@ from wsbe.boot.waiting import run_until
 
 WATCHED, GAP = 420, 7
 """For how many microseconds the processor is looked at, and how often."""
+SMALL_LOOP_PLACES = 16
 READ_PORT, READ_PORT_DX = 0xE4, 0xEC
 """The first bytes of the instructions `in al, PORT` and `in al, dx`."""
 
@@ -18,6 +19,8 @@ READ_PORT, READ_PORT_DX = 0xE4, 0xEC
 class Whereabouts(NamedTuple):
     words: str
     """They go on from "the OS", as in "is halted at 0x100240 in idle"."""
+    stuck_at: int | None
+    """The address that those words name, if the OS does nothing but go round a small loop there."""
     polled_port: int | None
     addresses: frozenset[int]
     """All the places at which it was met."""
@@ -62,4 +65,5 @@ def whereabouts(machine: Machine) -> Whereabouts:
     else:
         doing, address = "is running", works.most_common()[0][0]
     words = f"{doing} {place_in_words(machine, address)}"
-    return Whereabouts(words, port, frozenset(works), len(states) > 2 * len(works))
+    stuck_at = address if not halts and len(works) <= SMALL_LOOP_PLACES else None
+    return Whereabouts(words, stuck_at, port, frozenset(works), len(states) > 2 * len(works))

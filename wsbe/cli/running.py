@@ -15,7 +15,7 @@ from wsbe.base.terminal import warn
 from wsbe.base.user_code import HANDLER_NOTE
 from wsbe.cli import BAD_INPUT, FAILED
 
-COMMANDS = ("check", "profile", "run", "replay", "trace", "port", "guest", "boot")
+COMMANDS = ("check", "monkey", "profile", "run", "replay", "trace", "port", "guest", "boot")
 KILLED = 128
 """A shell's status for a program that a signal has ended is this plus the signal's number."""
 

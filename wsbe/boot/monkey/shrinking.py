@@ -1,0 +1,86 @@
+"""Cuts a failed round down to what its fault needs.
+
+Each step tries a smaller input, and keeps that if the OS fails in the same way. Whole actions go
+first, then repeats, and at last single events.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from wsbe.boot.monkey.actions import Action, Hand
+from wsbe.boot.monkey.faults import Fault, Judge
+from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.screen.trials import Input
+
+MOST_TRIALS = 200
+MOST_SINGLE_EVENTS = 64
+"""More events than this are a long run, from which it would be slow to take them one by one."""
+
+T = TypeVar("T")
+
+
+@dataclass
+class Finding:
+    """A fault, with the shortest input so far that shows it."""
+
+    fault: Fault
+    actions: list[Action]
+    rounds: int = 1
+    """How many rounds have ended in it."""
+    is_shrunk: bool = False
+
+
+def shrink(finding: Finding, judge: Judge, machine: Machine) -> None:
+    """The finding is changed at each step, so it is of use even if this is interrupted."""
+    tried: dict[tuple[object, ...], bool] = {}
+    first, judge, controls = finding.fault, judge.on(machine), judge.controls
+
+    def events_fail(events: Input) -> bool:
+        if tuple(events) not in tried and len(tried) < MOST_TRIALS:
+            fault = judge.fault_in(judge.play(events))
+            tried[tuple(events)] = bool(fault and fault.is_like(first))
+            if fault and tried[tuple(events)]:
+                finding.fault = fault
+        return tried.get(tuple(events), False)
+
+    def actions_fail(actions: list[Action]) -> bool:
+        if fails := events_fail(Hand(controls, actions).events):
+            finding.actions = actions
+        return fails
+
+    leave_out(finding.actions, actions_fail)
+    for index in range(len(finding.actions)):
+        _repeat_less(finding.actions, index, actions_fail)
+    if len(events := Hand(controls, finding.actions).events) <= MOST_SINGLE_EVENTS:
+        leave_out(events, events_fail)
+    finding.is_shrunk = True
+
+
+def leave_out(items: list[T], fails: Callable[[list[T]], bool]) -> list[T]:
+    """Leave out halves, then quarters and so on, until each item that is left is needed."""
+    size = len(items)
+    while items:
+        size, count = (size + 1) // 2, len(items)
+        for start in reversed(range(0, count, size)):
+            if fails(fewer := items[:start] + items[start + size :]):
+                items = fewer
+        if size == 1 and len(items) == count:
+            break
+    return items
+
+
+def least(most: int, fails: Callable[[int], bool]) -> int:
+    """The least number from 0 that fails, by halving. `most` is known to fail."""
+    passing = -1
+    while most - passing > 1:
+        middle = (passing + most) // 2
+        passing, most = (passing, middle) if fails(middle) else (middle, most)
+    return most
+
+
+def _repeat_less(
+    actions: Sequence[Action], index: int, fails: Callable[[list[Action]], bool]
+) -> None:
+    before, action, after = actions[:index], actions[index], actions[index + 1 :]
+    least(action.times - 1, lambda more: fails([*before, replace(action, times=more + 1), *after]))

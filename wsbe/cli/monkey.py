@@ -1,0 +1,104 @@
+"""`wsbe monkey`: random input for the user's OS, and a short trace of each failure."""
+
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import progress
+from rich.console import Console
+from typer import Option
+
+from wsbe.base.terminal import counted, printable, warn
+from wsbe.boot import startup
+from wsbe.boot.monkey import report as reporting
+from wsbe.boot.monkey.hunt import Hunt
+from wsbe.boot.options import BootOptions
+from wsbe.boot.ready.repeatability import why_unrepeatable
+from wsbe.cli import FAILED, booting, options
+
+app = typer.Typer()
+
+Seed = Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same result.")]
+Events = Annotated[
+    int, Option(metavar="N", min=1, help="How many packets, key presses and releases to play.")
+]
+Report = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="Save a trace of each finding there, and a picture of its end."),
+]
+
+
+@app.command(epilog="Example: wsbe monkey myos.iso --symbols kernel.elf --report findings")
+@booting.boots
+def monkey(
+    machine_options: BootOptions,
+    seed: Seed = 0,
+    events: Events = 20_000,
+    report: Report = None,
+    json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Click, drag and type at random in your own OS, and shrink each crash to a short trace."""
+    hunt = Hunt(seed, events)
+    with startup.powered_on(machine_options) as started:
+        machine, description = started.machine, started.machine.description
+        if report:
+            in_use = [*machine_options.files, *description.reads, *description.writes]
+            reporting.prepare(report, seed, in_use, force)
+        with booting.showing_the_boot(machine) as show_boot:
+            system = started.boot(None, show_boot)
+        if why := why_unrepeatable(machine, system.halts):
+            warn(f"the same seed may give another result: {why}")
+        try:
+            with _progress_bar(hunt) as show:
+                hunt.run(system, show)
+        finally:  # What was found is kept after Ctrl+C too.
+            if hunt.spent or hunt.findings:
+                _hand_over(hunt, machine_options, report, json)
+    raise typer.Exit(FAILED if any(finding.fault.is_a_bug for finding in hunt.findings) else 0)
+
+
+@contextmanager
+def _progress_bar(hunt: Hunt) -> Iterator[Callable[[], None]]:
+    with progress.Progress(
+        progress.SpinnerColumn(),
+        progress.BarColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}"),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    ) as bar:
+        task = bar.add_task("learning how the OS is worked", total=hunt.budget + 1)
+
+        def show() -> None:
+            words = f"{counted(hunt.events, 'event')}, {counted(len(hunt.findings), 'finding')}"
+            is_shrinking = not all(finding.is_shrunk for finding in hunt.findings)
+            bar.update(task, description=words + ", shrinking" * is_shrinking, completed=hunt.spent)
+
+        yield show
+
+
+def _hand_over(hunt: Hunt, machine: BootOptions, folder: Path | None, json: bool) -> None:
+    findings = sorted(hunt.findings, key=lambda finding: not finding.fault.is_a_bug)
+    files = [
+        reporting.save(finding, folder, hunt.seed, number) if folder else {}
+        for number, finding in enumerate(findings, 1)
+    ]
+    if json:
+        entries = [reporting.as_json(f) | paths for f, paths in zip(findings, files, strict=True)]
+        print(dumps({"seed": hunt.seed, "events": hunt.events, "findings": entries}))
+        return
+    for finding, paths in zip(findings, files, strict=True):
+        reporting.print_finding(finding, paths.get("trace"))
+    print(reporting.tally(findings, hunt.events, hunt.seed))
+    if findings and folder:
+        words = booting.as_words(machine, "--replay", files[0]["trace"], "--show")
+        print("To watch one:", printable(shlex.join(["wsbe", "boot", *words])))
+    elif findings:
+        print("--report DIR saves a trace and a picture of each finding.")
