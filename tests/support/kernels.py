@@ -33,12 +33,13 @@ def build_os(level="-O2"):
 
 
 @functools.cache
-def build_check_os(level="-O2"):
+def build_check_os(level="-O2", asks_for_a_mode=False):
     """The OS of native/tests/check, whose faults and styles are words on its command line."""
     need_qemu()
     folder, example = Path(tempfile.mkdtemp(dir=_folder.name)), NATIVE / "example"
     sources = sorted((NATIVE / "tests" / "check").glob("*.c"))
-    objects = Build("i386", "clang", level).compile(sources, folder, f"-I{example}", "-gdwarf-4")
+    flags = [f"-I{example}", "-gdwarf-4", *["-DASKS_FOR_A_MODE"] * asks_for_a_mode]
+    objects = Build("i386", "clang", level).compile(sources, folder, *flags)
     return link(objects, folder / "os.elf", "-T", example / "x86" / "link.ld")
 
 
@@ -70,13 +71,13 @@ def grub_disk(folder, kernel, command="multiboot", mode="text", words="", size=2
     return disk
 
 
-def grub_iso(folder, kernel, timeout):
+def grub_iso(folder, kernel, timeout, words="", command=""):
     """A CD whose menu waits for so many seconds, or for ever if that is -1."""
     need("xorriso", package="xorriso")
     files = folder / "cd" / "boot" / "grub"
     files.mkdir(parents=True)
     shutil.copy(kernel, files / "kernel")
-    entry = "menuentry OS {\n multiboot /boot/grub/kernel\n}\n"
+    entry = f"{command}\nmenuentry OS {{\n multiboot /boot/grub/kernel {words}\n}}\n"
     (files / "grub.cfg").write_text(f"set timeout={timeout}\n{entry}")
     run("grub-mkrescue", "-d", grub_modules(), "-o", folder / "os.iso", folder / "cd")
     return folder / "os.iso"

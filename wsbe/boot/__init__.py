@@ -4,7 +4,7 @@ The machine's clock counts instructions, and the machine stands still until it i
 the same input always gives the same pictures, and a *snapshot* can be returned to at any time.
 Everything here is built from five pieces:
 
-    description.py  What the machine is made of. `qemu/` builds a `Machine` from that.
+    description.py  What the machine is made of, with any odd `hardware.py`. `qemu/` builds it.
     waiting.py      `run_until`, the only loop that waits: it runs until a condition holds.
     trial.py        `trial` plays a trace from a snapshot, and returns the pictures, the serial
                     text and any failure. The OS never learns of it.

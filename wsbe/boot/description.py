@@ -10,7 +10,7 @@ from fakeos.errors import InputError
 from wsbe.base.output_files import refuse_same
 from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
-from wsbe.boot.hardware import OF_THE_MODE, Oddity, oddities_named
+from wsbe.boot.hardware import OF_THE_MODE, OF_THE_VIDEO, Oddity, oddities_named
 from wsbe.boot.options import BootOptions
 from wsbe.boot.qemu.flags import Plan, Port, Source, escaped, machine_name, rewrite
 from wsbe.boot.qemu.flags.devices import has_display_device
@@ -81,12 +81,13 @@ class Description:
         if self.is_uefi and Oddity.DEPTH_24 in oddities:
             raise InputError(f"--hardware {Oddity.DEPTH_24}: {NO_24_BITS}")
         # UEFI leaves the framebuffer where it is, however large that is.
-        by_firmware = OF_THE_MODE | {Oddity.ADDRESS} if self.is_uefi else OF_THE_MODE
+        by_firmware = OF_THE_VIDEO if self.is_uefi else OF_THE_MODE
         needs_firmware = bool(oddities & by_firmware)
         card: tuple[str, ...] = ()
-        if needs_firmware and not self.has_card_as_device:
-            # GRUB would drive the standard card by its ports, and so pass our firmware by.
-            has_grub = not self.is_uefi and any(map(has_grubs_video_driver, self.reads))
+        if oddities & OF_THE_VIDEO and not self.has_card_as_device:
+            # GRUB would drive the standard card by its ports, and so pass our BIOS ROM by.
+            has_rom = needs_firmware and not self.is_uefi
+            has_grub = has_rom and any(map(has_grubs_video_driver, self.reads))
             card = ("-vga", "vmware" if has_grub else "std")
         return replace(
             self,

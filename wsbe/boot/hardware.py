@@ -25,6 +25,7 @@ class Oddity(StrEnum):
 
 OF_THE_MODE = frozenset({Oddity.PITCH, Oddity.DEPTH_24, Oddity.SWAPPED_COLORS})
 """These reach only an OS that asks the firmware or a loader for its video mode."""
+OF_THE_VIDEO = OF_THE_MODE | {Oddity.ADDRESS}
 
 
 def names_in(texts: Iterable[str]) -> list[str]:

@@ -1,11 +1,12 @@
 """From power-on to an OS that is ready for input."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from fakeos.clock import SECOND
 from wsbe.base.arguments import microseconds
 from wsbe.base.terminal import warn
 from wsbe.boot import cache, health
@@ -28,10 +29,22 @@ from wsbe.traces import open_trace
 from wsbe.traces.formats.chunk import Device
 
 KEYS_TRIED = 8
+SPARE_TIME = 2 * SECOND
+
+IsReady = Callable[[Machine], bool]
+"""Tells whether an OS is ready, where no move of the mouse can."""
 
 
 def silent(_: str) -> None:
     """The `Progress` that shows nothing."""
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """What a boot on other hardware has shown. It cuts the wait for a failed OS short."""
+
+    longest_loop: int
+    is_ready: IsReady | None = None
 
 
 @dataclass(frozen=True)
@@ -52,14 +65,19 @@ class Startup:
     cache_entry: Path | None
     cached: Readiness | None
 
-    def boot(self, settle: int | None = None, progress: Progress = silent) -> BootedSystem:
+    def boot(
+        self,
+        settle: int | None = None,
+        progress: Progress = silent,
+        precedent: Precedent | None = None,
+    ) -> BootedSystem:
         """Run until the OS is ready, and measure `settle` unless it is given.
 
         The system's `start` is a snapshot of that moment. If the OS fails first, `failure` is set.
         """
         machine, system = self.machine, BootedSystem(self.machine, DEFAULT_SETTLE)
         with system.watching():
-            readiness = self.cached or self._wait_until_ready(system, progress)
+            readiness = self.cached or self._wait_until_ready(system, progress, precedent)
             if system.failure:
                 return system
             system.mark_start()
@@ -69,27 +87,33 @@ class Startup:
                     "the OS's timer leaves it no time for the mouse; booting on a faster processor"
                 )
                 machine.rebuild(machine.description.faster())
-                return self.boot(settle, progress)
+                return self.boot(settle, progress, precedent)
             if settle is None and readiness.settle is None and readiness.shows_moves:
                 progress("for a measure of how fast the OS draws")
                 readiness = replace(readiness, settle=measure_settle(machine, system.start))
             system.readiness = readiness
             system.settle = (readiness.settle or DEFAULT_SETTLE) if settle is None else settle
-            is_new = self.cache_entry and readiness != self.cached and machine.timer.exact
+            is_new = readiness != self.cached and machine.timer.exact
             if self.cache_entry and is_new and (export := machine.export(system.start)):
                 cache.store(
                     self.cache_entry, _Ready(export, readiness, machine.description.has_own_speed)
                 )
         return system
 
-    def _wait_until_ready(self, system: BootedSystem, progress: Progress) -> Readiness:
+    def _wait_until_ready(
+        self, system: BootedSystem, progress: Progress, precedent: Precedent | None
+    ) -> Readiness:
         machine, options, readiness = self.machine, self.options, Readiness()
+        watches: list[Watch] = []
 
         def watch() -> Watch:
-            has_loader = not machine.description.kernel
-            is_early = Oddity.EARLY_INPUT in machine.description.oddities
-            early_input = EarlyInput(machine, may_type=not options.before) if is_early else None
-            return Watch(machine, progress, has_loader and not options.before, early_input)
+            skips_countdowns = not (machine.description.kernel or options.before)
+            watches.append(new := Watch(machine, progress, skips_countdowns))
+            if Oddity.EARLY_INPUT in machine.description.oddities:
+                new.early_input = EarlyInput(machine, may_type=not options.before)
+            if precedent:
+                new.os_loop_timeout = 2 * precedent.longest_loop + SPARE_TIME
+            return new
 
         if options.before:
             _play_before(system, options.before, watch())
@@ -97,14 +121,20 @@ class Startup:
             return readiness
         if options.ready_on:
             conditions.wait_for_text(watch(), options.ready_on)
-        if options.ready_after is not None:
+        if precedent and precedent.is_ready:
+            conditions.wait_for_sight(watch(), precedent.is_ready)
+            readiness = Readiness(shows_moves=False)
+        elif options.ready_after is not None:
             conditions.wait_for_time(watch(), microseconds(options.ready_after))
         elif not options.ready_on:
-            shows_moves = conditions.wait_for_mouse(last_watch := watch())
+            shows_moves = conditions.wait_for_mouse(watch())
             awaits_a_key = not machine.controller.was_enabled and asks_for_a_key(machine)
-            readiness = Readiness(
-                shows_moves, awaits_a_key, last_watch.is_stuck and not shows_moves
-            )
+            readiness = Readiness(shows_moves, awaits_a_key)
+        readiness = replace(
+            readiness,
+            is_stuck=watches[-1].is_stuck and not readiness.shows_moves,
+            longest_loop=max(one.longest_loop for one in watches),
+        )
         # A small kernel may stop once it has said hello. After an exception, it has not meant to.
         processor = machine.processor()
         if processor.is_dead or not (readiness.shows_moves or processor.interrupts_on):

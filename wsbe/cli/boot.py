@@ -18,7 +18,7 @@ from wsbe.base.output_files import (
 )
 from wsbe.base.terminal import warn
 from wsbe.boot import startup
-from wsbe.boot.hardware import Oddity
+from wsbe.boot.hardware import OF_THE_MODE, Oddity
 from wsbe.boot.options import BootOptions
 from wsbe.boot.player import BootPlayer, given_settle
 from wsbe.boot.qemu.machine import Machine
@@ -188,7 +188,10 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
     machine, cause = system.machine, None
     if system.failure:
         return None
-    if not (system.readiness.shows_moves or machine.processor().is_dead):
+    _refuse_unreached_hardware(system)
+    if machine.controller.state.is_present and not (
+        system.readiness.shows_moves or machine.processor().is_dead
+    ):
         if machine.controller.state.reporting:
             warn(NO_CURSOR.format(whereabouts(machine)))
         elif not machine.controller.was_enabled:
@@ -209,6 +212,16 @@ def _check_before(system: BootedSystem, outputs: Outputs, header: Header) -> str
         ):
             warn(f"{outputs.frame_hashes} may hold for this build only: {why}")
     return cause
+
+
+def _refuse_unreached_hardware(system: BootedSystem) -> None:
+    """A test of an OS that has never met the odd hardware would pass for no reason."""
+    card, asked_for = system.machine.display.card_mode(), system.machine.description.oddities
+    if missed := (asked_for & OF_THE_MODE) - (card.oddities if card else set()):
+        why = f"--hardware {min(missed)}: the OS has its mode from no loader or firmware"
+        if system.readiness.shows_moves:
+            raise InputError(why)
+        warn(why)  # It may have declined the mode, which its screen will show.
 
 
 def _check_after(system: BootedSystem, outputs: Outputs, known_cause: str | None) -> None:

@@ -1,4 +1,4 @@
-"""`wsbe check`: what is wrong with the mouse of the user's OS."""
+"""`wsbe check`: what is wrong with the user's OS, in QEMU or on a real PC."""
 
 import shlex
 import sys
@@ -17,11 +17,11 @@ from fakeos.errors import InputError
 from wsbe.base.output_files import Kind, refuse_same, writing
 from wsbe.base.terminal import printable, warn
 from wsbe.boot import startup
-from wsbe.boot.check import checkup, evidence
-from wsbe.boot.check.checkup import Result
+from wsbe.boot.check import evidence
+from wsbe.boot.check.checkup import NO_CURSOR, Checkup, Result
 from wsbe.boot.check.probe import Verdict
-from wsbe.boot.check.probes import PROBES
-from wsbe.boot.check.report import as_json, print_results
+from wsbe.boot.check.probes import GROUPS, MACHINE, probes_named
+from wsbe.boot.check.report import as_json, print_finding, print_summary
 from wsbe.boot.options import BootOptions
 from wsbe.cli import BAD_INPUT, FAILED, booting, options
 from wsbe.play.monitor import Picture
@@ -29,6 +29,10 @@ from wsbe.play.pictures import write_png
 
 app = typer.Typer()
 
+Only = Annotated[
+    list[str] | None,
+    Option(metavar="NAME,…", help=f"Run only these probes, or groups: {', '.join(GROUPS)}."),
+]
 Report = Annotated[
     Path | None,
     Option(metavar="DIR", help="Save a picture of each finding there, and a trace that shows it."),
@@ -39,28 +43,33 @@ Report = Annotated[
 @booting.boots
 def check(
     machine_options: BootOptions,
+    only: Only = None,
     report: Report = None,
     json: options.Json = False,
     force: options.Force = False,
 ) -> None:
-    """Boot your own OS in QEMU, and say which of the classic mouse faults it has."""
+    """Boot your own OS in QEMU, and name its faults with the mouse, keys and real hardware."""
+    probes, files = probes_named(only or ()), {}
     with startup.powered_on(machine_options) as started:
         description = started.machine.description
         image = Path(description.name)
         in_use = [*machine_options.files, *description.reads, *description.writes]
         if report:
-            evidence.prepare(report, in_use, force)
+            evidence.prepare(report, probes, in_use, force)
         with booting.showing_the_boot(started.machine) as show_boot:
             system = started.boot(None, show_boot)
         screen = system.screen().to_rgb()
-        with _progress_bar(image) as show:
-            results, no_cursor = checkup.check(system, show)
+        with _ProgressBar(image, len(probes)) as bar:
+            checkup = Checkup(system, machine_options, probes, bar.show)
+            for result in (result for result in checkup if result.fault):
+                files[result.probe] = evidence.save(report, result) if report else {}
+                if not json:
+                    with bar.hidden():
+                        print_finding(result)
     if system.failure:
         system.failure.report()
-    findings = [result for result in results if result.fault]
-    files = {result.probe.name: evidence.save(report, result) for result in findings if report}
-    has_bug = any(result.verdict is Verdict.BUG for result in results)
-    summary: dict[str, object] = {"cursor_found": not no_cursor}
+    results, no_cursor = checkup.results, checkup.no_cursor
+    summary: dict[str, object] = {"cursor_found": checkup.has_cursor}
     if no_cursor:
         path = _save_screen(
             screen, (report or Path()) / f"{image.stem}-no-cursor.png", in_use, force
@@ -68,31 +77,45 @@ def check(
         summary["screen"] = path and str(path)
         why, *advice = no_cursor
         shown = [f"{path} shows its screen"] if path else []
-        for line in (f"no cursor was found: {why}", *shown, *advice):
+        for line in (f"{NO_CURSOR}: {why}", *shown, *advice):
             warn(line)
     if json:
-        entries = [as_json(result) | files.get(result.probe.name, {}) for result in results]
+        entries = [as_json(result) | files.get(result.probe, {}) for result in results]
         print(dumps(summary | {"probes": entries}))
-    elif findings or not no_cursor:
-        print_results(results, has_table=not no_cursor)
+    elif listed := [result for result in results if not result.cause.startswith(NO_CURSOR)]:
+        print_summary(results, listed)
         _print_next_step(results, machine_options, report)
-    raise typer.Exit(FAILED if has_bug else BAD_INPUT if no_cursor else 0)
+    verdicts = {result.verdict for result in results}
+    has_no_verdict = no_cursor or verdicts == {Verdict.UNKNOWN}
+    raise typer.Exit(FAILED if Verdict.BUG in verdicts else BAD_INPUT if has_no_verdict else 0)
 
 
-@contextmanager
-def _progress_bar(image: Path) -> Iterator[checkup.Progress]:
-    with progress.Progress(
-        progress.SpinnerColumn(),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    ) as bar:
-        task, name = bar.add_task("", total=len(PROBES)), printable(image.name)
-        yield lambda doing, done: bar.update(task, description=f"{name}: {doing}", completed=done)
+class _ProgressBar(progress.Progress):
+    """It shows only on a terminal."""
+
+    def __init__(self, image: Path, total: int) -> None:
+        super().__init__(
+            progress.SpinnerColumn(),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            disable=not sys.stderr.isatty(),
+        )
+        self._task, self._name = self.add_task("", total=total), printable(image.name)
+
+    def show(self, doing: str, done: int) -> None:
+        self.update(self._task, description=f"{self._name}: {printable(doing)}", completed=done)
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """Standard output may be the same terminal, so the bar makes way for it."""
+        self.live.stop()
+        yield
+        self.start()
 
 
 def _save_screen(screen: Picture, path: Path, in_use: list[Path], force: bool) -> Path | None:
@@ -110,8 +133,10 @@ def _save_screen(screen: Picture, path: Path, in_use: list[Path], force: bool) -
 def _print_next_step(results: list[Result], machine: BootOptions, report: Path | None) -> None:
     findings = sorted((r for r in results if r.fault), key=lambda r: r.verdict is not Verdict.BUG)
     if findings and report:
-        trace = report / f"{findings[0].probe.name}.wsbe"
-        command = ["wsbe", "boot", *booting.as_words(machine, "--replay", str(trace), "--show")]
+        name = findings[0].probe.name
+        words = ["--replay", str(report / f"{name}.wsbe"), "--show"]
+        words = ["--hardware", name] if findings[0].probe in MACHINE else words
+        command = ["wsbe", "boot", *booting.as_words(machine, *words)]
         print(printable(f"{report} has a picture and a trace of each finding. To watch one:"))
         print(" ", printable(shlex.join(command)))
     elif findings:

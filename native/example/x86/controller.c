@@ -2,7 +2,7 @@
 #include "pc.h"
 
 enum { DATA = 0x60, STATUS = 0x64, COMMAND = 0x64 };
-enum { HAS_BYTE = 0x01, BUSY = 0x02, FROM_MOUSE = 0x20 };
+enum { HAS_BYTE = 0x01, BUSY = 0x02, FROM_MOUSE = 0x20, NO_CONTROLLER = 0xFF };
 enum { SET_OPTIONS = 0x60, MOUSE_ON = 0xA8, TO_MOUSE = 0xD4 };
 enum { KEYBOARD_OFF = 0xAD, KEYBOARD_ON = 0xAE };
 enum { BOTH_IRQS = 0x03, SYSTEM_FLAG = 0x04, TRANSLATE_TO_SET_1 = 0x40 };
@@ -21,7 +21,7 @@ static queue mouse, keyboard;
 void on_controller_irq(void)
 {
     uint8_t status = in8(STATUS);
-    if (!(status & HAS_BYTE)) return;
+    if (!(status & HAS_BYTE) || status == NO_CONTROLLER) return;
     uint8_t byte = in8(DATA);
     /* Keys arrive in the middle of mouse packets, so ask who sent each byte. */
     queue *to = status & FROM_MOUSE ? &mouse : &keyboard;
@@ -87,7 +87,10 @@ void fake_os_writeMouseByte(uint8_t byte)
 
 void start_controller(void)
 {
-    if (in8(STATUS) == 0xFF) halt("no PS/2 controller");
+    if (in8(STATUS) == NO_CONTROLLER) {
+        print("# no PS/2 controller\n");
+        return;
+    }
     send(COMMAND, KEYBOARD_OFF);
     send(COMMAND, MOUSE_ON);
     while (in8(STATUS) & HAS_BYTE) in8(DATA);

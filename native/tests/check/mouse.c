@@ -4,7 +4,7 @@
 enum { DATA = 0x60, STATUS = 0x64, HAS_BYTE = 0x01, FROM_MOUSE = 0x20 };
 enum { ALWAYS_SET = 0x08, X_SIGN = 0x10, Y_SIGN = 0x20, OVERFLOWS = 0xC0, ACK = 0xFA };
 
-volatile int packets, pointer_x, pointer_y, notches;
+volatile int packets, pointer_x, pointer_y, notches, buttons;
 static uint8_t packet[4];
 static int have, size;
 
@@ -39,6 +39,13 @@ static void configure(uint8_t configuration)
 
 void start_mouse(void)
 {
+    while (ON("no-controller") && (in8(STATUS) & 0x02)) {}
+    if (ON("early-input")) { /* It asks for the configuration while a key may be waiting. */
+        out8(STATUS, 0x20);
+        configure(in8(DATA) | 0x03);
+        set_up_mouse();
+        return;
+    }
     for (int i = 0; i < 32 && (in8(STATUS) & HAS_BYTE); i++) in8(DATA);
     configure(0x47); /* both devices and their interrupts on, and keys in set 1 */
     if (ON("reply-stolen")) {
@@ -47,7 +54,6 @@ void start_mouse(void)
         while (!(in8(STATUS) & HAS_BYTE)) {}
         configure(in8(DATA) | 0x03);
     }
-    while (ON("no-timeout") && (in8(STATUS) & 0x02)) {}
     set_up_mouse();
     if (ON("unread-ack")) packet[have++] = ACK;
 
@@ -70,8 +76,6 @@ void keep_mouse_on(void)
     command(0xF4);
     __asm__ volatile("sti");
 }
-
-static int clamp(int value, int limit) { return value < 0 ? 0 : value < limit ? value : limit - 1; }
 
 /* The faster the mouse, by the time since its last packet, the further a count goes. */
 static int accelerated(int counts, uint32_t elapsed)
@@ -120,6 +124,7 @@ static void take_packet(void)
     if (ON("panic-at-ack") && packet[0] == ACK) __asm__ volatile("ud2");
     if ((packet[0] & OVERFLOWS) && !ON("overflow")) return;
     packets++;
+    buttons = packet[0] & 7;
     if (ON("soak") && packets > 60) return;
     if (ON("crash-later") && packets > 60) __asm__ volatile("ud2");
     int right = counts(packet[1], packet[0] & X_SIGN), up = counts(packet[2], packet[0] & Y_SIGN);
@@ -174,12 +179,20 @@ static bool wait_for_byte(int polls)
     return polls >= 0;
 }
 
+static void take_key(uint8_t byte)
+{
+    enum { RIGHT_ARROW = 0x4D, PAGE_DOWN = 0x51, CAPS_LOCK = 0x3A };
+    if (ON("arrow-key") && byte == RIGHT_ARROW) move(10, 0);
+    if (ON("extended-keys") && byte == PAGE_DOWN) __asm__ volatile("ud2");
+    while (ON("lock-keys") && byte == CAPS_LOCK) __asm__ volatile("cli");
+}
+
 void serve_controller(void)
 {
     uint8_t status;
     while ((status = in8(STATUS)) & HAS_BYTE && status != 0xFF) {
         uint8_t byte = in8(DATA);
-        if (ON("arrow-key") && !(status & FROM_MOUSE) && byte == 0x4D) move(10, 0);
+        if (!(status & FROM_MOUSE)) take_key(byte);
         if (!(status & FROM_MOUSE) && !ON("keys")) continue;
         take_byte(byte);
         while (ON("pacing") && have) take_byte(in8(DATA));

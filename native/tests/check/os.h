@@ -11,12 +11,20 @@ bool has(const char *word);
 
 extern volatile uint32_t uptime_ms;
 extern int width, height; /* of the screen, in pixels or in the cells of text mode */
-extern volatile int packets, pointer_x, pointer_y, notches;
+extern volatile int packets, pointer_x, pointer_y, notches, buttons;
+enum { LEFT_BUTTON = 1, RIGHT_BUTTON = 2 };
+
+static inline int clamp(int value, int limit)
+{
+    return value < 0 ? 0 : value < limit ? value : limit - 1;
+}
 
 void start_mouse(void);
 void keep_mouse_on(void);
 void serve_controller(void);
-void start_screen(void);
+uint32_t *open_screen(const void *multiboot);
+void put_pixel(int index, uint32_t color);
+void start_screen(const void *multiboot);
 void update_screen(void);
 
 /* Whether a word is on the command line. It is looked up once at each place that asks. */

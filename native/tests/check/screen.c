@@ -1,8 +1,8 @@
 /* The picture: a scene in memory, and a cursor that is drawn over it on the screen. */
-#include "../os/card.h"
 #include "os.h"
 
 enum { MOST_PIXELS = 640 * 480, CURSOR = 12, DESKTOP = 0x336699, WHITE = 0xFFFFFF, BLACK = 0 };
+enum { UNCLAIMED = 32 << 20 };
 
 typedef struct box {
     int x, y, width, height;
@@ -29,7 +29,7 @@ static void fill(box area, uint32_t color)
 {
     for (int y = area.y; y < area.y + area.height; y++)
         for (int x = area.x; x < area.x + area.width; x++)
-            scene[y * width + x] = screen[y * width + x] = color;
+            put_pixel(y * width + x, scene[y * width + x] = color);
 }
 
 /* Each digit is a block with a bar for each of its bits. */
@@ -54,10 +54,12 @@ static void draw_cursor(uint32_t *target, int at_x, int at_y, bool erase)
             if ((x < 0 && !ON("wrap-left")) || index < 0 || index >= width * height) continue;
             if (x >= width && !(ON("wrap") && at_x < width)) continue;
             bool is_rim = column == 0 || column == length - 1 || row == CURSOR - 1;
-            if (erase && ON("plain-erase") && !holds(window, x, y)) target[index] = DESKTOP;
-            else if (erase) target[index] = ON("smear") && row == 0 ? BLACK : scene[index];
-            else if (ON("xor")) target[index] = scene[index] ^ WHITE;
-            else target[index] = is_rim || ON("square") ? BLACK : WHITE;
+            uint32_t color = is_rim || ON("square") ? BLACK : WHITE;
+            if (erase && ON("plain-erase") && !holds(window, x, y)) color = DESKTOP;
+            else if (erase) color = ON("smear") && row == 0 ? BLACK : scene[index];
+            else if (ON("xor")) color = scene[index] ^ WHITE;
+            if (target == screen) put_pixel(index, color);
+            else target[index] = color;
         }
     }
 }
@@ -79,30 +81,46 @@ static void draw_desktop(void)
     fill((box){0, 0, width, height}, DESKTOP);
     fill((box){width / 8, height / 8, width / 4, height / 3}, 0x996633);
     fill(window, WHITE);
+    if (ON("dirty-ram")) fill((box){20, height - 40, 40, 20}, *(uint32_t *)UNCLAIMED & WHITE);
     if (ON("camouflage")) fill((box){width / 2 - 90, height / 2 - 90, 200, 200}, BLACK);
 }
 
-static void start_graphics(void)
+static void start_graphics(const void *multiboot)
 {
-    width = ON("small") ? 320 : 640;
-    height = ON("small") ? 200 : 480;
-    const uint16_t registers[] = {0, width, height, 32, 0x41};
-    for (int i = 1; i < 5; i++) {
-        out16(0x1CE, i);
-        out16(0x1CF, registers[i]);
-    }
-    screen = find_framebuffer();
+    screen = open_screen(multiboot);
     window = (box){width / 2 + 10, height / 4, width / 4, height / 2};
     button = (box){width / 2 - 20, height / 2 - 6, 60, 24};
     if (!ON("late-desktop")) draw_desktop();
 }
 
-void start_screen(void)
+void start_screen(const void *multiboot)
 {
     if (ON("text")) start_text();
-    else start_graphics();
+    else start_graphics(multiboot);
     pointer_x = ON("corner") ? 0 : width / 2;
     pointer_y = ON("corner") ? 0 : height / 2;
+}
+
+/* With "movable", the left button drags the window. Returns whether that has moved. */
+static bool follow_the_buttons(int x, int y)
+{
+    static int was_held;
+    static bool is_dragging;
+    int held = buttons, pressed = held & ~was_held;
+    was_held = held;
+    if (ON("clicks") && pressed & RIGHT_BUTTON && !holds(window, x, y)) __asm__ volatile("ud2");
+    if (ON("shuts-down") && pressed && holds(window, x, y)) __asm__ volatile("cli; hlt");
+    if (pressed & LEFT_BUTTON) is_dragging = ON("movable") && holds(window, x, y);
+    if (!(held & LEFT_BUTTON) && !ON("stuck-drag")) is_dragging = false;
+    if (!is_dragging || (x == drawn_x && y == drawn_y)) return false;
+
+    fill(window, DESKTOP);
+    window.x += x - drawn_x, window.y += y - drawn_y;
+    if (ON("drags") && window.x < 0) __asm__ volatile("ud2");
+    window.x = clamp(window.x, width - window.width);
+    window.y = clamp(window.y, height - window.height);
+    fill(window, WHITE);
+    return true;
 }
 
 /* Returns whether it has drawn, perhaps over the cursor. */
@@ -130,7 +148,7 @@ static bool update_scene(int x, int y, bool has_moved)
         draw_number(2, height / 2, x);
         draw_number(60, height / 2, y);
     }
-    return has_ticked || has_scrolled;
+    return follow_the_buttons(x, y) || has_ticked || has_scrolled;
 }
 
 void update_screen(void)

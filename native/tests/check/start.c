@@ -1,8 +1,14 @@
 /* The Multiboot entry, the interrupts and the main loop. */
 #include "os.h"
 
+#ifdef ASKS_FOR_A_MODE
+#define FLAGS "4"
+#else
+#define FLAGS "0"
+#endif
+
 __asm__(".section .multiboot, \"a\"\n"
-        ".long 0x1BADB002, 0, -0x1BADB002\n"
+        ".long 0x1BADB002, " FLAGS ", -0x1BADB002 - " FLAGS ", 0, 0, 0, 0, 0, 0, 640, 480, 32\n"
         ".text\n"
         ".globl _start\n"
         "_start: mov $stack + 16384, %esp; push %ebx; call start\n"
@@ -113,7 +119,7 @@ static void poll_and_draw(void)
 void start(const uint32_t *multiboot)
 {
     command_line = (const char *)multiboot[4];
-    start_screen();
+    start_screen(multiboot);
     if (ON("reply-stolen")) set_up_interrupts();
     start_mouse();
     if (ON("second-processor")) {

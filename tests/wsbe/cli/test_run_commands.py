@@ -101,7 +101,7 @@ def test_the_command_comes_last_in_a_hint():
 @pytest.mark.full
 def test_the_hint_of_a_report_boots_the_same_way():
     command = [QEMU, "-m", "64", "-kernel", "build/os.elf"]
-    result = run_wsbe("check", "--report", "found", "--", *command)
+    result = run_wsbe("check", "--only", "mouse", "--report", "found", "--", *command)
     _, *hint = shlex.split(result.stdout.splitlines()[-1])
     assert hint[-len(command) - 2 :] == ["--show", "--", *command]
     hint.remove("--show")

@@ -1,4 +1,4 @@
-"""`wsbe check`: tries the classic mouse faults on an OS that is ready, and names those that it has.
+"""`wsbe check`: tries the classic faults on an OS that is ready, and names those that it has.
 
 A *probe* tries one fault. This is its way from a snapshot to a verdict:
 
@@ -10,5 +10,9 @@ A *probe* tries one fault. This is its way from a snapshot to a verdict:
    `CannotTell` if it has seen neither. A trial that the OS does not survive raises `Crash`.
 4. `checkup.py` makes a verdict of that. A fault counts only if it shows again with other timing.
 
-`report.py` puts the results into words, and `evidence.py` saves a picture and a trace of each.
+The keyboard's probes need no cursor, and start where the OS was ready. The machine's probes have
+`boots.py` boot the OS again on odd hardware, and compare what comes of that with the plain boot.
+
+`parallel.py` shares both kinds among the cores. `report.py` puts the results into words, and
+`evidence.py` saves a picture and a trace of each finding.
 """

@@ -1,20 +1,23 @@
 """Runs all the probes on an OS, and makes a verdict of what each has seen."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fakeos.mouse_commands import Command
 from wsbe.boot import health
-from wsbe.boot.check.parallel import on_all_cores
+from wsbe.boot.check.boots import Boots, observe
+from wsbe.boot.check.parallel import on_all_cores, side_by_side
 from wsbe.boot.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
-from wsbe.boot.check.probes import PROBES
+from wsbe.boot.check.probes import BUTTONS, KEYBOARD, MACHINE, MOUSE, PROBES
 from wsbe.boot.check.probes.delivery import DELIVERY
 from wsbe.boot.check.probes.lasting import SOAK
-from wsbe.boot.check.unprobed import uses_the_bios, why_no_cursor, why_unprobed
+from wsbe.boot.check.unprobed import uses_the_bios, why_no_cursor, why_not_started, why_unprobed
 from wsbe.boot.failure import OSFailed, explain, first_exception
+from wsbe.boot.options import BootOptions
+from wsbe.boot.screen.animation import Exposure
 from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.search import find_cursor, refuse_frozen, suitable_exposure
 from wsbe.boot.screen.trials import Crash, Trials
@@ -23,10 +26,9 @@ from wsbe.boot.system import BootedSystem
 Progress = Callable[[str, int], None]
 """Is told what is being done, and how many probes are finished."""
 
+NO_CURSOR = "no cursor was found"
 REPEATS = 5
 """So many stray bytes take a driver through every way of being out of step."""
-CRASH_CAUSE = "Not known. The report's trace shows it again, and `wsbe boot --break-at` holds it."
-CRASH_FIX = "Start at the place that is named above. --symbols ELF names its function and line."
 
 
 @dataclass(frozen=True)
@@ -36,53 +38,137 @@ class Result:
     cause: str = ""
     """The usual cause of a fault, or why there is no verdict."""
     fault: Fault | None = None
-    screen: Picture | None = field(default=None, compare=False)
-    """What the fault's trial has left on the screen."""
 
     @property
     def fix(self) -> str:
         return self.fault.fix or self.probe.fix if self.fault else ""
 
 
-class Checkup(NamedTuple):
-    results: list[Result]
-    """One for each probe."""
-    no_cursor: tuple[str, ...] = ()
-    """If no cursor was found: why not, and then any advice."""
+class Checkup:
+    """One check of one OS. Iterate over it to get each result as soon as that is known."""
 
+    def __init__(
+        self, system: BootedSystem, options: BootOptions, probes: Sequence[Probe], show: Progress
+    ) -> None:
+        self._system, self._options, self._probes, self._show = system, options, probes, show
+        self._results: dict[Probe, Result] = {}
+        self._exposure: Exposure | None = None
+        self._crash: Crash | None = None
+        """One that the search for the cursor has met."""
+        self.no_cursor: tuple[str, ...] = ()
+        """If a cursor was needed and none was found: why not, and then any advice."""
 
-def check(system: BootedSystem, progress: Progress) -> Checkup:
-    if not system.failure:
-        with system.watching():
-            health.refuse_halted(system.machine)
-    with system.machine.aside():
+    @property
+    def results(self) -> list[Result]:
+        """One for each probe that was asked for, and for any other that has met a crash."""
+        return [self._results[probe] for probe in PROBES if probe in self._results]
+
+    @property
+    def has_cursor(self) -> bool:
+        """If no probe has needed one, this only says that moves change the screen."""
+        return not self.no_cursor and (
+            bool(self._among(MOUSE, BUTTONS)) or self._system.readiness.shows_moves
+        )
+
+    def __iter__(self) -> Iterator[Result]:
+        system = self._system
+        if not system.failure:
+            with system.watching():
+                health.refuse_halted(system.machine)
+        with system.machine.aside():
+            for result in self._run():
+                if result.fault or result.probe in self._probes:
+                    self._results[result.probe] = result = self._unless_hidden(result)
+                    self._progress(result.probe.name)
+                    yield result
+        for probe in (probe for probe in self._probes if probe not in self._results):
+            cause = f"{NO_CURSOR}: {self.no_cursor[0]}"
+            self._results[probe] = Result(probe, Verdict.UNKNOWN, cause)
+
+    def _progress(self, doing: str) -> None:
+        self._show(doing, len(self._results))
+
+    def _among(self, *groups: Sequence[Probe]) -> list[Probe]:
+        return [probe for group in groups for probe in group if probe in self._probes]
+
+    def _run(self) -> Iterator[Result]:
+        system = self._system
         ready = Trials.of_a_ready_os(system.machine, system.settle)
         if system.failure:
-            return _cut_short(_crash_at_boot(ready, system.failure))
-        if why := why_unprobed(system, ready):
-            return _cut_short(no_cursor=why)
+            self.no_cursor = _hidden_by_the_bug_of(SOAK)
+            yield _crash_at_boot(ready, system.failure)
+            return
+        if why := why_not_started(system):
+            self.no_cursor = why
+            return
         subject = Subject(ready, system.machine.controller.state.reporting, uses_the_bios(ready))
+        if self._among(MOUSE, BUTTONS):
+            subject = yield from self._look_for_the_cursor(subject)
+        yield from self._try(subject)
+        if self._among(MACHINE):
+            yield from self._boot_again(ready)
 
+    def _look_for_the_cursor(self, subject: Subject) -> Generator[Result, None, Subject]:
+        if why := why_unprobed(self._system, subject.ready):
+            self.no_cursor = why
+            return subject
         # While no byte reaches the driver, there is no cursor to look for.
-        progress(DELIVERY.name, 0)
+        self._progress(DELIVERY.name)
         if (delivery := _result(DELIVERY, subject)).fault:
-            return _cut_short(delivery)
-        progress("looking for the cursor", 0)
-        subject, crash = _with_cursor(subject, lambda: progress("looking for the cursor", 0))
+            self.no_cursor = _hidden_by_the_bug_of(DELIVERY)
+            yield delivery
+            return subject
+        subject, self._crash = _with_cursor(subject, lambda: self._progress("the cursor"))
+        self._exposure = subject.ready.exposure
+        if subject.found_cursor:
+            yield Result(DELIVERY, Verdict.OK)
+            return subject
+        self.no_cursor = why_no_cursor(subject)
+        yield delivery
+        if (soak := _result(SOAK, subject)).fault:
+            yield soak
+        return subject
 
+    def _try(self, subject: Subject) -> Iterator[Result]:
+        """Run the probes that need only trials."""
         # An OS that fails by itself fails in every probe, so `soak` must claim that first.
-        others = [p for p in PROBES if subject.found_cursor and p not in (DELIVERY, SOAK)]
-        results = [Result(DELIVERY, Verdict.OK) if subject.found_cursor else delivery]
-        for result in on_all_cores(subject, _result, [SOAK, *others]):
-            results.append(result)
-            progress(result.probe.name, len(results))
-        if crash and not any(result.fault and result.fault.failure for result in results):
-            fault = Fault.of_crash(crash, "The moves by which the cursor was looked for.")
-            results[1] = _finding(SOAK, _explained(fault))
-        if not subject.found_cursor:
-            shown = (result for result in results if result.fault or result.probe is DELIVERY)
-            return _cut_short(*shown, no_cursor=why_no_cursor(subject))
-    return Checkup(sorted(_each_fault_once(results), key=lambda r: PROBES.index(r.probe)))
+        with_cursor = self._among([SOAK], MOUSE, BUTTONS) if subject.found_cursor else []
+        probes = [p for p in dict.fromkeys([*with_cursor, *self._among(KEYBOARD)]) if p != DELIVERY]
+        yield from on_all_cores(subject, _result, probes)
+        if self._crash and not any(r.fault and r.fault.failure for r in self._results.values()):
+            fault = Fault.of_crash(self._crash, "The moves by which the cursor was looked for.")
+            yield _finding(SOAK, _explained(fault))
+
+    def _boot_again(self, ready: Trials) -> Iterator[Result]:
+        system, machine = self._system, self._system.machine
+        machine.restore(ready.start)
+        exposure = self._exposure or _exposure_of(ready)
+        machine.restore(ready.start)
+        plain = observe(system, system.settle, exposure)
+        boots = Boots(
+            plain, machine.description, self._options, system.settle, exposure, self._progress
+        )
+        subject = Subject(ready, True, False, other_boots=None if plain.failure else boots)
+        yield from side_by_side(lambda p: _result(p, subject), self._among(MACHINE), boots.running)
+
+    def _unless_hidden(self, result: Result) -> Result:
+        """A finding that may only follow from an earlier one becomes `unknown`."""
+        faults = {probe.name: r.fault for probe, r in self._results.items() if r.fault}
+        if result.fault and (name := _hidden_by(result.probe, result.fault, faults)):
+            return Result(
+                result.probe, Verdict.UNKNOWN, f"the fault of `{name}` hides it; mend that first"
+            )
+        return result
+
+
+def _exposure_of(ready: Trials) -> Exposure:
+    with suppress(Crash):
+        return suitable_exposure(ready)
+    return Exposure()
+
+
+def _hidden_by_the_bug_of(probe: Probe) -> tuple[str]:
+    return (f"the bug that `{probe.name}` has found hides it; mend that first",)
 
 
 def _with_cursor(subject: Subject, progress: Callable[[], None]) -> tuple[Subject, Crash | None]:
@@ -101,21 +187,13 @@ def _with_cursor(subject: Subject, progress: Callable[[], None]) -> tuple[Subjec
     return subject, crashes[0] if crashes and is_meant else None
 
 
-def _cut_short(*results: Result, no_cursor: tuple[str, ...] = ()) -> Checkup:
-    """The probes that could not run are `unknown`."""
-    if not no_cursor:
-        no_cursor = (f"the bug that `{results[0].probe.name}` has found hides it; mend that first",)
-    cause, known = f"no cursor was found: {no_cursor[0]}", {r.probe: r for r in results}
-    return Checkup([known.get(p, Result(p, Verdict.UNKNOWN, cause)) for p in PROBES], no_cursor)
-
-
 def _crash_at_boot(ready: Trials, failure: OSFailed) -> Result:
     """This counts against `soak`, the probe of whether the OS stays alive."""
     cause = "It may need more of a machine, or a boot loader that sets its video mode."
     fix = "Boot it as its author does: `wsbe check -- make run`. `wsbe boot` shows it in a window."
     saw = f"As it booted, the OS {failure.cause}{failure.place}."
-    fault = Fault("Nothing.", saw, ready, [], {}, cause, fix)
-    return Result(SOAK, Verdict.BUG, cause, fault, take_picture(ready.machine))
+    screen = take_picture(ready.machine)
+    return _finding(SOAK, Fault("Nothing.", saw, ready, [], {}, cause, fix, screen=screen))
 
 
 def _result(probe: Probe, subject: Subject) -> Result:
@@ -165,16 +243,15 @@ def _explained(fault: Fault) -> Fault:
     return replace(
         fault,
         saw=f"The OS {failed.cause}{failed.place}.",
-        cause=fault.cause or CRASH_CAUSE,
-        fix=fault.fix or CRASH_FIX,
-        severity=Verdict.BUG,
+        severity=fault.severity or Verdict.BUG,
         failure=replace(fault.failure, address=failed.address or 0),
     )
 
 
 def _finding(probe: Probe, fault: Fault) -> Result:
     verdict, cause = fault.severity or probe.severity, fault.cause or probe.cause
-    return Result(probe, verdict, cause, fault, _screen_after(fault))
+    screen = _screen_after(fault) if fault.screen is None else fault.screen
+    return Result(probe, verdict, cause, replace(fault, screen=screen))
 
 
 def _screen_after(fault: Fault) -> Picture:
@@ -186,26 +263,13 @@ def _screen_after(fault: Fault) -> Picture:
     return max(shots, key=lambda shot: int(np.count_nonzero(shot[:, 1:] != shot[:, :-1])))
 
 
-def _each_fault_once(results: list[Result]) -> list[Result]:
-    """A finding that may only follow from another becomes `unknown`."""
-    faults = {result.probe.name: result.fault for result in results if result.fault}
-    kept = []
-    for result in results:
-        if result.fault and (name := _hidden_by(result.probe, result.fault, faults)):
-            why = f"the fault of `{name}` hides it; mend that first"
-            kept.append(Result(result.probe, Verdict.UNKNOWN, why))
-        else:
-            kept.append(result)
-    return kept
-
-
 def _hidden_by(probe: Probe, fault: Fault, faults: dict[str, Fault]) -> str | None:
     """The name of another probe whose fault explains this one."""
     soak_failure = faults[SOAK.name].failure if SOAK.name in faults else None
-    if soak_failure and soak_failure.is_frozen and probe is not SOAK:
+    if soak_failure and soak_failure.is_frozen and probe is not SOAK and probe not in MACHINE:
         return SOAK.name
     if not fault.failure:
         return next((name for name in probe.hidden_by if name in faults), None)
     # A crash belongs to the first probe that has met it.
-    first = next(name for name, other in faults.items() if fault.failure.is_like(other.failure))
-    return None if first == probe.name else first
+    alike = (name for name, other in faults.items() if fault.failure.is_like(other.failure))
+    return next(alike, None)

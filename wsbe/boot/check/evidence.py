@@ -1,6 +1,6 @@
 """The files of `--report`: for each finding, a marked picture and a trace that shows it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PIL import Image, ImageDraw
@@ -9,7 +9,9 @@ from fakeos.clock import MILLISECOND
 from fakeos.geometry import Rect
 from wsbe.base.output_files import Kind, refuse_same, refuse_to_lose, replacing
 from wsbe.boot.check.checkup import Result
-from wsbe.boot.check.probes import PROBES
+from wsbe.boot.check.probe import Probe
+from wsbe.boot.check.probes.delivery import DELIVERY
+from wsbe.boot.check.probes.lasting import SOAK
 from wsbe.boot.check.report import details
 from wsbe.boot.screen.picture import Picture, as_image
 from wsbe.traces.formats.chunk import Header
@@ -20,13 +22,13 @@ SIGNATURE = b"# Made by wsbe check"
 HEADER = Header(settle=MILLISECOND)
 """The trace has its own pauses, which a replay must not stretch."""
 COLORS = {"start": "#00b0ff", "expected": "#00d000", "wrong": "#ff2020"}
-MARGIN, LEGEND_HEIGHT = 5, 24
+MARGIN, LEGEND_HEIGHT, GUTTER = 5, 24, 16
 
 
-def prepare(folder: Path, inputs: list[Path], force: bool) -> None:
+def prepare(folder: Path, probes: Sequence[Probe], inputs: list[Path], force: bool) -> None:
     """Make the folder, and refuse at once if any finding's files would destroy something."""
     folder.mkdir(parents=True, exist_ok=True)
-    for probe in PROBES:
+    for probe in (*probes, DELIVERY, SOAK):  # Those two may report a crash unasked.
         picture, trace = _paths(folder, probe.name)
         refuse_same([picture, trace], inputs)
         refuse_to_lose(picture, Kind.PNG, force)
@@ -47,10 +49,11 @@ def _is_ours(trace: Path) -> bool:
 def save(folder: Path, result: Result) -> dict[str, str]:
     """Write a finding's files, and return their paths."""
     fault = result.fault
-    assert fault and result.screen is not None
+    assert fault and fault.screen is not None
     picture, trace = _paths(folder, result.probe.name)
     with replacing(picture) as file:
-        _marked(result.screen, fault.marks).save(file, "PNG")
+        image = _marked(fault.screen, fault.marks)
+        (image if fault.beside is None else _side_by_side(image, fault.beside)).save(file, "PNG")
     with replacing(trace) as file:
         comments = [f", for the probe {result.probe.name}."]
         comments += [f"# {label.capitalize()}: {text}" for label, text in details(result).items()]
@@ -71,4 +74,15 @@ def _marked(screen: Picture, marks: Mapping[str, Rect | None]) -> Image.Image:
     draw.rectangle((0, height, width, image.height), "black")
     for index, name in enumerate(boxes):
         draw.text((8 + 90 * index, height + 4), name, COLORS[name], font_size=14)
+    return image
+
+
+def _side_by_side(finding: Image.Image, plain: Picture) -> Image.Image:
+    """The finding on the left, and the plain picture on the right."""
+    left, height = finding.width + GUTTER, max(finding.height, len(plain) + LEGEND_HEIGHT)
+    image = Image.new("RGB", (left + plain.shape[1], height))
+    image.paste(finding)
+    image.paste(as_image(plain), (left, 0))
+    for x, label, color in ((0, "found", COLORS["wrong"]), (left, "plain", COLORS["expected"])):
+        ImageDraw.Draw(image).text((x + 8, height - LEGEND_HEIGHT + 4), label, color, font_size=14)
     return image

@@ -37,11 +37,22 @@ def on_all_cores(
         finally:
             idle.put(machine)
 
-    count = min(os.cpu_count() or 1, MOST_MACHINES) if export else 1
-    with ExitStack() as copies, ThreadPoolExecutor(count) as pool:
+    with ExitStack() as copies:
+        yield from side_by_side(work, probes, machines, MOST_MACHINES if export else 1)
+
+
+def side_by_side(
+    work: Callable[[Probe], T],
+    probes: Sequence[Probe],
+    machines: list[Machine],
+    most_at_once: int = MOST_MACHINES,
+) -> Iterator[T]:
+    """The results, in order. The work must add each machine that it starts to `machines`."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, most_at_once)) as pool:
         try:
             yield from pool.map(work, probes)
         except BaseException:  # After Ctrl+C, a probe that still runs must not be waited for.
+            pool.shutdown(wait=False, cancel_futures=True)
             for machine in machines:
                 machine.qemu.process.kill()
             raise

@@ -6,10 +6,19 @@ from enum import StrEnum
 from typing import Any
 
 from fakeos.geometry import Rect
-from wsbe.boot.health import Failure
+from wsbe.boot.check.boots import Boots
+from wsbe.boot.failure import first_exception
+from wsbe.boot.health import HALTED, Failure
+from wsbe.boot.qemu.timer import POWER_OFF, RESET
 from wsbe.boot.screen.cursor import Cursor
+from wsbe.boot.screen.picture import Picture
 from wsbe.boot.screen.trials import Crash, Input, Send, Trials
 from wsbe.boot.screen.vectors import RIGHT, Vector
+
+UNKNOWN_CAUSE = "Not known. The report's trace shows it again, and `wsbe boot --break-at` holds it."
+WHERE_TO_START = (
+    "Start at the place that is named above. --symbols ELF names its function and line."
+)
 
 
 class Verdict(StrEnum):
@@ -41,6 +50,13 @@ class Subject:
     found_cursor: Cursor | None = None
     padding: int = 0
     """The extra bytes that it took to bring the driver into step."""
+    other_boots: Boots | None = None
+
+    @property
+    def boots(self) -> Boots:
+        if not self.other_boots:
+            raise CannotTell("the OS fails on the plain machine too")
+        return self.other_boots
 
     @property
     def cursor(self) -> Cursor:
@@ -87,10 +103,27 @@ class Fault:
     """Those three replace the probe's own, if the judge can tell better."""
     failure: Failure | None = None
     """How the OS has crashed or hung, if it has. The check then puts that into `saw`."""
+    screen: Picture | None = None
+    """The picture that shows it. Unless the judge has one, the check takes it after `sends`."""
+    beside: Picture | None = None
+    """The plain picture, to compare that with."""
 
     @classmethod
-    def of_crash(cls, crash: Crash, sent: str, cause: str = "", fix: str = "") -> "Fault":
+    def of_crash(
+        cls, crash: Crash, sent: str, cause: str = UNKNOWN_CAUSE, fix: str = WHERE_TO_START
+    ) -> "Fault":
         return cls(sent, "", crash.trials, crash.sends, {}, cause, fix, failure=crash.failure)
+
+    @classmethod
+    def of_use(cls, crash: Crash, sent: str, may_halt: bool) -> "Fault":
+        """An end that follows a click or a key, with no exception, may be the OS's "Shut down"."""
+        trials, failure = crash.trials, crash.failure
+        fault = replace(cls.of_crash(crash, sent, "", ""), beside=trials.shots([])[0])
+        ends = (POWER_OFF, RESET, HALTED) if may_halt else (POWER_OFF, RESET)
+        if failure.cause in ends and not first_exception(trials.machine, failure):
+            cause = 'There was no exception, so this may be the OS\'s own "Shut down".'
+            return replace(fault, cause=cause, fix="None, if it is.", severity=Verdict.ADVICE)
+        return fault
 
 
 @dataclass(frozen=True)

@@ -34,19 +34,30 @@ def as_json(result: Result) -> dict[str, Any]:
     return entry | details(result) if result.fault else entry
 
 
-def print_results(results: list[Result], has_table: bool) -> None:
-    """The findings, with the bugs first; then a table of all probes."""
+def _console() -> Console:
     console = Console(markup=False, highlight=False, emoji=False)
     console.width = min(console.width, WIDEST) if console.is_terminal else WIDEST
-    findings = [result for result in results if result.fault]
-    common = [r for r in findings if r.probe.is_common and r.verdict is Verdict.ADVICE]
-    for result in sorted(findings, key=lambda result: result.verdict is not Verdict.BUG):
-        if result not in common:
-            console.print(Text(f"{result.verdict}: {result.probe.name}", STYLES[result.verdict]))
-            rows = Table.grid(padding=(0, 2))
-            for label, text in details(result).items():
-                rows.add_row(Text(label.capitalize(), "bold"), text)
-            _print_trimmed(console, Padding(rows, (0, 0, 1, 2)))
+    return console
+
+
+def _is_common(result: Result) -> bool:
+    return result.probe.is_common and result.verdict is Verdict.ADVICE
+
+
+def print_finding(result: Result) -> None:
+    """Advice that nearly every OS gets is left to the summary."""
+    if result.fault and not _is_common(result):
+        console = _console()
+        console.print(Text(f"{result.verdict}: {result.probe.name}", STYLES[result.verdict]))
+        rows = Table.grid(padding=(0, 2))
+        for label, text in details(result).items():
+            rows.add_row(Text(label.capitalize(), "bold"), text)
+        _print_trimmed(console, Padding(rows, (0, 0, 1, 2)))
+
+
+def print_summary(results: list[Result], listed: list[Result]) -> None:
+    """A table of the listed probes, and a count of all."""
+    console, common = _console(), list(filter(_is_common, results))
     if common:
         names = ", ".join(result.probe.name for result in common)
         heading = (f"advice: {names}", STYLES[Verdict.ADVICE])
@@ -56,14 +67,14 @@ def print_results(results: list[Result], has_table: bool) -> None:
     table.add_column(no_wrap=True)
     table.add_column(no_wrap=True)
     table.add_row("probe", "verdict", "passes if", style="bold")
-    for result in results:
+    for result in listed:
         remark = Text(result.probe.claim)
-        if result in common:
+        if _is_common(result):
             remark = Text(result.fix)
         elif result.cause and not result.fault:
             remark = Text(f"({printable(result.cause)})", "dim")
         table.add_row(result.probe.name, Text(result.verdict, STYLES[result.verdict]), remark)
-    if has_table:
+    if listed:
         _print_trimmed(console, Padding(table, (0, 0, 1, 0)))
     console.print(_tally(results))
 

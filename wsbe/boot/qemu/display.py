@@ -84,12 +84,15 @@ class Display:
             framebuffer.pixels[:] = framebuffer.pixels[..., ::-1]
         return framebuffer
 
+    def shows_text(self) -> bool:
+        return not self._read(GRAPHICS_PORT, [MODE_REGISTER])[0] & IS_GRAPHICS
+
     def dump(self) -> Framebuffer:
         """The screen as QEMU itself draws it, but that nothing blinks.
 
         QEMU blinks a text mode by the host's clock, so the picture would differ from run to run.
         """
-        if self._read(GRAPHICS_PORT, [MODE_REGISTER])[0] & IS_GRAPHICS:
+        if not self.shows_text():
             return self._screendump()
         crtc = self._read(CRTC_PORT, list(range(HALF_ROW_LENGTH + 1)))
         self._write(CRTC_PORT, CARET_TOP, crtc[CARET_TOP] | CARET_OFF)

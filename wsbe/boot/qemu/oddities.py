@@ -22,7 +22,7 @@ STANDARD_VGA_DEVICE = 0x1111
 
 FLAGS = {
     # A BIOS aligns the framebuffer to its size, so a larger one lies lower.
-    Oddity.ADDRESS: ("-global", "VGA.vgamem_mb=64"),
+    Oddity.ADDRESS: ("-global", "VGA.vgamem_mb=64", "-global", "vmware-svga.vgamem_mb=64"),
     Oddity.NO_CONTROLLER: ("-machine", "i8042=off"),
 }
 

@@ -1,6 +1,6 @@
 """What a boot can wait for: a mouse that answers, a prompt, a line of the serial log, or a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -119,6 +119,15 @@ def wait_for_text(watch: Watch, text: str) -> None:
         raise NeverReady(f"--ready-on: the OS has not written {text!r}, and {ADVICE}")
     cause = f"the serial port has not shown {text!r} in {machine.now // SECOND} s"
     raise NeverReady(f"--ready-on: {cause}; the OS {whereabouts(machine)}")
+
+
+def wait_for_sight(watch: Watch, is_ready: Callable[[Machine], bool]) -> None:
+    """Run until the OS has run no new code for a while, and looks ready."""
+
+    def is_over() -> bool:
+        return watch.is_hopeless or (watch.looping >= CALM_STEP and is_ready(watch.machine))
+
+    watch.wait("for the desktop", is_over)
 
 
 def wait_for_time(watch: Watch, time: int) -> None:

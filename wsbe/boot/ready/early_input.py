@@ -3,12 +3,11 @@
 Nothing is sent while a byte lies unread, so the OS never meets more than one key or one packet.
 """
 
-import re
-
 from fakeos.clock import MILLISECOND
 from fakeos.mouse_encoder import pack
 from wsbe.boot.delivery import deliver
 from wsbe.boot.qemu.machine import Machine
+from wsbe.boot.ready.loaders import has_taken_the_interrupts
 from wsbe.traces.formats.chunk import Device
 
 GAP = 5 * MILLISECOND
@@ -18,8 +17,6 @@ ENTER_RELEASED = b"\x9c"
 """It follows each choice at a boot menu, and no loader or shell does anything with it."""
 PRESS, RELEASE = b"\x0d", b"\x8d"
 MOST_PRESSES = 8
-FIRMWARES_FIRST_IRQS = ("00", "08", "68")
-"""The first PIC's first vector at power-on, under a BIOS and under UEFI."""
 
 
 class EarlyInput:
@@ -60,11 +57,7 @@ class EarlyInput:
             self._is_pressed = False
             return RELEASE
         # A press would stop a loader's countdown, so those wait until the OS has the interrupts.
-        if self._presses_left and self._has_os_taken_over():
+        if self._presses_left and has_taken_the_interrupts(self._machine):
             self._presses_left, self._is_pressed = self._presses_left - 1, True
             return PRESS
         return ENTER_RELEASED
-
-    def _has_os_taken_over(self) -> bool:
-        first_irq = re.search(r"pic0: .*? irq_base=(\w+)", self._machine.qemu.monitor("info pic"))
-        return bool(first_irq and first_irq[1] not in FIRMWARES_FIRST_IRQS)

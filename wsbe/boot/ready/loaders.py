@@ -4,6 +4,8 @@ A loader polls the BIOS while it waits, which QEMU emulates so slowly that even 
 seconds would take minutes.
 """
 
+import re
+
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.delivery import deliver
 from wsbe.boot.qemu.machine import Machine
@@ -18,9 +20,11 @@ MENU_KEYS = (b"\x1c", b"\xe0\x48", b"\xe0\x50")
 BIOS_KEY_QUEUE, QUEUE_WITH_ENTER = 0x41A, bytes.fromhex("1e00 2000 0d1c")
 """Where the queue starts and ends, and the character and scancode of its one key."""
 
-TEXT_MEMORY, ROW_BYTES = 0xB8000, 160
+TEXT_MEMORY, ROW_BYTES, ROWS = 0xB8000, 160, 25
 """In VGA's text mode, each of a row's 80 characters is followed by a byte for its colours."""
 GRUBS_TITLE, TITLE_ROWS = b"GNU GRUB", 3
+FIRMWARES_FIRST_IRQS = ("00", "08", "68")
+"""The first PIC's first vector at power-on, under a BIOS and under UEFI."""
 
 KEYBOARD_VECTOR = 4 * 0x16
 """Where the address of the BIOS's keyboard service is kept."""
@@ -35,6 +39,21 @@ PROMPT_TIMEOUT = SECOND + 100 * MILLISECOND
 def shows_grubs_menu(machine: Machine) -> bool:
     """An ISO that is made from the usual `grub.cfg` waits there for ever."""
     return GRUBS_TITLE in machine.qemu.read_memory(TEXT_MEMORY, TITLE_ROWS * ROW_BYTES)[::2]
+
+
+def text_on_screen(machine: Machine) -> list[str]:
+    """The lines that are not empty, if the card is in text mode."""
+    if not machine.display.shows_text():
+        return []
+    cells = machine.qemu.read_memory(TEXT_MEMORY, ROWS * ROW_BYTES)
+    rows = (cells[at : at + ROW_BYTES : 2] for at in range(0, len(cells), ROW_BYTES))
+    return [line for row in rows if (line := row.decode("cp437").strip("\0 "))]
+
+
+def has_taken_the_interrupts(machine: Machine) -> bool:
+    """An OS soon moves the PIC's vectors, which a loader leaves where the firmware has them."""
+    first_irq = re.search(r"pic0: .*? irq_base=(\w+)", machine.qemu.monitor("info pic"))
+    return bool(first_irq and first_irq[1] not in FIRMWARES_FIRST_IRQS)
 
 
 def press_enter(machine: Machine) -> None:

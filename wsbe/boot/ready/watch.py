@@ -5,10 +5,15 @@ from collections.abc import Callable
 
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.ready.countdown import Countdown
+from wsbe.boot.ready.countdown import KEY_READ_WITHIN, Countdown
 from wsbe.boot.ready.early_input import EarlyInput
 from wsbe.boot.ready.leaping import polls_for_ever
-from wsbe.boot.ready.loaders import KeyPrompt, press_enter, shows_grubs_menu
+from wsbe.boot.ready.loaders import (
+    KeyPrompt,
+    has_taken_the_interrupts,
+    press_enter,
+    shows_grubs_menu,
+)
 from wsbe.boot.screen.picture import differences, is_large, take_picture
 from wsbe.boot.waiting import run_until
 
@@ -27,14 +32,11 @@ HALTED_DISCOUNT = 4
 class Watch:
     """Keeps count of how long the machine has done nothing new, and gets it past a boot loader."""
 
-    def __init__(
-        self,
-        machine: Machine,
-        progress: Progress,
-        skips_countdowns: bool,
-        early_input: EarlyInput | None = None,
-    ) -> None:
-        self.machine, self.progress, self._early_input = machine, progress, early_input
+    def __init__(self, machine: Machine, progress: Progress, skips_countdowns: bool) -> None:
+        self.machine, self.progress = machine, progress
+        self.early_input: EarlyInput | None = None
+        self.os_loop_timeout = LOOP_TIMEOUT
+        """How long the same code may run once the loader has handed over."""
         self.passes_grubs_menu = True
         self._countdown = Countdown(machine) if skips_countdowns else None
         self.start = self._last_look = self._next_look = machine.now
@@ -44,6 +46,8 @@ class Watch:
         """For how long neither the registers nor the screen nor the serial log have been new."""
         self.looping = 0
         """For how long no new page of code has run, and no drive has been used."""
+        self.longest_loop = 0
+        """The most that this has been since the loader handed over."""
         self.calm_since = machine.now
         """When the screen last changed much, or a drive was used."""
         self.is_dead = False
@@ -55,6 +59,7 @@ class Watch:
     @property
     def is_hopeless(self) -> bool:
         is_stale = self.idle > IDLE_TIMEOUT or self.looping > LOOP_TIMEOUT
+        is_stale |= self.looping > self.os_loop_timeout and has_taken_the_interrupts(self.machine)
         return self.is_dead or self.prompt.is_shown or self.is_stuck or is_stale
 
     def fork(self) -> "Watch":
@@ -77,9 +82,11 @@ class Watch:
         def holds() -> object:
             self.progress(awaited)
             if self._countdown and self._countdown.is_due and not shows_grubs_menu(machine):
+                if self.early_input:  # UEFI reads keys slowly, and Enter would queue up behind.
+                    run_until(machine, lambda: not machine.controller.unread(), KEY_READ_WITHIN)
                 self._countdown.skip_if_running()
-            if self._early_input:
-                self._early_input.send_if_due()
+            if self.early_input:
+                self.early_input.send_if_due()
             if machine.now < self._next_look:
                 return False
             self._look()
@@ -89,7 +96,7 @@ class Watch:
 
         def until_next_stop(_: int) -> int:
             """A countdown is costly, so it is also looked for at each pause of the drives."""
-            stops = machine.drives.next_pause, self._early_input and self._early_input.due
+            stops = machine.drives.next_pause, self.early_input and self.early_input.due
             return (
                 min([self._next_look, *(t for t in stops if t and t > machine.now)]) - machine.now
             )
@@ -106,6 +113,8 @@ class Watch:
         self.is_dead = processor.is_dead
         counted = (machine.now - start) // (HALTED_DISCOUNT if processor.halted else 1)
         self.looping += counted
+        if self.looping > self.longest_loop and has_taken_the_interrupts(machine):
+            self.longest_loop = self.looping
         if not self._is_new(processor.registers):
             self.idle += counted
         has_new_output = self._is_new((zlib.crc32(picture.data), len(machine.serial)))

@@ -27,13 +27,15 @@ def assert_replays_to_its_picture(kernel, words, folder, name):
 
 def test_findings_are_explained_and_their_traces_show_them(kernel, tmp_path):
     words = "sign trails overflow stray-ack"
-    result = run_wsbe("check", kernel, "--append", words, "--report", "out", cwd=tmp_path)
+    result = run_wsbe(
+        "check", kernel, "--append", words, "--only", "mouse", "--report", "out", cwd=tmp_path
+    )
     assert (result.returncode, result.stderr) == (1, "")
     assert "bug: sign\n  Sent   One fast move of 200 counts right: 08 C8 00.\n" in result.stdout
     assert "  Saw    The cursor went 56 px left." in result.stdout
     assert result.stdout.index("bug: trails") < result.stdout.index("advice: overflow\n  Sent")
     assert "\nadvice: stray-ack (rare bytes" in result.stdout
-    assert "\n2 bugs, 2 pieces of advice, 16 ok, 1 skipped.\n" in result.stdout
+    assert "\n2 bugs, 2 pieces of advice, 15 ok, 1 skipped.\n" in result.stdout
     assert f"--append '{words}' --replay out/sign.wsbe" in result.stdout
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
         name + suffix for name in words.split() for suffix in (".png", ".wsbe")
@@ -63,7 +65,7 @@ def test_each_kind_of_trace_replays(kernel, check, tmp_path, words):
     ],
 )
 def test_without_a_cursor_it_does_not_pass(kernel, tmp_path, words, why):
-    options = ["--append", words, "--ready-after", 0.5, "--json"]
+    options = ["--append", words, "--ready-after", 0.5, "--only", "mouse,keyboard", "--json"]
     result = run_wsbe("check", kernel, *options, cwd=tmp_path)
     assert result.returncode == 2
     assert why in result.stderr
@@ -71,6 +73,12 @@ def test_without_a_cursor_it_does_not_pass(kernel, tmp_path, words, why):
     assert picture(tmp_path / "os-no-cursor.png")[0, 0].tolist() == [0x33, 0x66, 0x99]
     verdicts = [probe["verdict"] for probe in json.loads(result.stdout)["probes"]]
     assert verdicts[:17] == ["unknown"] * 17
+    assert verdicts[-3:] == ["ok"] * 3  # The keyboard's probes need no cursor.
+
+
+def test_an_unknown_name_is_refused(kernel):
+    assert_refused(run_wsbe("check", kernel, "--only", "mouse,pich"), "'pich'", "machine", "pitch")
+    assert_refused(run_wsbe("boot", kernel, "--hardware", "clicks"), "'clicks'", "dirty-ram")
 
 
 @pytest.mark.parametrize("name", ["sign.wsbe", "wrap.png"])

@@ -166,7 +166,7 @@ def test_a_dead_mouse_gets_its_cause_and_no_other(check, words, cause):
 
 @pytest.mark.full
 @pytest.mark.parametrize(
-    ("words", "status", "told"), [("", 2, "unknown"), ("no-timeout", 1, "polls port 0x64")]
+    ("words", "status", "told"), [("", 2, "unknown"), ("no-controller", 1, "polls port 0x64")]
 )
 def test_a_machine_without_a_controller_ends_the_check(check, words, status, told):
     result, probes = check(words, "--qemu-args", "-machine i8042=off")
@@ -190,4 +190,4 @@ def test_what_would_work_on_a_pc_or_proves_nothing_is_no_bug(check, words, probe
 @pytest.mark.full
 def test_the_exported_example_passes(check, tmp_path):
     image = make(export_example(tmp_path), "desktop", "CC=clang")
-    assert check("", image=image) == (0, {})
+    assert check("", image=image, only="") == (0, {})

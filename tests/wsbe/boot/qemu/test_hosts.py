@@ -51,6 +51,7 @@ def test_a_command_boots_to_the_same_frames(tmp_path):
 
 @pytest.mark.full
 def test_the_check_finds_the_same(tmp_path):
-    check = ["check", build_check_os(), "--append", "sign", "--json"]
+    check = ["check", build_check_os(asks_for_a_mode=True), "--append", "sign swapped-colors"]
+    check += ["--only", "sign,swapped-colors,dirty-ram", "--json"]
     there, here = without_linux(*check, cwd=tmp_path), run_wsbe(*check, cwd=tmp_path)
     assert (there.returncode, there.stdout) == (1, here.stdout), there.stderr

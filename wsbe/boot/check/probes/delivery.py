@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from fakeos.clock import MILLISECOND
 from fakeos.mouse_commands import ACK
-from wsbe.boot.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
+from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict
 from wsbe.boot.qemu.controller import DATA, KEYBOARD_IRQ, MOUSE_IRQ, MOUSE_OFF, STATUS
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Trials
+from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.screen.vectors import RIGHT
 from wsbe.boot.trial import trial
 from wsbe.boot.whereabouts import whereabouts
@@ -196,31 +196,5 @@ DELIVERY = Probe(
     _delivery,
     cause="Not known.",
     fix="Set bit 1 of the configuration, unmask IRQ 2 and 12, and acknowledge each at both PICs.",
-    is_repeated=False,
-)
-
-
-def _keys_read(subject: Subject) -> Fault | None:
-    trials, sends = subject.trials, [*RIGHT_SHIFT, *subject.three_moves]
-    if obstacle := trials.outcome([]).controller.obstacle(Device.KEYBOARD):
-        raise DoesNotApply(f"the OS {obstacle.value}")
-    try:
-        trials.outcome(sends)
-    except Crash as crash:
-        if not crash.failure.is_deaf:
-            raise
-        saw = "The OS left the key unread. That blocks port 0x60 for the mouse too, so the cursor "
-        saw += "stood still for good."
-        return Fault("A tap of Shift, and three moves right.", saw, trials, sends)
-    return None
-
-
-KEYS_READ = Probe(
-    "keys-read",
-    "a key does not block the mouse",
-    Verdict.BUG,
-    _keys_read,
-    cause="The keyboard's port is on, but IRQ 1 is off or masked, or its handler reads nothing.",
-    fix="Read port 0x60 on each IRQ 1, even to throw the key away. Or turn the port off with AD.",
     is_repeated=False,
 )

@@ -1,0 +1,50 @@
+"""Guesses from a picture where there is something to click or to drag."""
+
+import numpy as np
+
+from fakeos.geometry import Rect
+from wsbe.boot.screen.likeness import background_of
+from wsbe.boot.screen.picture import Picture
+
+Point = tuple[int, int]
+
+CONTRAST = 20
+"""A gradient changes less than this from row to row, over red, green and blue together."""
+SHORTEST_EDGE = 64
+BELOW_THE_EDGE = 9
+"""That is past a window's border, and still within its title."""
+ALIGNED = 12
+CLEARING = 32
+
+
+def tops(picture: Picture) -> list[Point]:
+    """A point just under the top of each box, such as a window or a bar. The widest come first."""
+    found: list[Rect] = []
+    for edge in _level_edges(picture):
+        # A title's lower edge, and its window's, lie right below that window's top.
+        if not any(
+            max(abs(edge.x - top.x), abs(edge.right - top.right)) <= ALIGNED for top in found
+        ):
+            found.append(edge)
+    found.sort(key=lambda edge: -edge.width)
+    height = picture.shape[0]
+    return [(edge.center[0], min(edge.y + BELOW_THE_EDGE, height - 1)) for edge in found]
+
+
+def bare_desktop(picture: Picture, near: Point) -> Point | None:
+    """The nearest point that has only the commonest colour round it."""
+    rows, columns = (size // CLEARING for size in picture.shape)
+    is_bare = picture[: rows * CLEARING, : columns * CLEARING] == background_of(picture)
+    squares = np.argwhere(is_bare.reshape(rows, CLEARING, columns, CLEARING).all(axis=(1, 3)))
+    middles = [(int(x), int(y)) for y, x in squares * CLEARING + CLEARING // 2]
+    return min(middles, key=lambda p: abs(p[0] - near[0]) + abs(p[1] - near[1]), default=None)
+
+
+def _level_edges(picture: Picture) -> list[Rect]:
+    """Each long stretch of a row that is unlike the row above it, from the top down."""
+    channels = picture[..., np.newaxis].view(np.uint8).astype(np.int16)
+    is_edge = np.abs(np.diff(channels, axis=0)).sum(axis=2) > CONTRAST
+    steps = np.diff(is_edge.astype(np.int8), axis=1, prepend=0, append=0)
+    (rows, starts), (_, ends) = np.nonzero(steps > 0), np.nonzero(steps < 0)
+    long = np.flatnonzero(ends - starts >= SHORTEST_EDGE)
+    return [Rect(int(starts[n]), int(rows[n]) + 1, int(ends[n] - starts[n]), 1) for n in long]
