@@ -97,15 +97,14 @@ void wk_end_lease(wk_session *session, wk_lease *lease);
 const char *wk_reason_for_leaving(const wk_session *session, size_t bytes_unread);
 
 /* These two keep `may_take_keys` up to date. `presses` counts all the user's presses of keys and
- * buttons, less repeats. A window that may not take the keys opens under the top one, and such a
+ * buttons, less repeats. A window that may not take the keys opens under all others, and such a
  * popup is closed at once.
  *
  * Call the first when a client connects. `key` and `modifiers` are those of the latest press, which
  * was `idle_ms` ago; for a button, `key` is 0. */
 void wk_note_arrival(wk_session *session, uint32_t presses, uint8_t key, uint8_t modifiers,
                      uint32_t idle_ms);
-/* Call the second before a Create, a Popup or a Destroy, with whether the active window is there and
- * is not this client's. */
+/* Call the second before a Create, a Popup or a Destroy. */
 void wk_note_keys(wk_session *session, uint32_t presses, bool another_has_keys);
 
 /* Notes the size of the inside of a window, within the limits. True if the client must be told. */

@@ -152,7 +152,7 @@ struct wk_window {
     wk_role role;
     bool fixed_size; /* the user cannot resize, snap or maximise it */
     bool frameless;
-    bool opens_behind; /* under the top window, and without the keys; wk_open clears this */
+    bool opens_behind; /* under the others of its role, without the keys; wk_open clears this */
     uint8_t transparency;        /* 255 is invisible; once it is open, use wk_set_transparency */
     const wk_frame *shape;       /* a frameless window has the outline and shadow of this, if any */
     const wk_theme *frame_theme; /* whose frame it wears, if not the desktop's */

@@ -61,6 +61,18 @@ static void take_off_stack(wk_window *window)
     *link = window->below;
 }
 
+static void put_on_stack(wk_desktop *desktop, wk_window *window)
+{
+    wk_window **link = &desktop->top;
+    if (window->opens_behind) {
+        while (*link)
+            link = &(*link)->below;
+        wk_lower(desktop->screen, window->layer);
+    }
+    window->below = *link;
+    *link = window;
+}
+
 /* Puts a window above the others of its role, and changes nothing else. */
 void wk_restack(wk_window *window)
 {
@@ -258,12 +270,8 @@ bool wk_open(wk_desktop *desktop, wk_window *window, wk_rect area)
         window->desktop = NULL;
         return false;
     }
-    wk_window *stays_on_top = window->opens_behind ? wk_top_window(desktop, window->role) : NULL;
     window->serial = ++desktop->serial;
-    window->below = desktop->top;
-    desktop->top = window;
-    if (stays_on_top)
-        wk_restack(stays_on_top);
+    put_on_stack(desktop, window);
     note_who_was_active(desktop, window);
     follow_modals(desktop);
     if (window->desktop && desktop->policy->opened)

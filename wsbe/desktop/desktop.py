@@ -135,7 +135,7 @@ class Desktop:
         (height, width) array of bool or of uint8 coverage. `color` is its background. A popup
         closes with its `owner`. With `alpha`, the top byte of each of its `pixels` counts.
         If it is not `resizable`, the user can neither drag its edges nor snap or maximise it.
-        With `behind`, it opens under the top window of its role, and does not take the keys.
+        With `behind`, it opens under the others of its role, and does not take the keys.
         """
         rect, kind = as_rect((x, y, width, height)), Role(role)
         if decorated is None:

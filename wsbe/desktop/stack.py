@@ -99,11 +99,9 @@ class WindowStack:
         self.windows[window] = None
         if window.role is PANEL:
             self._panels.append(window)
-        stays_on_top = self.top(window.role) if behind else None
         self._show(window)
-        if stays_on_top:
-            self.restack(stays_on_top, to_top=True)
         if behind:
+            self.restack(window, to_top=False)
             self._opening_behind.add(window)
         self._guard.call(self.policy.opened, window)
         self._came_or_went(window)

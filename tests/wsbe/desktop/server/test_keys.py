@@ -61,6 +61,16 @@ def test_the_client_in_use_keeps_the_keys_when_it_adds_or_replaces_a_window(serv
     assert sim.desktop.active_window.title == "third"
 
 
+def test_a_window_that_was_not_asked_for_is_the_last_to_inherit_the_keys(served):
+    sim, idle, editor = served.sim, served.connect(), served.connect()
+    open_window(editor, "editor")
+    dialog = open_window(editor, "dialog")
+    sim.keyboard.type("name")
+    open_window(idle, "idle")
+    dialog.close()
+    assert sim.desktop.active_window.title == "editor"
+
+
 def test_a_popup_of_a_client_that_is_not_in_use_is_closed_at_once(served):
     sim, idle, editor = served.sim, served.connect(), served.connect()
     owner = open_window(idle, "idle")
