@@ -16,7 +16,7 @@ from fakeos.geometry import Rect
 from wsbe.boot.qemu.controller import State
 from wsbe.boot.screen.picture import Mask, bounds, patches
 from wsbe.boot.screen.search import shows_moves
-from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Send, Trials, wait
+from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Trials, wait
 from wsbe.boot.screen.vectors import Vector
 from wsbe.traces.formats.chunk import Device
 
@@ -76,7 +76,7 @@ def _reads_keys(ready: Trials) -> bool:
 def _with_speed(ready: Trials, controls: Controls) -> Controls:
     """Twins go one stride and two strides from the corner, so their difference has two cursors."""
     slowest = replace(controls, speed=Vector(SLOWEST_SPEED, SLOWEST_SPEED))
-    push = Send(ready.packet(Vector(-1, -1).times(slowest.stride)).data, PACKET_INTERVAL)
+    push = ready.packet(Vector(-1, -1).times(slowest.stride))
     corner = ready.after([push] * slowest.strides_to_the_corner)
     for stride in STRIDES:
         step = corner.packet(Vector(stride, stride))

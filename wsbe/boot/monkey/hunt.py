@@ -102,6 +102,7 @@ def _judge_for(system: BootedSystem, ready: Trials) -> Judge:
     state = system.machine.controller.state
     if system.readiness.awaits_a_key:
         raise InputError(f"the OS has not enabled the mouse, and {ADVICE}")
+    ready = replace(ready, is_brisk=True)  # As in a round, a packet does not wait for a frame.
     with suppress(Crash):
         ready = replace(ready, exposure=suitable_exposure(ready))
     controls = learn_controls(ready, state)
