@@ -92,7 +92,7 @@ def wait_for_the_driver(machine: Machine) -> None:
         refuse_halted(machine)
         return False
 
-    if not run_until(machine, is_read, READ_TIMEOUT):
+    if not run_until(machine, is_read, machine.controller.read_timeout or READ_TIMEOUT):
         refuse_fault_loop(machine)
         raise OSStopped(HUNG)
 

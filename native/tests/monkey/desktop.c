@@ -50,7 +50,7 @@ static void draw(box area)
 FAULT on_long_line(void) { __asm__ volatile("nop; ud2"); }
 FAULT on_lost_window(void) { __asm__ volatile("nop; nop; ud2"); }
 FAULT on_menu_item(void) { __asm__ volatile("ud2"); }
-FAULT wait_for_ever(void) { for (;;) __asm__ volatile("cli"); }
+FAULT wait_for_ever(void) { __asm__ volatile("cli"); for (;;) __asm__ volatile("nop; nop; nop; nop"); }
 
 static void choose_the_item(void)
 {

@@ -33,12 +33,19 @@ class Fault:
     symptom: str
     """What was seen, which `failed` puts in fuller words."""
     exception: ProcessorException | None
+    events: Input
     trace: list[Chunk]
     screen: Picture
 
     @property
-    def events(self) -> int:
+    def length(self) -> int:
+        """How many events the trace has, with those of its ending."""
         return sum(bool(chunk.data) for chunk in self.trace)
+
+    @property
+    def is_a_silence(self) -> bool:
+        """Whether the OS has only stopped answering. A busy one does so too, for a while."""
+        return self.symptom in (HUNG, FROZEN)
 
     @property
     def is_a_bug(self) -> bool:
@@ -65,6 +72,7 @@ class Fault:
 class Played(NamedTuple):
     pictures: list[Picture]
     failure: Failure | None
+    events: Input
     trace: list[Chunk]
     """The events with their times, and the ending that has shown the failure."""
 
@@ -73,14 +81,21 @@ class Played(NamedTuple):
 class Judge:
     ready: Trials
     controls: Controls
+    is_hasty: bool = False
+    """Whether a short silence counts as a failure. To wait out each hang would take minutes."""
 
     def on(self, machine: Machine) -> "Judge":
         return replace(self, ready=replace(self.ready, machine=machine))
 
+    def hasty(self) -> "Judge":
+        return replace(self, is_hasty=True)
+
     def play(self, events: Input, picture_times: Sequence[int] = ()) -> Played:
         """An OS that only ignores its input may be busy, so it gets a second, longer chance."""
+        self.ready.machine.controller.read_timeout = LAST_PAUSE if self.is_hasty else READ_TIMEOUT
         played = self._play(events, picture_times, LAST_PAUSE)
-        if played.failure and (played.failure.is_frozen or played.failure.is_deaf):
+        failure = played.failure
+        if failure and (failure.is_frozen or failure.is_deaf) and not self.is_hasty:
             return self._play(events, picture_times, READ_TIMEOUT)
         return played
 
@@ -94,8 +109,10 @@ class Judge:
         symptom = HUNG if failure.is_deaf else failure.cause
         if symptom in (HUNG, FROZEN) and not exception:
             failure = replace(failure, address=whereabouts(machine).stuck_at)
+        elif symptom == POWER_OFF:  # The processor runs on until the host has got round to it.
+            failure = replace(failure, address=None)
         failed = in_words(machine, failure, exception)
-        return Fault(failed, symptom, exception, played.trace, screen)
+        return Fault(failed, symptom, exception, played.events, played.trace, screen)
 
     def _play(self, events: Input, picture_times: Sequence[int], last_pause: int) -> Played:
         """The trace ends with an empty packet, which only a living driver reads."""
@@ -108,7 +125,7 @@ class Judge:
         failure = outcome.failure
         if outcome.end and not failure:
             failure = self._hidden_failure(outcome.end, trace)
-        return Played(outcome.pictures, failure, trace)
+        return Played(outcome.pictures, failure, events, trace)
 
     def _hidden_failure(self, end: Snapshot, trace: list[Chunk]) -> Failure | None:
         """An OS may go on reading its input in interrupts, though all else in it has died."""

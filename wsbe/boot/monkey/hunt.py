@@ -5,7 +5,7 @@ and learnt from strictly in order, with the same number of them under way on eve
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
@@ -23,7 +23,7 @@ from wsbe.boot.monkey.controls import learn_controls
 from wsbe.boot.monkey.faults import Fault, Judge
 from wsbe.boot.monkey.shrinking import Finding, least, shrink
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.qemu.timer import FAULT_LOOP, STALLED
+from wsbe.boot.qemu.timer import FAULT_LOOP, POWER_OFF, STALLED
 from wsbe.boot.ready.loaders import ADVICE
 from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.search import suitable_exposure
@@ -33,7 +33,7 @@ from wsbe.boot.whereabouts import whereabouts
 
 SUSPECTS = 4
 """A failure is noticed a few actions late, so the last ones before it are not learnt from."""
-NOTICED_LATE = (FROZEN, FAULT_LOOP, STALLED)
+NOTICED_LATE = (FROZEN, FAULT_LOOP, STALLED, POWER_OFF)
 """These show at the end of a round, or by the host's clock, so their beginning is searched for."""
 
 
@@ -56,11 +56,13 @@ class Hunt:
         """How much of the budget is gone. A round that fails loses the rest of its events."""
         self.events = 0
         self.findings: list[Finding] = []
+        self._known: list[Fault] = []
+        """The fault of each finding as it was first seen, which shrinking does not change."""
 
     def run(self, system: BootedSystem, on_round: Callable[[], None]) -> None:
         machine = system.machine
         if failed := system.failure:
-            at_boot = Fault(failed, failed.cause, None, [], take_picture(machine))
+            at_boot = Fault(failed, failed.cause, None, [], [], take_picture(machine))
             self.findings.append(Finding(at_boot, [], is_shrunk=True))
             return
         machine.stay_aside()
@@ -73,28 +75,30 @@ class Hunt:
             while unplanned or rounds:
                 while unplanned and len(rounds) < MOST_MACHINES:
                     actions, events = chooser.make_round(unplanned)
-                    rounds.append(machines.submit(partial(_play, judge, actions, events)))
+                    job = partial(_play_round, judge, actions, events, tuple(self._known))
+                    rounds.append(machines.submit(job))
                     unplanned -= events
                 played = rounds.popleft().result()
                 chooser.learn(played.actions, played.pictures)
                 if finding := self._note(played):
                     shrinking.append(machines.submit(partial(shrink, finding, judge)))
                 on_round()
-            for job in shrinking:
-                job.result()
+            for future in shrinking:
+                future.result()
 
     def _note(self, played: Round) -> Finding | None:
         """Count a round, and return its finding if that is new."""
         self.spent += played.budget
         self.events += played.events
-        if not played.fault:
+        if not (fault := played.fault):
             return None
-        for known in self.findings:
-            if known.fault.is_like(played.fault):
-                known.rounds += 1
+        for known, finding in zip(self._known, self.findings, strict=True):
+            if known.is_like(fault):
+                finding.rounds += 1
                 return None
-        self.findings.append(Finding(played.fault, played.actions))
-        warn(f"the OS {played.fault.failed.cause}{played.fault.failed.place}; shrinking its input")
+        self._known.append(fault)
+        self.findings.append(Finding(fault, played.actions))
+        warn(f"the OS {fault.failed.cause}{fault.failed.place}; shrinking its input")
         return self.findings[-1]
 
 
@@ -116,9 +120,20 @@ def _judge_for(system: BootedSystem, ready: Trials) -> Judge:
     return Judge(ready, controls)
 
 
-def _play(judge: Judge, actions: list[Action], budget: int, machine: Machine) -> Round:
+def _play_round(
+    judge: Judge, actions: list[Action], budget: int, known: Sequence[Fault], machine: Machine
+) -> Round:
+    """Only a silence that is not known yet has to be waited out."""
+    judge = judge.on(machine)
+    played = _play(judge.hasty(), actions, budget)
+    if played.fault and played.fault.is_a_silence and not any(map(played.fault.is_like, known)):
+        return _play(judge, actions, budget)
+    return played
+
+
+def _play(judge: Judge, actions: list[Action], budget: int) -> Round:
     """Play the first `budget` events of the actions, with a picture after each action."""
-    judge, hand = judge.on(machine), Hand(judge.controls, actions)
+    hand = Hand(judge.controls, actions)
     events = hand.events[:budget]
     times = list(accumulate((event.pause or 0 for event in events), initial=0))
     ends = [min(end, budget) for end in hand.ends]

@@ -31,7 +31,7 @@ def details(finding: Finding) -> list[tuple[str, str]]:
     fault, actions = finding.fault, [str(action) for action in finding.actions]
     if len(actions) > MOST_ACTIONS:
         actions[: 1 - MOST_ACTIONS] = [counted(len(actions) + 1 - MOST_ACTIONS, "action")]
-    sent = f"{counted(fault.events, 'event')}{'' if finding.is_shrunk else ', not yet shrunk'}"
+    sent = f"{counted(fault.length, 'event')}{'' if finding.is_shrunk else ', not yet shrunk'}"
     lines = [("Saw", f"The OS {fault.failed.cause}{fault.failed.place}.")]
     lines += [("Sent", f"{sent}, out of: {'; '.join(actions)}." if actions else "Nothing.")]
     lines += [("Serial", line) for line in fault.failed.serial[-SERIAL_LINES:]]
@@ -65,7 +65,7 @@ def as_json(finding: Finding) -> dict[str, Any]:
     del failed["packet"]
     return failed | {
         "verdict": verdict(finding),
-        "events": finding.fault.events,
+        "events": finding.fault.length,
         "actions": [str(action) for action in finding.actions],
         "shrunk": finding.is_shrunk,
         "rounds": finding.rounds,

@@ -32,9 +32,21 @@ class Finding:
 
 
 def shrink(finding: Finding, judge: Judge, machine: Machine) -> None:
+    """A hang is shrunk in haste first. Only if that result does not hold is it done with care."""
+    judge, first = judge.on(machine), finding.fault
+    if first.is_a_silence:
+        _shrink(draft := replace(finding), judge.hasty())
+        fault = judge.fault_in(judge.play(draft.fault.events))
+        if fault and fault.is_like(first):
+            finding.fault, finding.actions, finding.is_shrunk = fault, draft.actions, True
+            return
+    _shrink(finding, judge)
+
+
+def _shrink(finding: Finding, judge: Judge) -> None:
     """The finding is changed at each step, so it is of use even if this is interrupted."""
     tried: dict[tuple[object, ...], bool] = {}
-    first, judge, controls = finding.fault, judge.on(machine), judge.controls
+    first, controls = finding.fault, judge.controls
 
     def events_fail(events: Input) -> bool:
         if tuple(events) not in tried and len(tried) < MOST_TRIALS:

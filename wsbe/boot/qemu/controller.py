@@ -122,6 +122,8 @@ class Controller:
         self._once_read: dict[int, State] = {}
         """The state once the OS has read all input, by the size of the log for which that holds."""
         self.past = Past()
+        self.read_timeout = 0
+        """If not 0, an OS that leaves a mouse byte unread for so long already counts as hung."""
 
     @property
     def state(self) -> State:
