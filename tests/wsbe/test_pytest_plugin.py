@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support.example import export_example, make
+from tests.support.example import built_example, make
 from tests.support.kernels import RED, build_os, picture
 from tests.support.manual import blocks
 from tests.support.tools import ROOT, need
@@ -108,6 +108,7 @@ def test_a_missing_image_is_one_line(tmp_path):
 
 def test_the_manuals_first_test_passes(tmp_path):
     (tmp_path / "test_desktop.py").write_text(blocks(ROOT / "docs" / "testing.md", "python")[0])
-    image = make(export_example(tmp_path), "portable")
+    shutil.copytree(built_example().parent, tmp_path / "wk")  # Most of it is compiled already.
+    image = make(tmp_path / "wk" / "example", "portable", "CFLAGS=-O0")
     result = run_pytest(tmp_path, "--wsbe-image", image.relative_to(tmp_path))
     assert "1 passed" in result.stdout, result.stdout

@@ -6,6 +6,7 @@ import weakref
 from collections import Counter
 from collections.abc import Iterator, Sequence, Sized
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,15 +15,13 @@ from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from fakeos.mouse import Mouse
 from wsbe.base.arguments import microseconds, whole
 from wsbe.base.output_files import Kind, writing
 from wsbe.boot.options import BootOptions, split_words
 from wsbe.boot.qemu.machine import Snapshot
 from wsbe.boot.screen.vectors import Vector
 from wsbe.boot.sight.cover import Cover
-from wsbe.boot.sight.mouse import SteeredMouse
-from wsbe.boot.sight.steering import Navigator
+from wsbe.boot.sight.pilot import Pilot
 from wsbe.boot.startup import powered_on
 from wsbe.boot.system import TRACES_PACE, BootedSystem
 from wsbe.play.matching import Colors
@@ -79,8 +78,6 @@ class BootedOS(BootPlayer, SightedPlayer):
     which counts from there.
     """
 
-    mouse: SteeredMouse
-
     def __init__(
         self,
         image: AnyPath | None = None,
@@ -116,13 +113,13 @@ class BootedOS(BootPlayer, SightedPlayer):
         given = given_settle(settle, pace)
         if not isinstance(hot_spot, Sized) or len(hot_spot) != 2:
             raise InputError(f"hot spot {hot_spot!r}: must be (x, y)")
-        self._hot_spot = Vector(*map(whole, hot_spot))
+        spot = Vector(*map(whole, hot_spot))
         with ExitStack() as cleanup:
             system = cleanup.enter_context(powered_on(self.options)).boot(given)
             if system.failure:
                 raise system.failure
             self._start = _Start(system.start, [], Counter())
-            self._navigator, self._cover = Navigator(system), Cover(system)
+            self._pilot, self._cover = Pilot(system, spot, self._run), Cover(system)
             super().__init__(system)
             # If the caller forgets to close it, QEMU must still end before Python's modules do.
             self._stop = weakref.finalize(self, cleanup.pop_all().close)
@@ -142,7 +139,7 @@ class BootedOS(BootPlayer, SightedPlayer):
     @property
     def pointer(self) -> tuple[int, int]:
         """Where the cursor's hot spot is, as far as can be seen."""
-        return self.mouse.position()
+        return self._pilot.position()
 
     def screenshot(self) -> NDArray[np.uint8]:
         """The screen as a new (height, width, 3) RGB array, once the last input has settled."""
@@ -198,13 +195,13 @@ class BootedOS(BootPlayer, SightedPlayer):
 
     def _rewind(self) -> None:
         super()._rewind()
-        self._navigator.start_over()
+        self._pilot.navigator.start_over()
         self._cover.start_over()
         self._texts_awaited = Counter(self._start.texts_awaited)
 
-    def _scripted_mouse(self, device: Mouse) -> SteeredMouse:
-        basics = device, self._take_a_turn, self.system, self._locate
-        return SteeredMouse(*basics, self._run, self._navigator, self._hot_spot)
+    def _plug_in(self) -> None:
+        super()._plug_in()
+        self.mouse.steer = partial(self._pilot.go_to, self.devices.mouse)
 
     def _run(self, duration: int) -> None:
         self._let_settle()
@@ -221,6 +218,7 @@ class BootedOS(BootPlayer, SightedPlayer):
 
     def _look(self) -> Colors:
         self._let_settle()
+        self.system.work_off_backlog()
         return super()._look()
 
     def _cursor_areas(self, screen: Colors) -> list[Rect]:

@@ -49,26 +49,32 @@ class Pattern:
     def places(self, screen: Colors, area: Rect, unknown: Mask | None = None) -> Iterator[Rect]:
         """Each place in an area that has the pattern, from the top. Unknown pixels match anything.
 
-        At first every place is a candidate. When one turns out wrong, a pixel that is wrong there
-        is compared for all the others at once. A few such rounds rule nearly all of them out.
+        At first every place is a candidate. When one turns out wrong, the two pixels that differ
+        there rule out many more: the pattern's wherever the screen has another colour under it, and
+        the screen's wherever the pattern would lay another colour on it.
         """
         height, width = self.solid.shape
         corners = Rect(area.x, area.y, area.width - width + 1, area.height - height + 1)
         if corners.empty:
             return
-        candidates = np.ones((corners.height, corners.width), bool)
+        candidates = np.zeros(screen.shape, bool)
+        candidates[corners.slices] = True
 
         def differ(part: Rect, colors: Colors | np.uint32) -> Mask:
             wrong: Mask = screen[part.slices] != colors
             return wrong if unknown is None else wrong & ~unknown[part.slices]
 
         while candidates.flat[first := int(candidates.argmax())]:
-            row, column = divmod(first, corners.width)
-            place = Rect(area.x + column, area.y + row, width, height)
+            top, left = divmod(first, screen.shape[1])
+            place = Rect(left, top, width, height)
             wrong = np.flatnonzero(differ(place, self.colors) & self.solid)
-            if wrong.size:
-                y, x = divmod(int(wrong[-1]), width)
-                candidates &= ~differ(corners.moved(x, y), self.colors[y, x])
-            else:
-                candidates.flat[first] = False
+            if not wrong.size:
+                candidates[top, left] = False
                 yield place
+                continue
+            y, x = divmod(int(wrong[-1]), width)
+            candidates[corners.slices] &= ~differ(corners.moved(x, y), self.colors[y, x])
+            # The further right and down a candidate lies, the earlier its pixel on that spot.
+            nearby = candidates[top + y :: -1, left + x :: -1][:height, :width]
+            clashes = self.solid & (self.colors != screen[top + y, left + x])
+            nearby &= ~clashes[: nearby.shape[0], : nearby.shape[1]]

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from fakeos.clock import PACKET_INTERVAL
 from fakeos.errors import InputError
-from fakeos.mouse import Mouse
 from wsbe.base.arguments import microseconds
 from wsbe.kernel.decoder import Decoder, Packet
 from wsbe.play.devices import Devices
@@ -186,11 +185,8 @@ class Player:
             lambda data: self._play(Chunk(Device.MOUSE, data, self.now, devices.mouse.id), decoder),
             lambda data: self._play(Chunk(Device.KEYBOARD, data, self.now), decoder),
         )
-        self.mouse = self._scripted_mouse(devices.mouse)
+        self.mouse = ScriptedMouse(devices.mouse, self._take_a_turn, self.system, self._locate)
         self.keyboard = ScriptedKeyboard(devices.keyboard, self._take_a_turn)
-
-    def _scripted_mouse(self, device: Mouse) -> ScriptedMouse:
-        return ScriptedMouse(device, self._take_a_turn, self.system, self._locate)
 
     def _rewind(self) -> None:
         self.now = 0

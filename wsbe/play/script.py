@@ -39,10 +39,12 @@ class ScriptedMouse:
     ) -> None:
         self._device, self._let_time_pass = device, let_time_pass
         self._system, self._locate = system, locate
+        self.steer: Callable[[Rect, int], None] = self._go_straight
+        """Takes the pointer to a target. A booted OS has another way, as it tells no position."""
 
     def move_to(self, x: Any, y: float | None = None, steps: int = 1) -> None:
-        """Move to a place, or the nearest pixel on screen, in at least `steps` packets."""
-        self._go_to(self._target(x if y is None else (x, y)), steps)
+        """Move to a place, in at least `steps` packets."""
+        self.steer(self._target(x if y is None else (x, y)), steps)
 
     def move_by(self, dx: int, dy: int, steps: int = 1) -> None:
         """Move right and down, in at least `steps` packets."""
@@ -111,7 +113,8 @@ class ScriptedMouse:
         x, y = place if is_numbers and len(place) == 2 else self._locate(place)
         return Rect(whole(x), whole(y), 1, 1)
 
-    def _go_to(self, target: Rect, steps: int) -> None:
+    def _go_straight(self, target: Rect, steps: int) -> None:
+        """A target beyond the screen is as good as the nearest pixel on it."""
         pointer = self._system.pointer
         if pointer is None:
             raise InputError("this system does not tell where its pointer is, so use move_by")

@@ -18,6 +18,8 @@ from wsbe.boot.screen.vectors import Vector
 from wsbe.boot.sight.pointer import Pointer
 from wsbe.boot.system import BootedSystem
 
+NEXT_TO = 1.5
+"""A pixel's eight neighbours are nearer to it than this."""
 MOST_LEGS = 16
 MOST_SETBACKS = 2
 """So many legs in a row may fail to bring the pointer nearer, as the OS rounds or accelerates."""
@@ -96,7 +98,7 @@ class Navigator:
                 try:
                     hand, picture = pointer.hand.at(trials.start).after(leg, buttons)
                 except Crash:
-                    return Route(packets, None)
+                    return best if nearest < NEXT_TO else Route(packets, None)
                 trials, seen = replace(trials, start=hand.trials.start), self._seen_in(picture)
                 # A sprite that has not moved may be a leftover, or be held back from an edge.
                 if not seen or seen == corner:
