@@ -102,7 +102,7 @@ def build(name: str, flags: list[str]) -> Path:
 
 def build_plugin(interface: int) -> Path:
     compiler = shlex.split(os.environ.get("CC", "cc"))
-    flags = ["-O2", "-shared", "-fPIC", f"-DINTERFACE={interface}"]
+    flags = ["-O2", "-fno-plt", "-shared", "-fPIC", f"-DINTERFACE={interface}"]
     if sys.platform == "darwin":  # QEMU itself has the functions that a plug-in calls.
         flags += ["-undefined", "dynamic_lookup"]
     with tempfile.TemporaryDirectory() as scratch:

@@ -23,11 +23,13 @@ typedef struct instruction {
     uint64_t address;
     instruction_kind kind;
     uint32_t size;
-    uint32_t parent, site; /* its latest site, which spares a search while the parent is the same */
+    uint32_t parent;
+    tally_site *site; /* its latest, which spares a search while the parent is the same */
 } instruction;
 
 typedef struct block {
     bool is_handler;
+    uint32_t parent; /* for which its instructions have their sites */
     size_t count;
     instruction instructions[];
 } block;
@@ -72,9 +74,9 @@ static inline tally_site *site_of(instruction *it)
 {
     if (it->parent != cpu->now.parent) {
         it->parent = cpu->now.parent;
-        it->site = find_site(it->parent, it->address);
+        it->site = &shared->sites[find_site(it->parent, it->address)];
     }
-    return &shared->sites[it->site];
+    return it->site;
 }
 
 /* ---- Calls ----
@@ -92,7 +94,8 @@ static void begin_call(instruction *it)
 {
     uint64_t return_address = it->address + it->size;
     call_notes[return_address % CALL_NOTES] = (struct call_note){return_address, cpu->now.parent};
-    if (site_of(it)->depth < DEEPEST && it->site != TALLY_ROOT) cpu->now = (place){it->site, CALL};
+    uint32_t call = site_of(it) - shared->sites;
+    if (call != TALLY_ROOT && it->site->depth < DEEPEST) cpu->now = (place){call, CALL};
 }
 
 static uint32_t parent_after_return(uint64_t address)
@@ -144,38 +147,38 @@ static void forget_calls(void)
 
 /* ---- Pixels ---- */
 
-static inline uint32_t pixel_value(uint32_t index)
+static inline uint32_t pixel_value(uint32_t index, uint32_t pixel_size)
 {
-    const uint8_t *at = (uint8_t *)shared->video_pointer + shared->page_start;
-    at += index * shared->pixel_size;
-    return at[0] | at[1] << 8 | (shared->pixel_size > 2 ? at[2] << 16 : 0); /* A fourth is unseen. */
+    const uint8_t *at = (uint8_t *)shared->video_pointer + shared->page_start + index * pixel_size;
+    return at[0] | at[1] << 8 | (pixel_size > 2 ? at[2] << 16 : 0); /* A fourth is unseen. */
 }
 
 /* A callback comes after the store, so what a pixel was before must be known already. */
 static void copy_page(void)
 {
     for (uint32_t index = 0; index < shared->page_pixels; index++)
-        shared->pixels[index] = (tally_pixel){.value = pixel_value(index)};
-    shared->has_new_page = false;
+        shared->pixels[index] = (tally_pixel){.value = pixel_value(index, shared->pixel_size)};
+    shared->has_new_page = shared->wrote_through_card = false;
 }
 
 /* A pixel has flickered if it has changed, and yet has the value with which the period began. */
 static inline void note_value(tally_pixel *pixel, uint32_t value, uint32_t site)
 {
     if (value == pixel->value) return;
-    if (!pixel->changer) {
+    int comes_back = (value == pixel->first_value) - (pixel->value == pixel->first_value);
+    shared->pixels_changed -= comes_back;
+    if (pixel->changer)
+        shared->sites[pixel->changer].pixels_flickered += comes_back;
+    else
         pixel->changer = site;
-    } else {
-        int is_back = value == pixel->first_value, was_back = pixel->value == pixel->first_value;
-        shared->sites[pixel->changer].pixels_flickered += is_back - was_back;
-    }
     pixel->value = value;
 }
 
 /* An access may cover several pixels, or part of one. */
-static inline void count_pixels(uint32_t site, bool is_store, uint32_t offset, uint32_t size)
+static inline __attribute__((always_inline)) void
+count_pixels(uint32_t site, bool is_store, uint32_t offset, uint32_t size, uint32_t pixel_size)
 {
-    const uint32_t pixel_size = shared->pixel_size, page_size = shared->page_pixels * pixel_size;
+    const uint32_t page_size = shared->page_pixels * pixel_size;
     while (size) {
         uint32_t in_page = offset - shared->page_start;
         bool is_shown = in_page < page_size;
@@ -190,7 +193,7 @@ static inline void count_pixels(uint32_t site, bool is_store, uint32_t offset, u
         if (pixel->period != shared->period)
             *pixel = (tally_pixel){pixel->value, shared->period, .first_value = pixel->value};
         *(is_store ? &pixel->bytes_written : &pixel->bytes_read) += part;
-        if (is_store && is_shown) note_value(pixel, pixel_value(index), site);
+        if (is_store && is_shown) note_value(pixel, pixel_value(index, pixel_size), site);
         offset += part;
         size -= part;
     }
@@ -240,7 +243,7 @@ static void uncount_after(uint64_t address)
 {
     for (size_t i = 0; running && i < running->count; i++)
         if (running->instructions[i].address > address)
-            shared->sites[running->instructions[i].site].instructions--;
+            running->instructions[i].site->instructions--;
     running = NULL;
 }
 
@@ -250,29 +253,42 @@ static inline void count_video(instruction *it, bool is_store, const mapping *wh
     if (where->kind != VIDEO_RAM && where->kind != VIDEO_DEVICE) return;
     tally_site *site = site_of(it);
     *(is_store ? &site->bytes_written : &site->bytes_read) += size;
-    if (where->kind == VIDEO_DEVICE)
-        shared->wrote_through_card |= is_store;
-    else if (shared->page_pixels)
-        count_pixels(it->site, is_store, where->physical + in_page - shared->video_ram_address, size);
+    if (where->kind == VIDEO_DEVICE) shared->wrote_through_card |= is_store;
+    if (where->kind == VIDEO_DEVICE || !shared->page_pixels) return;
+
+    uint32_t offset = where->physical + in_page - shared->video_ram_address;
+    if (shared->pixel_size == 4) /* With a constant, the usual case needs no division. */
+        count_pixels(site - shared->sites, is_store, offset, size, 4);
+    else
+        count_pixels(site - shared->sites, is_store, offset, size, shared->pixel_size);
 }
 
 /* ---- Running ---- */
 
-static void on_access(unsigned number, qemu_plugin_meminfo_t access, uint64_t address, void *data)
+/* It is kept apart, so that the many accesses to plain RAM need save no registers for it. */
+static __attribute__((noinline)) void
+count_access(instruction *it, qemu_plugin_meminfo_t access, uint64_t address, bool is_store)
 {
-    bool is_store = qemu_plugin_mem_is_store(access);
-    if (!is_store) cpu->latest_load = address;
-    if (is_store) shared->stored[address / 4 % TALLY_WORDS] = true;
     if (is_store && cpu->is_entering_handler) note_interrupt(address);
-
     const mapping *where = mapping_of(access, address);
     if (where->kind == RAM) return;
-    instruction *it = data;
     if (where->kind != VIDEO_RAM) uncount_after(it->address);
     uint32_t in_page = address % PAGE_BYTES, size = 1 << qemu_plugin_mem_size_shift(access);
     uint32_t beyond = in_page + size > PAGE_BYTES ? in_page + size - PAGE_BYTES : 0;
     count_video(it, is_store, where, in_page, size - beyond);
     if (beyond) count_video(it, is_store, mapping_of(access, address + size - beyond), 0, beyond);
+}
+
+static void on_access(unsigned number, qemu_plugin_meminfo_t access, uint64_t address, void *data)
+{
+    bool is_store = qemu_plugin_mem_is_store(access);
+    if (is_store)
+        shared->stored[address / 4 % TALLY_WORDS] = true;
+    else
+        cpu->latest_load = address;
+    const mapping *kept = &mappings[address / PAGE_BYTES % MAPPINGS];
+    bool is_known_ram = kept->kind == RAM && kept->page == address / PAGE_BYTES;
+    if (!is_known_ram || cpu->is_entering_handler) count_access(data, access, address, is_store);
 }
 
 static void on_block(unsigned number, void *data)
@@ -292,7 +308,13 @@ static void on_block(unsigned number, void *data)
     uint64_t address = running->instructions[0].address;
     if (cpu->now.leaving == CALL) cpu->now = (place){find_site(cpu->now.parent, address), PLAIN};
     if (cpu->now.leaving == RETURN) cpu->now = (place){parent_after_return(address), PLAIN};
-    for (size_t i = 0; i < running->count; i++) site_of(&running->instructions[i])->instructions++;
+
+    instruction *const first = running->instructions, *const end = first + running->count;
+    if (running->parent != cpu->now.parent) {
+        running->parent = cpu->now.parent;
+        for (instruction *it = first; it < end; it++) site_of(it);
+    }
+    for (instruction *it = first; it < end; it++) it->site->instructions++;
 }
 
 static void before_instruction(unsigned number, void *data)
@@ -361,6 +383,7 @@ static void watch_block(struct qemu_plugin_tb *tb)
     block *new = calloc(1, sizeof(block) + count * sizeof(instruction));
     if (!new) abort();
     new->count = count;
+    new->parent = UINT32_MAX;
     for (size_t i = 0; i < count; i++)
         watch_instruction(qemu_plugin_tb_get_insn(tb, i), &new->instructions[i]);
     for (int vector = 0; vector < TALLY_HANDLERS; vector++)

@@ -52,7 +52,8 @@ typedef struct tally {
 
     /* ---- From the plug-in ---- */
     bool wrote_hidden_page;
-    bool wrote_through_card; /* in banks or planes, so that the card has chosen the pixels */
+    bool wrote_through_card; /* in banks or planes, so that the pixels below are out of date */
+    int64_t pixels_changed;
     bool stored[TALLY_WORDS]; /* which words of memory were stored to, by their low address bits */
     uint32_t site_count;
     tally_site sites[TALLY_SITES];

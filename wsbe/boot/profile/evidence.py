@@ -14,7 +14,8 @@ from wsbe.boot.profile.findings import Finding, amount
 from wsbe.boot.profile.functions import Functions
 from wsbe.boot.profile.measuring import Kind, PixelMap, Profile
 from wsbe.boot.profile.plugin import Measure
-from wsbe.boot.screen.picture import Mask, Picture, as_image
+from wsbe.boot.screen.picture import Mask
+from wsbe.play.monitor import Picture
 
 PICTURES = {
     "overdraw": Measure.BYTES_WRITTEN,
@@ -119,11 +120,13 @@ def _caption(pixel_map: PixelMap, measure: Measure) -> str:
 
 def _drawn(screen: Picture, layers: list[Layer], caption: str) -> Image.Image:
     """The screen in dark grey, the layers over it, and below it the caption and a legend."""
-    grey: NDArray[np.float32] = np.asarray(as_image(screen).convert("L"), np.float32)[..., None]
+    grey: NDArray[np.float32] = np.asarray(Image.fromarray(screen).convert("L"), np.float32)[
+        ..., None
+    ]
     pixels = np.repeat(grey * (1 - TINT), 3, axis=2)
     for _, color, mask in layers:
         pixels[mask] = grey[mask] * (1 - TINT) + np.multiply(ImageColor.getrgb(color), TINT)
-    height, width = screen.shape
+    height, width, _ = screen.shape
     image = Image.new("RGB", (max(width, LEAST_WIDTH), height + 2 * LINE_HEIGHT))
     image.paste(Image.fromarray(pixels.astype(np.uint8)))
     draw, left = ImageDraw.Draw(image), 8.0

@@ -18,10 +18,11 @@ from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot import health
 from wsbe.boot.profile.plugin import MOST_SITES, Counts, Measure, Plugin
 from wsbe.boot.profile.waiting import WaitingLoop
-from wsbe.boot.screen.picture import Mask, Picture, differences, take_picture
+from wsbe.boot.screen.picture import Mask
 from wsbe.boot.system import BootedSystem
 from wsbe.boot.waiting import run_until
 from wsbe.kernel.decoder import Packet
+from wsbe.play.monitor import Picture
 
 REST_TIME = SECOND
 REST_INSTRUCTIONS = 16_000_000
@@ -88,7 +89,7 @@ class Profile:
     plugin: Plugin
     """It knows what each site stands for."""
     screen: Picture
-    """As it was at the end."""
+    """As it was at the start."""
     pixel_size: int = 1
     periods: list[Period] = field(default_factory=list)
     counts: dict[Kind, Counts] = field(default_factory=lambda: defaultdict(_no_counts))
@@ -128,7 +129,7 @@ class MeasuredSystem:
         self._keeps_maps = keeps_maps
         self._loop = None if system.halts else WaitingLoop(plugin)
         self._time = self._buttons = self._events = 0
-        self.profile = Profile(plugin, take_picture(self._machine))
+        self.profile = Profile(plugin, self._machine.display.capture().to_rgb())
         plugin.attach(self._machine.qemu)
 
     def __getattr__(self, name: str) -> Any:
@@ -229,7 +230,8 @@ class MeasuredSystem:
     def _begin_afresh(self) -> None:
         """The machine has gone back to its start."""
         self._page, self._start = self._machine.display.card_mode(), self._machine.now
-        self.profile.screen = take_picture(self._machine)
+        self._picture: Picture | None = self.profile.screen
+        """The screen at the period's start, unless the plug-in has it."""
         self._plugin.note_restore()
         self._plugin.show_page(self._page)
         self._plugin.begin_period()
@@ -245,37 +247,46 @@ class MeasuredSystem:
             counts[:, Measure.PIXELS_FLICKERED] = 0
         instructions, written, read, flickered = counts.sum(axis=0).tolist()
 
-        before = profile.screen
-        if written or not (page and is_same_page):
-            profile.screen = take_picture(self._machine)
-        changed = differences(profile.screen, before)
+        if is_same_page and plugin.follows_pixels:
+            picture, changed = None, plugin.pixels_changed
+        else:
+            picture = self._machine.display.capture().to_rgb()
+            changed = int(np.count_nonzero(self._changes(picture)))
+        known_flicker = flickered if plugin.follows_pixels else None
+        time = self._machine.now - self._start
         period = Period(
-            kind,
-            self._events,
-            self._machine.now - self._start,
-            instructions,
-            written,
-            read,
-            int(np.count_nonzero(changed)),
-            flickered if plugin.follows_pixels else None,
+            kind, self._events, time, instructions, written, read, changed, known_flicker
         )
         profile.periods.append(period)
         profile.counts[kind][: len(counts)] += counts
         if self._keeps_maps or kind is Kind.REST:
-            self._keep_maps(period, changed)
+            self._keep_maps(period)
 
         if not is_same_page:
             plugin.show_page(page)
-        self._page, self._start = page, self._machine.now
+        self._page, self._start, self._picture = page, self._machine.now, picture
         plugin.begin_period()
 
-    def _keep_maps(self, period: Period, changed: Mask) -> None:
+    def _changes(self, picture: Picture) -> Mask:
+        """The pixels that differ from the period's start: all of them in a mode of another size."""
+        before = self._picture
+        if before is None:
+            assert self._page
+            before = self._plugin.first_picture(self._page.mode)
+        if before.shape != picture.shape:
+            return np.ones(picture.shape[:2], bool)
+        differs: Mask = before != picture
+        return differs[..., 0] | differs[..., 1] | differs[..., 2]
+
+    def _keep_maps(self, period: Period) -> None:
         if not (self._page and self._plugin.follows_pixels):
             return
-        mode, maps = self._page.mode, self.profile.maps
+        maps = self.profile.maps
         for measure in MAPPED:
             kept = maps.get((period.kind, measure))
-            is_highest = period.count(measure) > (kept.period.count(measure) if kept else 0)
-            if is_highest and changed.shape == (mode.height, mode.width):
-                amounts = self._plugin.pixel_map(measure, mode)
-                maps[period.kind, measure] = PixelMap(period, amounts, changed, self.profile.screen)
+            if period.count(measure) > (kept.period.count(measure) if kept else 0):
+                amounts = self._plugin.pixel_map(measure, self._page.mode)
+                picture = self._machine.display.capture().to_rgb()
+                if amounts.shape == picture.shape[:2]:
+                    changed = self._changes(picture)
+                    maps[period.kind, measure] = PixelMap(period, amounts, changed, picture)

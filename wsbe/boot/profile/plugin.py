@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fakeos.errors import InputError
+from fakeos.framebuffer import Framebuffer
 from fakeos.video import Mode
 from wsbe.base.workspace import Workspace
 from wsbe.boot.qemu.display import CardMode
@@ -89,8 +90,12 @@ class Plugin:
 
     @property
     def follows_pixels(self) -> bool:
-        """Whether it knows which pixels this period has written."""
+        """Whether it knows which pixels the OS writes."""
         return bool(self._tally.page_pixels) and not self._tally.wrote_through_card
+
+    @property
+    def pixels_changed(self) -> int:
+        return int(self._tally.pixels_changed)
 
     @property
     def wrote_hidden_page(self) -> bool:
@@ -104,7 +109,7 @@ class Plugin:
     def begin_period(self) -> None:
         """Set all counts to 0."""
         self._tally.period += 1
-        self._tally.wrote_hidden_page = self._tally.wrote_through_card = False
+        self._tally.wrote_hidden_page, self._tally.pixels_changed = False, 0
         for measure in Measure:
             self.sites[measure.key] = 0
 
@@ -119,12 +124,27 @@ class Plugin:
 
     def pixel_map(self, measure: Measure, mode: Mode) -> NDArray[np.float32]:
         """For each pixel, how often this period has written or read it, or 1 for flicker."""
-        pixels = self._pixels[: self._tally.page_pixels].reshape(mode.height, -1)[:, : mode.width]
+        pixels = self._pixels_of_this_period(mode)[:, : mode.width]
         if measure is Measure.PIXELS_FLICKERED:
-            amounts = (pixels["changer"] != 0) & (pixels["value"] == pixels["first_value"])
+            times = (pixels["changer"] != 0) & (pixels["value"] == pixels["first_value"])
         else:
-            amounts = pixels[measure.key] / np.float32(mode.bytes_per_pixel)
-        return np.where(pixels["period"] == self._tally.period, amounts, 0).astype(np.float32)
+            times = pixels[measure.key] / mode.bytes_per_pixel
+        return np.asarray(times, np.float32)
+
+    def first_picture(self, mode: Mode) -> NDArray[np.uint8]:
+        """The page as it was when this period began, in RGB."""
+        values = self._pixels_of_this_period(mode)["first_value"].astype("<u4")
+        memory = values.view(np.uint8).reshape(-1, 4)[:, : mode.bytes_per_pixel]
+        return Framebuffer(mode, memory.flatten()).to_rgb()
+
+    def _pixels_of_this_period(self, mode: Mode) -> NDArray[np.void]:
+        """The plug-in clears a pixel only when it is next touched, so the others are stale."""
+        pixels = self._pixels[: self._tally.page_pixels]
+        is_old = pixels["period"] != self._tally.period
+        np.copyto(pixels["first_value"], pixels["value"], where=is_old)
+        for field in ("changer", "bytes_written", "bytes_read"):
+            np.copyto(pixels[field], 0, where=is_old)
+        return pixels.reshape(mode.height, -1)
 
     def chain(self, site: int) -> list[int]:
         """The site's ancestors and then itself: a call and a function's entry in turn."""
