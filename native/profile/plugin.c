@@ -14,7 +14,12 @@
 #include "qemu_plugin.h"
 #include "tally.h"
 
+/* The callbacks run millions of times a second. What they seldom need is kept out of them. */
+#define SELDOM __attribute__((noinline))
+#define ALWAYS inline __attribute__((always_inline))
+
 enum { MOST_PROCESSORS = 256, DEEPEST = 128, LONGEST_INSTRUCTION = 15, PAGE_BYTES = 4096 };
+static const uint32_t SCATTER = 2654435761; /* A product with it has well mixed high bits. */
 enum { LEGACY_WINDOW = 0xA0000, LEGACY_WINDOW_SIZE = 0x20000 };
 
 typedef enum { PLAIN, CALL, RETURN, INTERRUPT_RETURN, CHANGES_PAGING, ENDS_BLOCK } instruction_kind;
@@ -29,7 +34,6 @@ typedef struct instruction {
 
 typedef struct block {
     bool is_handler;
-    uint32_t parent; /* for which its instructions have their sites */
     size_t count;
     instruction instructions[];
 } block;
@@ -52,14 +56,14 @@ static block *running;
 
 /* ---- Sites ---- */
 
-static uint32_t find_site(uint32_t parent, uint64_t address)
+static SELDOM uint32_t find_site(uint32_t parent, uint64_t address)
 {
     enum { BITS = 21 };
     _Static_assert(1 << BITS > TALLY_SITES, "a search must meet an empty slot");
     static uint32_t table[1 << BITS];
 
     /* Neighbouring instructions get neighbouring slots, so that little of the table is touched. */
-    uint32_t slot = (parent * 2654435761u >> (32 - BITS)) + address;
+    uint32_t slot = (parent * SCATTER >> (32 - BITS)) + address;
     for (; table[slot %= 1 << BITS]; slot++) {
         const tally_site *site = &shared->sites[table[slot]];
         if (site->parent == parent && site->address == address) return table[slot];
@@ -70,7 +74,7 @@ static uint32_t find_site(uint32_t parent, uint64_t address)
     return table[slot] = shared->site_count++;
 }
 
-static inline tally_site *site_of(instruction *it)
+static ALWAYS tally_site *site_of(instruction *it)
 {
     if (it->parent != cpu->now.parent) {
         it->parent = cpu->now.parent;
@@ -124,7 +128,7 @@ static void note_interrupt(uint64_t stack)
     cpu->is_entering_handler = false;
 }
 
-static place place_after_interrupt(void)
+static SELDOM place place_after_interrupt(void)
 {
     if (cpu->is_entering_handler) return cpu->interrupted;
     for (int i = 0; i < INTERRUPT_NOTES; i++) {
@@ -147,7 +151,7 @@ static void forget_calls(void)
 
 /* ---- Pixels ---- */
 
-static inline uint32_t pixel_value(uint32_t index, uint32_t pixel_size)
+static ALWAYS uint32_t pixel_value(uint32_t index, uint32_t pixel_size)
 {
     const uint8_t *at = (uint8_t *)shared->video_pointer + shared->page_start + index * pixel_size;
     return at[0] | at[1] << 8 | (pixel_size > 2 ? at[2] << 16 : 0); /* A fourth is unseen. */
@@ -162,23 +166,32 @@ static void copy_page(void)
 }
 
 /* A pixel has flickered if it has changed, and yet has the value with which the period began. */
-static inline void note_value(tally_pixel *pixel, uint32_t value, uint32_t site)
+static ALWAYS void note_value(uint32_t index, uint32_t pixel_size, const tally_site *site)
 {
+    tally_pixel *pixel = &shared->pixels[index];
+    uint32_t value = pixel_value(index, pixel_size);
     if (value == pixel->value) return;
     int comes_back = (value == pixel->first_value) - (pixel->value == pixel->first_value);
     shared->pixels_changed -= comes_back;
     if (pixel->changer)
         shared->sites[pixel->changer].pixels_flickered += comes_back;
     else
-        pixel->changer = site;
+        pixel->changer = site - shared->sites;
     pixel->value = value;
 }
 
-/* An access may cover several pixels, or part of one. */
-static inline __attribute__((always_inline)) void
-count_pixels(uint32_t site, bool is_store, uint32_t offset, uint32_t size, uint32_t pixel_size)
+static ALWAYS void count_pixel(uint32_t index, bool is_store, uint32_t bytes)
 {
-    const uint32_t page_size = shared->page_pixels * pixel_size;
+    tally_pixel *pixel = &shared->pixels[index];
+    if (pixel->period != shared->period)
+        *pixel = (tally_pixel){pixel->value, shared->period, .first_value = pixel->value};
+    *(is_store ? &pixel->bytes_written : &pixel->bytes_read) += bytes;
+}
+
+/* An access may cover several pixels, or part of one. */
+static void count_pixels(tally_site *site, bool is_store, uint32_t offset, uint32_t size)
+{
+    const uint32_t pixel_size = shared->pixel_size, page_size = shared->page_pixels * pixel_size;
     while (size) {
         uint32_t in_page = offset - shared->page_start;
         bool is_shown = in_page < page_size;
@@ -188,12 +201,8 @@ count_pixels(uint32_t site, bool is_store, uint32_t offset, uint32_t size, uint3
         }
         uint32_t index = in_page / pixel_size, part = pixel_size - in_page % pixel_size;
         if (part > size) part = size;
-
-        tally_pixel *pixel = &shared->pixels[index];
-        if (pixel->period != shared->period)
-            *pixel = (tally_pixel){pixel->value, shared->period, .first_value = pixel->value};
-        *(is_store ? &pixel->bytes_written : &pixel->bytes_read) += part;
-        if (is_store && is_shown) note_value(pixel, pixel_value(index, pixel_size), site);
+        count_pixel(index, is_store, part);
+        if (is_store && is_shown) note_value(index, pixel_size, site);
         offset += part;
         size -= part;
     }
@@ -214,7 +223,7 @@ typedef struct mapping {
 enum { MAPPINGS = 256 };
 static mapping mappings[MAPPINGS];
 
-static void forget_mappings(void) { memset(mappings, 0, sizeof mappings); }
+static SELDOM void forget_mappings(void) { memset(mappings, 0, sizeof mappings); }
 
 static mapping ask_for_mapping(qemu_plugin_meminfo_t access, uint64_t address)
 {
@@ -230,7 +239,7 @@ static mapping ask_for_mapping(qemu_plugin_meminfo_t access, uint64_t address)
     return (mapping){address / PAGE_BYTES, physical, kind};
 }
 
-static inline const mapping *mapping_of(qemu_plugin_meminfo_t access, uint64_t address)
+static ALWAYS const mapping *mapping_of(qemu_plugin_meminfo_t access, uint64_t address)
 {
     mapping *kept = &mappings[address / PAGE_BYTES % MAPPINGS];
     if (kept->kind == UNKNOWN || kept->page != address / PAGE_BYTES)
@@ -247,74 +256,103 @@ static void uncount_after(uint64_t address)
     running = NULL;
 }
 
-static inline void count_video(instruction *it, bool is_store, const mapping *where,
+static ALWAYS void count_video(instruction *it, bool is_store, const mapping *where,
                                uint32_t in_page, uint32_t size)
 {
     if (where->kind != VIDEO_RAM && where->kind != VIDEO_DEVICE) return;
     tally_site *site = site_of(it);
     *(is_store ? &site->bytes_written : &site->bytes_read) += size;
-    if (where->kind == VIDEO_DEVICE) shared->wrote_through_card |= is_store;
-    if (where->kind == VIDEO_DEVICE || !shared->page_pixels) return;
-
-    uint32_t offset = where->physical + in_page - shared->video_ram_address;
-    if (shared->pixel_size == 4) /* With a constant, the usual case needs no division. */
-        count_pixels(site - shared->sites, is_store, offset, size, 4);
-    else
-        count_pixels(site - shared->sites, is_store, offset, size, shared->pixel_size);
+    if (where->kind == VIDEO_DEVICE)
+        shared->wrote_through_card |= is_store;
+    else if (shared->page_pixels)
+        count_pixels(site, is_store, where->physical + in_page - shared->video_ram_address, size);
 }
 
 /* ---- Running ---- */
 
-/* It is kept apart, so that the many accesses to plain RAM need save no registers for it. */
-static __attribute__((noinline)) void
-count_access(instruction *it, qemu_plugin_meminfo_t access, uint64_t address, bool is_store)
-{
-    if (is_store && cpu->is_entering_handler) note_interrupt(address);
-    const mapping *where = mapping_of(access, address);
-    if (where->kind == RAM) return;
-    if (where->kind != VIDEO_RAM) uncount_after(it->address);
-    uint32_t in_page = address % PAGE_BYTES, size = 1 << qemu_plugin_mem_size_shift(access);
-    uint32_t beyond = in_page + size > PAGE_BYTES ? in_page + size - PAGE_BYTES : 0;
-    count_video(it, is_store, where, in_page, size - beyond);
-    if (beyond) count_video(it, is_store, mapping_of(access, address + size - beyond), 0, beyond);
-}
+/* What QEMU has said of a kind of access, which is otherwise only a number. */
+typedef struct shape {
+    qemu_plugin_meminfo_t access;
+    bool is_store;
+    uint8_t size;
+} shape;
+static shape shapes[256];
 
-static void on_access(unsigned number, qemu_plugin_meminfo_t access, uint64_t address, void *data)
+static ALWAYS shape *shape_of(qemu_plugin_meminfo_t access) { return &shapes[access * SCATTER >> 24]; }
+
+static ALWAYS void note_address(uint64_t address, bool is_store)
 {
-    bool is_store = qemu_plugin_mem_is_store(access);
     if (is_store)
         shared->stored[address / 4 % TALLY_WORDS] = true;
     else
         cpu->latest_load = address;
-    const mapping *kept = &mappings[address / PAGE_BYTES % MAPPINGS];
-    bool is_known_ram = kept->kind == RAM && kept->page == address / PAGE_BYTES;
-    if (!is_known_ram || cpu->is_entering_handler) count_access(data, access, address, is_store);
 }
 
-static void on_block(unsigned number, void *data)
+static SELDOM void count_any_access(instruction *it, qemu_plugin_meminfo_t access, uint64_t address)
 {
-    running = data;
-    if (cpu != &processors[number % MOST_PROCESSORS] || shared->has_new_page) {
-        cpu = &processors[number % MOST_PROCESSORS];
-        forget_mappings();
-        if (shared->was_restored) forget_calls();
-        if (shared->has_new_page) copy_page();
+    shape *how = shape_of(access);
+    if (how->access != access)
+        *how = (shape){access, qemu_plugin_mem_is_store(access), 1 << qemu_plugin_mem_size_shift(access)};
+    note_address(address, how->is_store);
+    if (how->is_store && cpu->is_entering_handler) note_interrupt(address);
+
+    const mapping *where = mapping_of(access, address);
+    if (where->kind == DEVICE || where->kind == VIDEO_DEVICE) uncount_after(it->address);
+    uint32_t in_page = address % PAGE_BYTES;
+    uint32_t beyond = in_page + how->size > PAGE_BYTES ? in_page + how->size - PAGE_BYTES : 0;
+    count_video(it, how->is_store, where, in_page, how->size - beyond);
+    if (beyond) count_video(it, how->is_store, mapping_of(access, address + how->size - beyond), 0, beyond);
+}
+
+/* Two cases are so common that they have a short cut: RAM, and a store to whole 32-bit pixels. */
+static void on_access(unsigned number, qemu_plugin_meminfo_t access, uint64_t address, void *data)
+{
+    instruction *it = data;
+    const shape how = *shape_of(access);
+    const mapping *where = &mappings[address / PAGE_BYTES % MAPPINGS];
+    if (how.access != access || where->page != address / PAGE_BYTES || cpu->is_entering_handler)
+        return count_any_access(it, access, address);
+    if (where->kind == RAM) return note_address(address, how.is_store);
+
+    uint32_t offset = where->physical + address % PAGE_BYTES - shared->video_ram_address;
+    uint32_t first = (offset - shared->page_start) / 4, end = first + how.size / 4;
+    bool is_whole = shared->pixel_size == 4 && how.size >= 4 && !(offset & (how.size - 1));
+    if (where->kind != VIDEO_RAM || !how.is_store || !is_whole || end > shared->page_pixels ||
+        it->parent != cpu->now.parent)
+        return count_any_access(it, access, address);
+    it->site->bytes_written += how.size;
+    for (uint32_t index = first; index < end; index++) {
+        count_pixel(index, true, 4);
+        note_value(index, 4, it->site);
     }
-    if (running->is_handler) {
+}
+
+/* Works out where in the chain of calls a block runs, and finds the sites of its instructions. */
+static SELDOM void enter(block *next, processor *on)
+{
+    if (cpu != on || shared->has_new_page) forget_mappings();
+    cpu = on;
+    if (shared->was_restored) forget_calls();
+    if (shared->has_new_page) copy_page();
+    if (next->is_handler) {
         cpu->interrupted = cpu->now;
         cpu->is_entering_handler = true;
         cpu->now = (place){TALLY_INTERRUPT, CALL};
     }
-    uint64_t address = running->instructions[0].address;
+    uint64_t address = next->instructions[0].address;
     if (cpu->now.leaving == CALL) cpu->now = (place){find_site(cpu->now.parent, address), PLAIN};
     if (cpu->now.leaving == RETURN) cpu->now = (place){parent_after_return(address), PLAIN};
+    if (next->instructions[0].parent != cpu->now.parent)
+        for (size_t i = 0; i < next->count; i++) site_of(&next->instructions[i]);
+}
 
-    instruction *const first = running->instructions, *const end = first + running->count;
-    if (running->parent != cpu->now.parent) {
-        running->parent = cpu->now.parent;
-        for (instruction *it = first; it < end; it++) site_of(it);
-    }
-    for (instruction *it = first; it < end; it++) it->site->instructions++;
+static void on_block(unsigned number, void *data)
+{
+    block *next = running = data;
+    processor *on = &processors[number % MOST_PROCESSORS];
+    bool goes_on = cpu == on && on->now.leaving == PLAIN && next->instructions[0].parent == on->now.parent;
+    if (!goes_on || next->is_handler || shared->has_new_page) enter(next, on);
+    for (size_t i = 0, count = next->count; i < count; i++) next->instructions[i].site->instructions++;
 }
 
 static void before_instruction(unsigned number, void *data)
@@ -383,7 +421,6 @@ static void watch_block(struct qemu_plugin_tb *tb)
     block *new = calloc(1, sizeof(block) + count * sizeof(instruction));
     if (!new) abort();
     new->count = count;
-    new->parent = UINT32_MAX;
     for (size_t i = 0; i < count; i++)
         watch_instruction(qemu_plugin_tb_get_insn(tb, i), &new->instructions[i]);
     for (int vector = 0; vector < TALLY_HANDLERS; vector++)
