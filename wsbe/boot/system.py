@@ -187,11 +187,13 @@ class BootedSystem:
             was_moving = self.readiness.shows_moves and machine.controller.state.reporting
             trials = Trials.of_a_ready_os(machine, self.readiness.settle or DEFAULT_SETTLE)
             with machine.aside(trials.start):
-                later = trial(machine, trials.start, [Chunk(Device.MOUSE, b"", AFTERMATH)]).failure
+                wait = [Chunk(Device.MOUSE, b"", AFTERMATH)]
+                later = trial(machine, trials.start, wait, prepare=health.refuse_fault_loop).failure
                 with suppress(Crash):
                     self._is_frozen = bool(was_moving and not shows_moves(trials)) and self._moved()
             # A power-off or a reset may be what the last click has asked for.
             if later and later.cause not in (POWER_OFF, RESET):
+                health.refuse_fault_loop(machine)
                 machine.run(AFTERMATH)
                 health.judge(machine)
             self._captured_at = None
