@@ -1,8 +1,9 @@
-"""The short table: a line for each kind of work, over all of its cases, good and bad."""
+"""The short tables: a line for each kind of work, over all of its cases, good and bad."""
 
 import re
 from collections import Counter
 
+from bench.harness import Against
 from bench.results import Row, Verdict
 
 KINDS = {
@@ -12,6 +13,7 @@ KINDS = {
     "Dragging a window with widgets and a shadow, in C": ("compositor", "drag, stress"),
     "Raising a window, in C": ("compositor", "raise"),
     "The same work without SIMD, as an OS builds it": ("no_simd", "cursor|drag|raise"),
+    "Copying pixels without SIMD": ("no_simd", "copy"),
     "Moving, dragging and raising, from Python": ("python_api", ""),
     "Lines, polygons and circles": ("drawing", "line|polygon|circle"),
     "Text": ("pixels|drawing", "glyph"),
@@ -22,23 +24,53 @@ KINDS = {
 }
 """Each with patterns for its modules and for the start of its rows' work."""
 
+HEADLINE = (
+    "Moving the cursor, in C",
+    "Dragging a window with widgets and a shadow, in C",
+    "Replaying into an OS in QEMU",
+)
+"""The kinds that the README always shows."""
+
 HEADINGS = ("work", "against", "wsbe's speed", "cases")
 
 
 def summary_lines(results: dict[str, list[Row]]) -> list[tuple[str, ...]]:
-    lines = []
-    for kind, (modules, work) in KINDS.items():
-        chosen = [rows for module, rows in results.items() if re.fullmatch(modules, module)]
-        rows = [row for rows in chosen for row in rows if re.match(work, row.work)]
-        if rows:
-            others = ", ".join(sorted({row.judged_by.other for row in rows}))
-            lines.append((kind, others, _span(rows), tally(rows)))
-    return lines
+    return [_line(kind, rows) for kind, rows in _by_kind(results).items()]
+
+
+def headline(results: dict[str, list[Row]]) -> list[tuple[str, ...]]:
+    """The README's lines: `HEADLINE`, and the worst kinds against a peer and against a limit."""
+    kinds = _by_kind(results)
+    chosen = [kind for kind in HEADLINE if kind in kinds]
+    for against in (Against.PEER, Against.LIMIT):
+        ratios = [
+            (row.judged_by.ratio, kind)
+            for kind, rows in kinds.items()
+            for row in rows
+            if row.judged_by.against is against
+        ]
+        if ratios:
+            chosen.append(min(ratios)[1])
+    return [_line(kind, kinds[kind]) for kind in dict.fromkeys(chosen)]
 
 
 def tally(rows: list[Row]) -> str:
     counts = Counter(row.verdict for row in rows)
     return ", ".join(f"{counts[each]} {each.value}" for each in Verdict if counts[each])
+
+
+def _by_kind(results: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    kinds = {}
+    for kind, (modules, work) in KINDS.items():
+        chosen = [rows for module, rows in results.items() if re.fullmatch(modules, module)]
+        if rows := [row for rows in chosen for row in rows if re.match(work, row.work)]:
+            kinds[kind] = rows
+    return kinds
+
+
+def _line(kind: str, rows: list[Row]) -> tuple[str, ...]:
+    others = ", ".join(sorted({row.judged_by.other for row in rows}))
+    return kind, others, _span(rows), tally(rows)
 
 
 def _span(rows: list[Row]) -> str:

@@ -31,16 +31,13 @@ TUTORIAL_ORDER = "rgb"
 
 app = typer.Typer()
 
-Files = Annotated[list[Path], Argument(metavar="FILE.c...", help="The program's source files.")]
+Files = Annotated[
+    list[Path],
+    Argument(metavar="FILE.c...", help="The source files. They reach the machine by fake_os.h."),
+]
 Cflags = Annotated[
     list[str] | None,
-    Option(metavar="FLAGS", help="For the compiler, CC or cc, after -O0 -g. May be repeated."),
-]
-Order = Annotated[
-    str | None,
-    Option(
-        metavar="rgb|bgr", help="The order of a pixel's bytes: rgb, the tutorial's, by default."
-    ),
+    Option(metavar="FLAGS", help="More flags for the compiler, after -O0 -g. May be repeated."),
 ]
 Sanitize = Annotated[bool, Option("--sanitize", help="Add AddressSanitizer and UBSan.")]
 Timeout = Annotated[
@@ -49,7 +46,7 @@ Timeout = Annotated[
 ]
 AllModes = Annotated[
     bool,
-    Option("--all-modes", help="Compare the frames in 16 pixel formats; save a contact sheet."),
+    Option("--all-modes", help="Compare the frames in 16 pixel formats, and save a picture."),
 ]
 
 
@@ -65,7 +62,7 @@ def guest(
     all_modes: AllModes = False,
     mode: options.VideoMode = None,
     pitch: options.Pitch = None,
-    order: Order = None,
+    order: options.Order = None,
     scale: options.Scale = 1.0,
     overlay: options.Overlays = None,
     record: options.Record = None,
@@ -83,7 +80,7 @@ def guest(
     show: options.Show = False,
     paused: options.Paused = False,
 ) -> None:
-    """Compile your C against fake_os.h and run it, in a window or from a trace."""
+    """Run your GUI's C code without its OS, in a window or from a trace."""
     show = show or paused
     outputs = Outputs(
         screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore

@@ -1,5 +1,9 @@
-"""The options that several commands share. None stands for "not given"."""
+"""The options that several commands share, each defined once. None stands for "not given".
 
+`--help` shows a command's own options first, and then these under their headings.
+"""
+
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,106 +13,124 @@ from fakeos.errors import InputError
 from wsbe.desktop import scenes, themes
 from wsbe.traces.formats.recognition import FORMATS
 
-# The machine, and what is on it.
+_screen = partial(Option, rich_help_panel="The screen")
+_window = partial(Option, rich_help_panel="The window")
+_reading = partial(Option, rich_help_panel="Reading the trace")
+_output = partial(Option, rich_help_panel="Outputs")
 
+TracePath = Annotated[
+    str, Argument(metavar="TRACE", help="A recording or a mouse log, or - for standard input.")
+]
+Replay = Annotated[
+    str | None,
+    Option(metavar="TRACE", help="Play a recording or a mouse log, or - for standard input."),
+]
 Scene = Annotated[
     str | None,
     Option(
         metavar="NAME|FILE.py",
-        help=f"One of {', '.join(scenes.BUILT_IN)}, or a file with build(desktop). "
-        f"By default, {scenes.DEFAULT}.",
+        help="What is on the desktop: a file that defines build(desktop), "
+        f"or one of {', '.join(scenes.BUILT_IN)}.",
     ),
 ]
 Theme = Annotated[
     str | None,
     Option(
         metavar="NAME|FILE.py",
-        help=f"One of {', '.join(themes.BUILT_IN)}, or a file that defines theme.",
+        help=f"How it looks: a file that defines theme, or one of {', '.join(themes.BUILT_IN)}.",
     ),
 ]
+Watch = Annotated[
+    bool, Option("--watch", help="Rebuild when you save a file, and replay the input so far.")
+]
+BreakAt = Annotated[int | None, Option(metavar="N", min=1, help="Wait for gdb before packet N.")]
+
 VideoMode = Annotated[
     str | None,
-    Option("--mode", metavar="WxHxBITS", help="1024x768x32 by default; or a VBE number, as 0x118."),
-]
-Pitch = Annotated[
-    int | None, Option(metavar="BYTES", help="Bytes from row to row, if the rows are padded.")
-]
-Order = Annotated[
-    str | None, Option(metavar="bgr|rgb", help="The order of a pixel's bytes in memory.")
-]
-Scale = Annotated[float, Option(min=0.1, max=16, help="Size of the window against the screen.")]
-Overlays = Annotated[
-    list[str] | None,
-    Option(
-        "--overlay",
-        metavar="index|damage|packets",
-        help="Draw an inspector view on the host's copy of the screen. May be repeated.",
+    _screen(
+        "--mode", metavar="WxHxBITS", help="1024x768x32 by default; or a VBE number, such as 0x118."
     ),
 ]
-Record = Annotated[
-    Path | None, Option(metavar="FILE", help="Write the input as a trace that replays alike.")
+Pitch = Annotated[
+    int | None, _screen(metavar="BYTES", help="Bytes from row to row, if the rows are padded.")
 ]
-Force = Annotated[
-    bool, Option("--force", help="Let an output replace a file of another kind, or a trace.")
+Order = Annotated[
+    str | None,
+    _screen(
+        metavar="bgr|rgb",
+        help="The order of a pixel's bytes: bgr by default, but rgb in wsbe guest.",
+    ),
 ]
 
-# Reading a trace, and the outputs.
+Show = Annotated[
+    bool,
+    _window("--show", help="Watch the replay in real time. Space pauses, and Right takes a step."),
+]
+Paused = Annotated[bool, _window("--paused", help="As --show, but start paused.")]
+Scale = Annotated[
+    float, _window(metavar="FACTOR", min=0.1, max=16, help="Enlarge or shrink the window.")
+]
+Overlays = Annotated[
+    list[str] | None,
+    _window(
+        "--overlay",
+        metavar="VIEW,…",
+        help="Draw over the window and the saved pictures: index (what takes clicks where), "
+        "damage (what was redrawn) or packets (the mouse's bytes).",
+    ),
+]
 
-Replay = Annotated[
-    str | None, Option(metavar="TRACE", help="Take the input from a trace, or - for stdin.")
-]
-Watch = Annotated[bool, Option("--watch", help="Rebuild on save, and replay the input so far.")]
-BreakAt = Annotated[
-    int | None, Option(metavar="N", min=1, help="Stop for a debugger before packet N.")
-]
-TracePath = Annotated[str, Argument(metavar="TRACE", help="A trace, or - for standard input.")]
 Format = Annotated[
     str | None,
-    Option(
-        "--format",
-        metavar="NAME",
-        help=f"One of {', '.join(FORMATS)}. By default the content tells.",
+    _reading(
+        "--format", metavar="NAME", help=f"Found from the content, or one of {', '.join(FORMATS)}."
     ),
 ]
 Pattern = Annotated[
     str | None,
-    Option(metavar="TEXT", help="How a log's lines look, as in 'mouse: {b0:x} {dx:d} {dy_up:d}'."),
+    _reading(metavar="TEXT", help="How a log's lines look, as in 'mouse: {b0:x} {b1:x} {b2:x}'."),
 ]
 Protocol = Annotated[
     int | None,
-    Option(metavar="0|3|4", help="The mouse's ID: 0 sends 3-byte packets, 3 and 4 send 4 bytes."),
+    _reading(metavar="0|3|4", help="The mouse's ID: 0 sends 3-byte packets, 3 and 4 send 4 bytes."),
 ]
 Faults = Annotated[
     str | None,
-    Option(
-        metavar="SEED[,KIND...][,every=N]",
-        help="Inject lost, doubled and stray bytes and hotplug, one in every N (20) packets.",
+    _reading(
+        metavar="SEED[,…]",
+        help="Damage one packet in 20. After the seed may come the kinds (lost, doubled, stray, "
+        "hotplug) and another rate, as in 7,lost,every=5.",
     ),
 ]
-Screenshot = Annotated[Path | None, Option(metavar="PNG", help="Save the last frame.")]
-Gif = Annotated[
-    Path | None, Option("--gif", metavar="GIF", help="Save the replay as an animation.")
-]
+
+Record = Annotated[Path | None, _output(metavar="FILE", help="Save the input, to replay it later.")]
+Screenshot = Annotated[Path | None, _output(metavar="PNG", help="Save the last frame.")]
+Gif = Annotated[Path | None, _output("--gif", metavar="GIF", help="Save an animation.")]
 FrameHashes = Annotated[
-    Path | None, Option(metavar="FILE", help="Write each frame as a CRC-32, one a line.")
+    Path | None, _output(metavar="FILE", help="Save a hash of each frame, for --expect.")
 ]
 Expect = Annotated[
     Path | None,
-    Option(metavar="FILE", help="Compare with such a file; save the first frame that differs."),
+    _output(
+        metavar="FILE",
+        help="Fail if a frame differs from what --frame-hashes saved, and keep a picture of it.",
+    ),
 ]
 Ignore = Annotated[
     list[str] | None,
-    Option(
+    _output(
         metavar="X,Y,W,H",
-        help="Leave an area, such as a clock, out of the hashes.",
+        help="Leave an area, such as a clock, out of the hashes. May be repeated.",
     ),
 ]
-Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
-Show = Annotated[
-    bool,
-    Option("--show", help="Play in real time in a window. Space pauses, and Right takes a step."),
+Report = Annotated[
+    Path | None,
+    _output(metavar="DIR", help="Save what was found there, as pictures and files to open."),
 ]
-Paused = Annotated[bool, Option("--paused", help="As --show, but wait before the first packet.")]
+Json = Annotated[bool, _output("--json", help="Print the result as one JSON object.")]
+Force = Annotated[
+    bool, _output("--force", help="Let an output replace a trace, or a file of another kind.")
+]
 
 
 def refuse(why: str, **options: object) -> None:

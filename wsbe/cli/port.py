@@ -11,7 +11,6 @@ from fakeos.video import DEFAULT_MODE
 from wsbe import port
 from wsbe.base.terminal import counted, printable, warn
 from wsbe.cli import options
-from wsbe.desktop import scenes
 from wsbe.play.pictures import save_png
 from wsbe.port.comparison import CannotStretch
 from wsbe.port.scene.callbacks import CALLBACKS
@@ -23,20 +22,13 @@ app = typer.Typer(name="port")
 
 @app.callback(epilog=EXAMPLE)
 def group() -> None:
-    """Take the compositor, the window manager, a theme and a scene to your own operating system."""
+    """Export a desktop as freestanding C, for your own OS."""
 
 
 @app.command(epilog=EXAMPLE)
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it does not exist.")],
-    scene: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME|FILE.py",
-            help="Also write the widgets, and this scene's windows as C: a file with "
-            f"build(desktop), or one of {', '.join(scenes.BUILT_IN)}.",
-        ),
-    ] = None,
+    scene: options.Scene = None,
     server: Annotated[
         bool,
         typer.Option(
@@ -46,7 +38,7 @@ def export(
     theme: options.Theme = None,
     mode: options.VideoMode = None,
     characters: Annotated[
-        str, typer.Option(metavar="TEXT", help="What the theme's fonts hold beyond Latin-1.")
+        str, typer.Option(metavar="TEXT", help="Characters to add to the fonts, beyond Latin-1.")
     ] = "",
     example: Annotated[
         bool | None,
@@ -59,7 +51,7 @@ def export(
 ) -> None:
     """Write the C code, a theme, a guide and a bootable example. Your own changes are kept.
 
-    Without --scene and --theme, the scene and the theme that are there already stay.
+    --scene adds the widgets and your windows. A later export keeps the scene and the theme.
     """
     if scene is None:
         options.refuse("needs --scene", mode=mode)

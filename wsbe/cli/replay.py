@@ -40,7 +40,7 @@ def command(
     record: options.Record = None,
     force: options.Force = False,
 ) -> None:
-    """Play a mouse trace on the Desktop, with a frame after every packet and key."""
+    """Play a recording or a mouse log on the simulated desktop."""
     show = show or paused
     outputs = Outputs(
         screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore

@@ -22,7 +22,8 @@ from wsbe.ui.faces import rasterizer
 app = typer.Typer()
 
 Socket = Annotated[
-    Path | None, typer.Option(metavar="PATH", help="Serve clients on this Unix socket.")
+    Path | None,
+    typer.Option(metavar="PATH", help="Let other programs open windows by this socket."),
 ]
 SendFKeys = Annotated[
     bool,
@@ -32,7 +33,7 @@ SendFKeys = Annotated[
 ]
 
 
-@app.command(epilog="Example: wsbe run --scene gizmo --mode 800x600x16 --record bug.wsbe")
+@app.command(epilog="Example: wsbe run --scene my.py --theme classic --watch")
 def run(
     scene: options.Scene = None,
     theme: options.Theme = None,
@@ -51,7 +52,10 @@ def run(
     frame_hashes: options.FrameHashes = None,
     json: options.Json = False,
 ) -> None:
-    """Open the desktop in a window. F1, F2 and F3 show the index buffer, damage and packets."""
+    """Open a simulated desktop in a window: a demo, or the one that you design.
+
+    F1 shows what takes clicks where, F2 what is redrawn, and F3 the mouse's bytes.
+    """
     outputs = Outputs(screenshot, gif, frame_hashes, None, record, force, json, scale=scale)
     outputs.refuse_to_lose(scene, theme)
     header = with_design(Header(clients=True if socket else None), scene, theme)

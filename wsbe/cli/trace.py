@@ -24,7 +24,7 @@ app = typer.Typer(name="trace")
 
 @app.callback(epilog="Example: wsbe trace info serial.log")
 def group() -> None:
-    """Find out what is in a mouse trace and what is wrong with it, or convert it."""
+    """Say what is in a mouse log and what is wrong with it, or convert it."""
 
 
 @app.command(epilog="Example: wsbe trace info serial.log --plot path.png")
@@ -32,14 +32,14 @@ def info(
     path: TracePath,
     as_json: Json = False,
     plot: Annotated[
-        Path | None, Option(metavar="PNG", help="Draw the path, its presses and its anomalies.")
+        Path | None, Option(metavar="PNG", help="Draw the path, its presses and its faults.")
     ] = None,
     format: Format = None,
     pattern: Pattern = None,
     protocol: Protocol = None,
     force: Force = False,
 ) -> None:
-    """Print the totals, then each anomaly with its place and its likely cause."""
+    """Print the totals, then each fault with its place and its likely cause."""
     refuse_same([plot], [path])
     with (
         open_trace(path, format, protocol, pattern=pattern, interruptible=True) as trace,
