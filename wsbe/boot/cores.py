@@ -1,11 +1,11 @@
-"""Shares trials among the host's cores. Each core gets a copy of the machine."""
+"""Shares trials among the host's cores. Each core gets a machine of its own."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from queue import Empty, SimpleQueue
-from typing import Self, TypeVar
+from typing import Protocol, TypeVar
 
 from wsbe.boot.qemu.machine import Machine, Snapshot
 
@@ -15,46 +15,47 @@ MOST_MACHINES = 4
 T = TypeVar("T")
 
 
-def usable_cores() -> int:
-    """`taskset`, or a container, may allow fewer than the host has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+class Submit(Protocol):
+    """Queues a job for the next machine that is free."""
+
+    def __call__(self, job: Callable[[Machine], T], /) -> Future[T]: ...
 
 
-class Machines:
-    """Machines that all have one snapshot, and only run trials. Use it in a `with`.
+@contextmanager
+def copies_of(first: Machine, start: Snapshot) -> Iterator[Submit]:
+    """Machines that all have one snapshot, and do the same, so any of them may take a job.
 
-    Every machine does the same, so a job's result does not depend on which one takes it. There is
-    only one if the OS has written to a drive, whose content no other QEMU has.
+    There is only the first if the OS has written to a drive, whose content no other QEMU has.
     """
+    export, machines, idle = first.export(start), [first], SimpleQueue[Machine]()
+    idle.put(first)
 
-    def __init__(self, first: Machine, start: Snapshot) -> None:
-        self._description, self._export = first.description.without_writes(), first.export(start)
-        self._all, self._idle = [first], SimpleQueue[Machine]()
-        self._idle.put(first)
-        self._copies = ExitStack()
-        self._pool = ThreadPoolExecutor(min(usable_cores(), MOST_MACHINES) if self._export else 1)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, error: object, *_: object) -> None:
-        with self._copies, self._pool:
-            if error:  # After Ctrl+C, a job that still runs must not be waited for.
-                self._pool.shutdown(wait=False, cancel_futures=True)
-                for machine in self._all:
-                    machine.qemu.process.kill()
-
-    def submit(self, job: Callable[[Machine], T]) -> Future[T]:
-        return self._pool.submit(self._run, job)
-
-    def _run(self, job: Callable[[Machine], T]) -> T:
+    def run(job: Callable[[Machine], T]) -> T:
         try:
-            machine = self._idle.get_nowait()
+            machine = idle.get_nowait()
         except Empty:
-            machine = self._copies.enter_context(Machine(self._description, self._export))
+            machine = copies.enter_context(Machine(first.description.without_writes(), export))
             machine.stay_aside()
-            self._all.append(machine)
+            machines.append(machine)
         try:
             return job(machine)
         finally:
-            self._idle.put(machine)
+            idle.put(machine)
+
+    with ExitStack() as copies, threads_for(machines, MOST_MACHINES if export else 1) as pool:
+        yield lambda job: pool.submit(run, job)
+
+
+@contextmanager
+def threads_for(machines: list[Machine], most: int = MOST_MACHINES) -> Iterator[ThreadPoolExecutor]:
+    """A thread for each core. Its jobs must add each machine that they start to the list."""
+    # `taskset`, or a container, may allow fewer cores than the host has.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with ThreadPoolExecutor(min(cores or 1, most)) as pool:
+        try:
+            yield pool
+        except BaseException:  # After Ctrl+C, a job that still runs must not be waited for.
+            pool.shutdown(wait=False, cancel_futures=True)
+            for machine in machines:
+                machine.qemu.process.kill()
+            raise

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from fakeos.errors import InputError
 from wsbe.base.terminal import warn
-from wsbe.boot.cores import MOST_MACHINES, Machines
+from wsbe.boot.cores import MOST_MACHINES, copies_of
 from wsbe.boot.health import FROZEN
 from wsbe.boot.monkey.actions import Action, Hand
 from wsbe.boot.monkey.choosing import Chooser
@@ -67,7 +67,7 @@ class Hunt:
             return
         machine.stay_aside()
         ready = Trials.of_a_ready_os(machine, system.settle)
-        with Machines(machine, ready.start) as machines:
+        with copies_of(machine, ready.start) as submit:
             judge = _judge_for(system, ready)
             chooser = Chooser(self.seed, judge.controls, ready)
             rounds, shrinking = deque[Future[Round]](), []
@@ -76,12 +76,12 @@ class Hunt:
                 while unplanned and len(rounds) < MOST_MACHINES:
                     actions, events = chooser.make_round(unplanned)
                     job = partial(_play_round, judge, actions, events, tuple(self._known))
-                    rounds.append(machines.submit(job))
+                    rounds.append(submit(job))
                     unplanned -= events
                 played = rounds.popleft().result()
                 chooser.learn(played.actions, played.pictures)
                 if finding := self._note(played):
-                    shrinking.append(machines.submit(partial(shrink, finding, judge)))
+                    shrinking.append(submit(partial(shrink, finding, judge)))
                 on_round()
             for future in shrinking:
                 future.result()
