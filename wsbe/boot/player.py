@@ -204,8 +204,10 @@ class BootedOS(BootPlayer, SightedPlayer):
         self.mouse.steer = partial(self._pilot.go_to, self.devices.mouse)
 
     def _run(self, duration: int) -> None:
+        """The time counts from when the last input has settled. A dead OS is not waited for."""
         self._let_settle()
-        self.run_until(self.now + duration)
+        self.system.refuse_halted()
+        super()._run(duration)
         self.system.catch_up()
         self._heed_failure()
 

@@ -171,6 +171,12 @@ class BootedSystem:
             with self.watching():
                 health.refuse_deaf(self.machine)
 
+    def refuse_halted(self) -> None:
+        """It is a failure if the OS has stopped for good, which without input nothing notices."""
+        if not self.failure:
+            with self.watching():
+                health.refuse_halted(self.machine)
+
     def work_off_backlog(self) -> None:
         """At the trace's own pace the OS may be far behind, so its last frame is waited for."""
         if self.keeps_pace and self._due and not self.failure:

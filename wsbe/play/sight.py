@@ -70,7 +70,7 @@ class SightedPlayer(Player, ABC):
             if (waited := self.now - start) >= longest:
                 raise TimeoutError(f"{complaint} in {longest / SECOND:g} s of the machine's time")
             step = min(SHORTEST_STEP + waited // 4, LONGEST_STEP, longest - waited)
-            self.run_until(self.now + step)
+            self._run(step)
 
     def _find(self, pattern: Pattern, screen: Colors, within: Area | None) -> Rect | None:
         whole = Rect(0, 0, screen.shape[1], screen.shape[0])
@@ -98,6 +98,10 @@ class SightedPlayer(Player, ABC):
         # A picture that was cut from a screenshot may have the cursor in it.
         as_shown = pattern.places(screen, area)
         return next((place for place in as_shown if not covered[place.slices].all()), None)
+
+    def _run(self, duration: int) -> None:
+        """Let so many microseconds pass."""
+        self.run_until(self.now + duration)
 
     def _look(self) -> Colors:
         """The screen, once the last input has been drawn."""

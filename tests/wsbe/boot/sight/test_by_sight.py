@@ -218,6 +218,14 @@ def test_a_crash_on_the_way_is_the_oss_failure():
 
 
 @full
+def test_a_dead_os_is_not_waited_for():
+    with closing(wsbe.BootedOS(build_os(), append="+early +panic")) as pc:
+        pc.wait_for(serial="out of luck")
+        with pytest.raises(wsbe.OSFailed, match="halted with interrupts off"):
+            pc.wait_for(serial="desktop")
+
+
+@full
 def test_without_a_cursor_the_error_says_so():
     with check_os("no-cursor") as pc, pytest.raises(wsbe.InputError, match="no cursor follows"):
         pc.mouse.move_to(5, 5)
