@@ -86,7 +86,7 @@ bool wk_lease_resized(const wk_session *session, wk_lease *lease, int32_t width,
 /* ---- The keys ----
  *
  * A client may take the keys if the user has just started it, or has just been working in it. It
- * loses that right when the user next presses a key or a button in another's window. */
+ * loses that right when the user next presses a key or a button and another has the keys. */
 
 void wk_note_arrival(wk_session *session, uint32_t presses, uint8_t key, uint8_t modifiers,
                      uint32_t idle_ms)

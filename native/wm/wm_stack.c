@@ -68,6 +68,7 @@ static void put_on_stack(wk_desktop *desktop, wk_window *window)
         while (*link)
             link = &(*link)->below;
         wk_lower(desktop->screen, window->layer);
+        wk_lower(desktop->screen, desktop->wallpaper_layer); /* It shares the lowest level. */
     }
     window->below = *link;
     *link = window;

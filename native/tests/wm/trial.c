@@ -1,5 +1,5 @@
-/* Runs a desktop whose allocator often refuses, and checks its frames and its memory. This takes the
- * place of the kernel's trial.c, in the same programs. */
+/* Runs a desktop whose allocator often refuses, and checks its frames and its memory. This takes
+ * the place of the kernel's trial.c, in the same programs. */
 #include "desktop_trial.h"
 
 #if __STDC_HOSTED__
