@@ -8,6 +8,6 @@ with that time, `controller.py` is the PS/2 controller, and `display.py` is the 
 
 `image.py` gives the flags that boot an image, and `stand_in.py` catches those of an author's own
 command. `flags/` makes either safe, and `transcripts.py` fills the log files that they name. A
-Multiboot kernel is read by `multiboot.py` and put into memory by `loader.py`. `oddities.py` makes the
-PC differ from QEMU's usual one.
+Multiboot kernel is read by `multiboot.py` and put into memory by `loader.py`. `oddities.py` makes
+the PC differ from QEMU's usual one.
 """

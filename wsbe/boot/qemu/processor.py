@@ -7,7 +7,7 @@ from wsbe.boot.qemu.process import Qemu
 
 INTERRUPTS_ON = 0x200
 _STATE = re.compile(
-    r"([ER]AX=.*?[ER]IP=(\w+)) [ER]FL=(\w+).*? HLT=(\d).*?\nCS =\w+ (\w+)", re.DOTALL
+    r"([ER]AX=.*?[ER]IP=(\w+)) [ER]FL=(\w+).*? SMM=(\d) HLT=(\d).*?\nCS =\w+ (\w+)", re.DOTALL
 )
 
 
@@ -16,6 +16,8 @@ class Processor(NamedTuple):
     """Where its next instruction is, with the code segment's base added."""
     halted: bool
     interrupts_on: bool
+    in_smm: bool
+    """Whether it runs the firmware's system management code, whose memory only it can see."""
     registers: str
     """The general registers, as text."""
 
@@ -32,9 +34,9 @@ class Processor(NamedTuple):
 def read_processors(qemu: Qemu) -> list[Processor]:
     processors = []
     for registers, *fields in _STATE.findall(qemu.monitor("info registers -a")):
-        offset, flags, halted, base = (int(field, 16) for field in fields)
-        interrupts_on = bool(flags & INTERRUPTS_ON)
-        processors.append(Processor(base + offset, bool(halted), interrupts_on, registers))
+        offset, flags, in_smm, halted, base = (int(field, 16) for field in fields)
+        states = bool(halted), bool(flags & INTERRUPTS_ON), bool(in_smm)
+        processors.append(Processor(base + offset, *states, registers))
     return processors
 
 

@@ -191,8 +191,8 @@ class Timer:
             crawls = (
                 len(counts) > WATCHED and counts[-1] - counts[-1 - WATCHED] < FEWEST_INSTRUCTIONS
             )
-            # The firmware's system management code lies outside memory too, but is soon done.
-            if crawls or all(self._is_outside_memory() for _ in range(3)) or qemu.is_log_full:
+            # The processor runs on during a look, so a single one may mislead.
+            if crawls or all(self._is_outside_memory() for _ in range(2)) or qemu.is_log_full:
                 self.reclaim()
                 raise OSStopped(STALLED)
             if qemu.has_own_log and self._is_in_a_fault_loop():
@@ -216,7 +216,8 @@ class Timer:
 
     def _is_outside_memory(self) -> bool:
         """After a wild jump, QEMU runs the zeros that it reads there, a hundred times slower."""
-        physical = self._qemu.physical_address(read_processors(self._qemu)[0].address)
+        first = read_processors(self._qemu)[0]
+        physical = None if first.in_smm else self._qemu.physical_address(first.address)
         return physical is not None and "Host" not in self._qemu.monitor(f"gpa2hva {physical:#x}")
 
     def _count_from_here(self) -> None:
