@@ -120,9 +120,10 @@ def _evidence_folder(item: pytest.Item) -> Path:
     config = item.config
     words = re.sub(r"[^A-Za-z0-9_]+", "-", item.name).strip("-")[:LONGEST_NAME]
     name = f"{words}-{zlib.crc32(item.nodeid.encode(errors='replace')):08x}"
-    if given := config.getoption("wsbe_failures"):
-        return Path(config.invocation_params.dir, given, name)
-    return Path(config.rootpath, config.getini("wsbe_failures") or "wsbe-failures", name)
+    given = config.getoption("wsbe_failures")
+    # With no file of settings, pytest takes its root from the arguments, among them the image.
+    home = config.rootpath if config.inipath and not given else config.invocation_params.dir
+    return Path(home, given or config.getini("wsbe_failures") or "wsbe-failures", name)
 
 
 def _remove_evidence(folder: Path) -> None:

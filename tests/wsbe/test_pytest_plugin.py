@@ -109,6 +109,6 @@ def test_a_missing_image_is_one_line(tmp_path):
 def test_the_manuals_first_test_passes(tmp_path):
     (tmp_path / "test_desktop.py").write_text(blocks(ROOT / "docs" / "testing.md", "python")[0])
     shutil.copytree(built_example().parent, tmp_path / "wk")  # Most of it is compiled already.
-    image = make(tmp_path / "wk" / "example", "portable", "CFLAGS=-O0")
-    result = run_pytest(tmp_path, "--wsbe-image", image.relative_to(tmp_path))
+    make(tmp_path / "wk" / "example", "portable", "CFLAGS=-O0")
+    result = run_pytest(tmp_path, "--wsbe-image=wk/example/portable.elf")
     assert "1 passed" in result.stdout, result.stdout
