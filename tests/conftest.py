@@ -8,7 +8,7 @@ settings.load_profile("seeded")
 
 # What wsbe caches must neither come from the user's home nor stay there. Workers inherit this
 # folder, and so share what any of them has built.
-if "PYTEST_XDIST_WORKER" not in os.environ:
+if "WSBE_TEST_BUILDS" not in os.environ:
     _cache = tempfile.TemporaryDirectory(prefix="wsbe-test-cache-")
     os.environ["XDG_CACHE_HOME"] = os.environ["WSBE_TEST_BUILDS"] = _cache.name
 
