@@ -1,20 +1,26 @@
 """The manual's examples run, and its links lead somewhere."""
 
+# ruff: noqa: F811
 import inspect
 import re
-import shlex
 import shutil
+import signal
+from pathlib import Path
 
 import pytest
 
 import wsbe
 import wsbe.three
 from tests.support.example import built_example
-from tests.support.manual import blocks
-from tests.support.tools import DATA, ROOT, run_wsbe
+from tests.support.kernels import need_qemu
+from tests.support.manual import blocks, commands, every_block
+from tests.support.toolchains import run
+from tests.support.tools import DATA, ROOT, WSBE, run_wsbe
+from tests.support.xvfb import eventually, xvfb  # noqa: F401
 from wsbe.boot.check.probes import PROBES
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
@@ -26,29 +32,77 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 
 
 def test_the_manual_lists_every_probe():
-    page = (ROOT / "docs" / "check.md").read_text()
+    page = (DOCS / "check.md").read_text()
     rows = re.findall(r"^\| `([\w-]+)` \|.*\| (bug|advice) \|$", page, re.MULTILINE)
     assert rows == [(probe.name, probe.severity) for probe in PROBES]
 
 
-def test_the_readmes_headless_commands_run(tmp_path):
-    shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    shutil.copy(DATA / "traces" / "serial.log", tmp_path)
-    shutil.copy(ROOT / "native" / "example" / "desktop.c", tmp_path / "gui.c")
-    shutil.copy(DATA / "released" / "live-session.wsbe", tmp_path / "drag.wsbe")
+def test_the_ten_minutes(xvfb, tmp_path, monkeypatch):
+    """Does what each block of the page says, as a reader would."""
+    need_qemu()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CFLAGS", "-O0")  # It builds in a third of the time.
+    statuses, printed = [], ""
+    for language, block in every_block(DOCS / "start.md"):
+        if language == "python":
+            Path("my.py").write_text(block)
+        elif language == "diff":
+            old, new = (line[1:] for line in block.splitlines())
+            driver = Path("myos/ps2.c")
+            assert old in driver.read_text()
+            driver.write_text(driver.read_text().replace(old, new))
+        elif language == "text":
+            assert block in printed
+        else:
+            for program, *arguments in commands(block):
+                if program == "make":
+                    run(program, *arguments)
+                elif arguments[0] in ("run", "boot"):
+                    look_at_the_desktop(xvfb, arguments)
+                else:
+                    result = run_wsbe(*arguments)
+                    statuses.append((arguments[0], result.returncode))
+                    printed = result.stdout
+    assert statuses == [("port", 0), ("check", 1), ("check", 0)]
+    assert Path("findings/sign.png").exists()
+
+
+def look_at_the_desktop(xvfb, arguments):
+    process = xvfb.start(*WSBE, *arguments, cwd=Path.cwd())
+    window = xvfb.window()
+    eventually(lambda: bytes(xvfb.screenshot(window)[600, 900]).hex() == "2f6f73", "the scene")
+    process.send_signal(signal.SIGINT)
+    assert process.wait(30) == 0
+
+
+@pytest.fixture
+def recorded_os(tmp_path):
+    """A folder as docs/replay.md has it once the reader has recorded a session."""
     shutil.copy(built_example() / "desktop.elf", tmp_path / "myos.iso")
-    lines = [line for block in blocks(PAGES[0], "sh") for line in block.splitlines()]
-    commands = [shlex.split(line, comments=True) for line in lines if line.startswith("wsbe ")]
-    headless = [words[1:] for words in commands if words[1] != "run" and "--record" not in words]
-    assert {words[0] for words in headless} == {"check", "boot", "trace", "replay", "guest", "port"}
-    for arguments in headless:
-        result = run_wsbe(*arguments, cwd=tmp_path)
+    shutil.copy(DATA / "released" / "live-session.wsbe", tmp_path / "drag.wsbe")
+    return tmp_path
+
+
+def test_a_recording_becomes_a_test(recorded_os):
+    _, keep, expect = (commands(block)[0] for block in blocks(DOCS / "replay.md", "sh"))
+    for command in (keep, expect):
+        result = run_wsbe(*command[1:], cwd=recorded_os)
         assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.full
+def test_the_ci_jobs_commands_pass(recorded_os):
+    (job,) = blocks(DOCS / "replay.md", "yaml")
+    steps = re.findall(r"run: (wsbe .*)", job)
+    assert steps
+    for command in commands("\n".join([blocks(DOCS / "replay.md", "sh")[1].strip(), *steps])):
+        result = run_wsbe(*command[1:], cwd=recorded_os, timeout=600)
+        assert result.returncode == 0, result.stdout + result.stderr
 
 
 def test_the_demo_still_fits_the_desktop():
     sim = wsbe.Simulator(scene="desktop")
-    sim.replay(ROOT / "docs" / "demo.wsbe")
+    sim.replay(DOCS / "demo.wsbe")
     windows = {window.title: window for window in sim.desktop.windows}
     assert windows["Calculator"].find("display").text == "42"
     assert windows["Widgets"].find("greeting").text == "Hello, wörld"
