@@ -28,6 +28,7 @@ MODULES = (
     "traces",
     "startup",
     "boot",
+    "profile",
     "replays",
     "live",
 )

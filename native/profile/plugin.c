@@ -282,10 +282,8 @@ static ALWAYS shape *shape_of(qemu_plugin_meminfo_t access) { return &shapes[acc
 
 static ALWAYS void note_address(uint64_t address, bool is_store)
 {
-    if (is_store)
-        shared->stored[address / 4 % TALLY_WORDS] = true;
-    else
-        cpu->latest_load = address;
+    if (!is_store) cpu->latest_load = address;
+    shared->touched[address / 4 % TALLY_WORDS] = true;
 }
 
 static SELDOM void count_any_access(instruction *it, qemu_plugin_meminfo_t access, uint64_t address)

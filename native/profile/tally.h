@@ -54,7 +54,7 @@ typedef struct tally {
     bool wrote_hidden_page;
     bool wrote_through_card; /* in banks or planes, so that the pixels below are out of date */
     int64_t pixels_changed;
-    bool stored[TALLY_WORDS]; /* which words of memory were stored to, by their low address bits */
+    bool touched[TALLY_WORDS]; /* which words of RAM were used, by their low address bits */
     uint32_t site_count;
     tally_site sites[TALLY_SITES];
     tally_pixel pixels[TALLY_PIXELS];

@@ -15,7 +15,7 @@ from wsbe.boot import health, startup
 from wsbe.boot.options import BootOptions
 from wsbe.boot.player import given_settle
 from wsbe.boot.profile import evidence
-from wsbe.boot.profile.exercise import exercise
+from wsbe.boot.profile.exercise import exercise, find_window
 from wsbe.boot.profile.findings import findings
 from wsbe.boot.profile.functions import Functions
 from wsbe.boot.profile.measuring import MeasuredSystem, Period, Profile
@@ -108,6 +108,9 @@ def _measure(
     system: BootedSystem, plugin: Plugin, trace: Trace | None, keeps_maps: bool
 ) -> Profile:
     """If the OS fails, the profile ends there. With nothing to show, the command does too."""
+    way_to_window = None if trace or system.failure else find_window(system)
+    if way_to_window is None and not (trace or system.failure):
+        warn("no window was found to drag; record a drag with `wsbe boot --record`, for --replay")
     measured = MeasuredSystem(system, plugin, keeps_maps)
     if not system.failure:
         measured.measure_rest()
@@ -121,7 +124,7 @@ def _measure(
             for chunk in player.chunks_of(trace):
                 player.play(chunk)
     else:
-        exercise(player)
+        exercise(player, way_to_window or [])
     measured.end_pause()
     if not system.failure:
         with system.watching():

@@ -213,7 +213,7 @@ void os_main(const char *words)
     pixel_size = has("16-bit") ? 2 : has("24-bit") ? 3 : 4;
     bool is_text = has("text"), has_tasks = has("tasks"), polls = has("polls") || has_tasks;
     bool is_restless = has("restless"), repaints = has("repaints"), flips = has("flips");
-    bool crashes = has("crashes");
+    bool crashes = has("crashes"), has_second_loop = has("second-loop");
     video = is_text ? (uint8_t *)0xB8000 : set_video_mode(WIDTH, HEIGHT, 8 * pixel_size);
     start_paging();
     start_mouse();
@@ -225,6 +225,7 @@ void os_main(const char *words)
     print("ready\n");
 
     for (uint32_t handled = 0;; handled++) {
+        while (has_second_loop && handled >= 2 && events == handled) {}
         wait_for_event(handled, polls, is_restless);
         if (crashes && handled == 3) __asm__ volatile("ud2");
         if (repaints) repaint();

@@ -129,8 +129,11 @@ class _Judge:
         saw = f"With no input, the OS writes {amount(self._a_second(rest.bytes_written))} a second"
         if written := self._profile.maps.get((Kind.REST, Measure.BYTES_WRITTEN)):
             share = np.count_nonzero(written.amounts) / written.amounts.size
-            times = self._a_second(float(written.amounts.mean()) / share) if share else 0
-            saw += f" ({about(100 * share)}% of the screen, {about(times)} times)"
+            times = float(written.amounts.mean()) / share if share else 0
+            if times > 1.5:  # Else a frame may be longer than the time for which it was watched.
+                saw += (
+                    f" ({about(100 * share)}% of the screen, {about(self._a_second(times))} times)"
+                )
         return saw
 
     def _is_as_at_rest(self, event: Period, measure: Measure) -> bool:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot import health
 from wsbe.boot.profile.plugin import MOST_SITES, Counts, Measure, Plugin
-from wsbe.boot.profile.waiting import WaitingLoop
+from wsbe.boot.profile.waiting import WaitingLoops
 from wsbe.boot.screen.picture import Mask
 from wsbe.boot.system import BootedSystem
 from wsbe.boot.waiting import run_until
@@ -127,7 +127,7 @@ class MeasuredSystem:
     def __init__(self, system: BootedSystem, plugin: Plugin, keeps_maps: bool) -> None:
         self._system, self._machine, self._plugin = system, system.machine, plugin
         self._keeps_maps = keeps_maps
-        self._loop = None if system.halts else WaitingLoop(plugin)
+        self._loops = None if system.halts else WaitingLoops(plugin)
         self._time = self._buttons = self._events = 0
         self.profile = Profile(plugin, self._machine.display.capture().to_rgb())
         plugin.attach(self._machine.qemu)
@@ -137,7 +137,7 @@ class MeasuredSystem:
 
     def measure_rest(self) -> None:
         """Watch the OS with no input, and go back. This must come before any event."""
-        machine, system, loop = self._machine, self._system, self._loop
+        machine, system, loops = self._machine, self._system, self._loops
         with system.watching(), machine.aside(system.start):
             machine.restore(system.start)
             self._begin_afresh()
@@ -145,17 +145,14 @@ class MeasuredSystem:
 
             def has_seen_enough() -> bool:
                 self.profile.flips_pages |= machine.display.card_mode() != self._page
-                if loop:
-                    loop.look()
+                if loops:
+                    loops.look()
                 has_drawn_a_frame = machine.now - self._start >= system.settle
                 return has_drawn_a_frame and machine.qemu.instructions() >= enough
 
-            step = POLLING_STEP if loop else HALTING_STEP
+            step = POLLING_STEP if loops else HALTING_STEP
             run_until(machine, has_seen_enough, REST_TIME, lambda _: step)
             health.refuse_halted(machine)
-            if loop:
-                loop.conclude()
-                self.profile.waiting = self._plugin.counts() * loop.sites()[:, None]
             self._end_period(Kind.REST)
         self._begin_afresh()
 
@@ -205,9 +202,10 @@ class MeasuredSystem:
         def has_rested() -> bool:
             nonlocal work
             earlier, work = work, int(self._counts()[:, Measure.INSTRUCTIONS].sum())
-            return work - earlier < CALM * span
+            is_quiet = bool(self._loops and self._loops.look())
+            return is_quiet or work - earlier < CALM * span
 
-        if self._loop:
+        if self._loops:
             with system.watching():
                 machine.run_toward(machine.now + system.settle - span)
             has_rested()
@@ -223,8 +221,8 @@ class MeasuredSystem:
 
     def _counts(self) -> Counts:
         counts = self._plugin.counts()
-        if self._loop:
-            counts[self._loop.sites(), Measure.INSTRUCTIONS] = 0
+        if self._loops:
+            counts[self._loops.sites, Measure.INSTRUCTIONS] = 0
         return counts
 
     def _begin_afresh(self) -> None:
@@ -239,6 +237,10 @@ class MeasuredSystem:
     def _end_period(self, kind: Kind) -> None:
         """Keep the counts so far as a period of this kind, and begin the next."""
         profile, plugin, page = self.profile, self._plugin, self._machine.display.card_mode()
+        if self._loops:
+            self._loops.end_period()
+            if kind is Kind.REST:
+                profile.waiting = plugin.counts() * self._loops.sites[:, None]
         counts, is_same_page = self._counts(), page == self._page
         profile.flips_pages |= not is_same_page
         profile.pixel_size = page.mode.bytes_per_pixel if page else 1

@@ -53,7 +53,7 @@ class Plugin:
             opened.truncate(size_of("tally"))  # Only the part that is used takes any room.
             self._tally = struct_in(mmap.mmap(opened.fileno(), 0), "tally")
         self._sites, self._pixels = array_at(self._tally.sites), array_at(self._tally.pixels)
-        self._stored = array_at(self._tally.stored)
+        self._touched = array_at(self._tally.touched)
 
     def attach(self, qemu: Qemu) -> None:
         """Watch all code that QEMU translates from now on, as it does anew after a restore."""
@@ -116,10 +116,10 @@ class Plugin:
     def counts(self) -> Counts:
         return np.column_stack([self.sites[measure.key] for measure in Measure])
 
-    def take_words_stored(self) -> int:
-        """To about how many different words of memory the OS has stored since the last call."""
-        count = np.count_nonzero(self._stored)
-        self._stored.fill(0)
+    def take_words_touched(self) -> int:
+        """About how many different words of memory the OS has used since the last call."""
+        count = np.count_nonzero(self._touched)
+        self._touched.fill(0)
         return int(count)
 
     def pixel_map(self, measure: Measure, mode: Mode) -> NDArray[np.float32]:

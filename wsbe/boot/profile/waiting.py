@@ -1,7 +1,7 @@
-"""Tells the loop in which an OS waits from its work.
+"""Tells the loops in which an OS waits from its work.
 
 An OS that never halts runs as many instructions when it has nothing to do, so their number says
-nothing. But work stores to ever new places, and a loop that waits stores to the same few.
+nothing. But work touches ever new places in memory, and a loop that waits touches the same few.
 """
 
 import numpy as np
@@ -9,42 +9,44 @@ from numpy.typing import NDArray
 
 from wsbe.boot.profile.plugin import MOST_SITES, Measure, Plugin
 
-FEW_WORDS = 256
-"""In a millisecond, a loop that waits stores to fewer different words than this."""
+FEW_WORDS = 512
+"""A loop that waits touches fewer words of memory than this, and work touches more in 1 ms."""
+MANY_TURNS = 256
+LEAST_SHARE = 1 / 4
+"""The start of some work may fall into a quiet time, but not so large a share of it."""
 
 
-class WaitingLoop:
-    """It learns from many short looks at an OS that has no input."""
+class WaitingLoops:
+    """Each period is cut into stretches by `look`. Those that touch little are *quiet*."""
 
     def __init__(self, plugin: Plugin) -> None:
         self._plugin = plugin
-        self._instructions = np.zeros(0, np.int64)
-        self._bytes = 0
-        self._votes = np.zeros(MOST_SITES, np.int64)
-        """For each site, its instructions while the OS was waiting, less those while it was not."""
-        self._chains: set[tuple[int, ...]] = set()
-        self._is_in_loop: list[bool] = []
+        self._is_waiting = np.zeros(MOST_SITES, bool)
+        self._all_runs, self._quiet_runs = np.zeros((2, MOST_SITES), np.int64)
+        """How often each site has run in this period, up to the last look."""
+        self._video_bytes = 0
 
-    def look(self) -> None:
-        """Judge the time since the last look, which must lie in the same period."""
-        counts, is_first = self._plugin.counts(), not len(self._instructions)
-        instructions = counts[:, Measure.INSTRUCTIONS]
-        video_bytes = int(counts[:, [Measure.BYTES_WRITTEN, Measure.BYTES_READ]].sum())
-        has_waited = self._plugin.take_words_stored() < FEW_WORDS and video_bytes == self._bytes
-        if not is_first:  # At first, no function's caller is known.
-            earlier = np.pad(self._instructions, (0, len(counts) - len(self._instructions)))
-            self._votes[: len(counts)] += (instructions - earlier) * (1 if has_waited else -1)
-        self._instructions, self._bytes = instructions, video_bytes
-
-    def conclude(self) -> None:
-        self._chains = set(map(self._addresses, np.flatnonzero(self._votes > 0).tolist()))
-
+    @property
     def sites(self) -> NDArray[np.bool_]:
-        """Which of all sites so far are the loop's. More of its callers may be known by now."""
-        for site in range(len(self._is_in_loop), len(self._plugin.sites)):
-            chain = self._addresses(site)
-            self._is_in_loop.append(any(chain[n:] in self._chains for n in range(len(chain))))
-        return np.array(self._is_in_loop)
+        """For each site, whether it is known to be part of such a loop."""
+        return self._is_waiting[: len(self._plugin.sites)]
 
-    def _addresses(self, site: int) -> tuple[int, ...]:
-        return tuple(map(self._plugin.address, self._plugin.chain(site)))
+    def look(self) -> bool:
+        """End a stretch, and return whether it was quiet."""
+        counts = self._plugin.counts()
+        runs, size = counts[:, Measure.INSTRUCTIONS], len(counts)
+        video_bytes = int(counts[:, [Measure.BYTES_WRITTEN, Measure.BYTES_READ]].sum())
+        is_quiet = (
+            self._plugin.take_words_touched() < FEW_WORDS and video_bytes == self._video_bytes
+        )
+        if is_quiet:
+            self._quiet_runs[:size] += runs - self._all_runs[:size]
+        self._all_runs[:size], self._video_bytes = runs, video_bytes
+        return is_quiet
+
+    def end_period(self) -> None:
+        self.look()
+        size = len(self._plugin.sites)
+        all_runs, quiet_runs = self._all_runs[:size], self._quiet_runs[:size]
+        self._is_waiting[:size] |= quiet_runs >= np.maximum(MANY_TURNS, LEAST_SHARE * all_runs)
+        all_runs[:] = quiet_runs[:] = self._video_bytes = 0

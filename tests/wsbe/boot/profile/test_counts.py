@@ -45,6 +45,13 @@ def test_the_loop_in_which_an_os_polls_is_named_and_not_counted(profiled):
     assert run.rest["instructions"] < 1000
 
 
+@full
+def test_a_loop_that_the_os_enters_only_later_is_not_counted_either(profiled):
+    one, two = profiled("24-bit polls"), profiled("24-bit polls second-loop")
+    for event, other in zip(one.events, two.events, strict=True):
+        assert other["instructions"] == pytest.approx(event["instructions"], rel=0.01)
+
+
 def test_an_os_that_never_stops_drawing_is_told_so(profiled):
     run = profiled("restless")
     finding, busy = run.findings
