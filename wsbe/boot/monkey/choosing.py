@@ -39,6 +39,8 @@ ALL_KEYS = [key for key in SCANCODES if key not in (*MODIFIERS, "pause")]
 THUMBNAIL_WIDTH = 640
 IDLE_TIMES = [n * 97 * MILLISECOND for n in range(12)]
 MOST_DETAILS, NEAR = 200, 6
+LEAST_CONTRAST = 24
+"""Of 255. The steps of a gradient are smaller."""
 CELL = 24
 """Places within one square of this size count as one."""
 LONGEST_ROUTE = 4
@@ -105,9 +107,10 @@ class Chooser:
                     self._answers[cell] = Answer(route, self._details_in(after, changes))
 
     def _details_in(self, picture: Picture, area: Mask) -> list[Place]:
-        is_detail = (picture != np.roll(picture, 1, 0)) | (picture != np.roll(picture, 1, 1))
-        is_detail[0] = is_detail[:, 0] = False  # Those were compared with the opposite edge.
-        pixels = np.argwhere(is_detail & area) * self._step
+        colors = picture.view(np.uint8).reshape(*picture.shape, 4).astype(np.int16)
+        here, right, below = colors[:-1, :-1], colors[:-1, 1:], colors[1:, :-1]
+        contrast = np.maximum(abs(here - right), abs(here - below)).max(axis=2)
+        pixels = np.argwhere((contrast >= LEAST_CONTRAST) & area[:-1, :-1]) * self._step
         chosen = self._random.sample(range(len(pixels)), min(len(pixels), MOST_DETAILS))
         return [(x, y) for y, x in pixels[chosen].tolist()]
 
