@@ -75,28 +75,16 @@ def look_at_the_desktop(xvfb, arguments):
     assert process.wait(30) == 0
 
 
-@pytest.fixture
-def recorded_os(tmp_path):
-    """A folder as docs/replay.md has it once the reader has recorded a session."""
+@pytest.mark.full
+def test_a_recording_becomes_a_job_that_passes(tmp_path):
     shutil.copy(built_example() / "desktop.elf", tmp_path / "myos.iso")
     shutil.copy(DATA / "released" / "live-session.wsbe", tmp_path / "drag.wsbe")
-    return tmp_path
-
-
-def test_a_recording_becomes_a_test(recorded_os):
-    _, keep, expect = (commands(block)[0] for block in blocks(DOCS / "replay.md", "sh"))
-    for command in (keep, expect):
-        result = run_wsbe(*command[1:], cwd=recorded_os)
-        assert result.returncode == 0, result.stderr
-
-
-@pytest.mark.full
-def test_the_ci_jobs_commands_pass(recorded_os):
+    _record, keep, expect = blocks(DOCS / "replay.md", "sh")
     (job,) = blocks(DOCS / "replay.md", "yaml")
-    steps = re.findall(r"run: (wsbe .*)", job)
-    assert steps
-    for command in commands("\n".join([blocks(DOCS / "replay.md", "sh")[1].strip(), *steps])):
-        result = run_wsbe(*command[1:], cwd=recorded_os, timeout=600)
+    steps = "".join(re.findall(r"run: (wsbe .*\n)", job))
+    assert expect in steps
+    for _, *arguments in commands(keep + steps):
+        result = run_wsbe(*arguments, cwd=tmp_path, timeout=600)
         assert result.returncode == 0, result.stdout + result.stderr
 
 
