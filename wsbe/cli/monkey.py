@@ -27,10 +27,6 @@ Seed = Annotated[int, Option(metavar="N", min=0, help="The same seed gives the s
 Events = Annotated[
     int, Option(metavar="N", min=1, help="How many packets, key presses and releases to play.")
 ]
-Report = Annotated[
-    Path | None,
-    Option(metavar="DIR", help="Save a trace of each finding there, and a picture of its end."),
-]
 
 
 @app.command(epilog="Example: wsbe monkey myos.iso --symbols kernel.elf --report findings")
@@ -39,7 +35,7 @@ def monkey(
     machine_options: BootOptions,
     seed: Seed = 0,
     events: Events = 20_000,
-    report: Report = None,
+    report: options.Report = None,
     json: options.Json = False,
     force: options.Force = False,
 ) -> None:

@@ -11,7 +11,7 @@ from typing import TypeVar
 from wsbe.boot.monkey.actions import Action, Hand
 from wsbe.boot.monkey.faults import Fault, Judge
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.screen.trials import Input
+from wsbe.boot.screen.trials import Input, Send
 
 MOST_TRIALS = 200
 MOST_SINGLE_EVENTS = 64
@@ -33,19 +33,21 @@ class Finding:
 
 def shrink(finding: Finding, judge: Judge, machine: Machine) -> None:
     """A hang is shrunk in haste first. Only if that result does not hold is it done with care."""
-    judge, first = judge.on(machine), finding.fault
+    judge, first, all_actions = judge.on(machine), finding.fault, finding.actions
     if first.is_a_silence:
-        _shrink(draft := replace(finding), judge.hasty())
-        fault = judge.fault_in(judge.play(draft.fault.events))
-        if fault and fault.is_like(first):
-            finding.fault, finding.actions, finding.is_shrunk = fault, draft.actions, True
+        _shrink(finding, judge.hasty())
+        confirmed = judge.fault_in(judge.play(finding.fault.events))
+        if confirmed and confirmed.is_like(first):
+            finding.fault, finding.is_shrunk = confirmed, True
             return
+        finding.fault, finding.actions = first, all_actions
     _shrink(finding, judge)
+    finding.is_shrunk = True
 
 
 def _shrink(finding: Finding, judge: Judge) -> None:
     """The finding is changed at each step, so it is of use even if this is interrupted."""
-    tried: dict[tuple[object, ...], bool] = {}
+    tried: dict[tuple[Send, ...], bool] = {}
     first, controls = finding.fault, judge.controls
 
     def events_fail(events: Input) -> bool:
@@ -66,7 +68,6 @@ def _shrink(finding: Finding, judge: Judge) -> None:
         _repeat_less(finding.actions, index, actions_fail)
     if len(events := Hand(controls, finding.actions).events) <= MOST_SINGLE_EVENTS:
         leave_out(events, events_fail)
-    finding.is_shrunk = True
 
 
 def leave_out(items: list[T], fails: Callable[[list[T]], bool]) -> list[T]:
