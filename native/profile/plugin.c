@@ -3,6 +3,7 @@
  * QEMU translates the OS's code a block at a time, and lets a plug-in attach callbacks to the
  * result. One callback for each block counts its instructions, and one for each access to memory
  * counts the bytes of video memory. Others follow calls and returns, to tell who has asked for it.
+ * All counts go into tally.h's struct. This file is best read from its last part, "Translation".
  *
  * With -icount, all processors take turns in one thread, so nothing here needs a lock. */
 #include <fcntl.h>
@@ -28,8 +29,8 @@ typedef struct instruction {
     uint64_t address;
     instruction_kind kind;
     uint32_t size;
-    uint32_t parent;
-    tally_site *site; /* its latest, which spares a search while the parent is the same */
+    uint32_t parent; /* Its latest parent and site spare a search while the parent is the same. */
+    tally_site *site;
 } instruction;
 
 typedef struct block {
@@ -69,8 +70,8 @@ static SELDOM uint32_t find_site(uint32_t parent, uint64_t address)
         if (site->parent == parent && site->address == address) return table[slot];
     }
     if (shared->site_count == TALLY_SITES) return TALLY_ROOT;
-    shared->sites[shared->site_count] =
-        (tally_site){.address = address, .parent = parent, .depth = shared->sites[parent].depth + 1};
+    uint32_t depth = shared->sites[parent].depth + 1;
+    shared->sites[shared->site_count] = (tally_site){address, parent, .depth = depth};
     return table[slot] = shared->site_count++;
 }
 
@@ -113,7 +114,7 @@ static uint32_t parent_after_return(uint64_t address)
 /* ---- Interrupts ----
  *
  * A handler may return to another task than it has interrupted, and the stack tells which. Its
- * first store saves a register there, and its last load takes one back from about the same place. */
+ * first store saves a register there, and its last load takes one back from near that place. */
 
 enum { INTERRUPT_NOTES = 64, SAVED_REGISTERS_SIZE = 256 };
 static struct interrupt_note {
@@ -134,7 +135,8 @@ static SELDOM place place_after_interrupt(void)
     for (int i = 0; i < INTERRUPT_NOTES; i++) {
         struct interrupt_note note = interrupt_notes[i];
         if (llabs((int64_t)(note.stack - cpu->latest_load)) > SAVED_REGISTERS_SIZE) continue;
-        memmove(interrupt_notes + i, interrupt_notes + i + 1, (INTERRUPT_NOTES - 1 - i) * sizeof note);
+        size_t older = INTERRUPT_NOTES - 1 - i;
+        memmove(interrupt_notes + i, interrupt_notes + i + 1, older * sizeof note);
         interrupt_notes[INTERRUPT_NOTES - 1].stack = 0;
         return note.interrupted;
     }
@@ -171,6 +173,7 @@ static ALWAYS void note_value(uint32_t index, uint32_t pixel_size, const tally_s
     tally_pixel *pixel = &shared->pixels[index];
     uint32_t value = pixel_value(index, pixel_size);
     if (value == pixel->value) return;
+    /* This is 1 if it comes back to that value, and -1 if it leaves it. */
     int comes_back = (value == pixel->first_value) - (pixel->value == pixel->first_value);
     shared->pixels_changed -= comes_back;
     if (pixel->changer)
@@ -278,7 +281,10 @@ typedef struct shape {
 } shape;
 static shape shapes[256];
 
-static ALWAYS shape *shape_of(qemu_plugin_meminfo_t access) { return &shapes[access * SCATTER >> 24]; }
+static ALWAYS shape *shape_of(qemu_plugin_meminfo_t access)
+{
+    return &shapes[access * SCATTER >> 24];
+}
 
 static ALWAYS void note_address(uint64_t address, bool is_store)
 {
@@ -290,16 +296,17 @@ static SELDOM void count_any_access(instruction *it, qemu_plugin_meminfo_t acces
 {
     shape *how = shape_of(access);
     if (how->access != access)
-        *how = (shape){access, qemu_plugin_mem_is_store(access), 1 << qemu_plugin_mem_size_shift(access)};
+        *how = (shape){access, qemu_plugin_mem_is_store(access),
+                       1 << qemu_plugin_mem_size_shift(access)};
     note_address(address, how->is_store);
     if (how->is_store && cpu->is_entering_handler) note_interrupt(address);
 
     const mapping *where = mapping_of(access, address);
     if (where->kind == DEVICE || where->kind == VIDEO_DEVICE) uncount_after(it->address);
-    uint32_t in_page = address % PAGE_BYTES;
-    uint32_t beyond = in_page + how->size > PAGE_BYTES ? in_page + how->size - PAGE_BYTES : 0;
-    count_video(it, how->is_store, where, in_page, how->size - beyond);
-    if (beyond) count_video(it, how->is_store, mapping_of(access, address + how->size - beyond), 0, beyond);
+    uint32_t in_page = address % PAGE_BYTES, room = PAGE_BYTES - in_page;
+    count_video(it, how->is_store, where, in_page, how->size < room ? how->size : room);
+    if (how->size > room)
+        count_video(it, how->is_store, mapping_of(access, address + room), 0, how->size - room);
 }
 
 /* Two cases are so common that they have a short cut: RAM, and a store to whole 32-bit pixels. */
@@ -308,16 +315,19 @@ static void on_access(unsigned number, qemu_plugin_meminfo_t access, uint64_t ad
     instruction *it = data;
     const shape how = *shape_of(access);
     const mapping *where = &mappings[address / PAGE_BYTES % MAPPINGS];
-    if (how.access != access || where->page != address / PAGE_BYTES || cpu->is_entering_handler)
-        return count_any_access(it, access, address);
-    if (where->kind == RAM) return note_address(address, how.is_store);
-
+    bool is_known = how.access == access && where->page == address / PAGE_BYTES;
+    if (is_known && where->kind == RAM && !cpu->is_entering_handler) {
+        note_address(address, how.is_store);
+        return;
+    }
     uint32_t offset = where->physical + address % PAGE_BYTES - shared->video_ram_address;
     uint32_t first = (offset - shared->page_start) / 4, end = first + how.size / 4;
+    bool is_drawn = is_known && where->kind == VIDEO_RAM && how.is_store;
     bool is_whole = shared->pixel_size == 4 && how.size >= 4 && !(offset & (how.size - 1));
-    if (where->kind != VIDEO_RAM || !how.is_store || !is_whole || end > shared->page_pixels ||
-        it->parent != cpu->now.parent)
-        return count_any_access(it, access, address);
+    if (!is_drawn || !is_whole || end > shared->page_pixels || it->parent != cpu->now.parent) {
+        count_any_access(it, access, address);
+        return;
+    }
     it->site->bytes_written += how.size;
     for (uint32_t index = first; index < end; index++) {
         count_pixel(index, true, 4);
@@ -348,9 +358,10 @@ static void on_block(unsigned number, void *data)
 {
     block *next = running = data;
     processor *on = &processors[number % MOST_PROCESSORS];
-    bool goes_on = cpu == on && on->now.leaving == PLAIN && next->instructions[0].parent == on->now.parent;
-    if (!goes_on || next->is_handler || shared->has_new_page) enter(next, on);
-    for (size_t i = 0, count = next->count; i < count; i++) next->instructions[i].site->instructions++;
+    instruction *it = next->instructions, *end = it + next->count;
+    bool has_sites = on->now.leaving == PLAIN && it->parent == on->now.parent && !next->is_handler;
+    if (!has_sites || cpu != on || shared->has_new_page) enter(next, on);
+    for (; it < end; it++) it->site->instructions++;
 }
 
 static void before_instruction(unsigned number, void *data)
@@ -372,6 +383,7 @@ static void before_instruction(unsigned number, void *data)
 
 static instruction_kind kind_of(const uint8_t *code)
 {
+    /* These prefixes choose a segment, a size, a repeat, or the registers of 64-bit code. */
     while (ONE_OF(*code, "\x26\x2E\x36\x3E\x64\x65\x66\x67\xF2\xF3") || *code >> 4 == 4) code++;
     int first = code[0], second = code[1];
 
@@ -386,10 +398,10 @@ static instruction_kind kind_of(const uint8_t *code)
     if (first == 0xE8 || (first == 0xFF && variant == 2)) return CALL;
     if (first == 0xC2 || first == 0xC3) return RETURN;
     if (first == 0xCF) return INTERRUPT_RETURN;
-    bool jumps_or_uses_port = first >> 4 == 7 || first >> 4 == 0xE || ONE_OF(first, "\x9A\xCA\xCB") ||
-                              (first == 0xFF && variant >= 3 && variant <= 5);
+    bool jumps_or_uses_port = first >> 4 == 7 || first >> 4 == 0xE;
+    bool goes_far = ONE_OF(first, "\x9A\xCA\xCB") || (first == 0xFF && variant > 2 && variant < 6);
     bool sets_segment_or_flags = ONE_OF(first, "\x07\x17\x1F\x8E\x9D\xFA\xFB");
-    return jumps_or_uses_port || sets_segment_or_flags ? ENDS_BLOCK : PLAIN;
+    return jumps_or_uses_port || goes_far || sets_segment_or_flags ? ENDS_BLOCK : PLAIN;
 }
 
 static void watch_instruction(struct qemu_plugin_insn *insn, instruction *it)
@@ -406,10 +418,11 @@ static void watch_instruction(struct qemu_plugin_insn *insn, instruction *it)
 
     /* Only a plain instruction draws. The others must not even be watched for it: QEMU 7.2 keeps
      * the memory callback of an instruction that ends a block, and may call it once it is freed. */
+    const enum qemu_plugin_cb_flags flags = QEMU_PLUGIN_CB_NO_REGS;
     if (it->kind == PLAIN)
-        qemu_plugin_register_vcpu_mem_cb(insn, on_access, QEMU_PLUGIN_CB_NO_REGS, QEMU_PLUGIN_MEM_RW, it);
+        qemu_plugin_register_vcpu_mem_cb(insn, on_access, flags, QEMU_PLUGIN_MEM_RW, it);
     else if (it->kind != ENDS_BLOCK)
-        qemu_plugin_register_vcpu_insn_exec_cb(insn, before_instruction, QEMU_PLUGIN_CB_NO_REGS, it);
+        qemu_plugin_register_vcpu_insn_exec_cb(insn, before_instruction, flags, it);
 }
 
 /* A block is never freed, as QEMU says nothing when it drops a single translation. */
@@ -429,8 +442,8 @@ static void watch_block(struct qemu_plugin_tb *tb)
 static qemu_plugin_id_t plugin;
 static void register_translation(CALLBACK_ARGUMENT);
 
-/* Code from the boot must be translated again. Older QEMUs do that after each snapshot's restore,
- * but newer ones only if the plug-in starts over. */
+/* Code from the boot must be translated again. Up to 10.0, QEMU does that whenever it restores a
+ * snapshot. 11.1 does not while the machine is paused, but it does if the plug-in starts over. */
 static void on_unwatched_block(unsigned number, void *data)
 {
     if (shared->is_on) qemu_plugin_reset(plugin, register_translation WITH_NO_DATA);

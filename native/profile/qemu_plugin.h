@@ -27,7 +27,8 @@ enum qemu_plugin_mem_rw { QEMU_PLUGIN_MEM_RW = 3 };
 #define TRANSLATION_ARGUMENTS struct qemu_plugin_tb *tb, void *data
 #define WITH_NO_DATA , NULL
 void qemu_plugin_reset(qemu_plugin_id_t, void (*)(CALLBACK_ARGUMENT), void *);
-void qemu_plugin_register_vcpu_tb_trans_cb(qemu_plugin_id_t, void (*)(TRANSLATION_ARGUMENTS), void *);
+void qemu_plugin_register_vcpu_tb_trans_cb(qemu_plugin_id_t, void (*)(TRANSLATION_ARGUMENTS),
+                                           void *);
 #else
 #define CALLBACK_ARGUMENT qemu_plugin_id_t id
 #define TRANSLATION_ARGUMENTS qemu_plugin_id_t id, struct qemu_plugin_tb *tb

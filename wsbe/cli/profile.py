@@ -18,7 +18,8 @@ from wsbe.boot.profile import evidence
 from wsbe.boot.profile.exercise import exercise, find_window
 from wsbe.boot.profile.findings import findings
 from wsbe.boot.profile.functions import Functions
-from wsbe.boot.profile.measuring import MeasuredSystem, Period, Profile
+from wsbe.boot.profile.measuring import MeasuredSystem
+from wsbe.boot.profile.periods import Period, Profile
 from wsbe.boot.profile.plugin import MOST_SITES, Plugin, prepared_plugin
 from wsbe.boot.profile.report import as_json, as_lines
 from wsbe.boot.system import BootedSystem
@@ -78,6 +79,8 @@ def profile(
         with booting.showing_the_boot(started.machine) as progress:
             given = given_settle(None if settle is None else settle / 1000, "settled")
             system = started.boot(given, progress)
+        if trace and given is None:  # A recording keeps the longer time that its author has given.
+            system.settle = max(system.settle, trace.header.settle or 0)
         measured = _measure(system, plugin, trace, keeps_maps=bool(report))
         for warning in _warnings(system, measured):
             warn(warning)
@@ -107,16 +110,16 @@ def profile(
 def _measure(
     system: BootedSystem, plugin: Plugin, trace: Trace | None, keeps_maps: bool
 ) -> Profile:
-    """If the OS fails, the profile ends there. With nothing to show, the command does too."""
-    way_to_window = None if trace or system.failure else find_window(system)
-    if way_to_window is None and not (trace or system.failure):
+    """If the OS fails during the input, the profile ends there."""
+    _end_if_failed(system)
+    # The search comes first, as the plug-in would slow its trials down.
+    way_to_window = [] if trace else find_window(system)
+    if way_to_window is None:
         warn("no window was found to drag; record a drag with `wsbe boot --record`, for --replay")
     measured = MeasuredSystem(system, plugin, keeps_maps)
-    if not system.failure:
-        measured.measure_rest()
-    if system.failure:
-        system.failure.report()
-        raise typer.Exit(FAILED)
+    measured.measure_rest()
+    _end_if_failed(system)
+
     player = Player(measured)
     player.on_failure = lambda _: None  # The system keeps it, and takes no more input.
     if trace:
@@ -129,9 +132,14 @@ def _measure(
     if not system.failure:
         with system.watching():
             health.judge(system.machine)
-    if not system.failure:
-        _refuse_empty(measured.profile)
+            _refuse_empty(measured.profile)
     return measured.profile
+
+
+def _end_if_failed(system: BootedSystem) -> None:
+    if system.failure:
+        system.failure.report()
+        raise typer.Exit(FAILED)
 
 
 def _refuse_empty(measured: Profile) -> None:
@@ -147,7 +155,8 @@ def _refuse_empty(measured: Profile) -> None:
 
 
 def _warnings(system: BootedSystem, measured: Profile) -> list[str]:
-    warnings = [warning for warning in system.warnings() if "frame" not in warning]  # It has none.
+    """A profile takes no frames, and waits for work that outlasts one."""
+    warnings = [warning for warning in system.warnings() if "frame" not in warning]
     if not system.readiness.shows_moves:
         warnings.append("no move of the mouse changed the screen; `wsbe check` may say why")
     if len(measured.plugin.sites) == MOST_SITES:

@@ -72,7 +72,8 @@ static void store(uint8_t *to, uint32_t offset, uint64_t value, uint32_t size)
     if (size == 1) *(volatile uint8_t *)to = (uint8_t)value;
     if (size == 2) *(volatile uint16_t *)to = (uint16_t)value;
     if (size == 4) *(volatile uint32_t *)to = (uint32_t)value;
-    if (size == 8) __asm__ volatile("movq %1, %%mm0; movq %%mm0, (%0)" : : "r"(to), "m"(value) : "memory");
+    if (size == 8)
+        __asm__ volatile("movq %1, %%mm0; movq %%mm0, (%0)" : : "r"(to), "m"(value) : "memory");
     note_store(offset, value, size);
 }
 
@@ -81,7 +82,8 @@ static void store(uint8_t *to, uint32_t offset, uint64_t value, uint32_t size)
 static SEPARATE void scribble(uint32_t page)
 {
     for (uint32_t turns = 200 + random(200); turns; turns--) {
-        uint32_t offset = page + PAGE - 200 + random(400), size = 1u << random(4), count = random(9);
+        uint32_t offset = page + PAGE - 200 + random(400);
+        uint32_t size = 1u << random(4), count = random(9);
         uint8_t *at = video + offset;
         uint64_t color = random(2) ? ~0ull : 0;
         switch (random(5)) {
@@ -106,7 +108,7 @@ static SEPARATE void scribble(uint32_t page)
 }
 
 /* One virtual page stands for RAM and for video memory in turn. */
-static uint32_t directory[1024] __attribute__((aligned(PAGE))), table[1024] __attribute__((aligned(PAGE)));
+static _Alignas(PAGE) uint32_t directory[1024], table[1024];
 enum { WINDOW = 0x40000000, PRESENT_AND_WRITABLE = 3, LARGE = 0x80 };
 
 static void start_paging(void)
@@ -119,7 +121,7 @@ static void start_paging(void)
 
 static SEPARATE void draw_through_window(void)
 {
-    static uint8_t ram[PAGE] __attribute__((aligned(PAGE)));
+    static _Alignas(PAGE) uint8_t ram[PAGE];
     table[0] = (uint32_t)ram | PRESENT_AND_WRITABLE;
     __asm__ volatile("mov %%cr3, %%eax; mov %%eax, %%cr3" : : : "eax", "memory");
     *(volatile uint32_t *)WINDOW = 0;
@@ -142,7 +144,8 @@ static void flip(void)
 
 SEPARATE void *memcpy(void *to, const void *from, size_t size)
 {
-    for (size_t i = 0; i < size / 4; i++) ((volatile uint32_t *)to)[i] = ((const uint32_t *)from)[i];
+    for (size_t i = 0; i < size / 4; i++)
+        ((volatile uint32_t *)to)[i] = ((const uint32_t *)from)[i];
     return to;
 }
 
@@ -160,7 +163,8 @@ static SEPARATE void repaint(void)
 
 /* ---- A second task, to which every other tick of the timer switches ---- */
 
-__asm__("switching_entry: pusha; xchg %esp, other_stack; mov $0x20, %al; out %al, $0x20; popa; iret");
+__asm__("switching_entry: pusha; xchg %esp, other_stack\n"
+        "mov $0x20, %al; out %al, $0x20; popa; iret");
 void switching_entry(void);
 uint32_t *other_stack;
 
@@ -173,7 +177,8 @@ static void start_other_task(void)
     other_stack = &stack[1020 - 8];
     struct __attribute__((packed)) { uint16_t limit, (*gates)[4]; } idt;
     __asm__ volatile("cli; sidt %0" : "=m"(idt));
-    idt.gates[32][0] = (uint16_t)(uint32_t)switching_entry, idt.gates[32][3] = (uint32_t)switching_entry >> 16;
+    uint32_t entry = (uint32_t)switching_entry;
+    idt.gates[32][0] = (uint16_t)entry, idt.gates[32][3] = entry >> 16;
     out8(0x43, 0x34), out8(0x40, 0), out8(0x40, 2); /* It ticks every 0.4 ms. */
 }
 

@@ -5,8 +5,9 @@ memory. It counts them by *site*: an instruction, together with the chain of cal
 It is in the machine from power-on, but attaches itself to code only once the OS is ready.
 
     plugin.py     loads the plug-in, and reads its counts
-    measuring.py  cuts a replay into periods: the OS at rest, and each event until it rests again
-    waiting.py    tells the loop in which an OS polls from its work, so that it is not counted
+    periods.py    what a profile holds: the OS at rest, and each event until it rests again
+    measuring.py  cuts a replay into those periods
+    waiting.py    tells the loops in which an OS waits from its work, so that they are not counted
     exercise.py   the input that an OS gets if the user brings no trace
     functions.py  turns sites into functions, and picks the one that is responsible
     findings.py   judges the counts, and gives the usual cures

@@ -1,6 +1,7 @@
 """The files of `--report`: three pictures over the screen, and the data of three flame graphs."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,9 @@ from wsbe.base.output_files import LONGEST_LINE, refuse_same, refuse_to_lose, re
 from wsbe.base.output_files import Kind as FileKind
 from wsbe.base.terminal import printable
 from wsbe.boot.profile.findings import Finding, amount
-from wsbe.boot.profile.functions import Functions
-from wsbe.boot.profile.measuring import Kind, PixelMap, Profile
-from wsbe.boot.profile.plugin import Measure
+from wsbe.boot.profile.functions import Functions, Stack
+from wsbe.boot.profile.periods import Kind, PixelMap, Profile
+from wsbe.boot.profile.plugin import Counts, Measure
 from wsbe.boot.screen.picture import Mask
 from wsbe.play.monitor import Picture
 
@@ -57,19 +58,18 @@ def save(folder: Path, profile: Profile, functions: Functions, findings: list[Fi
             _picture(profile, measure, told_of).save(file, "PNG", compress_level=3)
     stacks = {kind: functions.by_stack(profile.summed(kind)) for kind in Kind}
     for name, measure in FLAME_GRAPHS.items():
-        lines = (
-            ";".join([kind, *(printable(frame.name).replace(";", ",") for frame in stack)])
-            for kind in Kind
-            for stack in stacks[kind]
-        )
-        counts = (row[measure] for kind in Kind for row in stacks[kind].values())
-        sums: dict[str, int] = {}
-        for line, count in zip(lines, counts, strict=True):
-            sums[line] = sums.get(line, 0) + count
         with replacing(folder / name) as file:
-            file.writelines(
-                f"{line} {sums[line]}\n".encode() for line in sorted(sums) if sums[line]
-            )
+            file.write(_folded(stacks, measure).encode())
+
+
+def _folded(stacks: dict[Kind, dict[Stack, Counts]], measure: Measure) -> str:
+    """The format of flame graphs: a line for each chain of names, as in "move;main;draw 1200"."""
+    sums = Counter[str]()
+    for kind, counts in stacks.items():
+        for stack, row in counts.items():
+            names = (printable(frame.name).replace(";", ",") for frame in stack)
+            sums[";".join([kind, *names])] += int(row[measure])
+    return "".join(f"{chain} {count}\n" for chain, count in sorted(sums.items()) if count)
 
 
 def _is_ours(path: Path) -> bool:

@@ -32,6 +32,8 @@ CONTRAST, NARROWEST_BAR, BAR_HEIGHTS = 10, 80, range(10, 48)
 MOST_EDGES, MOST_BARS = 1000, 4
 GRIP = 8
 """How far below its top edge a window is taken hold of."""
+SLOW_DRAG_MS = 1000
+"""An OS that halts gets this long to show a drag, as its waiting costs the host nothing."""
 WINDOW_PIXELS = 1000
 """A cursor that moves changes fewer, and even the outline of a window more."""
 
@@ -61,7 +63,8 @@ def find_window(system: BootedSystem) -> list[Vector] | None:
         for bar in bars:
             route = navigator.route(start, bar, 0, 1)
             with system.trying() as trials, suppress(Crash):
-                if route.end and _drags(trials.after(list(map(trials.packet, route.packets)))):
+                there = trials.after([trials.packet(counts) for counts in route.packets])
+                if _drags(there, SLOW_DRAG_MS if system.halts else 2 * PAUSE_MS):
                     return route.packets
     return None
 
@@ -94,12 +97,12 @@ def _long_edges(screen: Picture) -> list[tuple[int, int, int]]:
     return [(row, start, end) for row, start, end in edges.tolist()]
 
 
-def _drags(trials: Trials) -> bool:
+def _drags(trials: Trials, drawing_ms: int) -> bool:
     """Whether to move with the button held changes more of the picture than a cursor does."""
 
     def held(moves: list[tuple[int, int]]) -> list[Send]:
         packets = (pack(dx, dy, Button.LEFT, 0, trials.protocol) for dx, dy in [(0, 0), *moves])
-        return [*map(Send, packets), wait(2 * PAUSE_MS)]
+        return [*map(Send, packets), wait(drawing_ms)]
 
     dragged, pressed = trials.picture(held(DRAG[:2])), trials.picture(held([(0, 0)] * 2))
     return int(np.count_nonzero(differences(dragged, pressed))) > WINDOW_PIXELS

@@ -7,7 +7,7 @@ import numpy as np
 
 from fakeos.clock import SECOND
 from wsbe.boot.profile.functions import Blame, Functions
-from wsbe.boot.profile.measuring import EVENTS, Kind, Period, Profile
+from wsbe.boot.profile.periods import EVENTS, Kind, Period, Profile
 from wsbe.boot.profile.plugin import Measure
 
 CURSOR_PIXELS = 2048

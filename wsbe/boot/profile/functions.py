@@ -13,10 +13,11 @@ from wsbe.boot.profile.plugin import INTERRUPT, Counts, Measure, Plugin
 
 _COPY_ROUTINE = re.compile(
     r"""
-    mem_?(cpy|copy|move|set|fill|zero|chr|cmp) | ^b(copy|zero)$ | (movs|stos)[bwdlq]$
+    mem_?(cpy|copy|move|set|fill|zero|cmp) | ^b(copy|zero)$ | (movs|stos)[bwdlq]$
     | (^|::)_*(fast_?|sse2?_?)?(copy|fill)_?(bytes|words|dwords|\d+|fast|sse2?)?$
-    | (put|set|get|draw|plot|write|read)_?(pix(el)?|px|point)(_\w+)?$ | (^|::|_)(put|plot|pixel)$
-    | ^<?(core|std|volatile)::
+    | (put|set|get|draw|plot|write|read)_?(pix(el)?|px|point)(_\w+)?$
+    | (^|::|_)(put|plot|pixel)$
+    | (blend|mix)_?(colou?r|pixel)$ | ^<?(core|std|volatile)::
     """,
     re.VERBOSE | re.IGNORECASE,
 )

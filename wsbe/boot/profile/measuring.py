@@ -1,22 +1,15 @@
-"""Cuts a replay into periods, and keeps what the plug-in has counted in each.
+"""Stands between the player and the system of `wsbe boot`, and cuts their replay into periods."""
 
-An *event* is a packet or a key. Its period lasts until the OS rests again.
-The player and the system are those of `wsbe boot`, with the measuring between the two.
-"""
-
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot import health
-from wsbe.boot.profile.plugin import MOST_SITES, Counts, Measure, Plugin
+from wsbe.boot.profile.periods import CALM, Kind, Period, PixelMap, Profile
+from wsbe.boot.profile.plugin import Counts, Measure, Plugin
 from wsbe.boot.profile.waiting import WaitingLoops
 from wsbe.boot.screen.picture import Mask
 from wsbe.boot.system import BootedSystem
@@ -29,96 +22,9 @@ REST_INSTRUCTIONS = 16_000_000
 """An OS that is busy at rest is slow to emulate, so it is watched for no more than this."""
 HALTING_STEP, POLLING_STEP = 49_999, 1_511
 """The microseconds between two looks at it. Neither is a multiple of a common timer's period."""
-CALM = 8
-"""An OS that works for fewer instructions than this in a microsecond, of its 125, is at rest."""
 LONGEST_EVENT = 2 * SECOND
 KEY_PREFIXES = b"\xe0\xe1"
 MAPPED = Measure.BYTES_WRITTEN, Measure.BYTES_READ, Measure.PIXELS_FLICKERED
-
-
-class Kind(StrEnum):
-    """What a period is of."""
-
-    REST = "rest"
-    PAUSE = "pause"
-    """From the end of one event to the start of the next."""
-    MOVE = "move"
-    DRAG = "drag"
-    KEY = "key"
-    WHEEL = "wheel"
-    PRESS = "press"
-    RELEASE = "release"
-
-
-EVENTS: list[Kind] = [kind for kind in Kind if kind not in (Kind.REST, Kind.PAUSE)]
-"""The most frequent come first."""
-
-
-@dataclass(frozen=True)
-class Period:
-    kind: Kind
-    number: int
-    """How many events there have been, with this one."""
-    microseconds: int
-    instructions: int
-    bytes_written: int
-    bytes_read: int
-    pixels_changed: int
-    pixels_flickered: int | None
-    """None in a video mode whose pixels the plug-in cannot follow."""
-
-    def count(self, measure: Measure) -> int:
-        return getattr(self, measure.key) or 0
-
-
-class PixelMap(NamedTuple):
-    """Where on the screen a period wrote, read or flickered."""
-
-    period: Period
-    amounts: NDArray[np.float32]
-    changed: Mask
-    screen: Picture
-
-
-def _no_counts() -> Counts:
-    return np.zeros((MOST_SITES, len(Measure)), np.int64)  # Untouched, it takes no memory.
-
-
-@dataclass
-class Profile:
-    plugin: Plugin
-    """It knows what each site stands for."""
-    screen: Picture
-    """As it was at the start."""
-    pixel_size: int = 1
-    periods: list[Period] = field(default_factory=list)
-    counts: dict[Kind, Counts] = field(default_factory=lambda: defaultdict(_no_counts))
-    """The sum for each kind of period."""
-    maps: dict[tuple[Kind, Measure], PixelMap] = field(default_factory=dict)
-    """Each is of the period with the highest count."""
-    waiting: Counts | None = None
-    """What an OS that never halts has run at rest in its loop. No other count includes that."""
-    flips_pages: bool = False
-
-    @property
-    def events(self) -> list[Period]:
-        return [period for period in self.periods if period.kind in EVENTS]
-
-    @property
-    def rest(self) -> Period:
-        return self.periods[0]
-
-    @property
-    def is_calm(self) -> bool:
-        """Whether the OS does little when it has no input."""
-        return self.rest.instructions < CALM * self.rest.microseconds
-
-    def of_kind(self, kind: Kind) -> list[Period]:
-        return [period for period in self.periods if period.kind is kind]
-
-    def summed(self, *kinds: Kind) -> Counts:
-        size = len(self.plugin.sites)
-        return sum((self.counts[kind][:size] for kind in kinds), _no_counts()[:size])
 
 
 class MeasuredSystem:
@@ -189,10 +95,11 @@ class MeasuredSystem:
             self.end_pause()
         yield
         if kind and not self._system.failure:
-            self._let_it_rest()
-        if kind and not self._system.failure:
-            self._events += 1
-            self._end_period(kind)
+            with self._system.watching():
+                self._let_it_rest()
+            if not self._system.failure:
+                self._events += 1
+                self._end_period(kind)
 
     def _let_it_rest(self) -> None:
         """Run for as long as `wsbe boot` would, and longer if the counts show that work goes on."""
@@ -200,24 +107,20 @@ class MeasuredSystem:
         span, work = max(system.settle // 2, MILLISECOND), 0
 
         def has_rested() -> bool:
+            """Whether it has halted, or has done little since the last call."""
             nonlocal work
+            if machine.processor().halted:
+                return True
             earlier, work = work, int(self._counts()[:, Measure.INSTRUCTIONS].sum())
             is_quiet = bool(self._loops and self._loops.look())
             return is_quiet or work - earlier < CALM * span
 
-        if self._loops:
-            with system.watching():
-                machine.run_toward(machine.now + system.settle - span)
+        if self._loops:  # So that the end of the settle time can be judged by itself.
+            machine.run_toward(machine.now + system.settle - span)
             has_rested()
         system.run_until(self._time + system.settle)
         if self.profile.is_calm and not system.failure:
-            with system.watching():
-                run_until(
-                    machine,
-                    lambda: machine.processor().halted or has_rested(),
-                    LONGEST_EVENT,
-                    lambda _: span,
-                )
+            run_until(machine, has_rested, LONGEST_EVENT, lambda _: span)
 
     def _counts(self) -> Counts:
         counts = self._plugin.counts()

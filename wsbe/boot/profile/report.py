@@ -12,7 +12,7 @@ from fakeos.clock import SECOND
 from wsbe.base.terminal import counted, printable
 from wsbe.boot.profile.findings import Finding
 from wsbe.boot.profile.functions import Blame, Function, Functions
-from wsbe.boot.profile.measuring import EVENTS, Kind, Period, Profile
+from wsbe.boot.profile.periods import EVENTS, Kind, Period, Profile
 from wsbe.boot.profile.plugin import Measure
 
 WIDEST = 100
