@@ -1,7 +1,8 @@
 """Sees what an OS shows, with no knowledge of that OS.
 
 `picture.py` has the one type of picture, and finds patches and shapes in it. `animation.py` tells
-what changes with no input. The rest finds the cursor:
+what changes with no input, `likeness.py` whether two boots show the same, and `landmarks.py` where
+there may be something to click. The rest finds the cursor:
 
     trials.py      runs twin trials from one snapshot, with input given as packets and pauses
     appearance.py  learns what the cursor looks like from five twins: at rest, and a move each way

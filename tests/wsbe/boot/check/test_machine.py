@@ -12,7 +12,7 @@ from wsbe.boot.qemu.oddities import FIRMWARE
 
 FAULTS = {
     "pitch": ("bug", "sheared"),
-    "24-bit": ("advice", ""),
+    "24-bit": ("advice", "striped"),
     "swapped-colors": ("advice", "red and blue swapped"),
     "address": ("bug", "blank"),
     "dirty-ram": ("bug", "RAM that was never written"),

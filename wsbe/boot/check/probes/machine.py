@@ -22,7 +22,7 @@ from wsbe.boot.whereabouts import whereabouts
 from wsbe.traces.formats.chunk import Device
 
 ALIKE_COLORS, UNLIKE_COLORS = 0.7, 0.4
-MUCH_OF_THE_CONTENT = 0.3
+MUCH_OF_THE_CONTENT, MANY_STRIPES = 0.3, 0.05
 FIRMWARES_LAST_WORDS = "Booting from"
 SETS_ITS_OWN_MODE = "the OS sets its mode at the card's ports, which only an emulator has"
 
@@ -49,6 +49,12 @@ def _swapped(picture: Picture) -> Picture:
 
 def _soiled(picture: Picture) -> Picture:
     return np.full_like(picture, DIRT * 0x010101)
+
+
+def _striped(boot: Boot) -> float:
+    """The share of pixels in stripes that repeat after four: 12 bytes, or three wider pixels."""
+    rows = boot.pictures[0]
+    return float(((rows[:, 4:] == rows[:, :-4]) & (rows[:, 2:-2] != rows[:, :-4])).mean())
 
 
 MISTAKES: dict[Oddity, tuple[Callable[[Picture], Picture], str]] = {
@@ -89,6 +95,9 @@ def _last_words(plain: Boot, odd: Boot) -> str | None:
 
 def _the_usual_mistake(oddity: Oddity, plain: Boot, odd: Boot) -> str | None:
     """Words for a picture that is wrong in just the way that this oddity is known to cause."""
+    # A loader may choose another size for another depth, so this needs no pixel to match.
+    if oddity is Oddity.DEPTH_24 and _striped(odd) > _striped(plain) + MANY_STRIPES:
+        return "Flat colours are striped, just as if each pixel were written as four bytes."
     if oddity not in MISTAKES or odd.pictures[0].shape != plain.pictures[0].shape:
         return None
     (mistaken, words), comparison = MISTAKES[oddity], Comparison.of(plain.pictures, odd.pictures)
