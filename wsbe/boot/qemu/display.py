@@ -40,8 +40,6 @@ class CardMode(NamedTuple):
     mode: Mode
     offset: int
     """Where in video memory the picture starts."""
-    is_linear: bool
-    """False if the OS reaches video memory in banks, as a real-mode program does."""
     oddities: frozenset[Oddity]
     """What wsbe's firmware or loader was told to make odd about it. None if the OS has set it."""
 
@@ -69,7 +67,7 @@ class Display:
         order = "rgb" if Oddity.SWAPPED_COLORS in oddities else "bgr"
         mode = Mode(width, height, depth, virtual_width * -(-depth // 8), order)
         offset = y * mode.pitch + x * mode.bytes_per_pixel
-        return CardMode(mode, offset, bool(enable & LINEAR), oddities)
+        return CardMode(mode, offset, oddities)
 
     def capture(self) -> Framebuffer:
         """The screen. The same object is filled again until the mode changes."""

@@ -17,7 +17,7 @@ FAULTS = {
     "address": ("bug", "blank"),
     "dirty-ram": ("bug", "RAM that was never written"),
     "no-controller": ("bug", "polls port 0x64"),
-    "early-input": ("bug", "keyboard is dead"),
+    "early-input": ("bug", "mouse byte unread"),
 }
 OF_THE_MODE = ["pitch", "24-bit", "swapped-colors"]
 

@@ -172,8 +172,8 @@ def _skip_if_out_of_reach(oddity: Oddity, subject: Subject) -> None:
     card, description = subject.boots.plain.card, subject.boots.description
     if oddity is Oddity.DIRTY_RAM:
         return
-    if not card or (oddity is Oddity.ADDRESS and not card.is_linear):
-        raise DoesNotApply("the OS uses no linear framebuffer of direct colour")
+    if not card:
+        raise DoesNotApply("the OS uses text, or a mode with a palette")
     if oddity is Oddity.DEPTH_24 and description.is_uefi:
         raise DoesNotApply(NO_24_BITS)
     if oddity is Oddity.DEPTH_24 and card.mode.depth != 32:
