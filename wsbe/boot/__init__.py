@@ -19,5 +19,6 @@ led there, and `failure.py` plays that again to make the `OSFailed` that a user 
 
 `ready/` runs a new machine until a trial move shows on the screen. `system.py` then lets the
 player replay traces into it, for `wsbe boot` and `BootedOS`, and `check/` tries its probes on it.
+`monkey/` plays random input into it, and `cores.py` shares the trials of those two among the cores.
 All input, real or trial, goes in through `delivery.py`.
 """

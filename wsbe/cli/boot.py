@@ -95,7 +95,7 @@ def boot(
     show: options.Show = False,
     paused: options.Paused = False,
 ) -> None:
-    """Boot your own OS in QEMU, and work it in a window or from a trace."""
+    """Boot your own OS in QEMU, and use it in a window or replay a trace into it."""
     show, machine_options = show or paused, replace(machine_options, hardware=tuple(hardware or ()))
     outputs = Outputs(
         screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
-from functools import wraps
+from functools import partial, wraps
 from inspect import Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -25,6 +25,8 @@ from wsbe.boot.ready.watch import Progress
 
 FIRST_LINE_AFTER_S = 20
 
+_booting = partial(Option, rich_help_panel="Booting")
+
 System = Annotated[
     list[str],
     Argument(
@@ -33,25 +35,26 @@ System = Annotated[
         "Or, after --, the command that runs your OS in QEMU, such as: make run",
     ),
 ]
-Append = Annotated[str, Option(metavar="TEXT", help="The command line of a kernel.")]
+Append = Annotated[str, _booting(metavar="TEXT", help="The command line of a kernel.")]
 QemuArgs = Annotated[
-    list[str] | None, Option(metavar="TEXT", help="More options for QEMU, such as '-m 512'.")
+    list[str] | None, _booting(metavar="TEXT", help="More options for QEMU, such as '-m 512'.")
 ]
-Uefi = Annotated[bool, Option("--uefi", help="Use UEFI, even if a BIOS could boot the image.")]
+Uefi = Annotated[bool, _booting("--uefi", help="Use UEFI, even if a BIOS could boot the image.")]
 Before = Annotated[
-    Path | None, Option(metavar="TRACE", help="First play these keys, to pass a menu or a login.")
+    Path | None, _booting(metavar="TRACE", help="First play these keys, to pass a menu or a login.")
 ]
 ReadyAfter = Annotated[
     float | None,
-    Option(
+    _booting(
         metavar="SECONDS", min=0, help="The OS is ready this long after power-on, by its clock."
     ),
 ]
 ReadyOn = Annotated[
-    str | None, Option(metavar="TEXT", help="The OS is ready once its serial port shows this.")
+    str | None, _booting(metavar="TEXT", help="The OS is ready once its serial port shows this.")
 ]
 Symbols = Annotated[
-    Path | None, Option(metavar="ELF", help="The kernel in the image, to name where it crashed.")
+    Path | None,
+    _booting(metavar="ELF", help="The kernel in the image, for the names of its functions."),
 ]
 Capture = Annotated[
     bool | None,
@@ -59,11 +62,12 @@ Capture = Annotated[
         "--capture/--no-capture",
         help="Whether a click in the window captures the mouse. It does, except in WSL.",
         show_default=False,
+        rich_help_panel="The window",
     ),
 ]
-
-
-NoCache = Annotated[bool, Option("--no-cache", help="Boot anew, even if the image is unchanged.")]
+NoCache = Annotated[
+    bool, _booting("--no-cache", help="Boot anew, and do not start from a saved machine.")
+]
 
 
 def _boot_options(

@@ -33,10 +33,6 @@ Only = Annotated[
     list[str] | None,
     Option(metavar="NAME,…", help=f"Run only these probes, or groups: {', '.join(GROUPS)}."),
 ]
-Report = Annotated[
-    Path | None,
-    Option(metavar="DIR", help="Save a picture of each finding there, and a trace that shows it."),
-]
 
 
 @app.command(epilog="Example: wsbe check myos.iso --report findings")
@@ -44,7 +40,7 @@ Report = Annotated[
 def check(
     machine_options: BootOptions,
     only: Only = None,
-    report: Report = None,
+    report: options.Report = None,
     json: options.Json = False,
     force: options.Force = False,
 ) -> None:

@@ -13,6 +13,6 @@ A *probe* tries one fault. This is its way from a snapshot to a verdict:
 The keyboard's probes need no cursor, and start where the OS was ready. The machine's probes have
 `boots.py` boot the OS again on odd hardware, and compare what comes of that with the plain boot.
 
-`parallel.py` shares both kinds among the cores. `report.py` puts the results into words, and
+`../cores.py` shares both kinds among the cores. `report.py` puts the results into words, and
 `evidence.py` saves a picture and a trace of each finding.
 """

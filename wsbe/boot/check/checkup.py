@@ -3,20 +3,22 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from fakeos.mouse_commands import Command
 from wsbe.boot import health
 from wsbe.boot.check.boots import Boots, observe
-from wsbe.boot.check.parallel import on_all_cores, side_by_side
 from wsbe.boot.check.probe import CannotTell, DoesNotApply, Fault, Probe, Subject, Verdict
 from wsbe.boot.check.probes import BUTTONS, KEYBOARD, MACHINE, MOUSE, PROBES
 from wsbe.boot.check.probes.delivery import DELIVERY
 from wsbe.boot.check.probes.lasting import SOAK
 from wsbe.boot.check.unprobed import uses_the_bios, why_no_cursor, why_not_started, why_unprobed
+from wsbe.boot.cores import copies_of, threads_for
 from wsbe.boot.failure import OSFailed, explain, first_exception
 from wsbe.boot.options import BootOptions
+from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.screen.animation import Exposure
 from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.search import find_cursor, refuse_frozen, suitable_exposure
@@ -134,7 +136,9 @@ class Checkup:
         # An OS that fails by itself fails in every probe, so `soak` must claim that first.
         with_cursor = self._among([SOAK], MOUSE, BUTTONS) if subject.found_cursor else []
         probes = [p for p in dict.fromkeys([*with_cursor, *self._among(KEYBOARD)]) if p != DELIVERY]
-        yield from on_all_cores(subject, _result, probes)
+        with copies_of(subject.ready.machine, subject.ready.start) as submit:
+            for future in [submit(partial(_result_on, probe, subject)) for probe in probes]:
+                yield future.result()
         if self._crash and not any(r.fault and r.fault.failure for r in self._results.values()):
             fault = Fault.of_crash(self._crash, "The moves by which the cursor was looked for.")
             yield _finding(SOAK, _explained(fault))
@@ -149,7 +153,8 @@ class Checkup:
             plain, machine.description, self._options, system.settle, exposure, self._progress
         )
         subject = Subject(ready, True, False, other_boots=None if plain.failure else boots)
-        yield from side_by_side(lambda p: _result(p, subject), self._among(MACHINE), boots.running)
+        with threads_for(boots.running) as pool:
+            yield from pool.map(lambda probe: _result(probe, subject), self._among(MACHINE))
 
     def _unless_hidden(self, result: Result) -> Result:
         """A finding that may only follow from an earlier one becomes `unknown`."""
@@ -194,6 +199,10 @@ def _crash_at_boot(ready: Trials, failure: OSFailed) -> Result:
     saw = f"As it booted, the OS {failure.cause}{failure.place}."
     screen = take_picture(ready.machine)
     return _finding(SOAK, Fault("Nothing.", saw, ready, [], {}, cause, fix, screen=screen))
+
+
+def _result_on(probe: Probe, subject: Subject, machine: Machine) -> Result:
+    return _result(probe, subject.with_trials(machine=machine))
 
 
 def _result(probe: Probe, subject: Subject) -> Result:

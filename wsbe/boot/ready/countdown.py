@@ -50,6 +50,8 @@ class Countdown:
             return False
         if last_used == self._drive_used and machine.now < self._next_try:
             return False
+        if machine.controller.unread():  # Enter would have to queue up behind that.
+            return False
         # Polling the BIOS is so slow that it pays to try at once. Under UEFI, a try costs more.
         return machine.processor().address < BIOS_MEMORY or quiet >= LATE_TRY
 
@@ -58,7 +60,7 @@ class Countdown:
         self._drive_used = machine.drives.last_used
         # Ever fewer tries keep their cost to a slow boot small.
         self._next_try = machine.now + (machine.now - self._drive_used) // 2
-        if machine.controller.was_enabled or machine.controller.unread():
+        if machine.controller.was_enabled:
             return
         is_late = machine.now - self._drive_used >= LATE_TRY
         if self._screen() not in self._prompts and (is_late or asks_for_a_key(machine)):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.ready.countdown import KEY_READ_WITHIN, Countdown
+from wsbe.boot.ready.countdown import Countdown
 from wsbe.boot.ready.early_input import EarlyInput
 from wsbe.boot.ready.leaping import polls_for_ever
 from wsbe.boot.ready.loaders import (
@@ -81,10 +81,9 @@ class Watch:
 
         def holds() -> object:
             self.progress(awaited)
-            if self._countdown and self._countdown.is_due and not shows_grubs_menu(machine):
-                if self.early_input:  # UEFI reads keys slowly, and Enter would queue up behind.
-                    run_until(machine, lambda: not machine.controller.unread(), KEY_READ_WITHIN)
-                self._countdown.skip_if_running()
+            countdown = self._countdown
+            if countdown and countdown.is_due and not shows_grubs_menu(machine):
+                countdown.skip_if_running()
             if self.early_input:
                 self.early_input.send_if_due()
             if machine.now < self._next_look:

@@ -72,7 +72,7 @@ def test_an_os_that_declines_a_mode_has_not_crashed(check, asking_kernel):
 
 @pytest.mark.full
 @pytest.mark.parametrize("faults", [[], OF_THE_MODE], ids=["sound", "faulty"])
-@pytest.mark.parametrize("driver", ["vbe", "all_video"])
+@pytest.mark.parametrize("driver", ["vbe", "vbe; insmod video_bochs"])
 def test_grub_gets_the_odd_modes_from_the_bios(check, asking_kernel, tmp_path, driver, faults):
     words = " ".join(["-", *faults])  # The OS skips the first word, as that is usually its name.
     iso = grub_iso(tmp_path, asking_kernel, -1, words, f"insmod {driver}")

@@ -186,6 +186,12 @@ def _has_reached(oddity: Oddity, plain: Boot, odd: Boot) -> bool:
     return oddity is not Oddity.ADDRESS or odd.framebuffer_address != plain.framebuffer_address
 
 
+def _doubt_unless_started(plain: Boot, odd: Boot) -> None:
+    """A loader that waits for a key, or has taken one amiss, is no fault of the OS."""
+    if plain.has_left_the_firmware and not (odd.has_left_the_firmware or odd.controller.reporting):
+        raise CannotTell(f"the OS may not have started, as the boot {odd.doing}")
+
+
 def _no_controller(subject: Subject) -> Fault | None:
     boots, plain, oddity = subject.boots, subject.boots.plain, Oddity.NO_CONTROLLER
     if boots.options.before:
@@ -207,8 +213,7 @@ def _no_controller(subject: Subject) -> Fault | None:
     odd = boots.odd(oddity, is_ready)
     if crash := _crash(plain, odd):
         return _stopped(subject, oddity, odd, crash)
-    if plain.has_left_the_firmware and not odd.has_left_the_firmware:
-        raise CannotTell(f"the boot {odd.doing}, and may wait for a key from a USB keyboard")
+    _doubt_unless_started(plain, odd)
     if any(map(shows_its_desktop, odd.pictures)):
         return None
     return _fault(subject, oddity, odd, f"The OS never showed its usual screen, but {odd.doing}.")
@@ -221,6 +226,7 @@ def _early_input(subject: Subject) -> Fault | None:
     odd = subject.boots.odd(oddity)
     if crash := _crash(plain, odd):
         return _stopped(subject, oddity, odd, crash)
+    _doubt_unless_started(plain, odd)
     if saw := _spoilt_input(plain, odd):
         return _fault(subject, oddity, odd, saw)
     if plain.cursor_pieces and not odd.cursor_pieces:
