@@ -25,6 +25,7 @@ from wsbe.boot.monkey.shrinking import Finding, least, shrink
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.qemu.timer import FAULT_LOOP, POWER_OFF, STALLED
 from wsbe.boot.ready.loaders import ADVICE
+from wsbe.boot.ready.starvation import is_starved
 from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.search import suitable_exposure
 from wsbe.boot.screen.trials import Crash, Trials
@@ -106,6 +107,8 @@ def _judge_for(system: BootedSystem, ready: Trials) -> Judge:
     state = system.machine.controller.state
     if system.readiness.awaits_a_key:
         raise InputError(f"the OS has not enabled the mouse, and {ADVICE}")
+    if not system.halts and is_starved(system.machine, ready.start):  # That would pass for a hang.
+        raise InputError("the OS's timer handler outlasts its period here, so input gets no turn")
     ready = replace(ready, is_brisk=True)  # As in a round, a packet does not wait for a frame.
     with suppress(Crash):
         ready = replace(ready, exposure=suitable_exposure(ready))
