@@ -9,6 +9,7 @@ import numpy as np
 
 from fakeos.clock import MILLISECOND
 from fakeos.mouse import Button
+from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict
 from wsbe.boot.check.probes.edges import CLIP, Route
 from wsbe.boot.failure import first_exception
@@ -30,7 +31,10 @@ MOSTLY_SHIFTED = 0.45
 
 
 def _holding(buttons: Button, sends: Input) -> list[Send]:
-    return [send._replace(data=bytes([send.data[0] | buttons]) + send.data[1:]) for send in sends]
+    """The same packets, with just these buttons down."""
+    return [
+        s._replace(data=bytes([s.data[0] & ~MAIN_BUTTONS | buttons]) + s.data[1:]) for s in sends
+    ]
 
 
 def _routes(cursor: Cursor) -> list[Route]:
@@ -70,15 +74,24 @@ def _visits(cursor: Cursor, points: Iterable[Point]) -> Iterator[tuple[Point, Tr
         yield point, replace(trials, is_brisk=False)
 
 
-def _crash(trials: Trials, sends: Input, sent: str) -> Fault | None:
-    """A cursor that merely stops is none, as a click may well start something that shows none."""
-    for time_to_draw in (REDRAW, BACKLOG):
-        try:
-            refuse_frozen(trials, [*sends, time_to_draw])
-            break
-        except Crash as crash:
-            if not crash.failure.is_frozen or first_exception(trials.machine, crash.failure):
-                return Fault.of_use(crash, sent, may_halt=True)
+def _crash_after(trials: Trials, sends: Input, time_to_draw: Send) -> Crash | None:
+    try:
+        refuse_frozen(trials, [*sends, time_to_draw])
+    except Crash as crash:
+        return crash
+    return None
+
+
+def _harm(trials: Trials, sends: Input, sent: str) -> Fault | None:
+    """A cursor that merely stops is no harm, as a click may start something that shows none."""
+    crash = _crash_after(trials, sends, REDRAW)
+    # What the same moves do with no button is for the probes of the mouse to tell.
+    if not crash or _crash_after(trials, _holding(Button.NONE, sends), REDRAW):
+        return None
+    if crash.failure.is_frozen:
+        crash = _crash_after(trials, sends, BACKLOG)
+    if crash and (not crash.failure.is_frozen or first_exception(trials.machine, crash.failure)):
+        return Fault.of_use(crash, sent, may_halt=True)
     return None
 
 
@@ -110,14 +123,13 @@ def _clicks_at(point: Point, trials: Trials) -> Fault | None:
         name = f"the {str(button.name).lower()} button"
         clicks[f"A click of {name}"] = [press, release]
         clicks[f"Two quick clicks of {name}"] = [press._replace(pause=QUICK), release] * 2
-    clicks["All buttons at once"] = [*_holding(Button(sum(BUTTONS)), [release]), release]
-
-    def crash(words: str, sends: Input) -> Fault | None:
-        return _crash(trials, sends, f"{words}, at about {point}.")
+    clicks["All buttons at once"] = [*_holding(Button(MAIN_BUTTONS), [release]), release]
 
     # One trial has them all, and only a failure is worth a trial for each.
-    if together := crash("Clicks of each button", [s for sends in clicks.values() for s in sends]):
-        return _worst([*(crash(words, sends) for words, sends in clicks.items()), together])
+    all_clicks = [send for sends in clicks.values() for send in sends]
+    if together := _harm(trials, all_clicks, f"Clicks of each button, at about {point}."):
+        alone = (_harm(trials, s, f"{words}, at about {point}.") for words, s in clicks.items())
+        return _worst(alone) or together
     return None
 
 
@@ -179,9 +191,7 @@ def _past_the_edges(cursor: Cursor, trials: Trials, point: Point) -> Iterator[Fa
         there = [trials.packet(), *[route.stride()] * strides]
         back = [trials.packet(), *[route.stride(-1)] * (strides // 2)]
         sent = f"A drag from about {point} to far past the {route.name}."
-        fault = _crash(trials, [*_holding(Button.LEFT, there), *back], sent)
-        # What the same moves do with no button is for `edges` to tell.
-        yield fault if fault and not _crash(trials, [*there, *back], sent) else None
+        yield _harm(trials, [*_holding(Button.LEFT, there), *back], sent)
 
 
 def _drags(subject: Subject) -> Fault | None:
