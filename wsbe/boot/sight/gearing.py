@@ -44,6 +44,7 @@ class Gearing:
         """The counts of packets that go a distance in a straight line, as nearly as they can."""
         longest, packets = self.longest, list[Vector]()
         parts = ceil(max(least, abs(distance.x / longest.x), abs(distance.y / longest.y)))
+        # Where not all counts are known, smaller packets make up what equal parts have left.
         for parts_left in range(parts, -len(SIZES), -1):
             share = distance.times(1 / max(parts_left, 1))
             x, y = self._counts_for(share.x, axis=0), self._counts_for(share.y, axis=1)
@@ -97,9 +98,8 @@ def _moves_from(
     for counts in sizes:
         picture = hand.picture([way.times(counts)])
         seen = sprite.corner_in(picture)
-        for corner in (
-            [seen] if seen else sprite.corners_in_twins(picture, hand.picture([backward]))
-        ):
+        corners = [seen] if seen else sprite.corners_in_twins(picture, hand.picture([backward]))
+        for corner in corners:
             pixels = (corner - origin).scaled(way)
             is_ahead = pixels.x * gain.x >= 0 and pixels.y * gain.y >= 0
             if is_ahead and room.nearest(int(corner.x), int(corner.y)) == corner:

@@ -102,7 +102,7 @@ def test_a_cursor_that_has_another_shape_all_over_the_screen_keeps_its_hot_spot(
     [
         ("acceleration shapes hover clock", 9),
         *(
-            pytest.param(words, 30, marks=full)
+            pytest.param(words, 12, marks=full)
             for words in (
                 *("acceleration", "half-speed", "speed-limit small", "xor clock readout", "lag"),
                 *("square camouflage", "trails", "direction", "first-move", "late-cursor corner"),
