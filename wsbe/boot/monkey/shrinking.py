@@ -14,7 +14,7 @@ from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.screen.trials import Input, Send
 
 MOST_TRIALS = 200
-MOST_SINGLE_EVENTS = 64
+MOST_SINGLE_EVENTS = 128
 """More events than this are a long run, from which it would be slow to take them one by one."""
 
 T = TypeVar("T")
