@@ -38,12 +38,6 @@ MaxBytes = Annotated[
 MaxInstructions = Annotated[
     int | None, Option(metavar="N", min=0, help="Fail if an event takes more instructions.")
 ]
-Report = Annotated[
-    Path | None,
-    Option(
-        metavar="DIR", help="Save pictures of overdraw, flicker and reads there, and flame graphs."
-    ),
-]
 
 
 @app.command(epilog="Example: wsbe profile myos.iso --symbols kernel.elf --report profile")
@@ -57,7 +51,7 @@ def profile(
     settle: Settle = None,
     max_bytes: MaxBytes = None,
     max_instructions: MaxInstructions = None,
-    report: Report = None,
+    report: options.Report = None,
     json: options.Json = False,
     force: options.Force = False,
 ) -> None:

@@ -15,7 +15,7 @@ from wsbe.base.terminal import warn
 from wsbe.base.user_code import HANDLER_NOTE
 from wsbe.cli import BAD_INPUT, FAILED
 
-COMMANDS = ("check", "monkey", "profile", "run", "replay", "trace", "port", "guest", "boot")
+COMMANDS = ("check", "boot", "monkey", "profile", "guest", "trace", "run", "replay", "port")
 KILLED = 128
 """A shell's status for a program that a signal has ended is this plus the signal's number."""
 
@@ -97,13 +97,18 @@ def _show_version(wanted: bool) -> None:
 def _build_app(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-    @app.callback(epilog="Example: wsbe replay serial.log --screenshot last.png")
+    @app.callback(epilog="Example: wsbe check -- make run")
     def root(
         version: bool = typer.Option(
             False, "--version", callback=_show_version, is_eager=True, help="Print the version."
         ),
     ) -> None:
-        """A window server simulator for people who write their own operating system."""
+        """Test the OS that you write, and design a desktop for it.
+
+        With no OS at hand, start with wsbe run. Each command has its own --help.
+
+        Exit status: 0 for success, 1 for a failed check or a crash, 2 for bad input or no verdict.
+        """
 
     # Only the command asked for is imported, so that it starts quickly.
     for name in [name for name in COMMANDS if name == arguments[0]] or COMMANDS:
