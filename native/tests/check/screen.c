@@ -141,6 +141,8 @@ static bool update_scene(int x, int y, bool has_moved)
         draw_desktop();
         has_desktop = has_ticked = true;
     }
+    static uint32_t intro_tick;
+    if (ON("intro") && tick != intro_tick && tick < 35) fill(window, 0x10101 * (intro_tick = tick));
     if (ON("spinner")) fill((box){4, 4, 8, 8}, uptime_ms / 3 % 2 ? WHITE : BLACK);
     if (has_scrolled) fill(window, 0xDDEEDD + 8 * shown_notches);
     if (has_moved && ON("hover")) fill(button, holds(button, x, y) ? 0xFFCC00 : 0xAAAAAA);

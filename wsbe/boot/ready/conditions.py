@@ -24,6 +24,8 @@ SHORTEST_TRIAL, LONGEST_TRIAL = 128 * MILLISECOND, SECOND
 CALM_STEP, CALM_TIMEOUT = 100 * MILLISECOND, 2 * SECOND
 LOOKAHEAD, LONGEST_LOOKAHEAD = 500 * MILLISECOND, 10 * SECOND
 """How long an OS with a cursor must run only old code, and how long that is waited for."""
+LONGEST_INTRO = 4 * SECOND
+"""An animation that outlasts CALM_TIMEOUT by so much is taken to have no end."""
 MEANINGLESS_KEY = b"\x0d\x8d"
 """A tap of =, which no loader's menu has a use for."""
 DRIVE_BUSY = 5 * MILLISECOND
@@ -162,8 +164,9 @@ def _effect_of(machine: Machine, trace: list[Chunk], twin: list[Chunk], duration
 def _wait_for_the_desktop(watch: Watch) -> None:
     """A cursor may show on a black screen. So look ahead for a large change, and go on past it."""
     machine, deadline = watch.machine, watch.machine.now + LONGEST_LOOKAHEAD
-    while _wait_for_calm(watch) and machine.now < deadline:
-        if (change := _next_large_change(watch, deadline)) is None:
+    while True:
+        look_ahead = _next_large_change if _wait_for_calm(watch) else _end_of_the_animation
+        if machine.now >= deadline or (change := look_ahead(watch, deadline)) is None:
             return
         watch.wait("for the desktop", partial(_has_come, machine, change), lambda: CALM_STEP)
 
@@ -183,6 +186,22 @@ def _wait_for_calm(watch: Watch) -> bool:
 
     watch.wait("for the screen to stand still", is_over, lambda: CALM_STEP)
     return is_still()
+
+
+def _end_of_the_animation(watch: Watch, deadline: int) -> int | None:
+    """The time at which a screen that keeps changing comes to rest, as a slow first frame does."""
+    machine, ahead = watch.machine, watch.fork()
+    deadline = min(deadline, machine.now + LONGEST_INTRO)
+
+    def is_over() -> bool:
+        has_rested = machine.now - ahead.calm_since >= LOOKAHEAD
+        return has_rested or ahead.calm_since > deadline or ahead.is_dead
+
+    if not watch.is_hopeless:
+        with machine.aside(), suppress(OSStopped):
+            ahead.wait("for the screen to stand still", is_over, lambda: CALM_STEP)
+            return None if ahead.calm_since > deadline or ahead.is_dead else machine.now
+    return None
 
 
 def _next_large_change(watch: Watch, deadline: int) -> int | None:

@@ -23,6 +23,12 @@ def test_ready_means_that_the_desktop_stands():
         assert tuple(pc.screenshot()[0, 0]) == DESKTOP
 
 
+@pytest.mark.full
+def test_an_animation_that_ends_is_waited_for():
+    with wsbe.BootedOS(build_check_os(), append="intro") as pc:
+        assert tuple(pc.screenshot()[200, 400]) == (34, 34, 34)  # Its last colour.
+
+
 @pytest.mark.parametrize(
     "words", ["five-a-second", pytest.param("slow-frame", marks=pytest.mark.full)]
 )

@@ -76,7 +76,7 @@ def _crash(plain: Boot, odd: Boot) -> str | None:
     if failure := odd.failure or (None if plain.input_failure else odd.input_failure):
         return f"The OS {failure.cause}{failure.place}."
     if odd.is_halted:
-        return "The OS halted with interrupts off."
+        return "The OS halted with interrupts off, and with no exception."
     # A main loop that polls is no hang.
     is_new_place = plain.doing and odd.doing and not odd.doing.addresses & plain.doing.addresses
     return f"Without end, the OS {odd.doing}." if odd.is_stuck and is_new_place else None
