@@ -13,7 +13,7 @@ import wsbe
 import wsbe.three
 from tests.support.example import built_example
 from tests.support.kernels import need_qemu
-from tests.support.manual import blocks, commands, every_block
+from tests.support.manual import anchors, blocks, commands, every_block
 from tests.support.toolchains import run
 from tests.support.tools import DATA, ROOT, WSBE, run_wsbe
 from tests.support.xvfb import eventually, xvfb  # noqa: F401
@@ -98,8 +98,10 @@ def test_the_demo_still_fits_the_desktop():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
 
 
 @pytest.mark.parametrize("module", [wsbe, wsbe.three])
