@@ -59,7 +59,7 @@ def test_a_fault_in_a_menu_is_found_shrunk_reported_once_and_replayed(desktop):
 
 @full
 def test_two_faults_behind_one_handler_are_told_apart(desktop):
-    _, findings = hunt(desktop, "item-faults drag-past-top handler-halts fast", 2000, "--seed", 1)
+    _, findings = hunt(desktop, "item-faults drag-past-top handler-halts", 5000)
     assert sorted(f["function"] for f in findings) == ["on_lost_window", "on_menu_item"]
 
 
