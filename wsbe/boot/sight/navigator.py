@@ -14,7 +14,7 @@ from fakeos.geometry import Rect
 from wsbe.boot.qemu.machine import Snapshot
 from wsbe.boot.screen.picture import Picture, bounds, take_picture
 from wsbe.boot.screen.trials import Crash, Trials
-from wsbe.boot.screen.vectors import Vector
+from wsbe.boot.screen.vectors import STILL, Vector
 from wsbe.boot.sight.pointer import Pointer
 from wsbe.boot.system import BootedSystem
 
@@ -86,6 +86,17 @@ class Navigator:
 
     def route(self, start: Vector, goal: Vector, buttons: int, steps: int) -> Route:
         """The route that ends nearest to the goal. `start` is what `corner` has just said."""
+        route = self._route(start, goal, buttons, steps, lead=[])
+        if route.end and (goal - route.end).length >= NEXT_TO:
+            # A driver may start a byte out of step, which an empty packet puts right.
+            again = self._route(start, goal, buttons, steps, lead=[STILL])
+            if again.end and (goal - again.end).length < (goal - route.end).length:
+                return again
+        return route
+
+    def _route(
+        self, start: Vector, goal: Vector, buttons: int, steps: int, lead: list[Vector]
+    ) -> Route:
         packets: list[Vector] = []
         best, corner, setbacks = Route([], start), start, 0
         with self._system.trying() as trials:
@@ -94,6 +105,7 @@ class Navigator:
                 leg = pointer.gearing.packets_for(goal - corner, steps)
                 if not leg or setbacks == MOST_SETBACKS:
                     break
+                leg = leg if packets else lead + leg
                 packets = packets + pointer.hand.flushed(leg)
                 try:
                     hand, picture = pointer.hand.at(trials.start).after(leg, buttons)
