@@ -24,10 +24,11 @@ def folder(tmp_path):
     return tmp_path
 
 
-def assert_shows_the_guides_scene(image):
+def assert_shows_the_guides_scene(image, hardware=()):
     need_qemu()
-    with wsbe.BootedOS(image, ready_on="# drawn", settle=0.001) as pc:
+    with wsbe.BootedOS(image, ready_on="# drawn", settle=0.001, hardware=hardware) as pc:
         dump = pc.screenshot()
+        assert pc.system.machine.display.card_mode().oddities == set(hardware)
     expected = np.empty_like(dump)
     expected[:] = 0x33, 0x99, 0xFF
     expected[10:210, 10:310] = 0x7B, 0x62, 0x39
@@ -50,6 +51,7 @@ def test_a_multiboot_snippet_boots(command, loader, folder):
     kernel = link(objects, folder / "kernel.elf", "-T", NATIVE / "example" / "x86" / "link.ld")
     image = grub_disk(folder, kernel, command, "800x600x24") if loader == "grub" else kernel
     assert_shows_the_guides_scene(image)
+    assert_shows_the_guides_scene(image, ["pitch", "24-bit", "swapped-colors"])
 
 
 @pytest.mark.full
@@ -63,6 +65,7 @@ def test_the_uefi_snippet_boots(folder):
     sources = [PROGRAMS / "uefi.c", *kernel_sources()]
     run("clang", *flags, f"-I{KERNEL}", f"-I{folder}", *sources, "-o", program)
     assert_shows_the_guides_scene(program)
+    assert_shows_the_guides_scene(program, ["pitch", "swapped-colors", "address"])
 
 
 def test_the_table_of_memory_agrees_with_the_header():
