@@ -11,7 +11,7 @@ from fakeos.clock import SECOND
 from wsbe.boot.qemu.controller import Obstacle
 from wsbe.boot.qemu.exceptions import ends_in_a_loop, read_exceptions
 from wsbe.boot.qemu.machine import Machine, Snapshot
-from wsbe.boot.qemu.timer import FAULT_LOOP, OSStopped
+from wsbe.boot.qemu.timer import FAULT_LOOP, POWER_OFF, RESET, OSStopped
 from wsbe.boot.waiting import run_until
 from wsbe.traces.formats.chunk import Chunk, Device
 
@@ -23,6 +23,8 @@ HALTED = "halted with interrupts off"
 SPINS = "went round a loop with interrupts off"
 HUNG = f"has left a mouse byte unread for {READ_TIMEOUT // SECOND} s"
 FROZEN = "no longer moves its cursor"
+SHUTDOWNS = (POWER_OFF, RESET, HALTED)
+"""After a click or a key, and with no exception before, these may be the OS's own "Shut down"."""
 NEVER_ENABLED = "never enabled the mouse (command F4)"
 
 

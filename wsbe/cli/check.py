@@ -1,16 +1,11 @@
 """`wsbe check`: what is wrong with the user's OS, in QEMU or on a real PC."""
 
 import shlex
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from json import dumps
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich import progress
-from rich.console import Console
 from typer import Option
 
 from fakeos.errors import InputError
@@ -24,6 +19,7 @@ from wsbe.boot.check.probes import GROUPS, MACHINE, probes_named
 from wsbe.boot.check.report import as_json, print_finding, print_summary
 from wsbe.boot.options import BootOptions
 from wsbe.cli import BAD_INPUT, FAILED, booting, options
+from wsbe.cli.steps import StepsBar
 from wsbe.play.monitor import Picture
 from wsbe.play.pictures import write_png
 
@@ -55,7 +51,7 @@ def check(
         with booting.showing_the_boot(started.machine) as show_boot:
             system = started.boot(None, show_boot)
         screen = system.screen().to_rgb()
-        with _ProgressBar(image, len(probes)) as bar:
+        with StepsBar(image.name, len(probes)) as bar:
             checkup = Checkup(system, machine_options, probes, bar.show)
             for result in (result for result in checkup if result.fault):
                 files[result.probe] = evidence.save(report, result) if report else {}
@@ -84,34 +80,6 @@ def check(
     verdicts = {result.verdict for result in results}
     has_no_verdict = no_cursor or verdicts == {Verdict.UNKNOWN}
     raise typer.Exit(FAILED if Verdict.BUG in verdicts else BAD_INPUT if has_no_verdict else 0)
-
-
-class _ProgressBar(progress.Progress):
-    """It shows only on a terminal."""
-
-    def __init__(self, image: Path, total: int) -> None:
-        super().__init__(
-            progress.SpinnerColumn(),
-            progress.BarColumn(),
-            progress.MofNCompleteColumn(),
-            progress.TimeElapsedColumn(),
-            progress.TextColumn("{task.description}", markup=False),
-            console=Console(stderr=True),
-            transient=True,
-            redirect_stdout=False,
-            disable=not sys.stderr.isatty(),
-        )
-        self._task, self._name = self.add_task("", total=total), printable(image.name)
-
-    def show(self, doing: str, done: int) -> None:
-        self.update(self._task, description=f"{self._name}: {printable(doing)}", completed=done)
-
-    @contextmanager
-    def hidden(self) -> Iterator[None]:
-        """Standard output may be the same terminal, so the bar makes way for it."""
-        self.live.stop()
-        yield
-        self.start()
 
 
 def _save_screen(screen: Picture, path: Path, in_use: list[Path], force: bool) -> Path | None:

@@ -1,16 +1,11 @@
 """`wsbe monkey`: random input for the user's OS, and a short trace of each failure."""
 
 import shlex
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from json import dumps
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich import progress
-from rich.console import Console
 from typer import Option
 
 from wsbe.base.terminal import counted, printable, warn
@@ -20,6 +15,7 @@ from wsbe.boot.monkey.hunt import Hunt
 from wsbe.boot.options import BootOptions
 from wsbe.boot.ready.repeatability import why_unrepeatable
 from wsbe.cli import FAILED, booting, options
+from wsbe.cli.steps import StepsBar
 
 app = typer.Typer()
 
@@ -51,33 +47,17 @@ def monkey(
         if why := why_unrepeatable(machine, system.halts):
             warn(f"the same seed may give another result: {why}")
         try:
-            with _progress_bar(hunt) as show:
-                hunt.run(system, show)
+            with StepsBar(Path(description.name).name, events) as bar:
+                hunt.run(system, lambda: bar.show(_doing(hunt), hunt.spent))
         finally:  # What was found is kept after Ctrl+C too.
             if hunt.spent or hunt.findings:
                 _hand_over(hunt, machine_options, report, json)
     raise typer.Exit(FAILED if any(finding.fault.is_a_bug for finding in hunt.findings) else 0)
 
 
-@contextmanager
-def _progress_bar(hunt: Hunt) -> Iterator[Callable[[], None]]:
-    with progress.Progress(
-        progress.SpinnerColumn(),
-        progress.BarColumn(),
-        progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}"),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    ) as bar:
-        task = bar.add_task("learning how the OS is worked", total=hunt.budget + 1)
-
-        def show() -> None:
-            words = f"{counted(hunt.events, 'event')}, {counted(len(hunt.findings), 'finding')}"
-            is_shrinking = not all(finding.is_shrunk for finding in hunt.findings)
-            bar.update(task, description=words + ", shrinking" * is_shrinking, completed=hunt.spent)
-
-        yield show
+def _doing(hunt: Hunt) -> str:
+    words = counted(len(hunt.findings), "finding")
+    return words if all(finding.is_shrunk for finding in hunt.findings) else f"{words}, shrinking"
 
 
 def _hand_over(hunt: Hunt, machine: BootOptions, folder: Path | None, json: bool) -> None:

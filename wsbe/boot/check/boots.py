@@ -19,11 +19,10 @@ from wsbe.boot.ready.loaders import has_taken_the_interrupts, text_on_screen
 from wsbe.boot.screen.animation import Exposure
 from wsbe.boot.screen.picture import Picture, patches, take_picture
 from wsbe.boot.screen.search import NUDGE
-from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Send, Trials, wait
+from wsbe.boot.screen.trials import Crash, Send, Trials
 from wsbe.boot.system import BootedSystem
 from wsbe.boot.trial import trial
 from wsbe.boot.whereabouts import Whereabouts, whereabouts
-from wsbe.traces.formats.chunk import Device
 
 PICTURE_TIMES = [ms * MILLISECOND for ms in (0, 47, 173, 389, 601)]
 """These span the blink of a caret, and are no multiples of a frame's time."""
@@ -89,19 +88,13 @@ def observe(system: BootedSystem, settle: int, exposure: Exposure) -> Boot:
         idle = trial(machine, trials.start, [], PICTURE_TIMES, waits_for_driver=False)
         if idle.failure:
             return replace(boot, failure=explain(machine, idle.failure))
-        boot = replace(boot, pictures=idle.pictures, doing=doing, reads_keys=_reads_keys(trials))
+        boot = replace(boot, pictures=idle.pictures, doing=doing, reads_keys=trials.reads_keys())
         try:
             if boot.controller.reporting:
                 boot = replace(boot, cursor_pieces=_cursor_pieces(trials), drifts=_drifts(trials))
         except Crash as crash:
             boot = replace(boot, input_failure=explain(machine, crash.failure))
     return boot
-
-
-def _reads_keys(trials: Trials) -> bool:
-    trace = trials.timed([*RIGHT_SHIFT, wait(200)])
-    state = trial(trials.machine, trials.start, trace, waits_for_driver=False).controller
-    return not (state.obstacle(Device.KEYBOARD) or state.key_bytes_waiting)
 
 
 def _cursor_pieces(trials: Trials) -> int:

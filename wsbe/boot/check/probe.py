@@ -8,8 +8,7 @@ from typing import Any
 from fakeos.geometry import Rect
 from wsbe.boot.check.boots import Boots
 from wsbe.boot.failure import first_exception
-from wsbe.boot.health import HALTED, Failure
-from wsbe.boot.qemu.timer import POWER_OFF, RESET
+from wsbe.boot.health import HALTED, SHUTDOWNS, Failure
 from wsbe.boot.screen.cursor import Cursor
 from wsbe.boot.screen.picture import Picture
 from wsbe.boot.screen.trials import Crash, Input, Send, Trials
@@ -119,8 +118,8 @@ class Fault:
         """An end that follows a click or a key, with no exception, may be the OS's "Shut down"."""
         trials, failure = crash.trials, crash.failure
         fault = replace(cls.of_crash(crash, sent, "", ""), beside=trials.shots([])[0])
-        ends = (POWER_OFF, RESET, HALTED) if may_halt else (POWER_OFF, RESET)
-        if failure.cause in ends and not first_exception(trials.machine, failure):
+        may_be_meant = failure.cause in SHUTDOWNS and (may_halt or failure.cause != HALTED)
+        if may_be_meant and not first_exception(trials.machine, failure):
             cause = 'There was no exception, so this may be the OS\'s own "Shut down".'
             return replace(fault, cause=cause, fix="None, if it is.", severity=Verdict.ADVICE)
         return fault

@@ -16,7 +16,7 @@ from fakeos.geometry import Rect
 from wsbe.boot.qemu.controller import State
 from wsbe.boot.screen.picture import Mask, bounds, patches
 from wsbe.boot.screen.search import shows_moves
-from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Trials, wait
+from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.screen.vectors import Vector
 from wsbe.traces.formats.chunk import Device
 
@@ -56,21 +56,13 @@ def learn_controls(ready: Trials, mouse: State) -> Controls:
     screen = Rect(0, 0, ready.size[1], ready.size[0])
     has_mouse = not (mouse.obstacle(Device.MOUSE) or mouse.remote)
     pause = min(max(ready.settle, SHORTEST_PAUSE), LONGEST_PAUSE)
-    controls = Controls(screen, ready.mouse_id, has_mouse, False, _reads_keys(ready), pause)
+    # A key that is never read blocks the mouse too, which would end every round.
+    controls = Controls(screen, ready.mouse_id, has_mouse, False, ready.reads_keys(), pause)
     with suppress(Crash):  # The first rounds will meet that crash again, and report it.
         if has_mouse and shows_moves(ready):
             controls = replace(controls, has_cursor=True)
             return _with_speed(ready, controls)
     return controls
-
-
-def _reads_keys(ready: Trials) -> bool:
-    """A key that is never read blocks the mouse too, which would end every round."""
-    try:
-        state = ready.outcome([*RIGHT_SHIFT, wait(500)]).controller
-    except Crash:
-        return True
-    return not (state.key_bytes_waiting or state.obstacle(Device.KEYBOARD))
 
 
 def _with_speed(ready: Trials, controls: Controls) -> Controls:

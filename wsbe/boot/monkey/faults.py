@@ -8,12 +8,12 @@ from typing import NamedTuple
 from fakeos.clock import MILLISECOND
 from wsbe.boot import health
 from wsbe.boot.failure import OSFailed, first_exception, in_words
-from wsbe.boot.health import FROZEN, HALTED, HUNG, READ_TIMEOUT, SMALL_LOOP, Failure
+from wsbe.boot.health import FROZEN, HUNG, READ_TIMEOUT, SHUTDOWNS, SMALL_LOOP, Failure
 from wsbe.boot.monkey.choosing import take_thumbnail
 from wsbe.boot.monkey.controls import Controls
 from wsbe.boot.qemu.exceptions import ProcessorException
 from wsbe.boot.qemu.machine import Machine, Snapshot
-from wsbe.boot.qemu.timer import POWER_OFF, RESET
+from wsbe.boot.qemu.timer import POWER_OFF
 from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.search import shows_moves
 from wsbe.boot.screen.trials import Crash, Input, Send, Trials
@@ -23,7 +23,6 @@ from wsbe.traces.formats.chunk import Chunk, Device
 
 LAST_PAUSE = 300 * MILLISECOND
 """How long the OS must survive the last event."""
-SHUTDOWNS = (POWER_OFF, RESET, HALTED)
 ANY_BUTTON = 0x07
 
 

@@ -11,12 +11,12 @@ import numpy as np
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL, SECOND
 from fakeos.mouse import Button
 from fakeos.mouse_encoder import pack
-from wsbe.boot.screen.picture import differences
+from wsbe.boot.screen.landmarks import tops
+from wsbe.boot.screen.picture import differences, take_picture
 from wsbe.boot.screen.trials import Crash, Send, Trials, wait
 from wsbe.boot.screen.vectors import Vector
 from wsbe.boot.sight.navigator import Navigator
 from wsbe.boot.system import BootedSystem
-from wsbe.play.monitor import Picture
 from wsbe.play.player import Player
 
 DRAG = [(12, 8)] * 4
@@ -28,10 +28,7 @@ PAUSE_MS = 100
 
 SLOW_SETTLE = 128 * MILLISECOND
 """An OS that takes longer over a move has that to mend first, and would make the search slow."""
-CONTRAST, NARROWEST_BAR, BAR_HEIGHTS = 10, 80, range(10, 48)
-MOST_EDGES, MOST_BARS = 1000, 4
-GRIP = 8
-"""How far below its top edge a window is taken hold of."""
+MOST_BARS = 4
 SLOW_DRAG_MS = 1000
 """An OS that halts gets this long to show a drag, as its waiting costs the host nothing."""
 WINDOW_PIXELS = 1000
@@ -57,44 +54,16 @@ def exercise(player: Player, way_to_window: list[Vector]) -> None:
 
 def find_window(system: BootedSystem) -> list[Vector] | None:
     """The packets that take the pointer to where a window can be dragged."""
-    bars = title_bars(system.screen().to_rgb())[:MOST_BARS]
+    bars = tops(take_picture(system.machine), with_panels=False)[:MOST_BARS]
     navigator = Navigator(system)
     if bars and system.settle <= SLOW_SETTLE and (start := navigator.corner()):
         for bar in bars:
-            route = navigator.route(start, bar, 0, 1)
+            route = navigator.route(start, Vector(*bar), 0, 1)
             with system.trying() as trials, suppress(Crash):
                 there = trials.after([trials.packet(counts) for counts in route.packets])
                 if _drags(there, SLOW_DRAG_MS if system.halts else 2 * PAUSE_MS):
                     return route.packets
     return None
-
-
-def title_bars(screen: Picture) -> list[Vector]:
-    """A point just below each long edge. Those with a second edge under them come first."""
-    edges = _long_edges(screen)
-    points: list[Vector] = []
-    for top, left, right in edges:
-        # A third of the way along lies clear of the buttons at either end.
-        point = Vector(left + (right - left) // 3, top + GRIP)
-        is_near = any(left <= x < right and point.y - y < BAR_HEIGHTS.stop for x, y in points)
-        if not is_near and point.y < len(screen):
-            points.append(point)
-
-    def lacks_bottom(point: Vector) -> bool:
-        top = int(point.y) - GRIP
-        return not any(y - top in BAR_HEIGHTS and a <= point.x < b for y, a, b in edges)
-
-    return sorted(points, key=lacks_bottom)
-
-
-def _long_edges(screen: Picture) -> list[tuple[int, int, int]]:
-    """The row above each, and where it starts and ends. One that spans the screen is a panel's."""
-    steps = np.abs(np.diff(screen.astype(np.int16), axis=0))
-    is_edge = np.pad((steps >= CONTRAST).any(axis=2), ((0, 0), (1, 1)))
-    rows, starts, _, ends = np.argwhere(is_edge[:, 1:] != is_edge[:, :-1]).reshape(-1, 4).T
-    is_long = (ends - starts >= NARROWEST_BAR) & (ends - starts < screen.shape[1])
-    edges = np.column_stack([rows, starts, ends])[is_long][:MOST_EDGES]
-    return [(row, start, end) for row, start, end in edges.tolist()]
 
 
 def _drags(trials: Trials, drawing_ms: int) -> bool:

@@ -10,25 +10,25 @@ Point = tuple[int, int]
 
 CONTRAST = 20
 """A gradient changes less than this from row to row, over red, green and blue together."""
-SHORTEST_EDGE = 64
+SHORTEST_EDGE, MOST_EDGES = 64, 1000
 BELOW_THE_EDGE = 9
 """That is past a window's border, and still within its title."""
 ALIGNED = 12
 CLEARING = 32
 
 
-def tops(picture: Picture) -> list[Point]:
-    """A point just under the top of each box, such as a window or a bar. The widest come first."""
+def tops(picture: Picture, with_panels: bool) -> list[Point]:
+    """A point just under the top of each box, the widest first. A panel spans the whole screen."""
+    height, width = picture.shape
     found: list[Rect] = []
-    for edge in _level_edges(picture):
+    for edge in _level_edges(picture)[:MOST_EDGES]:
         # A title's lower edge, and its window's, lie right below that window's top.
-        if not any(
-            max(abs(edge.x - top.x), abs(edge.right - top.right)) <= ALIGNED for top in found
-        ):
+        is_new = all(max(abs(edge.x - e.x), abs(edge.right - e.right)) > ALIGNED for e in found)
+        if is_new and (with_panels or edge.width < width):
             found.append(edge)
     found.sort(key=lambda edge: -edge.width)
-    height = picture.shape[0]
-    return [(edge.center[0], min(edge.y + BELOW_THE_EDGE, height - 1)) for edge in found]
+    # A third of the way along lies clear of the buttons at either end.
+    return [(e.x + e.width // 3, min(e.y + BELOW_THE_EDGE, height - 1)) for e in found]
 
 
 def bare_desktop(picture: Picture, near: Point) -> Point | None:

@@ -117,6 +117,12 @@ class Trials:
     def look_alike(self, one: Input, other: Input) -> bool:
         return np.array_equal(self.picture(one), self.picture(other))
 
+    def reads_keys(self) -> bool:
+        """Whether a tap of Shift gets through to the OS."""
+        trace = self.timed([*RIGHT_SHIFT, wait(500)])
+        state = trial(self.machine, self.start, trace, waits_for_driver=False).controller
+        return not (state.obstacle(Device.KEYBOARD) or state.key_bytes_waiting)
+
     def animation(self, sends: Input) -> Animation:
         """What goes on changing after the input, for as long as the exposure lasts."""
         return Animation.in_pictures(self.shots(sends))

@@ -108,11 +108,8 @@ def _worst(faults: Iterable[Fault | None]) -> Fault | None:
 def _clicks(subject: Subject) -> Fault | None:
     cursor, background = subject.cursor, subject.cursor.appearance.background
     home = cursor.home.x, cursor.home.y
-    points = [
-        home,
-        *filter(None, [bare_desktop(background, home)]),
-        *tops(background)[:MOST_CLICKED],
-    ]
+    points = [home, *filter(None, [bare_desktop(background, home)])]
+    points += tops(background, with_panels=True)[:MOST_CLICKED]
     return _worst(_clicks_at(point, trials) for point, trials in _visits(cursor, points))
 
 
@@ -146,12 +143,16 @@ CLICKS = Probe(
 )
 
 
-def _follows(cursor: Cursor, trials: Trials, earlier: Input, buttons: Button, way: Vector) -> bool:
+def _after(trials: Trials, sends: Input) -> Trials:
+    """No empty packet follows, as that would let go of the buttons."""
+    return replace(trials, flushes=False).after([*sends, REDRAW])
+
+
+def _follows(cursor: Cursor, trials: Trials, buttons: Button, way: Vector) -> bool:
     """Whether one more small move takes much more than the cursor along."""
     stay, move = _holding(buttons, [trials.packet(), cursor.move(way)])
     # Both end with a packet that holds the same buttons, for a driver that is a packet behind.
-    trials = replace(trials, flushes=False)
-    before, after = (trials.picture([*earlier, last, stay, REDRAW]) for last in (stay, move))
+    before, after = (trials.picture([last, stay, REDRAW]) for last in (stay, move))
     changed, step = before != after, cursor.steps[way]
     if np.count_nonzero(changed) <= 3 * cursor.appearance.shape.size**2:
         return False
@@ -164,9 +165,10 @@ def _sticks(cursor: Cursor, trials: Trials, point: Point, ways: list[Vector]) ->
     let_go = [trials.packet(), REDRAW]
     dragged, twin = [*_holding(Button.LEFT, moves), *let_go], [*moves, *let_go]
     # A menu's highlight follows only up and down, and a tooltip follows with no drag before.
-    if not all(_follows(cursor, trials, dragged, Button.NONE, way) for way in ways):
+    after_the_drag = _after(trials, dragged)
+    if not all(_follows(cursor, after_the_drag, Button.NONE, way) for way in ways):
         return None
-    if any(_follows(cursor, trials, twin, Button.NONE, way) for way in ways):
+    if _follows(cursor, _after(trials, twin), Button.NONE, ways[0]):
         return None
     sent = f"A short drag from about {point}, a release, and more moves."
     saw = "The window went on following the mouse. After the same moves with no press, it stays."
@@ -204,10 +206,11 @@ def _faults_of_drags(cursor: Cursor) -> Iterator[Fault | None]:
     if not (sideways and upright):
         raise CannotTell("the cursor does not follow the moves that this needs")
     ways, windows = [sideways[0], upright[0]], 0
-    for point, trials in _visits(cursor, tops(cursor.appearance.background)[:MOST_TRIED]):
+    titles = tops(cursor.appearance.background, with_panels=False)
+    for point, trials in _visits(cursor, titles[:MOST_TRIED]):
         press = _holding(Button.LEFT, [trials.packet()])
         with suppress(Crash):  # A press that crashes is for `clicks` to tell.
-            if _follows(cursor, trials, [*press, *press], Button.LEFT, ways[0]):
+            if _follows(cursor, _after(trials, press * 2), Button.LEFT, ways[0]):
                 yield _sticks(cursor, trials, point, ways)
                 yield from _past_the_edges(cursor, trials, point)
                 if (windows := windows + 1) == MOST_DRAGGED:

@@ -31,10 +31,7 @@ def _held(name: str, repeats: int = 0) -> list[Send]:
 
 
 def _skip_unless_keys_are_read(ready: Trials) -> None:
-    state = ready.outcome([*RIGHT_SHIFT, wait(200)]).controller
-    if obstacle := state.obstacle(Device.KEYBOARD):
-        raise DoesNotApply(f"the OS {obstacle.value}")
-    if state.key_bytes_waiting:
+    if not ready.reads_keys():
         raise DoesNotApply("the OS does not read the keyboard")
 
 
