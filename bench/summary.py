@@ -18,7 +18,7 @@ KINDS = {
     "Lines, polygons and circles": ("drawing", "line|polygon|circle"),
     "Text": ("pixels|drawing", "glyph"),
     "10,000 triangles, from Python": ("triangles", ""),
-    "Replaying into an OS in QEMU": ("boot", ""),
+    "Replaying into an OS in QEMU": ("boot", "wsbe boot"),
     "The exported window manager": ("window_manager", ""),
     "A client's whole window": ("clients", "client's swap"),
 }
