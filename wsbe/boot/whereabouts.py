@@ -12,6 +12,8 @@ from wsbe.boot.waiting import run_until
 WATCHED, GAP = 420, 7
 """For how many microseconds the processor is looked at, and how often."""
 SMALL_LOOP_PLACES = 16
+LOCAL_BYTES = 64
+"""Unoptimised code keeps a loop's counter on the stack, within so many bytes of its top."""
 READ_PORT, READ_PORT_DX = 0xE4, 0xEC
 """The first bytes of the instructions `in al, PORT` and `in al, dx`."""
 
@@ -25,7 +27,7 @@ class Whereabouts(NamedTuple):
     addresses: frozenset[int]
     """All the places at which it was met."""
     is_counting: bool
-    """Whether its registers went on changing, as those of a wait with a limit do."""
+    """Whether it was met at one place with other values, as in a wait with a limit."""
 
     def __str__(self) -> str:
         return self.words
@@ -35,7 +37,7 @@ def whereabouts(machine: Machine) -> Whereabouts:
     """The machine is left as it is."""
     halts, works = Counter[int](), Counter[int]()
     reads: dict[int, int] = {}
-    states: set[str] = set()
+    states: set[tuple[str, bytes]] = set()
 
     def look() -> None:
         processor = machine.processor()
@@ -43,7 +45,8 @@ def whereabouts(machine: Machine) -> Whereabouts:
             halts[processor.address - 1] += 1
             return
         works[processor.address] += 1
-        states.add(processor.registers)
+        stack = machine.qemu.read_virtual(processor.register("SP"), LOCAL_BYTES)
+        states.add((processor.registers, stack))
         instruction, operand = machine.qemu.read_virtual(processor.address, 2).ljust(2)
         if instruction in (READ_PORT, READ_PORT_DX):
             port = operand if instruction == READ_PORT else processor.register("DX") & 0xFFFF
@@ -66,4 +69,4 @@ def whereabouts(machine: Machine) -> Whereabouts:
         doing, address = "is running", works.most_common()[0][0]
     words = f"{doing} {place_in_words(machine, address)}"
     stuck_at = address if not halts and len(works) <= SMALL_LOOP_PLACES else None
-    return Whereabouts(words, stuck_at, port, frozenset(works), len(states) > 2 * len(works))
+    return Whereabouts(words, stuck_at, port, frozenset(works), len(states) > len(works) + 2)

@@ -40,6 +40,9 @@ static void configure(uint8_t configuration)
 void start_mouse(void)
 {
     while (ON("no-controller") && (in8(STATUS) & 0x02)) {}
+    /* A healthy wait, which gives up after half a second. Its counter is in no register. */
+    volatile int polls = ON("long-wait") ? 12000000 : 0;
+    while (polls && (in8(STATUS) & 0x02)) __asm__("decl %0" : "+m"(polls));
     if (ON("early-input")) { /* It asks for the configuration while a key may be waiting. */
         out8(STATUS, 0x20);
         configure(in8(DATA) | 0x03);

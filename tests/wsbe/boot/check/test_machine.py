@@ -57,6 +57,11 @@ def test_one_fault_sets_off_no_other_probe(check, asking_kernel, fault):
     assert_names_just([fault], check(fault, image=asking_kernel, only="machine")[1])
 
 
+@pytest.mark.full
+def test_a_long_wait_with_a_limit_is_no_hang(check):
+    assert check("long-wait", only="no-controller") == (0, {})
+
+
 def test_an_os_that_sets_its_own_mode_is_out_of_reach(check, kernel):
     status, probes = check("", only="pitch")
     assert (status, probes["pitch"]["verdict"]) == (0, "skipped")

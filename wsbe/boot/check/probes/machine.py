@@ -18,7 +18,7 @@ from wsbe.boot.ready.loaders import has_taken_the_interrupts
 from wsbe.boot.screen.likeness import Comparison, is_blank, shared_colors
 from wsbe.boot.screen.picture import Picture, take_picture
 from wsbe.boot.screen.search import NUDGE
-from wsbe.boot.whereabouts import whereabouts
+from wsbe.boot.whereabouts import Whereabouts, whereabouts
 from wsbe.traces.formats.chunk import Device
 
 ALIKE_COLORS, UNLIKE_COLORS = 0.7, 0.4
@@ -77,9 +77,14 @@ def _crash(plain: Boot, odd: Boot) -> str | None:
         return f"The OS {failure.cause}{failure.place}."
     if odd.is_halted:
         return "The OS halted with interrupts off, and with no exception."
-    # A main loop that polls is no hang.
-    is_new_place = plain.doing and odd.doing and not odd.doing.addresses & plain.doing.addresses
-    return f"Without end, the OS {odd.doing}." if odd.is_stuck and is_new_place else None
+    if odd.is_stuck and odd.doing and _is_at_a_new_place(plain, odd.doing):
+        return f"Without end, the OS {odd.doing}."
+    return None
+
+
+def _is_at_a_new_place(plain: Boot, doing: Whereabouts) -> bool:
+    """A main loop that polls is no hang, and the plain boot ends in that too."""
+    return not (plain.doing and doing.addresses & plain.doing.addresses)
 
 
 def _last_words(plain: Boot, odd: Boot) -> str | None:
@@ -200,17 +205,20 @@ def _no_controller(subject: Subject) -> Fault | None:
     def shows_its_desktop(picture: Picture) -> bool:
         return shared_colors(plain.pictures[0], picture) >= ALIKE_COLORS
 
+    def waits_for_a_reply(doing: Whereabouts) -> bool:
+        return doing.polled_port == STATUS and _is_at_a_new_place(plain, doing)
+
     def is_ready(machine: Machine) -> bool:
         """No move can tell, so the OS must look as it does otherwise, and wait for no reply."""
         if machine.now < plain.ready_at or not shows_its_desktop(take_picture(machine)):
             return False
         if plain.has_left_the_firmware and not has_taken_the_interrupts(machine):
             return False
-        doing = whereabouts(machine)
-        is_as_usual = plain.doing and doing.addresses & plain.doing.addresses
-        return bool(doing.polled_port != STATUS or is_as_usual)
+        return not waits_for_a_reply(whereabouts(machine))
 
     odd = boots.odd(oddity, is_ready)
+    if odd.doing and waits_for_a_reply(odd.doing):  # Only a timeout can have ended the boot so.
+        odd = replace(odd, is_stuck=True)
     if crash := _crash(plain, odd):
         return _stopped(subject, oddity, odd, crash)
     _doubt_unless_started(plain, odd)
