@@ -36,7 +36,7 @@ def write_docs(results: Results) -> None:
     """Replace what stands between the markers of each page."""
     parts = {
         "summary": _markdown(summary.HEADINGS, summary.summary_lines(results), padded=False),
-        "headline": _markdown(summary.HEADINGS, summary.headline(results), padded=False),
+        "headline": _markdown(summary.HEADINGS[:-1], summary.headline(results), padded=False),
         "machine": f"Measured on {_machine()}. {tally(results)}",
         "results": "\n\n".join(
             f"## `make bench ONLY={name}`\n\n{table(rows, padded=False)}"

@@ -51,7 +51,7 @@ def headline(results: dict[str, list[Row]]) -> list[tuple[str, ...]]:
         ]
         if ratios:
             chosen.append(min(ratios)[1])
-    return [_line(kind, kinds[kind]) for kind in dict.fromkeys(chosen)]
+    return [_line(kind, kinds[kind])[:-1] for kind in dict.fromkeys(chosen)]
 
 
 def tally(rows: list[Row]) -> str:

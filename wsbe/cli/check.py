@@ -25,9 +25,10 @@ from wsbe.play.pictures import write_png
 
 app = typer.Typer()
 
+ONLY_HELP = "; ".join(f"{name} ({', '.join(p.name for p in ps)})" for name, ps in GROUPS.items())
 Only = Annotated[
     list[str] | None,
-    Option(metavar="NAME,…", help=f"Run only these probes, or groups: {', '.join(GROUPS)}."),
+    Option(metavar="NAME,…", help=f"Run only these groups or probes: {ONLY_HELP}."),
 ]
 
 
@@ -96,12 +97,19 @@ def _save_screen(screen: Picture, path: Path, in_use: list[Path], force: bool) -
 
 def _print_next_step(results: list[Result], machine: BootOptions, report: Path | None) -> None:
     findings = sorted((r for r in results if r.fault), key=lambda r: r.verdict is not Verdict.BUG)
-    if findings and report:
-        name = findings[0].probe.name
-        words = ["--replay", str(report / f"{name}.wsbe"), "--show"]
-        words = ["--hardware", name] if findings[0].probe in MACHINE else words
-        command = ["wsbe", "boot", *booting.as_words(machine, *words)]
-        print(printable(f"{report} has a picture and a trace of each finding. To watch one:"))
-        print(" ", printable(shlex.join(command)))
-    elif findings:
+    if not findings:
+        return
+    if not report:
         print("--report DIR saves a picture and a trace of each finding.")
+        return
+
+    def print_command(*words: str) -> None:
+        print(" ", printable(shlex.join(["wsbe", "boot", *booting.as_words(machine, *words)])))
+
+    print(printable(f"{report}/ has a picture and a trace of each finding."))
+    if odd := next((r.probe.name for r in findings if r.probe in MACHINE), None):
+        print("One of the group machine shows only on its hardware:")
+        print_command("--hardware", odd)
+    if name := next((r.probe.name for r in findings if r.probe not in MACHINE), None):
+        print("To step through a trace, with the key Right:")
+        print_command("--replay", str(report / f"{name}.wsbe"), "--paused")

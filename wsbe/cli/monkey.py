@@ -74,7 +74,7 @@ def _hand_over(hunt: Hunt, machine: BootOptions, folder: Path | None, json: bool
         reporting.print_finding(finding, paths.get("trace"))
     print(reporting.tally(findings, hunt.events, hunt.seed))
     if findings and folder:
-        words = booting.as_words(machine, "--replay", files[0]["trace"], "--show")
-        print("To watch one:", printable(shlex.join(["wsbe", "boot", *words])))
+        words = booting.as_words(machine, "--replay", files[0]["trace"], "--paused")
+        print("To step through one:", printable(shlex.join(["wsbe", "boot", *words])))
     elif findings:
         print("--report DIR saves a trace and a picture of each finding.")

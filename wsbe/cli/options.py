@@ -129,7 +129,8 @@ Report = Annotated[
 ]
 Json = Annotated[bool, _output("--json", help="Print the result as one JSON object.")]
 Force = Annotated[
-    bool, _output("--force", help="Let an output replace a trace, or a file of another kind.")
+    bool,
+    _output("--force", help="Let an output replace a trace, or a file that wsbe did not write."),
 ]
 
 

@@ -89,7 +89,7 @@ def profile(
     else:
         print("\n".join(as_lines(measured, functions, found)))
         if report:
-            print(f"\n{printable(str(report))} has the pictures, and flame graphs for speedscope.")
+            print(f"\n{printable(str(report))}/ has pictures, and flame graphs for speedscope.")
     if not functions.has_symbols:
         warn("functions are named by their addresses; --symbols ELF gives their names")
     fits = [
@@ -109,7 +109,7 @@ def _measure(
     # The search comes first, as the plug-in would slow its trials down.
     way_to_window = [] if trace else find_window(system)
     if way_to_window is None:
-        warn("no window was found to drag; record a drag with `wsbe boot --record`, for --replay")
+        warn("no window followed a drag, so these drags move only the cursor; --replay takes yours")
     measured = MeasuredSystem(system, plugin, keeps_maps)
     measured.measure_rest()
     _end_if_failed(system)

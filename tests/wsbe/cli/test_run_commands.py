@@ -103,8 +103,8 @@ def test_the_hint_of_a_report_boots_the_same_way():
     command = [QEMU, "-m", "64", "-kernel", "build/os.elf"]
     result = run_wsbe("check", "--only", "mouse", "--report", "found", "--", *command)
     _, *hint = shlex.split(result.stdout.splitlines()[-1])
-    assert hint[-len(command) - 2 :] == ["--show", "--", *command]
-    hint.remove("--show")
+    assert hint[-len(command) - 2 :] == ["--paused", "--", *command]
+    hint.remove("--paused")
     assert run_wsbe(*hint).returncode == 0
 
 

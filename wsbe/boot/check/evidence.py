@@ -10,6 +10,7 @@ from fakeos.geometry import Rect
 from wsbe.base.output_files import Kind, refuse_same, refuse_to_lose, replacing
 from wsbe.boot.check.checkup import Result
 from wsbe.boot.check.probe import Probe
+from wsbe.boot.check.probes import MACHINE
 from wsbe.boot.check.probes.delivery import DELIVERY
 from wsbe.boot.check.probes.lasting import SOAK
 from wsbe.boot.check.report import details
@@ -57,6 +58,8 @@ def save(folder: Path, result: Result) -> dict[str, str]:
     with replacing(trace) as file:
         comments = [f", for the probe {result.probe.name}."]
         comments += [f"# {label.capitalize()}: {text}" for label, text in details(result).items()]
+        if result.probe in MACHINE:
+            comments.append(f"# Replay it with: --hardware {result.probe.name}")
         file.write(SIGNATURE + "\n".join(comments).encode() + b"\n")
         write_recording(file, HEADER, fault.trials.since_ready(fault.sends))
     return {"picture": str(picture), "trace": str(trace)}

@@ -61,7 +61,9 @@ def print_summary(results: list[Result], listed: list[Result]) -> None:
     if common:
         names = ", ".join(result.probe.name for result in common)
         heading = (f"advice: {names}", STYLES[Verdict.ADVICE])
-        console.print(Text.assemble(heading, " (rare bytes that few drivers get over)\n"))
+        console.print(
+            Text.assemble(heading, " (rare bytes that few drivers get over; fixes below)\n")
+        )
 
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True)
@@ -70,7 +72,7 @@ def print_summary(results: list[Result], listed: list[Result]) -> None:
     for result in listed:
         remark = Text(result.probe.claim)
         if _is_common(result):
-            remark = Text(result.fix)
+            remark = Text(f"Fix: {result.fix}")
         elif result.cause and not result.fault:
             remark = Text(f"({printable(result.cause)})", "dim")
         table.add_row(result.probe.name, Text(result.verdict, STYLES[result.verdict]), remark)

@@ -66,7 +66,7 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield from _wrapped(f"{finding.name}: ", f"{finding.saw}, in {blame.frame}{through}.")
     if callers := blame.callers[::-1][:CALLERS_SHOWN]:
         yield from _wrapped("  From  ", " < ".join(map(str, callers)))
-    yield from _wrapped("  Cure  ", finding.cure)
+    yield from _wrapped("  Fix   ", finding.cure)
 
 
 def _wrapped(label: str, text: str) -> list[str]:

@@ -152,7 +152,7 @@ def test_ctrl_c_keeps_what_was_found(desktop, tmp_path):
         output, errors = process.communicate(timeout=60)
     assert process.returncode == 130 and "Traceback" not in errors
     assert "1 bug in" in output
-    command = shlex.split(output.splitlines()[-1].removeprefix("To watch one: wsbe "))
+    command = shlex.split(output.splitlines()[-1].removeprefix("To step through one: wsbe "))
     assert "on_lost_window" in run_wsbe(*command[:-1]).stderr
 
 

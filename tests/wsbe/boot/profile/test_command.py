@@ -42,7 +42,7 @@ def line_of(text):
 
 def findings_in(result):
     """The first paragraphs, each on one line."""
-    return [" ".join(part.split()) for part in result.stdout.split("\n\n") if "Cure" in part]
+    return [" ".join(part.split()) for part in result.stdout.split("\n\n") if "  Fix " in part]
 
 
 def test_a_redraw_for_each_packet_is_named_and_fails_a_budget(desk):

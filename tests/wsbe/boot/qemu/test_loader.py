@@ -59,7 +59,8 @@ def test_grub_gives_the_same_mode(mode, tmp_path):
     )
     parts = 5 if mode[2] == 8 else 3
     assert ours[:parts] == grubs[:parts]
-    assert np.array_equal(our_screen, grubs_screen)
+    # With a BIOS that lets it, GRUB sets the first 16 colours, and overflows the card's six bits.
+    assert np.array_equal(our_screen[:, 16:], grubs_screen[:, 16:])
 
 
 @pytest.mark.parametrize("selector", ["0800", "1000"], ids=["qemu", "grub"])

@@ -250,7 +250,10 @@ def _spoilt_input(plain: Boot, odd: Boot) -> str | None:
     if plain.reads_keys and not odd.reads_keys:
         return "The keyboard is dead: the OS no longer reads its bytes."
     if plain.reads_keys and state.sends_set_1 != plain.controller.sends_set_1:
-        return "Keys now come in another scancode set: bit 6 of the configuration has changed."
+        return (
+            "Keys will be misread, which the picture does not show. They come in another scancode "
+            "set, as bit 6 of the controller's configuration byte has changed."
+        )
     if odd.drifts and not plain.drifts:
         return "The mouse's driver is out of step for good: packets without motion move the cursor."
     return None

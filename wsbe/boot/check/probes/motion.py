@@ -10,8 +10,8 @@ FAST = 200
 """A number of counts that needs the ninth bit."""
 
 NINE_BITS = (
-    "dx = packet[1] && packet[0] & 0x10 ? packet[1] - 256 : packet[1], with uint8_t bytes, and dy "
-    "with 0x20."
+    "Keep the bytes as uint8_t. Take 256 off packet[1] if bit 4 of packet[0] is set, and off "
+    "packet[2] if bit 5 is. Leave a byte of 0 as it is, since some mice send that with a sign."
 )
 
 _MISTAKES = {

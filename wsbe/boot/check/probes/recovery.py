@@ -77,8 +77,8 @@ def _lost_byte(subject: Subject) -> Fault | None:
         raise CannotTell("the cursor could not be followed that far")
     sends = [short, *subject.three_moves, move]
     sent = f"A packet without its last byte, {hexadecimal([short])}, and four moves right."
-    did = f"took the cursor {motion}" if motion else "left the cursor out of sight"
-    saw = f"The fourth move still {did}. By then it should have gone {control}."
+    did = f"went {motion}" if motion else "was out of sight"
+    saw = f"Even at the fourth move, the cursor {did}. It should have gone {control}."
     marks = {"start": cursor.home, "wrong": cursor.place(sends)}
     return Fault(sent, saw, cursor.trials, sends, marks)
 
