@@ -64,14 +64,10 @@ def _trip(cursor: Cursor, routes: list[Route], goal: Point) -> list[Send]:
 
 
 def _visits(cursor: Cursor, points: Iterable[Point]) -> Iterator[tuple[Point, Trials]]:
-    """Trials that start with the cursor at each point. A crash on the way is another probe's."""
+    """Trials that start with the cursor at each point."""
     routes = _routes(cursor)
     for point in points:
-        try:
-            trials = cursor.trials.after(_trip(cursor, routes, point))
-        except Crash:
-            continue
-        yield point, replace(trials, is_brisk=False)
+        yield point, replace(cursor.trials.after(_trip(cursor, routes, point)), is_brisk=False)
 
 
 def _crash_after(trials: Trials, sends: Input, time_to_draw: Send) -> Crash | None:
@@ -84,10 +80,12 @@ def _crash_after(trials: Trials, sends: Input, time_to_draw: Send) -> Crash | No
 
 def _harm(trials: Trials, sends: Input, sent: str) -> Fault | None:
     """A cursor that merely stops is no harm, as a click may start something that shows none."""
-    crash = _crash_after(trials, sends, REDRAW)
-    # What the same moves do with no button is for the probes of the mouse to tell.
-    if not crash or _crash_after(trials, _holding(Button.NONE, sends), REDRAW):
+    if not (crash := _crash_after(trials, sends, REDRAW)):
         return None
+    if of_the_moves := _crash_after(trials, _holding(Button.NONE, sends), REDRAW):
+        if of_the_moves.failure.is_frozen:  # They have only taken the cursor off the screen.
+            return None
+        raise of_the_moves  # So the buttons are not its cause.
     if crash.failure.is_frozen:
         crash = _crash_after(trials, sends, BACKLOG)
     if crash and (not crash.failure.is_frozen or first_exception(trials.machine, crash.failure)):
@@ -175,16 +173,8 @@ def _sticks(cursor: Cursor, trials: Trials, point: Point, ways: list[Vector]) ->
     cause = "The drag does not end when the button is up, or the release is missed."
     fix = "End the drag at every packet whose bit 0 is clear, wherever the cursor then is."
     sends = [*dragged, *moves, *moves, REDRAW]
-    return Fault(
-        sent,
-        saw,
-        trials,
-        sends,
-        {},
-        cause,
-        fix,
-        beside=trials.shots([*twin, *moves, *moves, REDRAW])[0],
-    )
+    plain = trials.shots([*twin, *moves, *moves, REDRAW])[0]
+    return Fault(sent, saw, trials, sends, {}, cause, fix, beside=plain)
 
 
 def _past_the_edges(cursor: Cursor, trials: Trials, point: Point) -> Iterator[Fault | None]:
