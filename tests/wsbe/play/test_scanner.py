@@ -52,7 +52,8 @@ def test_the_picture_its_hash_and_the_damage_follow_every_write(
 
 
 @pytest.mark.parametrize("last_words", ["", "exit(0)"])
-def test_what_a_system_call_writes_to_the_screen_is_seen(last_words):
+def test_what_a_system_call_writes_to_the_screen_is_seen(last_words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     Path("gui.c").write_text(
         '#include <fcntl.h>\n#include <stdlib.h>\n#include <unistd.h>\n#include "paint.h"\n'
         "int main() { canvas c = open_canvas(); uint16_t x, y; uint8_t b;\n"

@@ -20,7 +20,8 @@ def test_each_fault_is_named_and_its_trace_crashes_the_os(kernel, check, tmp_pat
     assert "pagedown: E0 51, E0 D1" in probes["extended-keys"]["sent"]
     assert "invalid opcode" in probes["extended-keys"]["saw"]
     assert "Caps Lock" in probes["lock-keys"]["sent"]
-    replay = run_wsbe("boot", kernel, "--append", words, "--replay", probes["drags"]["trace"])
+    options = ["--append", words, "--replay", probes["drags"]["trace"]]
+    replay = run_wsbe("boot", kernel, *options, cwd=tmp_path)
     assert replay.returncode == 1 and "invalid opcode" in replay.stderr
 
 
