@@ -67,7 +67,7 @@ class Plugin:
         answer = qemu.monitor(f"gpa2hva {address}")
         tally.video_pointer = int(answer.split()[-1], 16) if "(vga.vram) is" in answer else 0
         tally.video_ram_address = address
-        if tuple(map(int, qemu.version.split("."))) < KNOWS_BUS_ADDRESSES:
+        if qemu.release < KNOWS_BUS_ADDRESSES:
             is_wrapped = "cirrus-pci-bar0" in qemu.monitor("info mtree")
             tally.video_ram_address = int(block[1], 16) + (0 if is_wrapped else address)
         handlers = interrupt_handlers(qemu)

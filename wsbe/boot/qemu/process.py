@@ -111,6 +111,7 @@ class Qemu:
                 near.settimeout(ANSWER_TIMEOUT_S)
             version = self._next_message()["QMP"]["version"]["qemu"]
             self.version = "{major}.{minor}.{micro}".format(**version)
+            self.release: tuple[int, int] = version["major"], version["minor"]
             self.ask("qmp_capabilities")
             cleanup.pop_all()
 

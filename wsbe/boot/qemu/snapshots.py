@@ -45,7 +45,7 @@ class SnapshotStore:
             qemu.ask("migrate-set-capabilities", {"capabilities": [capability]})
         self._reloads_a_kernel = "mem=ram" in qemu.monitor("info roms")
         """Loading a snapshot begins with a reset, at which QEMU copies any kernel to RAM again."""
-        self._keeps_translations = tuple(map(int, qemu.version.split("."))) >= (10, 1)
+        self._keeps_translations = qemu.release >= (10, 1)
         self._ahci = [
             device["slot"] << 3 | device["function"]
             for device in qemu.ask("query-pci")[0]["devices"]
