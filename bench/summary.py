@@ -31,6 +31,13 @@ HEADLINE = (
 )
 """The kinds that the README always shows."""
 
+PLAIN_NAMES = {
+    "sleeping": "a script that sleeps after each input",
+    "memcpy": "only writing the pixels",
+    "memset and memcpy": "only writing the pixels",
+}
+"""These tables are read without the page on method, which explains the short names."""
+
 HEADINGS = ("work", "against", "wsbe's speed", "cases")
 
 
@@ -69,7 +76,8 @@ def _by_kind(results: dict[str, list[Row]]) -> dict[str, list[Row]]:
 
 
 def _line(kind: str, rows: list[Row]) -> tuple[str, ...]:
-    others = ", ".join(sorted({row.judged_by.other for row in rows}))
+    names = (row.judged_by.other for row in rows)
+    others = ", ".join(sorted({PLAIN_NAMES.get(name, name) for name in names}))
     return kind, others, _span(rows), tally(rows)
 
 
