@@ -46,6 +46,9 @@ LATEST_STOP = MILLISECOND * TICKS
 PANIC_PCI, PANIC = 0x1E << 3 | 1, 0xFED08000
 WATCHDOG_PCI, WATCHDOG = 0x1D << 3 | 1, 0xFED09000
 WATCHDOG_TICK_NS = 960
+WATCHDOG_MARGIN = 3
+"""Microseconds by which its first stage outlasts a run. Else that might act as the brake, and where
+a stop lands would depend on the one before it."""
 UNLOCK = (f"writew {WATCHDOG + 12} 0x80", f"writew {WATCHDOG + 12} 0x86")
 
 MOST_TAKEOVERS = 8
@@ -85,6 +88,8 @@ class Timer:
     def __init__(self, qemu: Qemu) -> None:
         self._qemu = qemu
         self._state = TimerState()
+        # From 9.1 on, QEMU puts a timer off by a microsecond as it is made periodic.
+        self._brake_ticks = BRAKE_TICKS - (TICKS if qemu.release >= (9, 1) else 0)
         self._set_up()
 
     @property
@@ -110,8 +115,7 @@ class Timer:
         """Run for a moment without the brake, so that the clock leaps to the OS's next tick."""
         state = self._state
         if self._run_to(state.now + duration, LONGEST_LEAP):
-            (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
-            state.now = -((state.origin - counter) // TICKS)
+            state.now = -((state.origin - self._counter()) // TICKS)
         else:
             self._get_the_hpet_back()
 
@@ -148,8 +152,7 @@ class Timer:
 
     def _run_to_a_known_time(self) -> bool:
         """From the watchdog's late stop, run on to a count that every run will choose alike."""
-        state, second = self._state, SECOND * TICKS
-        (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
+        state, second, counter = self._state, SECOND * TICKS, self._counter()
         target = state.origin + state.now * TICKS + second
         if not 0 < target - counter <= second:  # The OS has set the counter.
             target = counter - counter % second + second
@@ -160,23 +163,23 @@ class Timer:
         """Return whether it was the HPET that stopped the machine."""
         state = self._state
         count = state.origin + time * TICKS + time % SPREAD
+        if time == state.now and self._qemu.release >= (10, 0):
+            # That QEMU often loses a timer that is overdue, so up to two instructions must run.
+            count = self._counter() + 1
+        first_stage = time + leap - state.now + WATCHDOG_MARGIN
         self._qemu.bus(
             f"writeq {STOP_TIMER + 8} {count}",
             f"writel {BRAKE_TIMER} {SEND_A_MESSAGE}",  # Or the count would be its period.
-            f"writeq {BRAKE_TIMER + 8} {count + BRAKE_TICKS + leap * TICKS}",
+            f"writeq {BRAKE_TIMER + 8} {count + self._brake_ticks + leap * TICKS}",
             f"writel {BRAKE_TIMER} {SEND_A_MESSAGE | PERIODIC}",
-            *(*UNLOCK, f"writel {WATCHDOG} {(time + leap - state.now) * 1000 // WATCHDOG_TICK_NS}"),
+            *(*UNLOCK, f"writel {WATCHDOG} {first_stage * 1000 // WATCHDOG_TICK_NS}"),
             *(*UNLOCK, f"writew {WATCHDOG + 12} 0x100"),
         )
         self._qemu.ask("cont")
         state.now = time  # Even if the OS ends the machine, so that a replay reaches that end.
         is_exact = self._wait_for_the_stop()
-        if is_exact:
-            (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
-            if (
-                abs(counter - count) > LATEST_STOP + leap * TICKS
-            ):  # The OS has moved the counter past the timer.
-                self._count_from_here()
+        if is_exact and abs(self._counter() - count) > LATEST_STOP + leap * TICKS:
+            self._count_from_here()  # The OS has moved the counter past the timer.
         return is_exact
 
     def _wait_for_the_stop(self) -> bool:
@@ -186,6 +189,9 @@ class Timer:
         while "STOP" not in heard:
             if event := qemu.next_event(WATCH_EVERY_S):
                 heard[event["event"]] = event
+                continue
+            if "GUEST_PANICKED" in heard:
+                qemu.ask("stop")  # A timer that is overdue may fire before the machine has started.
                 continue
             counts.append(qemu.instructions())
             crawls = (
@@ -220,9 +226,11 @@ class Timer:
         physical = None if first.in_smm else self._qemu.physical_address(first.address)
         return physical is not None and "Host" not in self._qemu.monitor(f"gpa2hva {physical:#x}")
 
+    def _counter(self) -> int:
+        return self._qemu.bus(f"readq {HPET_COUNTER}")[0]
+
     def _count_from_here(self) -> None:
-        (counter,) = self._qemu.bus(f"readq {HPET_COUNTER}")
-        self._state.origin = counter - self._state.now * TICKS
+        self._state.origin = self._counter() - self._state.now * TICKS
 
     def _set_up(self) -> bool:
         """Map both devices and wire the timers to them. Return whether the HPET was counting."""

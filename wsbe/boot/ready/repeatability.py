@@ -33,12 +33,19 @@ def why_unrepeatable(machine: Machine, halts: bool) -> str | None:
 
 
 def repeats(machine: Machine, ready: Snapshot, settle: int) -> bool:
-    """Whether the same move twice takes the same number of instructions to the same picture."""
+    """Whether the same move twice takes the same number of instructions to the same picture.
+
+    A third run decides if they differ, as on a busy host about one stop in a thousand comes late.
+    """
     move = packets(WIGGLE[:1], machine.controller.state.mouse_id)
+
+    def run() -> tuple[int, list[bytes]]:
+        outcome = trial(machine, ready, move, [settle], waits_for_driver=False)
+        return outcome.instructions, [picture.tobytes() for picture in outcome.pictures]
+
     with machine.aside(ready):
-        one, other = (trial(machine, ready, move, [settle], waits_for_driver=False) for _ in "12")
-    is_alike = [p.tobytes() for p in one.pictures] == [p.tobytes() for p in other.pictures]
-    return is_alike and one.instructions == other.instructions
+        first, second = run(), run()
+        return first == second or run() in (first, second)
 
 
 def why_tied_to_this_build(

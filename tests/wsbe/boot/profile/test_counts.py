@@ -96,8 +96,8 @@ def test_every_run_gives_the_same(profiled, words):
 
 @pytest.mark.parametrize("words", ["flips", pytest.param("polls", marks=full)])
 def test_the_os_runs_as_it_does_without_the_profiler(profiled, counting_os, words, tmp_path):
-    """Its log tells of its pixels and its clock. One that polls is paused more often, and from
-    QEMU 10 on its timer may then tick at another instruction."""
+    """Its log tells of its pixels and its clock. One that polls is paused more often, and each
+    pause takes 100 ns from it."""
     options = ["--append", words, "--ready-on", "ready", "--settle", 40, "--serial", "os.log"]
     trace = counting_os.with_name("input.wsbe")
     result = run_wsbe("boot", counting_os, *options, "--replay", trace, cwd=tmp_path)
