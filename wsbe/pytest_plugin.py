@@ -138,7 +138,7 @@ def _leave_evidence(pc: BootedOS, item: pytest.Item) -> str:
     """Returns the lines that tell the user of it. Trouble here must not hide the test's failure."""
     from fakeos.errors import InputError
     from wsbe.boot.failure import OSFailed
-    from wsbe.cli.booting import as_words
+    from wsbe.cli.booting import boot_command
     from wsbe.play.pictures import write_png
 
     folder, lines = _evidence_folder(item), []
@@ -154,7 +154,7 @@ def _leave_evidence(pc: BootedOS, item: pytest.Item) -> str:
             write_png(pc.screenshot(), file)
     except (InputError, OSError) as error:
         return "\n".join([*lines, f"cannot save the screen, the log and the trace: {error}"])
-    replay = shlex.join(["wsbe", "boot", *as_words(pc.options, "--replay", str(folder / TRACE))])
+    replay = boot_command(pc.options, "--replay", str(folder / TRACE))
     if (home := _system(item.config)[0]) != item.config.invocation_params.dir:
         replay = f"cd {shlex.quote(str(home))} && {replay}"
     lines += [f"screen: {folder / SCREEN}", f"serial: {folder / SERIAL}", f"replay: {replay}"]

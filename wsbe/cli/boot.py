@@ -128,8 +128,7 @@ def boot(
             log = cleanup.enter_context(writing_log(serial, force))
             cleanup.callback(lambda: log.write(machine.serial))
         try:
-            with booting.showing_the_boot(machine) as progress:
-                system = started.boot(given, progress)
+            system = booting.boot_with_progress(started, given)
             awaits_a_key = system.readiness.awaits_a_key
             if awaits_a_key and replay and _lacks_keys(replay, format, protocol, pattern):
                 raise NeverReady(f"the OS has not enabled the mouse, and {ADVICE}")

@@ -4,8 +4,7 @@ import os
 import shlex
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import fields
 from functools import partial, wraps
 from inspect import Signature, signature
@@ -22,6 +21,8 @@ from wsbe.boot.options import BootOptions, split_words
 from wsbe.boot.qemu.image import is_program
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.ready.watch import Progress
+from wsbe.boot.startup import Startup
+from wsbe.boot.system import BootedSystem
 
 FIRST_LINE_AFTER_S = 20
 
@@ -116,16 +117,22 @@ def boots(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def as_words(options: BootOptions, *more: str) -> list[str]:
-    """The command line that gives these options again, and `more` of them."""
-    words = [str(options.image)] if options.image else []
+def boot_command(options: BootOptions, *more: str) -> str:
+    """The `wsbe boot` that has these options again, and `more` of them, as a line for a shell."""
+    words = ["wsbe", "boot", str(options.image)] if options.image else ["wsbe", "boot"]
     for field in fields(options)[2:]:
         if (value := getattr(options, field.name)) != field.default:
             words.append(f"--{field.name.replace('_', '-')}")
             if value is not True:
                 words.append(shlex.join(value) if isinstance(value, tuple) else str(value))
     command = [options.command] if isinstance(options.command, str) else options.command
-    return [*words, *more, *(["--", *command] if command else [])]
+    return shlex.join([*words, *more, *(["--", *command] if command else [])])
+
+
+def files_in_use(started: Startup) -> list[Path]:
+    """Those that the options and the machine name, and that no report must replace."""
+    description = started.machine.description
+    return [*started.options.files, *description.reads, *description.writes]
 
 
 def _now_and_then(machine: Machine) -> Progress:
@@ -142,12 +149,11 @@ def _now_and_then(machine: Machine) -> Progress:
     return show
 
 
-@contextmanager
-def showing_the_boot(machine: Machine) -> Iterator[Progress]:
+def boot_with_progress(started: Startup, settle: int | None = None) -> BootedSystem:
     """A terminal shows the machine's time, what is awaited, and the serial port's last line."""
+    machine = started.machine
     if not sys.stderr.isatty():
-        yield _now_and_then(machine)
-        return
+        return started.boot(settle, _now_and_then(machine))
     # Only a terminal pays for loading rich, which would add a tenth to a short replay.
     from rich.console import Console
     from rich.text import Text
@@ -161,4 +167,4 @@ def showing_the_boot(machine: Machine) -> Iterator[Progress]:
         status.update(text)
 
     with Console(stderr=True).status("booting") as status:
-        yield show
+        return started.boot(settle, show)

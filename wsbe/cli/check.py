@@ -1,6 +1,5 @@
 """`wsbe check`: what is wrong with the user's OS, in QEMU or on a real PC."""
 
-import shlex
 from json import dumps
 from pathlib import Path
 from typing import Annotated
@@ -44,13 +43,10 @@ def check(
     """Boot your own OS in QEMU, and name its faults with the mouse, keys and real hardware."""
     probes, files = probes_named(only or ()), {}
     with startup.powered_on(machine_options) as started:
-        description = started.machine.description
-        image = Path(description.name)
-        in_use = [*machine_options.files, *description.reads, *description.writes]
+        image, in_use = Path(started.machine.description.name), booting.files_in_use(started)
         if report:
             evidence.prepare(report, probes, in_use, force)
-        with booting.showing_the_boot(started.machine) as show_boot:
-            system = started.boot(None, show_boot)
+        system = booting.boot_with_progress(started)
         screen = system.screen().to_rgb()
         with StepsBar(image.name, len(probes)) as bar:
             checkup = Checkup(system, machine_options, probes, bar.show)
@@ -102,14 +98,11 @@ def _print_next_step(results: list[Result], machine: BootOptions, report: Path |
     if not report:
         print("--report DIR saves a picture and a trace of each finding.")
         return
-
-    def print_command(*words: str) -> None:
-        print(" ", printable(shlex.join(["wsbe", "boot", *booting.as_words(machine, *words)])))
-
     print(printable(f"{report}/ has a picture and a trace of each finding."))
     if odd := next((r.probe.name for r in findings if r.probe in MACHINE), None):
         print("One of the group machine shows only on its hardware:")
-        print_command("--hardware", odd)
+        print(" ", printable(booting.boot_command(machine, "--hardware", odd)))
     if name := next((r.probe.name for r in findings if r.probe not in MACHINE), None):
         print("To step through a trace, with the key Right:")
-        print_command("--replay", str(report / f"{name}.wsbe"), "--paused")
+        trace = str(report / f"{name}.wsbe")
+        print(" ", printable(booting.boot_command(machine, "--replay", trace, "--paused")))

@@ -1,6 +1,5 @@
 """`wsbe monkey`: random input for the user's OS, and a short trace of each failure."""
 
-import shlex
 from json import dumps
 from pathlib import Path
 from typing import Annotated
@@ -38,16 +37,13 @@ def monkey(
     """Click, drag and type at random in your own OS, and shrink each crash to a short trace."""
     hunt = Hunt(seed, events)
     with startup.powered_on(machine_options) as started:
-        machine, description = started.machine, started.machine.description
         if report:
-            in_use = [*machine_options.files, *description.reads, *description.writes]
-            reporting.prepare(report, seed, in_use, force)
-        with booting.showing_the_boot(machine) as show_boot:
-            system = started.boot(None, show_boot)
+            reporting.prepare(report, seed, booting.files_in_use(started), force)
+        system, machine = booting.boot_with_progress(started), started.machine
         if why := why_unrepeatable(machine, system.halts):
             warn(f"the same seed may give another result: {why}")
         try:
-            with StepsBar(Path(description.name).name, events) as bar:
+            with StepsBar(Path(machine.description.name).name, events) as bar:
                 hunt.run(system, lambda: bar.show(_doing(hunt), hunt.spent))
         finally:  # What was found is kept after Ctrl+C too.
             if hunt.spent or hunt.findings:
@@ -74,7 +70,7 @@ def _hand_over(hunt: Hunt, machine: BootOptions, folder: Path | None, json: bool
         reporting.print_finding(finding, paths.get("trace"))
     print(reporting.tally(findings, hunt.events, hunt.seed))
     if findings and folder:
-        words = booting.as_words(machine, "--replay", files[0]["trace"], "--paused")
-        print("To step through one:", printable(shlex.join(["wsbe", "boot", *words])))
+        command = booting.boot_command(machine, "--replay", files[0]["trace"], "--paused")
+        print("To step through one:", printable(command))
     elif findings:
         print("--report DIR saves a trace and a picture of each finding.")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from json import dumps
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,7 +20,7 @@ from wsbe.boot.profile.functions import Functions
 from wsbe.boot.profile.measuring import MeasuredSystem
 from wsbe.boot.profile.periods import Period, Profile
 from wsbe.boot.profile.plugin import MOST_SITES, Plugin, prepared_plugin
-from wsbe.boot.profile.report import as_json, as_lines
+from wsbe.boot.profile.report import as_json, print_profile
 from wsbe.boot.system import BootedSystem
 from wsbe.cli import FAILED, booting, options
 from wsbe.cli.boot import Settle
@@ -66,20 +65,18 @@ def profile(
         started = cleanup.enter_context(
             startup.powered_on(machine_options, [replay], watcher=plugin.arguments)
         )
-        description = started.machine.description
+        symbols = started.machine.description.symbols
         if report:
-            in_use = [*machine_options.files, *description.reads, *description.writes]
-            evidence.prepare(report, [*in_use, *([Path(replay)] if replay else [])], force)
-        with booting.showing_the_boot(started.machine) as progress:
-            given = given_settle(None if settle is None else settle / 1000, "settled")
-            system = started.boot(given, progress)
+            evidence.prepare(report, [*booting.files_in_use(started), replay], force)
+        given = given_settle(None if settle is None else settle / 1000, "settled")
+        system = booting.boot_with_progress(started, given)
         if trace and given is None:  # A recording keeps the longer time that its author has given.
             system.settle = max(system.settle, trace.header.settle or 0)
         measured = _measure(system, plugin, trace, keeps_maps=bool(report))
         for warning in _warnings(system, measured):
             warn(warning)
 
-    functions = Functions(plugin, description.symbols)
+    functions = Functions(plugin, symbols)
     found = findings(measured, functions)
     if report:
         evidence.save(report, measured, functions, found)
@@ -87,7 +84,7 @@ def profile(
         failure = system.failure.summary() if system.failure else None
         print(dumps(as_json(measured, functions, found) | {"failure": failure}))
     else:
-        print("\n".join(as_lines(measured, functions, found)))
+        print_profile(measured, functions, found)
         if report:
             print(f"\n{printable(str(report))}/ has pictures, and flame graphs for speedscope.")
     if not functions.has_symbols:

@@ -11,7 +11,7 @@ import wsbe
 from tests.support.kernels import build_os, grub_disk, picture
 from tests.support.tools import assert_refused, run_wsbe
 from wsbe.boot.options import BootOptions
-from wsbe.cli.booting import as_words
+from wsbe.cli.booting import boot_command
 
 QEMU = "qemu-system-x86_64"
 # It prints "1" on COM1 and "2" on the debug console, and has a triple fault.
@@ -95,7 +95,7 @@ def test_there_must_be_one_thing_to_boot(options):
 
 def test_the_command_comes_last_in_a_hint():
     options = BootOptions(command=("make", "-s", "run"), qemu_args=("-m", "64"))
-    assert shlex.join(as_words(options, "--show")) == "--qemu-args '-m 64' --show -- make -s run"
+    assert boot_command(options, "--show") == "wsbe boot --qemu-args '-m 64' --show -- make -s run"
 
 
 @pytest.mark.full

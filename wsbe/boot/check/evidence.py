@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from fakeos.clock import MILLISECOND
 from fakeos.geometry import Rect
-from wsbe.base.output_files import Kind, refuse_same, refuse_to_lose, replacing
+from wsbe.boot import reports
 from wsbe.boot.check.checkup import Result
 from wsbe.boot.check.probe import Probe
 from wsbe.boot.check.probes import MACHINE
@@ -16,9 +16,8 @@ from wsbe.boot.check.probes.lasting import SOAK
 from wsbe.boot.check.report import details
 from wsbe.boot.screen.picture import Picture, as_image
 from wsbe.traces.formats.chunk import Header
-from wsbe.traces.formats.writers import write_recording
 
-SIGNATURE = b"# Made by wsbe check"
+SIGNATURE = "# Made by wsbe check"
 """Only a trace that starts so is replaced without --force."""
 HEADER = Header(settle=MILLISECOND)
 """The trace has its own pauses, which a replay must not stretch."""
@@ -27,42 +26,22 @@ MARGIN, LEGEND_HEIGHT, GUTTER = 5, 24, 16
 
 
 def prepare(folder: Path, probes: Sequence[Probe], inputs: list[Path], force: bool) -> None:
-    """Make the folder, and refuse at once if any finding's files would destroy something."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for probe in (*probes, DELIVERY, SOAK):  # Those two may report a crash unasked.
-        picture, trace = _paths(folder, probe.name)
-        refuse_same([picture, trace], inputs)
-        refuse_to_lose(picture, Kind.PNG, force)
-        refuse_to_lose(trace, Kind.TRACE, force or _is_ours(trace))
-
-
-def _paths(folder: Path, name: str) -> tuple[Path, Path]:
-    return folder / f"{name}.png", folder / f"{name}.wsbe"
-
-
-def _is_ours(trace: Path) -> bool:
-    if not trace.is_file():
-        return False
-    with trace.open("rb") as file:
-        return file.read(len(SIGNATURE)) == SIGNATURE
+    may_report = (*probes, DELIVERY, SOAK)  # Those two may report a crash unasked.
+    names = (probe.name + suffix for probe in may_report for suffix in (".png", ".wsbe"))
+    reports.prepare_folder(folder, names, SIGNATURE, inputs, force)
 
 
 def save(folder: Path, result: Result) -> dict[str, str]:
     """Write a finding's files, and return their paths."""
-    fault = result.fault
+    name, fault, rows = result.probe.name, result.fault, details(result)
     assert fault and fault.screen is not None
-    picture, trace = _paths(folder, result.probe.name)
-    with replacing(picture) as file:
-        image = _marked(fault.screen, fault.marks)
-        (image if fault.beside is None else _side_by_side(image, fault.beside)).save(file, "PNG")
-    with replacing(trace) as file:
-        comments = [f", for the probe {result.probe.name}."]
-        comments += [f"# {label.capitalize()}: {text}" for label, text in details(result).items()]
-        if result.probe in MACHINE:
-            comments.append(f"# Replay it with: --hardware {result.probe.name}")
-        file.write(SIGNATURE + "\n".join(comments).encode() + b"\n")
-        write_recording(file, HEADER, fault.trials.since_ready(fault.sends))
-    return {"picture": str(picture), "trace": str(trace)}
+    image = _marked(fault.screen, fault.marks)
+    if fault.beside is not None:
+        image = _side_by_side(image, fault.beside)
+    if result.probe in MACHINE:
+        rows.append(("Replay it with", f"--hardware {name}"))
+    heading, trace = f"{SIGNATURE}, for the probe {name}.", fault.trials.since_ready(fault.sends)
+    return reports.save_finding(folder / name, image, heading, rows, HEADER, trace)
 
 
 def _marked(screen: Picture, marks: Mapping[str, Rect | None]) -> Image.Image:

@@ -1,43 +1,35 @@
 """The results in words: for a terminal, and as JSON."""
 
 from collections import Counter
-from typing import Any
 
-from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from wsbe.base.terminal import counted, printable
+from wsbe.boot import reports
 from wsbe.boot.check.checkup import Result
 from wsbe.boot.check.probe import Verdict
 
-WIDEST = 100
 STYLES = {
     Verdict.OK: "green",
-    Verdict.BUG: "bold red",
-    Verdict.ADVICE: "yellow",
+    Verdict.BUG: reports.BUG_STYLE,
+    Verdict.ADVICE: reports.ADVICE_STYLE,
     Verdict.SKIPPED: "dim",
     Verdict.UNKNOWN: "magenta",
 }
 
 
-def details(result: Result) -> dict[str, str]:
+def details(result: Result) -> list[tuple[str, str]]:
     """What there is to say of a finding."""
     assert result.fault
     sent, saw = result.fault.sent, printable(result.fault.saw)
-    return {"sent": sent, "saw": saw, "cause": result.cause, "fix": result.fix}
+    return [("Sent", sent), ("Saw", saw), ("Cause", result.cause), ("Fix", result.fix)]
 
 
-def as_json(result: Result) -> dict[str, Any]:
+def as_json(result: Result) -> dict[str, str]:
     entry = {"name": result.probe.name, "verdict": result.verdict.value, "cause": result.cause}
-    return entry | details(result) if result.fault else entry
-
-
-def _console() -> Console:
-    console = Console(markup=False, highlight=False, emoji=False)
-    console.width = min(console.width, WIDEST) if console.is_terminal else WIDEST
-    return console
+    rows = details(result) if result.fault else []
+    return entry | {label.lower(): text for label, text in rows}
 
 
 def _is_common(result: Result) -> bool:
@@ -47,17 +39,13 @@ def _is_common(result: Result) -> bool:
 def print_finding(result: Result) -> None:
     """Advice that nearly every OS gets is left to the summary."""
     if result.fault and not _is_common(result):
-        console = _console()
-        console.print(Text(f"{result.verdict}: {result.probe.name}", STYLES[result.verdict]))
-        rows = Table.grid(padding=(0, 2))
-        for label, text in details(result).items():
-            rows.add_row(Text(label.capitalize(), "bold"), text)
-        _print_trimmed(console, Padding(rows, (0, 0, 1, 2)))
+        heading = f"{result.verdict}: {result.probe.name}"
+        reports.print_finding(heading, STYLES[result.verdict], details(result))
 
 
 def print_summary(results: list[Result], listed: list[Result]) -> None:
     """A table of the listed probes, and a count of all."""
-    console, common = _console(), list(filter(_is_common, results))
+    console, common = reports.terminal(), list(filter(_is_common, results))
     if common:
         names = ", ".join(result.probe.name for result in common)
         heading = (f"advice: {names}", STYLES[Verdict.ADVICE])
@@ -77,16 +65,12 @@ def print_summary(results: list[Result], listed: list[Result]) -> None:
             remark = Text(f"({printable(result.cause)})", "dim")
         table.add_row(result.probe.name, Text(result.verdict, STYLES[result.verdict]), remark)
     if listed:
-        _print_trimmed(console, Padding(table, (0, 0, 1, 0)))
+        for segments in console.render_lines(table, pad=False):
+            line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+            line.rstrip()  # The spaces that fill each row would show in a log, or in a copy.
+            console.print(line)
+        console.print()
     console.print(_tally(results))
-
-
-def _print_trimmed(console: Console, table: Table | Padding) -> None:
-    """Without the spaces that would fill each line, in a log or in text that is copied."""
-    for segments in console.render_lines(table, pad=False):
-        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
-        line.rstrip()
-        console.print(line)
 
 
 def _tally(results: list[Result]) -> str:

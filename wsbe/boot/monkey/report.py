@@ -3,20 +3,18 @@
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-from rich.text import Text
-
-from wsbe.base.output_files import Kind, refuse_same, refuse_to_lose, replacing, scratch_file
-from wsbe.base.terminal import counted, printable
+from wsbe.base.terminal import counted
+from wsbe.boot import reports
 from wsbe.boot.health import FROZEN
 from wsbe.boot.monkey.shrinking import Finding
 from wsbe.boot.screen.picture import as_image
 from wsbe.boot.system import TRACES_PACE
 from wsbe.traces.formats.chunk import Header
-from wsbe.traces.formats.writers import write_recording
 
-SIGNATURE = b"# Made by wsbe monkey"
+SIGNATURE = "# Made by wsbe monkey"
 """Only a trace that starts so is replaced without --force."""
+HEADER = Header(settle=TRACES_PACE)
+"""The OS must get each event at the same moment again, however busy it is."""
 MOST_ACTIONS, SERIAL_LINES = 12, 3
 IF_FROZEN = "The OS may have hidden its cursor on purpose. If not, it hangs or has lost the cursor."
 IF_SHUT_DOWN = 'No exception came first, so this may be the OS\'s own "Shut down", or a panic.'
@@ -27,30 +25,23 @@ def verdict(finding: Finding) -> str:
 
 
 def details(finding: Finding) -> list[tuple[str, str]]:
-    """What there is to say of a finding, as lines that each have a label or go on from the last."""
+    """What there is to say of a finding."""
     fault, actions = finding.fault, [str(action) for action in finding.actions]
     if len(actions) > MOST_ACTIONS:
         actions[: 1 - MOST_ACTIONS] = [counted(len(actions) + 1 - MOST_ACTIONS, "action")]
     sent = f"{counted(fault.length, 'event')}{'' if finding.is_shrunk else ', not yet shrunk'}"
-    lines = [("Saw", f"The OS {fault.failed.cause}{fault.failed.place}.")]
-    lines += [("Sent", f"{sent}, out of: {'; '.join(actions)}." if actions else "Nothing.")]
-    lines += [("Serial", line) for line in fault.failed.serial[-SERIAL_LINES:]]
+    rows = [("Saw", f"The OS {fault.failed.cause}{fault.failed.place}.")]
+    rows += [("Sent", f"{sent}, out of: {'; '.join(actions)}." if actions else "Nothing.")]
+    rows += [("Serial", line) for line in fault.failed.serial[-SERIAL_LINES:]]
     if not fault.is_a_bug:
-        lines += [("Note", IF_FROZEN if fault.symptom == FROZEN else IF_SHUT_DOWN)]
-    return [(label, printable(text)) for label, text in lines]
+        rows += [("Note", IF_FROZEN if fault.symptom == FROZEN else IF_SHUT_DOWN)]
+    return rows
 
 
 def print_finding(finding: Finding, trace: str | None) -> None:
-    console = Console(highlight=False, soft_wrap=True)
-    style = "bold red" if finding.fault.is_a_bug else "yellow"
-    console.print(
-        Text.assemble((verdict(finding), style), f", in {counted(finding.rounds, 'round')}")
-    )
-    above = ""
-    for label, text in [*details(finding), *([("Trace", printable(trace))] if trace else [])]:
-        console.print(Text.assemble((f"  {'' if label == above else label:8}", "bold"), text))
-        above = label
-    console.print()
+    heading = f"{verdict(finding)}, in {counted(finding.rounds, 'round')}"
+    style = reports.BUG_STYLE if finding.fault.is_a_bug else reports.ADVICE_STYLE
+    reports.print_finding(heading, style, details(finding) + ([("Trace", trace)] if trace else []))
 
 
 def tally(findings: list[Finding], events: int, seed: int) -> str:
@@ -73,26 +64,13 @@ def as_json(finding: Finding) -> dict[str, Any]:
 
 
 def prepare(folder: Path, seed: int, inputs: list[Path], force: bool) -> None:
-    """Make the folder, and refuse at once if any finding's files could destroy something."""
-    folder.mkdir(parents=True, exist_ok=True)
-    scratch_file(folder, str(folder)).close()  # A hunt must not end in a folder that is read-only.
-    for picture in folder.glob(f"seed-{seed}-*.png"):
-        refuse_same([picture], inputs)
-        refuse_to_lose(picture, Kind.PNG, force)
-    for trace in folder.glob(f"seed-{seed}-*.wsbe"):
-        refuse_same([trace], inputs)
-        with trace.open("rb") as file:
-            refuse_to_lose(trace, Kind.TRACE, force or file.read(len(SIGNATURE)) == SIGNATURE)
+    """The number of findings is not known yet, so any file of this seed may be replaced."""
+    found = [*folder.glob(f"seed-{seed}-*.png"), *folder.glob(f"seed-{seed}-*.wsbe")]
+    reports.prepare_folder(folder, (path.name for path in found), SIGNATURE, inputs, force)
 
 
 def save(finding: Finding, folder: Path, seed: int, number: int) -> dict[str, str]:
     """Write a finding's files, and return their paths."""
-    picture, trace = (folder / f"seed-{seed}-{number}.{suffix}" for suffix in ("png", "wsbe"))
-    with replacing(trace) as file:
-        comments = "".join(f"# {label}: {text}\n" for label, text in details(finding))
-        file.write(SIGNATURE + f" --seed {seed}\n{comments}".encode())
-        # The OS must get each event at the same moment again, however busy it is.
-        write_recording(file, Header(settle=TRACES_PACE), finding.fault.trace)
-    with replacing(picture) as file:
-        as_image(finding.fault.screen).save(file, "PNG")
-    return {"trace": str(trace), "picture": str(picture)}
+    stem, image = folder / f"seed-{seed}-{number}", as_image(finding.fault.screen)
+    heading = f"{SIGNATURE} --seed {seed}"
+    return reports.save_finding(stem, image, heading, details(finding), HEADER, finding.fault.trace)

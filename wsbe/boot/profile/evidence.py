@@ -1,16 +1,16 @@
 """The files of `--report`: three pictures over the screen, and the data of three flame graphs."""
 
-import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
 
-from wsbe.base.output_files import LONGEST_LINE, refuse_same, refuse_to_lose, replacing
-from wsbe.base.output_files import Kind as FileKind
+from wsbe.base.output_files import replacing
 from wsbe.base.terminal import printable
+from wsbe.boot import reports
 from wsbe.boot.profile.findings import Finding, amount
 from wsbe.boot.profile.functions import Functions, Stack
 from wsbe.boot.profile.periods import Kind, PixelMap, Profile
@@ -31,22 +31,16 @@ FLAME_GRAPHS = {
 GREEN, BLUE, YELLOW, ORANGE, RED = "#00e040", "#2070ff", "#ffe000", "#ff8000", "#ff1030"
 TINT = 0.6
 LEAST_WIDTH, LINE_HEIGHT, FONT_SIZE = 640, 22, 14
-_OUR_STACK = re.compile(rf"({'|'.join(Kind)});".encode())
+OUR_GRAPH = rf"({'|'.join(Kind)});|\Z"
+"""A flame graph of ours starts with a kind of period, or is empty."""
 
 Layer = tuple[str, str, Mask]
 """What a colour means, that colour, and the pixels that get it."""
 
 
-def prepare(folder: Path, inputs: list[Path], force: bool) -> None:
-    """Make the folder, and refuse at once if any of the files would destroy something."""
-    folder.mkdir(parents=True, exist_ok=True)
-    pictures = [folder / f"{name}.png" for name in PICTURES]
-    graphs = [folder / name for name in FLAME_GRAPHS]
-    refuse_same([*pictures, *graphs], inputs)
-    for path in pictures:
-        refuse_to_lose(path, FileKind.PNG, force)
-    for path in graphs:
-        refuse_to_lose(path, FileKind.TRACE, force or _is_ours(path))
+def prepare(folder: Path, inputs: Sequence[str | Path | None], force: bool) -> None:
+    names = [*(f"{name}.png" for name in PICTURES), *FLAME_GRAPHS]
+    reports.prepare_folder(folder, names, OUR_GRAPH, inputs, force)
 
 
 def save(folder: Path, profile: Profile, functions: Functions, findings: list[Finding]) -> None:
@@ -70,14 +64,6 @@ def _folded(stacks: dict[Kind, dict[Stack, Counts]], measure: Measure) -> str:
             names = (printable(frame.name).replace(";", ",") for frame in stack)
             sums[";".join([kind, *names])] += int(row[measure])
     return "".join(f"{chain} {count}\n" for chain, count in sorted(sums.items()) if count)
-
-
-def _is_ours(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        start = file.readline(LONGEST_LINE)
-    return not start or bool(_OUR_STACK.match(start))
 
 
 def _picture(profile: Profile, measure: Measure, told_of: list[Kind]) -> Image.Image:

@@ -1,8 +1,5 @@
 """A profile in words: for a terminal, and as JSON."""
 
-import shutil
-import sys
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from statistics import median_high
@@ -10,12 +7,12 @@ from typing import Any
 
 from fakeos.clock import SECOND
 from wsbe.base.terminal import counted, printable
+from wsbe.boot import reports
 from wsbe.boot.profile.findings import Finding
 from wsbe.boot.profile.functions import Blame, Function, Functions
 from wsbe.boot.profile.periods import EVENTS, Kind, Period, Profile
 from wsbe.boot.profile.plugin import Measure
 
-WIDEST = 100
 CALLERS_SHOWN, FUNCTIONS_SHOWN = 3, 5
 COLUMNS = {
     "instructions": "instructions",
@@ -47,37 +44,24 @@ def _place(blame: Blame) -> dict[str, Any]:
     return blame.frame._asdict() | {"through": blame.through, "callers": callers}
 
 
-def as_lines(profile: Profile, functions: Functions, findings: list[Finding]) -> Iterator[str]:
+def print_profile(profile: Profile, functions: Functions, findings: list[Finding]) -> None:
     """The findings, then a table of the events, and one of the functions."""
     for finding in findings:
-        yield from _finding(finding)
-        yield ""
+        _print_finding(finding)
     if not findings:
-        yield from ("Nothing is slow, drawn in vain, read from the screen or flickering.", "")
-    yield from _table(["median of", *COLUMNS.values()], list(_event_rows(profile)))
+        print("Nothing is slow, drawn in vain, read from the screen or flickering.\n")
+    _print_table(["median of", *COLUMNS.values()], list(_event_rows(profile)))
     if rows := list(map(_function_row, _costliest(profile, functions))):
-        yield ""
-        yield from _table(["in all events", *(COLUMNS[m.key] for m in Measure)], rows)
+        print()
+        _print_table(["in all events", *(COLUMNS[m.key] for m in Measure)], rows)
 
 
-def _finding(finding: Finding) -> Iterator[str]:
-    blame = finding.blame
-    through = f", through {blame.through}" if blame.through else ""
-    yield from _wrapped(f"{finding.name}: ", f"{finding.saw}, in {blame.frame}{through}.")
+def _print_finding(finding: Finding) -> None:
+    blame, rows = finding.blame, [("Fix", finding.cure)]
     if callers := blame.callers[::-1][:CALLERS_SHOWN]:
-        yield from _wrapped("  From  ", " < ".join(map(str, callers)))
-    yield from _wrapped("  Fix   ", finding.cure)
-
-
-def _wrapped(label: str, text: str) -> list[str]:
-    width = min(shutil.get_terminal_size().columns, WIDEST) if sys.stdout.isatty() else WIDEST
-    return textwrap.wrap(
-        label + printable(text),
-        width,
-        subsequent_indent=" " * 8,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+        rows.insert(0, ("From", " < ".join(map(str, callers))))
+    through = f", through {blame.through}" if blame.through else ""
+    reports.print_finding(f"{finding.name}: {finding.saw}, in {blame.frame}{through}.", None, rows)
 
 
 def _event_rows(profile: Profile) -> Iterator[list[str]]:
@@ -114,8 +98,8 @@ def _function_row(function: Function) -> list[str]:
     return [printable(str(function.blame.frame)), *(f"{count:,}" for count in function.counts)]
 
 
-def _table(heading: list[str], rows: Sequence[list[str]]) -> Iterator[str]:
+def _print_table(heading: list[str], rows: Sequence[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
     for label, *numbers in (heading, *rows):
         cells = map(str.rjust, numbers, widths[1:])
-        yield "  ".join([label.ljust(widths[0]), *cells]).rstrip()
+        print("  ".join([label.ljust(widths[0]), *cells]).rstrip())
