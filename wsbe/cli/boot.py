@@ -29,28 +29,17 @@ from wsbe.boot.system import BootedSystem
 from wsbe.boot.whereabouts import whereabouts
 from wsbe.cli import FAILED, booting, options, playing
 from wsbe.cli.options import refuse
-from wsbe.cli.progress import reading
+from wsbe.cli.progress import showing_progress
 from wsbe.play.outputs import Outputs
 from wsbe.play.pictures import save_png
 from wsbe.play.session import Session
-from wsbe.traces import open_trace
 from wsbe.traces.formats.chunk import Device, Header
 
-LONGEST_SETTLE_MS = 60_000
 NO_CURSOR = "no move changed the screen, and the OS {}; --ready-on or --ready-after spare the wait"
 NO_MOUSE_YET = f"the OS has not enabled the mouse, and {{}}. It {ADVICE}"
 
 app = typer.Typer()
 
-Settle = Annotated[
-    float | None,
-    Option(
-        metavar="MS",
-        min=0,
-        max=LONGEST_SETTLE_MS,
-        help="The least time that the OS gets to draw after an input. Measured unless given.",
-    ),
-]
 Pace = Annotated[
     str | None,
     Option(
@@ -68,83 +57,65 @@ Serial = Annotated[
 
 
 @app.command(epilog="Example: wsbe boot myos.iso --replay drag.wsbe --expect drag.hashes")
-@booting.boots
+@options.grouped(
+    machine_options=booting.boot_options, reading=options.Reading, outputs=playing.output_options
+)
 def boot(
+    *,
     machine_options: BootOptions,
     replay: options.Replay = None,
     hardware: Hardware = None,
-    settle: Settle = None,
+    settle: booting.Settle = None,
     pace: Pace = None,
     serial: Serial = None,
     break_at: options.BreakAt = None,
-    capture: booting.Capture = None,
-    scale: options.Scale = 1.0,
-    overlay: options.Overlays = None,
-    record: options.Record = None,
-    force: options.Force = False,
-    format: options.Format = None,
-    pattern: options.Pattern = None,
-    protocol: options.Protocol = None,
+    reading: options.Reading,
     faults: options.Faults = None,
-    screenshot: options.Screenshot = None,
-    frame_hashes: options.FrameHashes = None,
-    expect: options.Expect = None,
-    ignore: options.Ignore = None,
-    gif: options.Gif = None,
-    json: options.Json = False,
-    show: options.Show = False,
-    paused: options.Paused = False,
+    outputs: Outputs,
+    overlay: options.Overlays = None,
+    capture: booting.Capture = None,
 ) -> None:
     """Boot your own OS in QEMU, and use it in a window or replay a trace into it."""
-    show, machine_options = show or paused, replace(machine_options, hardware=tuple(hardware or ()))
-    outputs = Outputs(
-        screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
-    )
+    machine_options = replace(machine_options, hardware=tuple(hardware or ()))
     inputs = [replay, *machine_options.files]
     outputs.refuse_to_lose(*inputs)
     _refuse_to_lose_to_serial(serial, outputs, inputs)
     live = not replay and outputs.need_a_person
     if not replay:
-        playing.refuse_without_replay(expect, faults, format, pattern, protocol)
+        playing.refuse_without_replay(reading, outputs, faults)
     if break_at:
-        refuse("cannot go with --break-at, as gdb upsets the timing", expect=expect)
+        refuse("cannot go with --break-at, as gdb upsets the timing", expect=outputs.expect)
 
     with ExitStack() as cleanup:
-        trace = None
-        if replay:
-            trace = cleanup.enter_context(
-                open_trace(
-                    replay, format, protocol, show, pattern, interruptible=outputs.may_end_early
-                )
-            )
+        trace = cleanup.enter_context(playing.open_replay(replay, reading, outputs))
         header = outputs.settled(trace.header if trace else Header())
         given = given_settle(None if settle is None else settle / 1000, pace or "settled")
         if given is None:  # A recording keeps its pace, unless --pace says otherwise.
             given = (header.settle or None) if pace else header.settle
-        files = [replay, expect], [*outputs.files, serial]
+        files = [replay, outputs.expect], [*outputs.files, serial]
         started = cleanup.enter_context(startup.powered_on(machine_options, *files))
         machine = started.machine
         if serial:
-            log = cleanup.enter_context(writing_log(serial, force))
+            log = cleanup.enter_context(writing_log(serial, outputs.force))
             cleanup.callback(lambda: log.write(machine.serial))
         try:
             system = booting.boot_with_progress(started, given)
             awaits_a_key = system.readiness.awaits_a_key
-            if awaits_a_key and replay and _lacks_keys(replay, format, protocol, pattern):
+            if awaits_a_key and replay and _lacks_keys(replay, reading):
                 raise NeverReady(f"the OS has not enabled the mouse, and {ADVICE}")
         except NeverReady as error:
             raise InputError(f"{error}; {_saved_screen(machine)}") from None
         system.break_at = break_at
         cause = _check_before(system, outputs, header)
         if trace:
-            cleanup.enter_context(reading(trace.source, bar=not break_at))
+            cleanup.enter_context(showing_progress(trace.source, bar=not break_at))
         player, image = BootPlayer(system), Path(machine.description.name)
         settle_time = system.settle if given is None else given
         header = Header(settle=settle_time, ignore=header.ignore, qemu=machine.qemu.version)
         header = header._replace(machine=machine.description.hardware)
         session = Session(player, outputs, header, trace, faults, live, capture, name=image.stem)
         session.title = f"wsbe boot: {image.name}"
-        if frame_hashes:
+        if outputs.frame_hashes:
             session.shows_input = lambda: repeatability.shows_input_outside(
                 machine, system.start, system.settle, header.ignore or ()
             )
@@ -165,11 +136,11 @@ def _refuse_to_lose_to_serial(
         raise InputError("only one output can go to standard output, and --serial is one")
 
 
-def _lacks_keys(path: str, format: str | None, protocol: int | None, pattern: str | None) -> bool:
+def _lacks_keys(path: str, reading: options.Reading) -> bool:
     """A trace with keys may get past a menu by itself, and only a file can be read twice."""
     if path == "-" or not Path(path).is_file():
         return False
-    with open_trace(path, format, protocol, pattern=pattern) as trace:
+    with reading.open(path) as trace:
         return all(chunk.device is Device.MOUSE for chunk in trace)
 
 

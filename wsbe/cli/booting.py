@@ -4,12 +4,10 @@ import os
 import shlex
 import sys
 import time
-from collections.abc import Callable
 from dataclasses import fields
-from functools import partial, wraps
-from inspect import Signature, signature
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -25,6 +23,7 @@ from wsbe.boot.startup import Startup
 from wsbe.boot.system import BootedSystem
 
 FIRST_LINE_AFTER_S = 20
+LONGEST_SETTLE_MS = 60_000
 
 _booting = partial(Option, rich_help_panel="Booting")
 
@@ -57,6 +56,15 @@ Symbols = Annotated[
     Path | None,
     _booting(metavar="ELF", help="The kernel in the image, for the names of its functions."),
 ]
+Settle = Annotated[
+    float | None,
+    Option(
+        metavar="MS",
+        min=0,
+        max=LONGEST_SETTLE_MS,
+        help="The least time that the OS gets to draw after an input. Measured unless given.",
+    ),
+]
 Capture = Annotated[
     bool | None,
     Option(
@@ -71,7 +79,7 @@ NoCache = Annotated[
 ]
 
 
-def _boot_options(
+def boot_options(
     system: System,
     append: Append = "",
     qemu_args: QemuArgs = None,
@@ -82,6 +90,7 @@ def _boot_options(
     symbols: Symbols = None,
     no_cache: NoCache = False,
 ) -> BootOptions:
+    """The group of options that every command which boots has."""
     words = tuple(word for text in qemu_args or () for word in split_words(text))
     image, command = _image_or_command(system)
     return BootOptions(
@@ -102,19 +111,6 @@ def _image_or_command(words: list[str]) -> tuple[Path | None, str | tuple[str, .
     if os.path.isfile(first):  # noqa: PTH113 (a line for the shell may be too long for a name)
         return (None, shlex.quote(first)) if is_program(Path(first)) else (Path(first), ())
     return None, first
-
-
-def boots(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options of `_boot_options`. Its first parameter gets their result."""
-    shared = signature(_boot_options).parameters
-    _, *own = signature(command).parameters.values()
-
-    @wraps(command)
-    def run(**given: Any) -> None:
-        command(_boot_options(**{name: given.pop(name) for name in shared}), **given)
-
-    run.__signature__ = Signature([*shared.values(), *own])  # type: ignore[attr-defined]
-    return run
 
 
 def boot_command(options: BootOptions, *more: str) -> str:

@@ -32,7 +32,7 @@ Only = Annotated[
 
 
 @app.command(epilog="Example: wsbe check myos.iso --report findings")
-@booting.boots
+@options.grouped(machine_options=booting.boot_options)
 def check(
     machine_options: BootOptions,
     only: Only = None,

@@ -13,7 +13,7 @@ from wsbe.base.terminal import warn
 from wsbe.base.workspace import Workspace
 from wsbe.cli import FAILED, options, playing
 from wsbe.cli.options import refuse
-from wsbe.cli.progress import reading
+from wsbe.cli.progress import showing_progress
 from wsbe.guest.build import Builder
 from wsbe.guest.modes import compare_modes
 from wsbe.guest.process import DEFAULT_TIMEOUT_S, RunSettings
@@ -23,7 +23,6 @@ from wsbe.play.outputs import Outputs
 from wsbe.play.player import Player
 from wsbe.play.session import Session
 from wsbe.play.watch import Reloader, Watcher
-from wsbe.traces import open_trace
 from wsbe.traces.formats.chunk import Header
 from wsbe.traces.preparing import prepared
 
@@ -51,7 +50,9 @@ AllModes = Annotated[
 
 
 @app.command(epilog="Example: wsbe guest gui.c window.c --replay drag.wsbe --screenshot last.png")
+@options.grouped(reading=options.Reading, outputs=playing.output_options)
 def guest(
+    *,
     files: Files,
     replay: options.Replay = None,
     cflags: Cflags = None,
@@ -63,33 +64,18 @@ def guest(
     mode: options.VideoMode = None,
     pitch: options.Pitch = None,
     order: options.Order = None,
-    scale: options.Scale = 1.0,
-    overlay: options.Overlays = None,
-    record: options.Record = None,
-    force: options.Force = False,
-    format: options.Format = None,
-    pattern: options.Pattern = None,
-    protocol: options.Protocol = None,
+    reading: options.Reading,
     faults: options.Faults = None,
-    screenshot: options.Screenshot = None,
-    frame_hashes: options.FrameHashes = None,
-    expect: options.Expect = None,
-    ignore: options.Ignore = None,
-    gif: options.Gif = None,
-    json: options.Json = False,
-    show: options.Show = False,
-    paused: options.Paused = False,
+    outputs: Outputs,
+    overlay: options.Overlays = None,
 ) -> None:
     """Run your GUI's C code without its OS, in a window or from a trace."""
-    show = show or paused
-    outputs = Outputs(
-        screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
-    )
     outputs.refuse_to_lose(replay, *files)
-    on_frames: dict[str, object] = {"frame_hashes": frame_hashes, "expect": expect, "gif": gif}
+    show, record = outputs.show, outputs.record
+    on_frames = {name: getattr(outputs, name) for name in ("frame_hashes", "expect", "gif")}
     live = (show and watch) if replay else outputs.need_a_person
     if not replay:
-        playing.refuse_without_replay(expect, faults, format, pattern, protocol)
+        playing.refuse_without_replay(reading, outputs, faults)
     elif watch:
         refuse("cannot go with --watch and --replay", record=record, **{"replay -": replay == "-"})
     if watch and live:
@@ -104,14 +90,8 @@ def guest(
 
     def run(builder: Builder, watcher: Watcher | None) -> bool:
         with ExitStack() as cleanup:
-            trace = None
-            if replay:
-                trace = cleanup.enter_context(
-                    open_trace(
-                        replay, format, protocol, show, pattern, interruptible=outputs.may_end_early
-                    )
-                )
-                cleanup.enter_context(reading(trace.source))
+            if trace := cleanup.enter_context(playing.open_replay(replay, reading, outputs)):
+                cleanup.enter_context(showing_progress(trace.source))
             header = _for_a_guest(trace.header if trace else Header()).overruled(mode, pitch, order)
             if not watcher:
                 builder.build()
@@ -121,7 +101,7 @@ def guest(
 
                 chunks = list(prepared(trace, faults, header.video().bounds)) if trace else []
                 outcomes = compare_modes(builder.latest(), header, chunks, settings)
-                return report(outcomes, screenshot or Path(f"{name}-modes.png"), outputs)
+                return report(outcomes, outputs.screenshot or Path(f"{name}-modes.png"), outputs)
             system = Guest(builder.latest, header.video(), settings, header)
             player = cleanup.enter_context(Player(system))
             session = Session(player, outputs, header, trace, faults, live, name=name)

@@ -25,7 +25,7 @@ Events = Annotated[
 
 
 @app.command(epilog="Example: wsbe monkey myos.iso --symbols kernel.elf --report findings")
-@booting.boots
+@options.grouped(machine_options=booting.boot_options)
 def monkey(
     machine_options: BootOptions,
     seed: Seed = 0,

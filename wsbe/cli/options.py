@@ -1,16 +1,21 @@
 """The options that several commands share, each defined once. None stands for "not given".
 
-`--help` shows a command's own options first, and then these under their headings.
+`--help` shows a command's own options first, and then these under their headings. Options that
+always come together form a *group*, which a command takes as one parameter: see `grouped`.
 """
 
-from functools import partial
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial, wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
 from fakeos.errors import InputError
 from wsbe.desktop import scenes, themes
+from wsbe.traces import Trace, open_trace
 from wsbe.traces.formats.recognition import FORMATS
 
 _screen = partial(Option, rich_help_panel="The screen")
@@ -70,14 +75,12 @@ Paused = Annotated[bool, _window("--paused", help="As --show, but start paused."
 Scale = Annotated[
     float, _window(metavar="FACTOR", min=0.1, max=16, help="Enlarge or shrink the window.")
 ]
-Overlays = Annotated[
-    list[str] | None,
-    _window(
-        "--overlay",
-        metavar="VIEW,…",
-        help="Draw over the window and the saved pictures: index (what takes clicks where), "
-        "damage (what was redrawn) or packets (the mouse's bytes).",
-    ),
+_overlays = partial(_window, "--overlay", metavar="VIEW,…")
+_DRAW = "Draw over the window and the saved pictures"
+_VIEWS = "damage (what was redrawn) or packets (the mouse's bytes)"
+Overlays = Annotated[list[str] | None, _overlays(help=f"{_DRAW}: {_VIEWS}.")]
+DesktopOverlays = Annotated[
+    list[str] | None, _overlays(help=f"{_DRAW}: index (what takes clicks where), {_VIEWS}.")
 ]
 
 Format = Annotated[
@@ -132,6 +135,47 @@ Force = Annotated[
     bool,
     _output("--force", help="Let an output replace a trace, or a file that wsbe did not write."),
 ]
+
+
+Command = Callable[..., None]
+
+
+class Reading(NamedTuple):
+    """The group of options that say how to read a trace."""
+
+    format: Format = None
+    pattern: Pattern = None
+    protocol: Protocol = None
+
+    def open(
+        self, path: str, follow: bool = False, interruptible: bool = False
+    ) -> AbstractContextManager[Trace]:
+        return open_trace(path, self.format, self.protocol, follow, self.pattern, interruptible)
+
+
+def grouped(**groups: Callable[..., object]) -> Callable[[Command], Command]:
+    """Let a parameter of a command stand for a group of options.
+
+    A group is a function or a class whose own parameters are those options. typer is shown them in
+    that parameter's place, and the command gets what the group makes of their values.
+    """
+    members = {name: signature(group).parameters for name, group in groups.items()}
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            for name, group in groups.items():
+                given[name] = group(**{option: given.pop(option) for option in members[name]})
+            command(**given)
+
+        shown: list[Parameter] = []
+        for name, parameter in signature(command).parameters.items():
+            shown += members[name].values() if name in groups else [parameter]
+        by_keyword = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in shown]
+        run.__signature__ = Signature(by_keyword)  # type: ignore[attr-defined]
+        return run
+
+    return decorate
 
 
 def refuse(why: str, **options: object) -> None:

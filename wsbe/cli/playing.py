@@ -1,22 +1,43 @@
 """What the commands that can play a trace share."""
 
-from pathlib import Path
+from contextlib import AbstractContextManager, nullcontext
 
-from wsbe.cli.options import refuse
+from wsbe.cli import options
 from wsbe.desktop.inspector import Inspector
+from wsbe.play.outputs import Outputs
 from wsbe.play.session import Session
+from wsbe.traces import Trace
 
 
-def refuse_without_replay(
-    expect: Path | None,
-    faults: str | None,
-    format: str | None,
-    pattern: str | None,
-    protocol: int | None,
-) -> None:
+def output_options(
+    screenshot: options.Screenshot = None,
+    gif: options.Gif = None,
+    json: options.Json = False,
+    frame_hashes: options.FrameHashes = None,
+    expect: options.Expect = None,
+    ignore: options.Ignore = None,
+    record: options.Record = None,
+    force: options.Force = False,
+    show: options.Show = False,
+    paused: options.Paused = False,
+    scale: options.Scale = 1.0,
+) -> Outputs:
+    """The group of options that say what is to be shown, written and checked."""
+    show = show or paused
+    return Outputs(
+        screenshot, gif, frame_hashes, expect, record, force, json, show, paused, scale, ignore
+    )
+
+
+def refuse_without_replay(reading: options.Reading, outputs: Outputs, faults: str | None) -> None:
     """Raise InputError for any of the options that mean nothing without a trace."""
-    why = "needs --replay"
-    refuse(why, expect=expect, faults=faults, format=format, pattern=pattern, protocol=protocol)
+    options.refuse("needs --replay", expect=outputs.expect, faults=faults, **reading._asdict())
+
+
+def open_replay(
+    path: str | None, reading: options.Reading, outputs: Outputs
+) -> AbstractContextManager[Trace | None]:
+    return reading.open(path, outputs.show, outputs.may_end_early) if path else nullcontext()
 
 
 def add_inspector(session: Session, views: list[str] | None) -> None:

@@ -23,10 +23,9 @@ from wsbe.boot.profile.plugin import MOST_SITES, Plugin, prepared_plugin
 from wsbe.boot.profile.report import as_json, print_profile
 from wsbe.boot.system import BootedSystem
 from wsbe.cli import FAILED, booting, options
-from wsbe.cli.boot import Settle
-from wsbe.cli.progress import reading
+from wsbe.cli.progress import showing_progress
 from wsbe.play.player import Player
-from wsbe.traces import Trace, open_trace
+from wsbe.traces import Trace
 
 app = typer.Typer()
 
@@ -40,14 +39,13 @@ MaxInstructions = Annotated[
 
 
 @app.command(epilog="Example: wsbe profile myos.iso --symbols kernel.elf --report profile")
-@booting.boots
+@options.grouped(machine_options=booting.boot_options, reading=options.Reading)
 def profile(
+    *,
     machine_options: BootOptions,
     replay: options.Replay = None,
-    format: options.Format = None,
-    pattern: options.Pattern = None,
-    protocol: options.Protocol = None,
-    settle: Settle = None,
+    reading: options.Reading,
+    settle: booting.Settle = None,
     max_bytes: MaxBytes = None,
     max_instructions: MaxInstructions = None,
     report: options.Report = None,
@@ -56,11 +54,9 @@ def profile(
 ) -> None:
     """Boot your own OS in QEMU, and say what each input costs it, and in which function."""
     if not replay:
-        options.refuse("needs --replay", format=format, pattern=pattern, protocol=protocol)
+        options.refuse("needs --replay", **reading._asdict())
     with ExitStack() as cleanup:
-        trace = None
-        if replay:
-            trace = cleanup.enter_context(open_trace(replay, format, protocol, pattern=pattern))
+        trace = cleanup.enter_context(reading.open(replay)) if replay else None
         plugin = cleanup.enter_context(prepared_plugin())
         started = cleanup.enter_context(
             startup.powered_on(machine_options, [replay], watcher=plugin.arguments)
@@ -114,7 +110,7 @@ def _measure(
     player = Player(measured)
     player.on_failure = lambda _: None  # The system keeps it, and takes no more input.
     if trace:
-        with reading(trace.source):
+        with showing_progress(trace.source):
             for chunk in player.chunks_of(trace):
                 player.play(chunk)
     else:

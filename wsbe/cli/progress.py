@@ -13,7 +13,7 @@ INTERVAL_S = 0.1
 
 
 @contextmanager
-def reading(source: Source, bar: bool = True) -> Iterator[None]:
+def showing_progress(source: Source, bar: bool = True) -> Iterator[None]:
     """Show on a terminal how far the block has read, and afterwards the source's notes."""
     done = threading.Event()
     # A thread that looks at the position costs the loop over the packets nothing.

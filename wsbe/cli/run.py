@@ -42,7 +42,7 @@ def run(
     pitch: options.Pitch = None,
     order: options.Order = None,
     scale: options.Scale = 1.0,
-    overlay: options.Overlays = None,
+    overlay: options.DesktopOverlays = None,
     record: options.Record = None,
     force: options.Force = False,
     socket: Socket = None,

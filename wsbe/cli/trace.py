@@ -11,9 +11,8 @@ from typer import Argument, Option
 
 from fakeos.errors import InputError
 from wsbe.base.output_files import Kind, refuse_same, writing
-from wsbe.cli.options import Faults, Force, Format, Json, Pattern, Protocol, TracePath
-from wsbe.cli.progress import reading
-from wsbe.traces import open_trace
+from wsbe.cli.options import Faults, Force, Json, Reading, TracePath, grouped
+from wsbe.cli.progress import showing_progress
 from wsbe.traces.diagnosing.dump import dump_lines
 from wsbe.traces.diagnosing.listing import examine, info_lines
 from wsbe.traces.formats.writers import SUFFIXES, WRITERS, noting_losses, write_recording
@@ -28,22 +27,21 @@ def group() -> None:
 
 
 @app.command(epilog="Example: wsbe trace info serial.log --plot path.png")
+@grouped(reading=Reading)
 def info(
     path: TracePath,
+    reading: Reading,
     as_json: Json = False,
     plot: Annotated[
         Path | None, Option(metavar="PNG", help="Draw the path, its presses and its faults.")
     ] = None,
-    format: Format = None,
-    pattern: Pattern = None,
-    protocol: Protocol = None,
     force: Force = False,
 ) -> None:
     """Print the totals, then each fault with its place and its likely cause."""
     refuse_same([plot], [path])
     with (
-        open_trace(path, format, protocol, pattern=pattern, interruptible=True) as trace,
-        reading(trace.source),
+        reading.open(path, interruptible=True) as trace,
+        showing_progress(trace.source),
     ):
         if plot:
             from wsbe.traces.diagnosing.plot import Plot
@@ -59,22 +57,20 @@ def info(
 
 
 @app.command(epilog="Example: wsbe trace dump serial.log | less")
-def dump(
-    path: TracePath, format: Format = None, pattern: Pattern = None, protocol: Protocol = None
-) -> None:
+@grouped(reading=Reading)
+def dump(path: TracePath, reading: Reading) -> None:
     """List each packet, as hex and decoded."""
     _end_quietly_with_the_pipe()
     with (
-        open_trace(
-            path, format, protocol, follow=True, pattern=pattern, interruptible=True
-        ) as trace,
-        reading(trace.source, bar=not sys.stdout.isatty()),
+        reading.open(path, follow=True, interruptible=True) as trace,
+        showing_progress(trace.source, bar=not sys.stdout.isatty()),
     ):
         for line in dump_lines(trace):
             print(line, flush=trace.source.live)
 
 
 @app.command(epilog="Example: wsbe trace convert serial.log broken.h --faults 7,lost,stray")
+@grouped(reading=Reading)
 def convert(
     path: TracePath,
     out: Annotated[
@@ -85,12 +81,10 @@ def convert(
             "otherwise wsbe's format. - is standard output.",
         ),
     ],
+    reading: Reading,
     to: Annotated[
         str | None, Option(metavar="wsbe|raw|c", help="What to write, whatever OUT is called.")
     ] = None,
-    format: Format = None,
-    pattern: Pattern = None,
-    protocol: Protocol = None,
     faults: Faults = None,
     force: Force = False,
 ) -> None:
@@ -101,8 +95,8 @@ def convert(
     refuse_same([out], [path])
     _end_quietly_with_the_pipe()
     with (
-        open_trace(path, format, protocol, pattern=pattern, interruptible=True) as trace,
-        reading(trace.source),
+        reading.open(path, interruptible=True) as trace,
+        showing_progress(trace.source),
         writing(out, Kind.TRACE, force) as file,
     ):
         chunks = prepared(trace, faults, must_cut=True)

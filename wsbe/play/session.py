@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fakeos.errors import InputError
 from wsbe.base.output_files import appearing, replacing
-from wsbe.base.terminal import counted, warn
+from wsbe.base.terminal import counted, printable, warn
 from wsbe.play.frame_outputs import FrameOutputs
 from wsbe.play.monitor import Monitor, Overlay
 from wsbe.play.outputs import Outputs
@@ -148,10 +148,14 @@ class Session:
     def _print_summary(self) -> None:
         """It stays silent if an output goes to standard output, which the line would spoil."""
         player, outputs = self.player, self.outputs
-        if not (self.live or outputs.takes_standard_output):
+        if self.live or outputs.takes_standard_output:
+            return
+        if self.trace:
             line = f"{counted(player.packets, 'packet')}, {counted(player.bytes_skipped, 'byte')}"
             where = f", pointer at {player.system.pointer}" if player.system.pointer else ""
             print(f"{line} skipped{where}", flush=True)
+        elif outputs.screenshot:
+            print(printable(f"The screen is in {outputs.screenshot}"), flush=True)
 
 
 @contextmanager

@@ -187,3 +187,9 @@ def test_a_live_recording_replays_to_the_same_frames(xvfb):  # noqa: F811
     assert Path("live").read_text().count(" mouse ") > 3
     result = run_wsbe("boot", *image, "--replay", "live", "--expect", "hashes")
     assert result.returncode == 0, result.stderr
+
+
+def test_a_boot_without_a_trace_names_its_picture_and_counts_no_packets():
+    result = run_wsbe("boot", build_os(), "--screenshot", "ready.png")
+    assert (result.returncode, result.stdout) == (0, "The screen is in ready.png\n")
+    assert np.array_equal(Image.open("ready.png"), picture(160, 100))

@@ -24,6 +24,11 @@ def test_every_help_has_an_example(command):
     assert f"Example: wsbe {command}" in " ".join(result.stdout.split())
 
 
+@pytest.mark.parametrize("command", ["replay", "boot", "guest"])
+def test_only_the_desktop_offers_the_index_view(command):
+    assert ("index" in run_wsbe(command, "--help").stdout) == (command == "replay")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
