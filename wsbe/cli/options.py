@@ -75,12 +75,14 @@ Paused = Annotated[bool, _window("--paused", help="As --show, but start paused."
 Scale = Annotated[
     float, _window(metavar="FACTOR", min=0.1, max=16, help="Enlarge or shrink the window.")
 ]
-_overlays = partial(_window, "--overlay", metavar="VIEW,…")
-_DRAW = "Draw over the window and the saved pictures"
-_VIEWS = "damage (what was redrawn) or packets (the mouse's bytes)"
-Overlays = Annotated[list[str] | None, _overlays(help=f"{_DRAW}: {_VIEWS}.")]
-DesktopOverlays = Annotated[
-    list[str] | None, _overlays(help=f"{_DRAW}: index (what takes clicks where), {_VIEWS}.")
+Overlays = Annotated[
+    list[str] | None,
+    _window(
+        "--overlay",
+        metavar="VIEW,…",
+        help="Draw over the window and the saved pictures: index (what takes clicks where), "
+        "damage (what was redrawn) or packets (the mouse's bytes).",
+    ),
 ]
 
 Format = Annotated[
