@@ -44,12 +44,13 @@ Pace = Annotated[
     str | None,
     Option(
         metavar="settled|trace",
-        help="Let the OS finish each frame, or send input at the trace's times however busy it is.",
+        help="settled lets the OS finish drawing before the next input. "
+        "trace sends input at the trace's times, however busy the OS is.",
     ),
 ]
 Hardware = Annotated[
     list[str] | None,
-    Option(metavar="NAME,…", help=f"Differ from QEMU as real PCs do: {', '.join(Oddity)}."),
+    Option(metavar="NAME,…", help=f"Boot on hardware as odd as a real PC's: {', '.join(Oddity)}."),
 ]
 Serial = Annotated[
     Path | None, Option(metavar="FILE", help="Save what the OS writes to the first serial port.")

@@ -18,7 +18,9 @@ from wsbe.cli.steps import StepsBar
 
 app = typer.Typer()
 
-Seed = Annotated[int, Option(metavar="N", min=0, help="The same seed gives the same result.")]
+Seed = Annotated[
+    int, Option(metavar="N", min=0, help="Choose other input. The same seed gives the same result.")
+]
 Events = Annotated[
     int, Option(metavar="N", min=1, help="How many packets, key presses and releases to play.")
 ]

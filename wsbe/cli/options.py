@@ -75,20 +75,19 @@ Paused = Annotated[bool, _window("--paused", help="As --show, but start paused."
 Scale = Annotated[
     float, _window(metavar="FACTOR", min=0.1, max=16, help="Enlarge or shrink the window.")
 ]
-Overlays = Annotated[
-    list[str] | None,
-    _window(
-        "--overlay",
-        metavar="VIEW,…",
-        help="Draw over the window and the saved pictures: index (what takes clicks where), "
-        "damage (what was redrawn) or packets (the mouse's bytes).",
-    ),
+_overlay = partial(_window, "--overlay", metavar="VIEW,…")
+_VIEWS = "Draw over the window and saved pictures: damage (what was redrawn), packets (mouse bytes)"
+Overlays = Annotated[list[str] | None, _overlay(help=f"{_VIEWS}.")]
+DesktopOverlays = Annotated[
+    list[str] | None, _overlay(help=f"{_VIEWS}, index (what takes clicks where).")
 ]
 
 Format = Annotated[
     str | None,
     _reading(
-        "--format", metavar="NAME", help=f"Found from the content, or one of {', '.join(FORMATS)}."
+        "--format",
+        metavar="NAME",
+        help=f"Read it as this format, and do not guess: {', '.join(FORMATS)}.",
     ),
 ]
 Pattern = Annotated[
@@ -130,12 +129,12 @@ Ignore = Annotated[
 ]
 Report = Annotated[
     Path | None,
-    _output(metavar="DIR", help="Save what was found there, as pictures and files to open."),
+    _output(metavar="DIR", help="Save pictures and other files of the findings in this folder."),
 ]
 Json = Annotated[bool, _output("--json", help="Print the result as one JSON object.")]
 Force = Annotated[
     bool,
-    _output("--force", help="Let an output replace a trace, or a file that wsbe did not write."),
+    _output("--force", help="Overwrite an existing recording, or a file that wsbe did not write."),
 ]
 
 

@@ -31,10 +31,15 @@ app = typer.Typer()
 
 MaxBytes = Annotated[
     int | None,
-    Option(metavar="N", min=0, help="Fail if an event writes and reads more video memory."),
+    Option(
+        metavar="N",
+        min=0,
+        help="Fail if a packet or key costs over N bytes of video memory access.",
+    ),
 ]
 MaxInstructions = Annotated[
-    int | None, Option(metavar="N", min=0, help="Fail if an event takes more instructions.")
+    int | None,
+    Option(metavar="N", min=0, help="Fail if a packet or key costs over N instructions."),
 ]
 
 
