@@ -55,11 +55,6 @@ def text_at(characters: Any, errors: str = "strict") -> str:
     return str(_ffi.string(characters), "utf-8", errors)
 
 
-def text_of(characters: Any, length: int) -> str:
-    """So many bytes of UTF-8, which may hold a NUL or half of a surrogate pair."""
-    return str(_ffi.buffer(characters, length), "utf-8", "surrogatepass")
-
-
 def function_pointer(name: str) -> Any:
     """One of the extension's functions, for a struct that C calls it through."""
     return _ffi.addressof(lib, name)

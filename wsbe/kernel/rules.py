@@ -20,7 +20,7 @@ _FARTHEST, _LONGEST = 2**29, 2**46
 """The limits of a place in pixels, and of an extent that is scrolled."""
 
 
-def _near(pixels: int) -> int:
+def near(pixels: int) -> int:
     return pixels if -_FARTHEST < pixels < _FARTHEST else _FARTHEST if pixels > 0 else -_FARTHEST
 
 
@@ -29,35 +29,35 @@ def _long(pixels: int) -> int:
 
 
 def _near_rect(rect: Rect) -> tuple[int, ...]:
-    return rect if max(rect) < _FARTHEST > -min(rect) else tuple(map(_near, rect))
+    return rect if max(rect) < _FARTHEST > -min(rect) else tuple(map(near, rect))
 
 
 # Scrolling and lists.
 
 
 def nearest_offset(offset: int, extent: int, view: int) -> int:
-    return int(lib.wk_nearest_offset(_long(offset), _long(extent), _near(view)))
+    return int(lib.wk_nearest_offset(_long(offset), _long(extent), near(view)))
 
 
 def offset_showing(offset: int, view: int, start: int, end: int) -> int:
-    return int(lib.wk_offset_showing(_long(offset), _near(view), _long(start), _long(end)))
+    return int(lib.wk_offset_showing(_long(offset), near(view), _long(start), _long(end)))
 
 
 def viewport(inside: Rect, bar: int, height: int, extent: tuple[int, int]) -> Rect:
-    return rect_from(lib.wk_viewport(_near_rect(inside), bar, _near(height), *map(_long, extent)))
+    return rect_from(lib.wk_viewport(_near_rect(inside), bar, near(height), *map(_long, extent)))
 
 
 def thumb_span(offset: int, extent: int, view: int) -> tuple[int, int]:
-    span = lib.wk_thumb_span(_long(offset), _long(extent), _near(view))
+    span = lib.wk_thumb_span(_long(offset), _long(extent), near(view))
     return span.start, span.length
 
 
 def offset_at_thumb(start: int, extent: int, view: int) -> int:
-    return int(lib.wk_offset_at_thumb(_near(start), _long(extent), _near(view)))
+    return int(lib.wk_offset_at_thumb(near(start), _long(extent), near(view)))
 
 
 def row_at(y: int, row_height: int, rows: int) -> int | None:
-    row: int = lib.wk_row_at(_long(y), _near(row_height), rows)
+    row: int = lib.wk_row_at(_long(y), near(row_height), rows)
     return None if row < 0 else row
 
 
@@ -65,7 +65,7 @@ def row_after_key(
     key: str, selected: int | None, rows: int, row_height: int, view: int
 ) -> int | None:
     number, start = KEY_NUMBERS.get(key, 0), -1 if selected is None else int(selected)
-    row: int = lib.wk_row_after_key(number, start, rows, _near(row_height), _near(view))
+    row: int = lib.wk_row_after_key(number, start, rows, near(row_height), near(view))
     return None if row < 0 else row
 
 
@@ -87,9 +87,9 @@ def share_room(lengths: Sequence[int], shares: Sequence[float], room: int) -> li
     """What each child that stretches gets, given what it wants and its share."""
     c_shares, last = new("wk_share[]", len(lengths)), NULL
     for place, (length, weight) in enumerate(zip(lengths, weights_of(shares), strict=True)):
-        c_shares[place] = last, weight, _near(length)
+        c_shares[place] = last, weight, near(length)
         last = c_shares + place
-    lib.wk_share_room(last, _near(room))
+    lib.wk_share_room(last, near(room))
     return [share.length for share in c_shares]
 
 
@@ -97,7 +97,7 @@ def wrapped(font: KernelFont, text: str, width: int) -> list[str]:
     """The lines that a text makes at a width."""
     rest, used, lines = utf8(text), new("size_t *"), []
     while rest:
-        length = lib.wk_wrap_line(font.c, rest, len(rest), _near(width), used)
+        length = lib.wk_wrap_line(font.c, rest, len(rest), near(width), used)
         lines.append(rest[:length].decode(errors="surrogatepass"))
         rest = rest[used[0] :]
     return lines
@@ -117,7 +117,7 @@ class MenuMeasures(NamedTuple):
 
     @property
     def c(self) -> Any:
-        return new("wk_menu_measures *", tuple(map(_near, self)))
+        return new("wk_menu_measures *", tuple(map(near, self)))
 
 
 class MenuMove(IntEnum):
@@ -136,11 +136,11 @@ class Edge(IntEnum):
 
 
 def place_menu(menu: MenuMeasures, x: int, below: int, above: int) -> Rect:
-    return rect_from(lib.wk_place_menu(menu.c, _near(x), _near(below), _near(above)))
+    return rect_from(lib.wk_place_menu(menu.c, near(x), near(below), near(above)))
 
 
 def place_submenu(menu: MenuMeasures, beside: Rect, entry_top: int) -> Rect:
-    return rect_from(lib.wk_place_submenu(menu.c, _near_rect(beside), _near(entry_top)))
+    return rect_from(lib.wk_place_submenu(menu.c, _near_rect(beside), near(entry_top)))
 
 
 def place_launcher_menu(menu: MenuMeasures, taskbar: Rect, edge: Edge) -> Rect:

@@ -1,5 +1,6 @@
 """The kernel's fonts, and its calls that measure and draw a line of UTF-8."""
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -86,6 +87,11 @@ class KernelFont:
 def utf8(text: str) -> bytes:
     """Half of a surrogate pair is let through, so that it counts as one character in C too."""
     return text.encode(errors="surrogatepass")
+
+
+def composed(text: str) -> str:
+    """With each letter and its accents as one character, which is how a font holds them."""
+    return unicodedata.normalize("NFC", text)
 
 
 def psf_font(file: bytes) -> KernelFont | None:

@@ -9,9 +9,10 @@ from pathlib import Path
 from fontTools.ttLib import TTFont, TTLibError
 
 from wsbe.base.terminal import printable, warn
+from wsbe.kernel.text import composed
 from wsbe.port.c_source import comment
 from wsbe.ui.faces import PSF_MAGICS, rasterizer, read_font_file
-from wsbe.ui.font import LATIN_1, Font, composed, fixed_font
+from wsbe.ui.font import LATIN_1, Font, fixed_font
 
 LICENSES = "FONT-LICENSES"
 LICENSE_FILE = re.compile(r"(licen[cs]e|copying|copyright|ofl|ufl)([-_.].*)?", re.IGNORECASE)

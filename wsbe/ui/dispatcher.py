@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from fakeos.mouse import Button
 from fakeos.mouse_encoder import MAIN_BUTTONS
+from wsbe.kernel.editor import Clipboard
 from wsbe.ui.focus import KeyFocus
 from wsbe.ui.grab import Grab
 from wsbe.ui.guard import Guard
@@ -42,6 +43,7 @@ class Dispatcher:
         """While a modal dialog is open: says whether it keeps input from a window."""
         self.indexes = Indexes()
         self.focus = KeyFocus()
+        self.clipboard = Clipboard()
         self.hovered: Listener | None = None
         self.captured: Listener | None = None
         self.x = self.y = self.buttons = 0

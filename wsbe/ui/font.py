@@ -1,7 +1,6 @@
 """Fonts. A face draws each character once; the kernel then measures and draws whole lines."""
 
 import os
-import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -10,7 +9,7 @@ import font_roboto
 
 from fakeos.errors import InputError
 from wsbe.base.arguments import real
-from wsbe.kernel.text import Glyph, KernelFont, baked_font, baked_source, utf8
+from wsbe.kernel.text import Glyph, KernelFont, baked_font, baked_source, composed, utf8
 from wsbe.ui.faces import PSF_MAGICS, BitmapFace, Face, FreeTypeFace, raw_as_psf, read_font_file
 
 USUAL_SIZE = 14
@@ -145,11 +144,6 @@ class Font:
 def check_size(size: float) -> None:
     if not 1 <= real(size) <= MAX_SIZE:
         raise InputError(f"font size {size!r}: must be from 1 to {MAX_SIZE} pixels")
-
-
-def composed(text: str) -> str:
-    """With each letter and its accents as one character, which is how a font holds them."""
-    return unicodedata.normalize("NFC", text)
 
 
 def font(size: float = USUAL_SIZE, bold: bool = False) -> Font:

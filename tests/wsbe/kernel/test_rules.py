@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wsbe.kernel import rules
-from wsbe.kernel.editor import Editor
+from wsbe.kernel.editor import Clipboard, Editor
 
 CTRL = 2
 
@@ -20,7 +20,7 @@ def test_ctrl_and_an_arrow_stop_at_the_ends_of_words(text):
     for key, stops in (("left", [0, *(s for s, _ in words)]), ("right", [e for _, e in words])):
         seen = set()
         for _ in text or " ":
-            editor.press(key, CTRL, types=False)
+            editor.press(key, CTRL, "", Clipboard())
             seen.add(editor.caret)
         assert seen == {*stops, 0 if key == "left" else len(text)}
 

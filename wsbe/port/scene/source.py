@@ -3,11 +3,12 @@
 from textwrap import indent
 
 from wsbe.desktop.window import Window
+from wsbe.kernel.text import composed
 from wsbe.port import fonts
 from wsbe.port.c_source import INDENT, InitializerWriter, Names, comment, string_literal
 from wsbe.port.scene.callbacks import CALLBACKS, Callbacks
 from wsbe.ui.element import Element
-from wsbe.ui.font import LATIN_1, Font, composed
+from wsbe.ui.font import LATIN_1, Font
 from wsbe.ui.theme import Theme
 
 HEADER, SOURCE, DATA = "scene.h", "scene.c", "scene_data.c"

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, real
+from wsbe.kernel.editor import Editor
 from wsbe.kernel.log import Log
-from wsbe.ui.font import composed
+from wsbe.kernel.text import composed
 from wsbe.ui.key_events import KeyDown
 from wsbe.ui.mouse_events import MouseDown
 from wsbe.ui.painter import Painter
-from wsbe.ui.widgets.line_editor import LineEditor, clipboard_of
 from wsbe.ui.widgets.scrolling import Scrollable
 
 PADDING = 4
@@ -38,7 +38,7 @@ class Console(Scrollable):
             raise InputError(f"a console of {max_lines} lines: it must keep at least one")
         super().__init__(rect, name)
         self.on_submit, self._prompt, self._max_lines = on_submit, prompt, max_lines
-        self._editor = LineEditor()
+        self._editor = Editor()
         self._history: list[str] = []
         self._steps_back = 0
         self.clear()
@@ -118,6 +118,7 @@ class Console(Scrollable):
     def on_key_down(self, event: KeyDown) -> bool:
         """Scroll by Page Up and Page Down, and edit the command line."""
         assert self.dispatcher
+        clipboard = self.dispatcher.clipboard
         if event.key in ("pageup", "pagedown"):
             page = max(self.line_height(), self.viewport.height - self.line_height())
             self.scroll_by(0, -page if event.key == "pageup" else page)
@@ -128,7 +129,7 @@ class Console(Scrollable):
             self._submit(self.on_submit)
         elif event.key in ("up", "down"):
             self._recall(self._steps_back + (1 if event.key == "up" else -1))
-        elif not self._editor.handle_key(event, clipboard_of(self.dispatcher)):
+        elif not self._editor.press(event.key, event.modifiers.value, event.text, clipboard):
             return False
         self._follows_end = True
         self.extent_changed()
@@ -141,7 +142,7 @@ class Console(Scrollable):
         return [line[at : at + columns] for at in range(0, len(line) or 1, columns)]
 
     def _submit(self, on_submit: Callable[[str], object]) -> None:
-        line, self._editor, self._steps_back = self._editor.text, LineEditor(), 0
+        line, self._editor, self._steps_back = self._editor.text, Editor(), 0
         if line:
             self._history.append(line)
         self.write(f"{self._prompt}{line}\n")
@@ -149,5 +150,5 @@ class Console(Scrollable):
 
     def _recall(self, steps_back: int) -> None:
         if 0 <= steps_back <= len(self._history):
-            self._steps_back, self._editor = steps_back, LineEditor()
+            self._steps_back, self._editor = steps_back, Editor()
             self._editor.insert(self._history[-steps_back] if steps_back else "")

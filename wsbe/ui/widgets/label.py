@@ -6,9 +6,10 @@ from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import Area
 from wsbe.kernel import rules
+from wsbe.kernel.text import composed
 from wsbe.ui.attribute import Caption, ThemeColor
 from wsbe.ui.element import Element
-from wsbe.ui.font import Font, check_size, composed
+from wsbe.ui.font import Font, check_size
 from wsbe.ui.painter import Align, Painter
 
 WRAPPED_WIDTH = 120

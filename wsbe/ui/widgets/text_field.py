@@ -6,16 +6,14 @@ from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
 from wsbe.base.arguments import Area
-from wsbe.kernel.editor import MAX_LENGTH
-from wsbe.kernel.text import KernelFont
+from wsbe.kernel.editor import MAX_LENGTH, Editor
+from wsbe.kernel.text import KernelFont, composed
 from wsbe.ui import cursors
 from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
-from wsbe.ui.font import composed
 from wsbe.ui.key_events import KeyDown, Modifier
 from wsbe.ui.mouse_events import DoubleClick, MouseDown, MouseMove
 from wsbe.ui.painter import Painter
-from wsbe.ui.widgets.line_editor import LineEditor, clipboard_of
 
 PADDING = 8
 
@@ -38,7 +36,7 @@ class TextField(Element):
     ) -> None:
         super().__init__(rect, name or placeholder)
         self.on_change, self.on_submit, self._placeholder = on_change, on_submit, placeholder
-        self._editor = LineEditor()
+        self._editor = Editor()
         self.text = text
 
     @property
@@ -71,19 +69,17 @@ class TextField(Element):
 
     def paint(self, painter: Painter) -> None:
         """Draw the box, the selection, the text and the caret."""
-        bounds, stops, focused = self.bounds, self.theme.font().line(self.text).stops, self.focused
-        ink = self.theme.box(painter, bounds, "field", self.look & ~(State.HOVERED | State.PRESSED))
+        theme, bounds, font = self.theme, self.bounds, self.theme.font()
+        ink = theme.box(painter, bounds, "field", self.look & ~(State.HOVERED | State.PRESSED))
         painter = painter.without_input().within(bounds.inset(PADDING - 1, 2))
         left = PADDING - self._editor.shift(*self._font_and_room())
-        top = (bounds.height - self.theme.font().height) // 2
+        top, stops = (bounds.height - font.height) // 2, font.line(self.text).stops
         if not self.text:
-            painter.text(bounds.inset(PADDING, 0), self._placeholder, self.theme.TEXT_MUTED)
-        if focused:
+            painter.text(bounds.inset(PADDING, 0), self._placeholder, theme.TEXT_MUTED)
+        if self.focused:
             start, end = stops[self._editor.selection.start], stops[self._editor.selection.stop]
-            painter.fill(
-                Rect(left + start, top, end - start, self.theme.font().height), self.theme.SELECTION
-            )
-            painter.fill(Rect(left + stops[self.caret], top, 1, self.theme.font().height), ink)
+            painter.fill(Rect(left + start, top, end - start, font.height), theme.SELECTION)
+            painter.fill(Rect(left + stops[self.caret], top, 1, font.height), ink)
         painter.text(Rect(left, 0, stops[-1], bounds.height), self.text, ink)
 
     def paint_focus(self, painter: Painter) -> None:
@@ -115,7 +111,8 @@ class TextField(Element):
             self.on_submit(before)
             return True
         assert self.dispatcher
-        if not self._editor.handle_key(event, clipboard_of(self.dispatcher)):
+        clipboard = self.dispatcher.clipboard
+        if not self._editor.press(event.key, event.modifiers.value, event.text, clipboard):
             return False
         self.focus()
         self._follow_caret()
