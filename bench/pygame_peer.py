@@ -71,7 +71,7 @@ class PygameDesktop:
         *windows, _cursor = self.group.get_sprites_at((x, y))
         if not windows:
             return None
-        self.group.change_layer(windows[-1], Level.WINDOW)  # To the top of that layer, and dirty.
+        self.group.change_layer(windows[-1], Level.NORMAL)  # To the top of that layer, and dirty.
         return windows[-1]
 
     def _sprite(self, look: Look) -> pygame.sprite.DirtySprite:

@@ -50,7 +50,7 @@ class Layers:
                 looks[number] = look._replace(level=Level.CURSOR)
         self.numbers = sorted(looks, key=lambda number: (looks[number].level, number))
         self.looks = [looks[number] for number in self.numbers]
-        self.windows = [at for at, look in enumerate(self.looks) if look.level == Level.WINDOW]
+        self.windows = [at for at, look in enumerate(self.looks) if look.level == Level.NORMAL]
         self.cursor = len(self.looks) - 1
         self._sim = sim
 

@@ -24,22 +24,22 @@ if TYPE_CHECKING:
     from wsbe.desktop.shell.standard_frame import StandardFrame
     from wsbe.desktop.shell.taskbar import Taskbar
     from wsbe.desktop.simulator import Simulator
-    from wsbe.desktop.snap import Snap
     from wsbe.desktop.themes import load as load_theme
     from wsbe.desktop.window import Window
+    from wsbe.kernel.drag import Snap
     from wsbe.ui import cursors, shapes
     from wsbe.ui.boxes import BoxKind, State
     from wsbe.ui.canvas import Canvas
     from wsbe.ui.cursors import Cursor
+    from wsbe.ui.dispatcher import Grab
     from wsbe.ui.element import Element
-    from wsbe.ui.font import Font, fixed_font, font, load_font
-    from wsbe.ui.frame import Border, Frame, FramePart, Part
-    from wsbe.ui.grab import Grab
-    from wsbe.ui.key_events import KeyDown, KeyEvent, KeyUp, Modifier
-    from wsbe.ui.listener import Listener
-    from wsbe.ui.mouse_events import (
+    from wsbe.ui.events import (
         Click,
         DoubleClick,
+        KeyDown,
+        KeyEvent,
+        KeyUp,
+        Modifier,
         MouseDown,
         MouseEvent,
         MouseMove,
@@ -48,6 +48,9 @@ if TYPE_CHECKING:
         MouseUp,
         Wheel,
     )
+    from wsbe.ui.font import Font, fixed_font, font, load_font
+    from wsbe.ui.frame import Border, Frame, FramePart, Part
+    from wsbe.ui.listener import Listener
     from wsbe.ui.painter import Painter
     from wsbe.ui.pictures import load_picture
     from wsbe.ui.sliced_frame import SlicedFrame
@@ -82,16 +85,17 @@ _NAMES_IN = {
     "wsbe.desktop.shell.standard_frame": "StandardFrame",
     "wsbe.desktop.shell.taskbar": "Taskbar",
     "wsbe.desktop.simulator": "Simulator",
-    "wsbe.desktop.snap": "Snap",
     "wsbe.desktop.window": "Window",
+    "wsbe.kernel.drag": "Snap",
     "wsbe.ui.boxes": "BoxKind State",
     "wsbe.ui.canvas": "Canvas",
     "wsbe.ui.cursors": "Cursor",
+    "wsbe.ui.dispatcher": "Grab",
     "wsbe.ui.element": "Element",
     "wsbe.ui.font": "Font fixed_font font load_font",
     "wsbe.ui.frame": "Border Frame FramePart Part",
-    "wsbe.ui.grab": "Grab",
-    "wsbe.ui.key_events": "KeyDown KeyEvent KeyUp Modifier",
+    "wsbe.ui.events": "Click DoubleClick KeyDown KeyEvent KeyUp Modifier MouseDown MouseEvent "
+    "MouseMove MouseOut MouseOver MouseUp Wheel",
     "wsbe.ui.listener": "Listener",
     "wsbe.ui.painter": "Painter",
     "wsbe.ui.pictures": "load_picture",
@@ -110,8 +114,6 @@ _NAMES_IN = {
     "wsbe.ui.widgets.slider": "Slider",
     "wsbe.ui.widgets.terminal": "Terminal",
     "wsbe.ui.widgets.text_field": "TextField",
-    "wsbe.ui.mouse_events": "Click DoubleClick MouseDown MouseEvent MouseMove MouseOut MouseOver "
-    "MouseUp Wheel",
 }
 _PLACES = {
     name: f"{module}:{name}" for module, names in _NAMES_IN.items() for name in names.split()

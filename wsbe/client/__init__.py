@@ -7,7 +7,7 @@ meanwhile are kept for `Client.events`.
 
 from wsbe.client.client import Client, connect
 from wsbe.client.link import Disconnected
-from wsbe.client.protocol.messages import Action, Close, Event, Focus, Key, Measures, Mouse, Resize
+from wsbe.client.protocol import Action, Close, Event, Focus, Key, Measures, Mouse, Resize
 from wsbe.client.remote_window import Window
 
 __all__ = [

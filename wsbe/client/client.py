@@ -13,16 +13,7 @@ from typing import Self
 
 from fakeos.errors import InputError
 from wsbe.client.link import Disconnected, Link
-from wsbe.client.protocol.messages import (
-    VERSION,
-    Create,
-    Event,
-    Hello,
-    Measure,
-    Measures,
-    Popup,
-    Resize,
-)
+from wsbe.client.protocol import VERSION, Create, Event, Hello, Measure, Measures, Popup, Resize
 from wsbe.client.remote_window import Window
 
 

@@ -12,9 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from fakeos.errors import InputError
-from wsbe.client.protocol.codec import ProtocolError, encode, take
-from wsbe.client.protocol.messages import Event, Goodbye, Measures, Memory, Message, Reply, Resize
+from wsbe.client import protocol
+from wsbe.client.protocol import Event, Goodbye, Measures, Memory, Message, Reply, Resize
 from wsbe.client.same_process import LocalServer
+from wsbe.kernel.protocol import ProtocolError
 
 MAX_EVENTS_KEPT = 1 << 17
 READ_SIZE = 1 << 16
@@ -54,11 +55,11 @@ class Link:
 
     def request(self, message: Message, memory: int | None = None, buffers: int = 1) -> None:
         """Send a request, with any memory's descriptor, and wait until the server has done it."""
-        data = encode(message)
+        data = protocol.encode(message)
         answer: list[Reply] = []
         with self._news:
             if memory is not None and buffers != self._buffers:
-                self._buffers, data = buffers, encode(Memory(True, buffers, 0)) + data
+                self._buffers, data = buffers, protocol.encode(Memory(True, buffers, 0)) + data
                 self._awaited.append([])
             self._send(data, memory)
             self._awaited.append(answer)
@@ -84,7 +85,7 @@ class Link:
 
     def close(self) -> None:
         with self._news:
-            self._send(encode(Goodbye("")), None)
+            self._send(protocol.encode(Goodbye("")), None)
             self._hang_up()
             self._events.clear()
 
@@ -130,7 +131,7 @@ class Link:
             data = b""
         self._received += data
         with self._news:
-            while message := take(self._received):
+            while message := protocol.take(self._received):
                 self._file(message)
             if not data:
                 self._hang_up()

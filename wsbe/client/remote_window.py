@@ -11,22 +11,9 @@ from numpy.typing import NDArray
 
 from fakeos.errors import InputError
 from wsbe.base import memfd
+from wsbe.client import protocol
 from wsbe.client.link import Disconnected, Link
-from wsbe.client.protocol.codec import encode
-from wsbe.client.protocol.messages import (
-    Attach,
-    Create,
-    CursorShape,
-    Destroy,
-    Move,
-    Popup,
-    Present,
-    SetAlpha,
-    SetCursor,
-    SetTitle,
-    Swap,
-)
-from wsbe.client.protocol.shared_buffer import Buffer, buffers_in
+from wsbe.client.protocol import Attach, Buffer, Create, CursorShape, Popup, buffers_in, encode
 from wsbe.kernel.protocol import MAX_SIDE, memory_bytes
 
 
@@ -72,7 +59,7 @@ class Window:
 
     @title.setter
     def title(self, title: str) -> None:
-        self._link.request(SetTitle(self.number, title))
+        self._link.request(protocol.SetTitle(self.number, title))
         self._title = title
 
     @property
@@ -85,7 +72,7 @@ class Window:
         if str(name).upper() not in CursorShape.__members__:
             names = ", ".join(CursorShape.__members__).lower()
             raise InputError(f"cursor {name!r}: must be one of {names}")
-        self._link.request(SetCursor(self.number, CursorShape[name.upper()]))
+        self._link.request(protocol.SetCursor(self.number, CursorShape[name.upper()]))
         self._cursor = name.lower()
 
     @property
@@ -95,7 +82,7 @@ class Window:
 
     @alpha.setter
     def alpha(self, alpha: bool) -> None:
-        self._link.request(SetAlpha(self.number, bool(alpha)))
+        self._link.request(protocol.SetAlpha(self.number, bool(alpha)))
         self._alpha = bool(alpha)
 
     @property
@@ -133,25 +120,25 @@ class Window:
         It returns once the server has its copy, so you may draw on at once.
         """
         x, y, width, height = self._rect("present", area)
-        self._link.request(Present(self.number, x, y, width, height, self._has_stencil))
+        self._link.request(protocol.Present(self.number, x, y, width, height, self._has_stencil))
 
     def swap(self, *area: Any) -> None:
         """Show `pixels` and `stencil` with no copy. Both then name the other buffer's arrays.
 
         Those hold the frame before this one. A rectangle says where this frame differs from that.
         """
-        self._link.request(Swap(self.number, *self._rect("swap", area)))
+        self._link.request(protocol.Swap(self.number, *self._rect("swap", area)))
         self._buffers.reverse()
 
     def move_to(self, x: int, y: int) -> None:
         """Put the top left corner of its frame at a point on the screen."""
-        self._link.request(Move(self.number, x, y))
+        self._link.request(protocol.Move(self.number, x, y))
 
     def close(self) -> None:
         """Take it off the desktop."""
         if self._open_windows.pop(self.number, None):
             with suppress(Disconnected):
-                self._link.request(Destroy(self.number))
+                self._link.request(protocol.Destroy(self.number))
 
     def follow_resize(self, width: int, height: int) -> None:
         """Move to memory of a new size, keeping what fits. `Client.events` calls this."""

@@ -24,9 +24,9 @@ from wsbe.ui.cursors import Cursor
 from wsbe.ui.frame import Frame, new_frame
 from wsbe.ui.guard import Guard
 from wsbe.ui.listener import Listener
-from wsbe.ui.pictures import Fit, Pixels
+from wsbe.ui.pictures import Pixels
 from wsbe.ui.theme import Theme
-from wsbe.ui.wallpaper import Wallpaper
+from wsbe.ui.wallpaper import Fit, Wallpaper
 
 LISTED = (Role.NORMAL, Role.MODAL)
 """The roles that `Desktop.windows` lists, and that have a frame by default."""

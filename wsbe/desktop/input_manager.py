@@ -10,23 +10,24 @@ from fakeos.mouse import Button
 from fakeos.report import Report
 from wsbe.desktop.roles import MODAL
 from wsbe.desktop.stack import WindowStack
-from wsbe.ui.dispatcher import HOLDING_BUTTONS
-from wsbe.ui.frame import FramePart
-from wsbe.ui.grab import Grab
-from wsbe.ui.guard import Guard
-from wsbe.ui.key_events import KeyDown, KeyEvent, Modifier
-from wsbe.ui.listener import Listener
-from wsbe.ui.mouse_events import (
+from wsbe.ui.dispatcher import HOLDING_BUTTONS, Grab
+from wsbe.ui.events import (
     BUTTON_SETS,
     EACH_BUTTON,
     Click,
     DoubleClick,
+    KeyDown,
+    KeyEvent,
+    Modifier,
     MouseDown,
     MouseEvent,
     MouseMove,
     MouseUp,
     Wheel,
 )
+from wsbe.ui.frame import FramePart
+from wsbe.ui.guard import Guard
+from wsbe.ui.listener import Listener
 from wsbe.ui.widgets.button import Button as PushButton
 
 DOUBLE_CLICK_TIME = 500 * MILLISECOND

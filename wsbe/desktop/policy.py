@@ -1,20 +1,29 @@
-"""What the Desktop asks of its policy."""
+"""What the Desktop asks of its policy, and its shortcuts, which are written as "ctrl+alt+t"."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from wsbe.desktop.bindings import find_binding
+from fakeos.errors import InputError
+from fakeos.scancodes import SCANCODES
 from wsbe.desktop.roles import Role
+from wsbe.ui.events import Click, DoubleClick, KeyDown, KeyEvent, Modifier, MouseDown
 from wsbe.ui.frame import FramePart
-from wsbe.ui.key_events import KeyDown, KeyEvent
 from wsbe.ui.listener import Listener
-from wsbe.ui.mouse_events import Click, DoubleClick, MouseDown
 
 if TYPE_CHECKING:
     from wsbe.desktop.desktop import Desktop
     from wsbe.desktop.window import Window
+
+MODIFIERS = {
+    "shift": Modifier.SHIFT,
+    "ctrl": Modifier.CTRL,
+    "alt": Modifier.ALT,
+    "meta": Modifier.META,
+    "super": Modifier.META,
+}
 
 
 class Policy:
@@ -67,7 +76,23 @@ class Policy:
         """A key went down or came up. Return True to keep a press, and its release, from all."""
         if self.desktop.modal or not isinstance(event, KeyDown):
             return False
-        action = find_binding(self.bindings, event)
+        pressed, latest_first = (event.key, event.modifiers), reversed([*self.bindings.items()])
+        action = next((action for text, action in latest_first if _parse(text) == pressed), None)
         if action:
             action()
         return action is not None
+
+
+@lru_cache(maxsize=1024)
+def _parse(shortcut: str) -> tuple[str, Modifier]:
+    """The key of a shortcut, and exactly the modifiers that must be held."""
+    *held, key = names = [name.strip() for name in shortcut.lower().split("+")]
+    if key not in SCANCODES:
+        raise InputError(f"shortcut {shortcut!r}: no key is named {key!r}")
+    for name in held:
+        if name not in MODIFIERS:
+            raise InputError(f"shortcut {shortcut!r}: {name!r} is not shift, ctrl, alt or meta")
+    modifiers = Modifier.NONE
+    for name in names:  # A modifier that is itself the key counts as held.
+        modifiers |= MODIFIERS.get(name, Modifier.NONE)
+    return key, modifiers

@@ -3,7 +3,6 @@
 from enum import StrEnum
 
 from fakeos.errors import InputError
-from wsbe.desktop.window_layer import Level
 
 
 class Role(StrEnum):
@@ -26,11 +25,3 @@ class Role(StrEnum):
 
 # Every press tests roles, and a plain name is several times quicker to look up than `Role.PANEL`.
 NORMAL, PANEL, MODAL, POPUP = Role.NORMAL, Role.PANEL, Role.MODAL, Role.POPUP
-
-LEVELS = {
-    Role.DESKTOP: Level.DESKTOP,
-    Role.NORMAL: Level.WINDOW,
-    Role.PANEL: Level.PANEL,
-    Role.MODAL: Level.MODAL,
-    Role.POPUP: Level.POPUP,
-}

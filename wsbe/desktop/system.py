@@ -13,7 +13,7 @@ from wsbe.desktop import leftovers
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.timers import NEVER
 from wsbe.kernel.decoder import HOT_PLUG, Packet
-from wsbe.ui.key_events import KeyboardDriver, KeyEvent
+from wsbe.ui.events import KeyboardDriver, KeyEvent
 
 NO_INPUT = Packet(time=0, wire=b"", protocol=0)
 BYTES_A_PIXEL = 6

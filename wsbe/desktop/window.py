@@ -18,9 +18,9 @@ from wsbe.base.arguments import Area, as_rect, coordinate
 from wsbe.desktop import leftovers, outline
 from wsbe.desktop.backing import Backing
 from wsbe.desktop.outline import Silhouette
-from wsbe.desktop.roles import LEVELS, Role
-from wsbe.desktop.snap import Snap
-from wsbe.desktop.window_layer import WindowLayer, checked
+from wsbe.desktop.roles import Role
+from wsbe.desktop.window_layer import Level, WindowLayer, checked
+from wsbe.kernel.drag import Snap
 from wsbe.ui.attribute import ThemeColor
 from wsbe.ui.canvas import Canvas
 from wsbe.ui.color import alpha_of
@@ -81,7 +81,7 @@ class Window(Element):
         solid = color is not None and not (make_frame or shaped or alpha)
         super().__init__(checked(rect, solid))
         self.desktop, self.role, self.owner = desktop, role, owner
-        self.layer = WindowLayer(desktop.screen, LEVELS[role], 255 - alpha_of(opacity))
+        self.layer = WindowLayer(desktop.screen, Level[role.name], 255 - alpha_of(opacity))
         self.loose_rect = self._rect
         """While it is snapped: where `restore` puts it."""
         self.on_close_request: Callable[[], object] = self.close

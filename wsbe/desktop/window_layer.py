@@ -14,11 +14,11 @@ from wsbe.ui.color import premultiplied
 
 
 class Level(IntEnum):
-    """Whatever is raised, each of these stays above the ones before it."""
+    """Whatever is raised, each of these stays above the ones before it. Each `Role` has one."""
 
     WALLPAPER = 0
     DESKTOP = 1
-    WINDOW = 2
+    NORMAL = 2
     PANEL = 3
     MODAL = 4
     POPUP = 5

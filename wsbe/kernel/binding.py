@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fakeos.geometry import Rect
+
 _extension: Any = import_module("wsbe.kernel._wk")
 if _extension.lib.has_avx2():
     _extension = import_module("wsbe.kernel._wk_avx2")
@@ -53,6 +55,11 @@ def copy_of(pointer: Any, size: int) -> NDArray[np.uint8]:
 def text_at(characters: Any, errors: str = "strict") -> str:
     """A C string in UTF-8."""
     return str(_ffi.string(characters), "utf-8", errors)
+
+
+def rect_from(c_rect: Any) -> Rect:
+    """A `wk_rect` as a `Rect`."""
+    return Rect(c_rect.x, c_rect.y, c_rect.width, c_rect.height)
 
 
 def function_pointer(name: str) -> Any:

@@ -1,17 +1,31 @@
 """The arithmetic of moving, resizing and snapping, in screen space. `wm.h` describes each call."""
 
-from typing import Any, NewType
+from enum import Enum
+from typing import NewType
 
 from fakeos.geometry import Rect
-from wsbe.kernel.binding import lib
-
-LOOSE: int = lib.WK_LOOSE
-SNAP_LEFT: int = lib.WK_SNAP_LEFT
-SNAP_RIGHT: int = lib.WK_SNAP_RIGHT
-MAXIMIZED: int = lib.WK_MAXIMIZED
+from wsbe.kernel.binding import lib, rect_from
 
 Reach = NewType("Reach", object)
 """How far a window's edges may go before its title bar could not be grabbed again."""
+
+
+class Snap(Enum):
+    """The part of the work area that a window fills."""
+
+    LEFT = lib.WK_SNAP_LEFT
+    RIGHT = lib.WK_SNAP_RIGHT
+    MAXIMIZED = lib.WK_MAXIMIZED
+
+    @staticmethod
+    def at(x: int, y: int, work_area: Rect) -> "Snap | None":
+        """Where a window goes if it is dropped with the pointer here."""
+        value = lib.wk_snap_at(x, y, work_area)
+        return None if value == lib.WK_LOOSE else Snap(value)
+
+    def rect(self, work_area: Rect, min_width: int) -> Rect:
+        """The frame of a window snapped here. It never leaves the work area."""
+        return rect_from(lib.wk_snap_area(self.value, work_area, min_width))
 
 
 def reach_of(work_area: Rect, title_height: int, buttons_width: int) -> Reach:
@@ -32,22 +46,9 @@ def torn_off(snapped: Rect, loose: Rect, pointer_x: int, buttons_width: int) -> 
     return rect_from(lib.wk_torn_off(snapped, loose, pointer_x, buttons_width))
 
 
-def snap_at(x: int, y: int, work_area: Rect) -> int:
-    snap: int = lib.wk_snap_at(x, y, work_area)
-    return snap
-
-
-def snap_area(snap: int, work_area: Rect, min_width: int) -> Rect:
-    return rect_from(lib.wk_snap_area(snap, work_area, min_width))
-
-
 def beside_panel(work_area: Rect, panel: Rect) -> Rect:
     return rect_from(lib.wk_beside_panel(work_area, panel))
 
 
 def centered(work_area: Rect, width: int, height: int) -> Rect:
     return rect_from(lib.wk_centered(work_area, width, height))
-
-
-def rect_from(c_rect: Any) -> Rect:
-    return Rect(c_rect.x, c_rect.y, c_rect.width, c_rect.height)

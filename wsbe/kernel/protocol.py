@@ -5,7 +5,7 @@ from typing import Any
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.kernel.binding import bytes_at, lib, new, text_at, view_of
+from wsbe.kernel.binding import bytes_at, lib, new, rect_from, text_at, view_of
 
 MAX_MESSAGE: int = lib.WK_MAX_MESSAGE
 MAX_SIDE: int = lib.WK_MAX_SIDE
@@ -144,5 +144,4 @@ class Rules:
         return bool(lib.wk_lease_resized(self.c, lease, width, height))
 
     def popup_area(self, origin: tuple[int, int], screen: tuple[int, int]) -> Rect:
-        area = lib.wk_popup_area(self.c, *origin, *screen)
-        return Rect(area.x, area.y, area.width, area.height)
+        return rect_from(lib.wk_popup_area(self.c, *origin, *screen))

@@ -9,8 +9,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from fakeos.geometry import Rect
-from wsbe.kernel.binding import NULL, lib, new
-from wsbe.kernel.drag import rect_from
+from wsbe.kernel.binding import NULL, lib, new, rect_from
 from wsbe.kernel.keyboard import KEY_NUMBERS
 from wsbe.kernel.text import KernelFont, utf8
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import NOWHERE, Rect
-from wsbe.kernel.binding import NULL, address_of, copy_of, keeping, lib, new
+from wsbe.kernel.binding import NULL, address_of, copy_of, keeping, lib, new, rect_from
 from wsbe.kernel.surface import Surface
 
 MAX_LAYERS = 0xFFFF
@@ -89,8 +89,7 @@ class Screen:
 
     def where(self, layer: int) -> Rect:
         """A layer's area as it is now, hidden or not."""
-        area = lib.wk_where(self._c, layer)
-        return Rect(area.x, area.y, area.width, area.height)
+        return rect_from(lib.wk_where(self._c, layer))
 
     def list_damage(self) -> list[Rect]:
         """What the next frame will paint."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.kernel.binding import address_of, bytes_at, lib, new
+from wsbe.kernel.binding import address_of, bytes_at, lib, new, rect_from
 from wsbe.kernel.keyboard import KEY_NUMBERS, us_keymap
 from wsbe.kernel.pen import Pen
 from wsbe.kernel.text import KernelFont
@@ -81,7 +81,7 @@ class Cells:
     def take_stale(self, font: KernelFont) -> Iterator[Rect]:
         area = new("wk_rect *")
         while lib.wk_term_take_stale(self.c, font.c, area):
-            yield Rect(area.x, area.y, area.width, area.height)
+            yield rect_from(area)
 
     def draw(self, pen: Pen, x: int, y: int, font: KernelFont, *look: Any) -> None:
         """`look` is the rest of a `wk_term_look`."""

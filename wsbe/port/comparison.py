@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from fakeos.errors import InputError
-from wsbe.desktop.snap import Snap
+from wsbe.kernel.drag import Snap
 from wsbe.kernel.frames import Struct, draw_frame
 from wsbe.kernel.surface import Surface
 from wsbe.port.frame import SOME_TITLE, STATES, large_size

@@ -6,7 +6,7 @@ import numpy as np
 
 from fakeos.geometry import Rect
 from wsbe.desktop.outline import Outline
-from wsbe.desktop.snap import Snap
+from wsbe.kernel.drag import Snap
 from wsbe.kernel.frames import Struct
 from wsbe.kernel.surface import Format
 from wsbe.port.sample_window import Pose, SampleWindow

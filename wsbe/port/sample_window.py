@@ -10,8 +10,8 @@ from wsbe.base.arguments import Area, as_rect
 from wsbe.desktop.backing import Backing
 from wsbe.desktop.outline import Silhouette
 from wsbe.desktop.simulator import Simulator
-from wsbe.desktop.snap import Snap
 from wsbe.desktop.window import PLAIN
+from wsbe.kernel.drag import Snap
 from wsbe.kernel.surface import Surface
 from wsbe.port.slices import Array
 from wsbe.ui.boxes import State

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from wsbe.desktop.snap import Snap
+from wsbe.kernel.drag import Snap
 from wsbe.kernel.frames import Struct
 from wsbe.port import fonts
 from wsbe.port.button import bake_button

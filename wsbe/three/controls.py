@@ -8,8 +8,7 @@ from fakeos.mouse import Button
 from wsbe.three.mesh import Mesh
 from wsbe.three.node import Node
 from wsbe.three.vectors import Matrix, Vector
-from wsbe.ui.key_events import KeyDown
-from wsbe.ui.mouse_events import Click, MouseDown, MouseEvent, MouseMove, MouseUp
+from wsbe.ui.events import Click, KeyDown, MouseDown, MouseEvent, MouseMove, MouseUp
 from wsbe.ui.theme import DEFAULT
 from wsbe.ui.widgets.pressable import press_by_key
 

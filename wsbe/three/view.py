@@ -18,7 +18,7 @@ from wsbe.three.vectors import IDENTITY, Vector
 from wsbe.ui.attribute import Redrawn, instance_of, rgb
 from wsbe.ui.color import OPAQUE
 from wsbe.ui.element import Element
-from wsbe.ui.mouse_events import MouseDown, MouseMove, Wheel
+from wsbe.ui.events import MouseDown, MouseMove, Wheel
 from wsbe.ui.painter import Painter
 from wsbe.ui.theme import DEFAULT
 

@@ -6,16 +6,14 @@ from collections.abc import Callable
 from fakeos.mouse import Button
 from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.kernel.editor import Clipboard
-from wsbe.ui.focus import KeyFocus
-from wsbe.ui.grab import Grab
-from wsbe.ui.guard import Guard
-from wsbe.ui.indexes import Indexes
-from wsbe.ui.key_events import KeyDown, KeyEvent, Modifier
-from wsbe.ui.listener import Listener
-from wsbe.ui.mouse_events import (
+from wsbe.ui.cursors import Cursor
+from wsbe.ui.events import (
     BUTTON_SETS,
     Click,
     DoubleClick,
+    KeyDown,
+    KeyEvent,
+    Modifier,
     MouseDown,
     MouseEvent,
     MouseMove,
@@ -24,10 +22,30 @@ from wsbe.ui.mouse_events import (
     MouseUp,
     Wheel,
 )
+from wsbe.ui.focus import KeyFocus
+from wsbe.ui.guard import Guard
+from wsbe.ui.indexes import Indexes
+from wsbe.ui.listener import Listener
 from wsbe.ui.theme import Theme
 
 HOLDING_BUTTONS = frozenset(Button(MAIN_BUTTONS))
 """A press of one of these makes the listener under the pointer keep the mouse."""
+
+
+class Grab:
+    """Follows the pointer until `buttons` are let go. A desktop has one at most."""
+
+    window: Listener | None = None
+    """What it drags, if anything. It is cancelled if that leaves the screen."""
+    buttons: int = Button.LEFT
+    cursor: Cursor | None = None
+    """The cursor to show meanwhile."""
+
+    def move(self, x: int, y: int) -> None:
+        """Called with the pointer, in screen space, after each move that no element takes."""
+
+    def end(self, dropped: bool) -> None:
+        """Called once, with `dropped` true if the buttons were let go and false if cancelled."""
 
 
 class Dispatcher:

@@ -9,7 +9,7 @@ from fakeos.geometry import Rect
 from wsbe.base.arguments import Area, whole
 from wsbe.ui import cursors
 from wsbe.ui.element import Element
-from wsbe.ui.mouse_events import MouseEvent
+from wsbe.ui.events import MouseEvent
 from wsbe.ui.painter import Painter
 from wsbe.ui.shapes import Coverage
 from wsbe.ui.theme import Theme

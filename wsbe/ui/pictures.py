@@ -1,7 +1,5 @@
 """Pictures from files, from Pillow and from arrays, as the kernel's surfaces."""
 
-from enum import StrEnum
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,19 +9,6 @@ from wsbe.base.pictures import AnyPicture, colors_of
 from wsbe.kernel.surface import MAX_SIZE, Format, Surface
 
 Pixels = AnyPicture | Surface
-
-
-class Fit(StrEnum):
-    """How a wallpaper meets a screen of another size. The order is that of `wk_fit`."""
-
-    CORNER = "corner"
-    CENTER = "center"
-    TILE = "tile"
-    SCALE = "scale"
-
-    @classmethod
-    def _missing_(cls, value: object) -> None:
-        raise InputError(f"fit {value!r}: must be one of {', '.join(cls)}")
 
 
 def load_picture(source: Pixels, size: tuple[int, int] | None = None) -> NDArray[np.uint32]:
@@ -43,11 +28,6 @@ def load_picture(source: Pixels, size: tuple[int, int] | None = None) -> NDArray
     image = Image.frombytes("RGBa", pixels.shape[::-1], pixels.tobytes())
     channels = np.array(image.resize((width, height), Image.Resampling.HAMMING))
     return channels.view(np.uint32)[..., 0]
-
-
-def has_own_format(source: Pixels) -> bool:
-    """Whether it is 0xAARRGGBB already, in which the top byte need not be an alpha."""
-    return isinstance(source, Surface) or getattr(source, "ndim", 0) == 2
 
 
 def as_picture(source: Pixels) -> Surface:

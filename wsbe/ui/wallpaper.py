@@ -1,5 +1,6 @@
 """Wallpapers: a gradient, and any picture fitted to the screen."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,20 @@ from wsbe.base.arguments import whole
 from wsbe.kernel.surface import MAX_SIZE, Format, Surface
 from wsbe.ui.attribute import rgb
 from wsbe.ui.color import OPAQUE, premultiplied
-from wsbe.ui.pictures import Fit, Pixels, as_picture, has_own_format, load_picture
+from wsbe.ui.pictures import Pixels, as_picture, load_picture
+
+
+class Fit(StrEnum):
+    """How a wallpaper meets a screen of another size. The order is that of `wk_fit`."""
+
+    CORNER = "corner"
+    CENTER = "center"
+    TILE = "tile"
+    SCALE = "scale"
+
+    @classmethod
+    def _missing_(cls, value: object) -> None:
+        raise InputError(f"fit {value!r}: must be one of {', '.join(cls)}")
 
 
 class Wallpaper(NamedTuple):
@@ -25,7 +39,8 @@ class Wallpaper(NamedTuple):
         """From any picture. Where that is translucent, it shows a colour."""
         picture = source if isinstance(source, Surface) else as_picture(load_picture(source))
         _, _, width, height = bounds = picture.bounds
-        if not has_own_format(source):
+        # In a picture that is 0xAARRGGBB already, the top byte need not be an alpha.
+        if not isinstance(source, Surface) and getattr(source, "ndim", 0) != 2:
             picture, translucent = Surface(width, height), picture
             picture.fill(bounds, premultiplied(color))
             picture.blend(bounds, translucent, 0, 0)

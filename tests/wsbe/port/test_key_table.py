@@ -9,7 +9,7 @@ from tests.support.tools import need
 from wsbe import KeyDown
 from wsbe.base.native_sources import KERNEL, NATIVE, WM
 from wsbe.port.key_table import key_table
-from wsbe.ui.key_events import KeyboardDriver
+from wsbe.ui.events import KeyboardDriver
 
 PAUSE, FAKE_SHIFT, ACKNOWLEDGE = b"\xe1\x1d\x45\xe1\x9d\xc5", b"\xe0\x2a\xe0\xaa", b"\xfa"
 

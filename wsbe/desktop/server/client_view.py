@@ -6,12 +6,11 @@ from functools import partialmethod
 import numpy as np
 
 from fakeos.mouse import Button
-from wsbe.client.protocol.messages import Action, Close, Event, Key, Mouse
+from wsbe.client.protocol import Action, Close, Event, Key, Mouse
 from wsbe.kernel.surface import Surface
 from wsbe.ui.canvas import blend_pixels
 from wsbe.ui.element import Element
-from wsbe.ui.key_events import KeyDown, KeyEvent
-from wsbe.ui.mouse_events import ButtonEvent, MouseEvent, Wheel
+from wsbe.ui.events import ButtonEvent, KeyDown, KeyEvent, MouseEvent, Wheel
 from wsbe.ui.painter import Painter
 
 NO_FRAME = Surface(0, 0)

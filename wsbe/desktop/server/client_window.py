@@ -9,8 +9,7 @@ from mmap import mmap
 
 from fakeos.errors import InputError
 from fakeos.geometry import Rect
-from wsbe.client.protocol.messages import Close, Focus, Resize
-from wsbe.client.protocol.shared_buffer import buffers_in
+from wsbe.client.protocol import Close, Focus, Resize, buffers_in
 from wsbe.desktop.server.client_view import View
 from wsbe.desktop.window import Window
 from wsbe.kernel.protocol import Rules

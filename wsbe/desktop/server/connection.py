@@ -7,9 +7,9 @@ import struct
 from array import array
 
 from wsbe.base.terminal import warn
-from wsbe.client.protocol.codec import ProtocolError, encode
-from wsbe.client.protocol.messages import Goodbye, Message, Reply
+from wsbe.client.protocol import Goodbye, Message, Reply, encode
 from wsbe.desktop.server import limits
+from wsbe.kernel.protocol import ProtocolError
 
 DONE = Reply("")
 DONE_BYTES = encode(DONE)

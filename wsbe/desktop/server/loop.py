@@ -6,7 +6,6 @@ import select
 from pathlib import Path
 
 from wsbe.base.terminal import warn
-from wsbe.client.protocol.codec import ProtocolError
 from wsbe.client.same_process import LocalServer
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.server import limits
@@ -14,7 +13,7 @@ from wsbe.desktop.server.connection import Connection
 from wsbe.desktop.server.session import ClientSession
 from wsbe.desktop.server.socket_file import SocketFile
 from wsbe.desktop.server.window_table import WindowTable
-from wsbe.kernel.protocol import Rules, new_ledger
+from wsbe.kernel.protocol import ProtocolError, Rules, new_ledger
 
 ARRIVALS_A_PUMP = 128
 

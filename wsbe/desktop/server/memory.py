@@ -7,7 +7,7 @@ from functools import cache
 
 from fakeos.errors import InputError
 from wsbe.base import memfd
-from wsbe.client.protocol.codec import ProtocolError
+from wsbe.kernel.protocol import ProtocolError
 
 FIXED_SIZE = memfd.SEAL_SHRINK | memfd.SEAL_GROW
 

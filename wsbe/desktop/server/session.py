@@ -3,13 +3,12 @@
 import os
 
 from fakeos.errors import InputError
-from wsbe.client.protocol.codec import ProtocolError
-from wsbe.client.protocol.messages import WRITE, Reply
+from wsbe.client.protocol import WRITE, Reply
 from wsbe.desktop.server import limits
 from wsbe.desktop.server.connection import DONE, Connection
 from wsbe.desktop.server.window_table import WindowTable
 from wsbe.desktop.timers import Timer, Timers
-from wsbe.kernel.protocol import HALF_MESSAGE_SECONDS, Rules, Verdict
+from wsbe.kernel.protocol import HALF_MESSAGE_SECONDS, ProtocolError, Rules, Verdict
 
 GRANTED, REFUSED, INCOMPLETE = map(int, (Verdict.GRANTED, Verdict.REFUSED, Verdict.INCOMPLETE))
 

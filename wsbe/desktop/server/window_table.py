@@ -4,8 +4,8 @@ from collections.abc import Callable
 from mmap import mmap
 
 from fakeos.errors import InputError
-from wsbe.client.protocol import messages
-from wsbe.client.protocol.messages import TYPES, CursorShape, Measures, Message
+from wsbe.client import protocol
+from wsbe.client.protocol import TYPES, CursorShape, Measures, Message
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.server.client_view import View
 from wsbe.desktop.server.client_window import ClientWindow
@@ -33,28 +33,28 @@ class WindowTable:
         if client := self._windows.get(request.window):
             window = client.window
         match kind:
-            case messages.Swap if client:
+            case protocol.Swap if client:
                 client.swap(rules.area)
-            case messages.Present if client:
+            case protocol.Present if client:
                 client.present(rules.area, request.present.stencil)
             case None if client:
                 client.write(request.write.offset, rules.data)
-            case messages.Create | messages.Popup:
-                self._open(map_memory(descriptor, rules.c.memory_bytes), kind is messages.Popup)
+            case protocol.Create | protocol.Popup:
+                self._open(map_memory(descriptor, rules.c.memory_bytes), kind is protocol.Popup)
                 return
-            case messages.Attach if client:
+            case protocol.Attach if client:
                 client.attach(map_memory(descriptor, rules.c.memory_bytes))
-            case messages.Move:
+            case protocol.Move:
                 window.move_to(request.move.x, request.move.y)
-            case messages.SetTitle:
+            case protocol.SetTitle:
                 window.title = _printable(rules.text)
-            case messages.SetCursor if client:
+            case protocol.SetCursor if client:
                 client.view.cursor = getattr(cursors, CursorShape(request.set.value).name)
-            case messages.SetAlpha:
+            case protocol.SetAlpha:
                 window.alpha = bool(request.set.value)
-            case messages.Destroy:
+            case protocol.Destroy:
                 self._destroy(request.window)
-            case messages.Measure:
+            case protocol.Measure:
                 desktop = self._desktop
                 self._post(Measures(*desktop.make_frame().border, desktop.width, desktop.height))
         rules.note_done()

@@ -7,13 +7,11 @@ from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.policy import Policy
 from wsbe.desktop.roles import MODAL, NORMAL, PANEL, POPUP
 from wsbe.desktop.shell.grabs import MoveGrab, ResizeGrab, Slide
-from wsbe.desktop.shell.switcher import Switcher
 from wsbe.desktop.window import Window
 from wsbe.ui.dispatcher import HOLDING_BUTTONS
+from wsbe.ui.events import Click, DoubleClick, KeyEvent, Modifier, MouseDown
 from wsbe.ui.frame import EDGE_CURSORS, FramePart, Part
-from wsbe.ui.key_events import KeyEvent, Modifier
 from wsbe.ui.listener import Listener
-from wsbe.ui.mouse_events import Click, DoubleClick, MouseDown
 
 
 class Floating(Policy):
@@ -86,3 +84,31 @@ class Floating(Policy):
 def _wants_keys(target: Listener | None) -> bool:
     """A panel leaves the keys where they are, unless the press is on the likes of a text field."""
     return target is not None and any(e.focusable and e.focus_on_press for e in target.lineage())
+
+
+class Switcher:
+    """Alt+Tab. Each step shows the next window in the order of use. Only the last stays raised."""
+
+    def __init__(self, desktop: Desktop) -> None:
+        self._desktop = desktop
+        self.end_round()
+
+    def end_round(self) -> None:
+        self._round: list[Window] = []
+        """From top to bottom, as they lay when the round began."""
+        self._was_minimized: Window | None = None
+
+    def step(self, direction: int) -> None:
+        desktop, active = self._desktop, self._desktop.active_window
+        self._round = [w for w in self._round or desktop.windows[::-1] if not w.closed]
+        if not self._round:
+            return
+        place = self._round.index(active) if active in self._round else None
+        window = self._round[0 if place is None else (place + direction) % len(self._round)]
+        # The window that the last step showed goes back under those that were above it.
+        for above in reversed(self._round[: place or 0]):
+            desktop.stack.restack(above, to_top=True)
+        passed, self._was_minimized = self._was_minimized, None if window.visible else window
+        window.raise_()
+        if passed and passed is not window:
+            passed.minimize()

@@ -7,15 +7,15 @@ from fakeos.mouse import Button
 from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.desktop.desktop import Desktop
 from wsbe.desktop.roles import Role
-from wsbe.desktop.snap import Snap
 from wsbe.desktop.window import Window
 from wsbe.desktop.window_layer import Level
 from wsbe.kernel import drag
+from wsbe.kernel.drag import Snap
 from wsbe.kernel.screen import Look
 from wsbe.ui import cursors
 from wsbe.ui.color import premultiplied
+from wsbe.ui.dispatcher import Grab
 from wsbe.ui.frame import Frame, Part
-from wsbe.ui.grab import Grab
 
 TEAR_OFF = 8
 """How far a snapped window must be dragged to come loose."""
@@ -96,5 +96,5 @@ class MoveGrab(WindowGrab):
         if target:
             area = target.rect(self.desktop.work_area, self.window.smallest_size()[0])
             tint = premultiplied(self.desktop.theme.ON_ACCENT, 0.25)
-            self._preview_layer = screen.add(Look(area, tint, level=Level.WINDOW))
+            self._preview_layer = screen.add(Look(area, tint, level=Level.NORMAL))
             screen.raise_(self.window.layer.number)

@@ -12,9 +12,8 @@ from wsbe.kernel import rules
 from wsbe.kernel.rules import MenuMeasures, MenuMove
 from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
-from wsbe.ui.key_events import KeyDown
+from wsbe.ui.events import KeyDown, MouseEvent
 from wsbe.ui.listener import Listener
-from wsbe.ui.mouse_events import MouseEvent
 from wsbe.ui.painter import Painter
 from wsbe.ui.widgets.layout import Column
 from wsbe.ui.widgets.pressable import Pressable

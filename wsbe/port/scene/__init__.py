@@ -30,8 +30,8 @@ from wsbe.port.scene.windows import write_raiser, write_window
 from wsbe.port.theme import THEME_FILES, theme_files
 from wsbe.port.widget_theme import WIDGET_THEME, widget_theme
 from wsbe.ui import cursors
-from wsbe.ui.pictures import Fit
 from wsbe.ui.theme import Theme
+from wsbe.ui.wallpaper import Fit
 
 SCENE_FILES = (*THEME_FILES, WIDGET_THEME, HEADER, SOURCE, DATA)
 OPENING_ORDER = [Role.PANEL, Role.DESKTOP, Role.NORMAL, Role.MODAL, Role.POPUP]

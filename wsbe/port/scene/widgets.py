@@ -26,8 +26,7 @@ from wsbe.ui.widgets.layout import Box, Column, Row
 from wsbe.ui.widgets.list_view import ListView
 from wsbe.ui.widgets.picture import Icon, Picture
 from wsbe.ui.widgets.pressable import Pressable
-from wsbe.ui.widgets.scroll_bar import ScrollBar
-from wsbe.ui.widgets.scrolling import Scrollable, ScrollView
+from wsbe.ui.widgets.scrolling import Scrollable, ScrollBar, ScrollView
 from wsbe.ui.widgets.slider import Slider
 from wsbe.ui.widgets.terminal import Terminal
 from wsbe.ui.widgets.text_field import TextField

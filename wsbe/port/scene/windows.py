@@ -4,9 +4,9 @@ from textwrap import indent
 
 from wsbe.desktop.outline import Silhouette
 from wsbe.desktop.roles import Role
-from wsbe.desktop.snap import Snap
 from wsbe.desktop.window import Window
 from wsbe.kernel import drag
+from wsbe.kernel.drag import Snap
 from wsbe.port import fonts
 from wsbe.port.c_source import INDENT, color, identifier
 from wsbe.port.frame import bake_outline, title_font

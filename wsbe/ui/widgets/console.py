@@ -8,8 +8,7 @@ from wsbe.base.arguments import Area, real
 from wsbe.kernel.editor import Editor
 from wsbe.kernel.log import Log
 from wsbe.kernel.text import composed
-from wsbe.ui.key_events import KeyDown
-from wsbe.ui.mouse_events import MouseDown
+from wsbe.ui.events import KeyDown, MouseDown
 from wsbe.ui.painter import Painter
 from wsbe.ui.widgets.scrolling import Scrollable
 

@@ -8,8 +8,7 @@ from fakeos.mouse import Button
 from wsbe.base.arguments import Area
 from wsbe.kernel import rules
 from wsbe.ui.boxes import State
-from wsbe.ui.key_events import KeyDown
-from wsbe.ui.mouse_events import DoubleClick, MouseDown
+from wsbe.ui.events import DoubleClick, KeyDown, MouseDown
 from wsbe.ui.painter import Painter
 from wsbe.ui.widgets.scrolling import Scrollable
 

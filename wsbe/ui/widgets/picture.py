@@ -11,7 +11,7 @@ from wsbe.base.arguments import Area
 from wsbe.ui.attribute import Caption
 from wsbe.ui.color import OPAQUE
 from wsbe.ui.element import Element
-from wsbe.ui.mouse_events import Click, DoubleClick, MouseEvent
+from wsbe.ui.events import Click, DoubleClick, MouseEvent
 from wsbe.ui.painter import Painter
 from wsbe.ui.pictures import Pixels, as_picture, load_picture
 from wsbe.ui.widgets.pressable import Pressable

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from fakeos.mouse import Button
 from wsbe.base.arguments import Area
 from wsbe.ui.element import Element
-from wsbe.ui.key_events import KeyDown
-from wsbe.ui.mouse_events import Click, MouseEvent
+from wsbe.ui.events import Click, KeyDown, MouseEvent
 
 
 def press_by_key(event: KeyDown, activate: Callable[[], None]) -> bool:

@@ -1,14 +1,16 @@
-"""The base of everything that scrolls, and a view that scrolls any element."""
+"""The base of everything that scrolls, a view that scrolls any element, and their scroll bars.
+
+Axis 0 is across, and axis 1 is down.
+"""
 
 from fakeos.geometry import NOWHERE, Rect
+from fakeos.mouse import Button
 from wsbe.base.arguments import Area, as_rect, real, whole
 from wsbe.kernel import rules
 from wsbe.ui.element import Element
-from wsbe.ui.key_events import Modifier
+from wsbe.ui.events import Modifier, MouseDown, MouseEvent, MouseMove, Wheel
 from wsbe.ui.listener import Child, Listener
-from wsbe.ui.mouse_events import Wheel
 from wsbe.ui.painter import Painter
-from wsbe.ui.widgets.scroll_bar import ScrollBar
 
 
 class Scrollable(Element):
@@ -157,3 +159,65 @@ class _Clip(Element):
     def children_changed(self) -> None:
         if self.parent:
             self.parent.children_changed()
+
+
+class ScrollBar(Element):
+    """A gutter, along which a thumb slides. A press beside the thumb scrolls by a page."""
+
+    def __init__(self, view: Scrollable, axis: int) -> None:
+        super().__init__(NOWHERE, f"{('horizontal', 'vertical')[axis]} scroll bar")
+        self._view, self._axis = view, axis
+        self._thumb = self.add(Thumb(self, axis))
+
+    def arrange(self) -> None:
+        view, axis, (_, _, width, height) = self._view, self._axis, self.bounds
+        room = (width, height)[axis]
+        start, length = rules.thumb_span(view.offset[axis], room + view.max_offset[axis], room)
+        self._thumb.place(Rect(0, start, width, length) if axis else Rect(start, 0, length, height))
+
+    def paint(self, painter: Painter) -> None:
+        painter.claim(self.bounds)
+        self.theme.box(painter, self.bounds, "gutter", self.look)
+
+    def put_thumb_at(self, start: int) -> None:
+        room, hidden = self.rect[2 + self._axis], self._view.max_offset[self._axis]
+        self._scroll_to(rules.offset_at_thumb(start, room + hidden, room))
+
+    def on_mouse_down(self, event: MouseDown) -> None:
+        if event.button is Button.LEFT:
+            page, offset = self.rect[2 + self._axis], self._view.offset[self._axis]
+            is_before = (event.x, event.y)[self._axis] < self._thumb.rect[self._axis]
+            self._scroll_to(offset - page if is_before else offset + page)
+
+    def on_click(self, event: MouseEvent) -> None:
+        """Take the click, so that the view does not treat it as one on its content."""
+
+    on_double_click = on_click
+
+    def _scroll_to(self, position: int) -> None:
+        x, y = self._view.offset
+        self._view.scroll_to(*((x, position) if self._axis else (position, y)))
+
+
+class Thumb(Element):
+    def __init__(self, bar: ScrollBar, axis: int) -> None:
+        super().__init__(NOWHERE, f"{('horizontal', 'vertical')[axis]} thumb")
+        self._bar, self._axis, self._held_at = bar, axis, 0
+
+    def paint(self, painter: Painter) -> None:
+        painter.claim(self.bounds)
+        self.theme.box(painter, self.bounds, "thumb", self.look)
+
+    def on_mouse_down(self, event: MouseDown) -> None:
+        self._held_at = (event.x, event.y)[self._axis]
+        self.invalidate()
+
+    def on_mouse_move(self, event: MouseMove) -> None:
+        if self.pressed and Button.LEFT in event.buttons:
+            moved = (event.x, event.y)[self._axis] - self._held_at
+            self._bar.put_thumb_at(self.rect[self._axis] + moved)
+
+    def on_mouse_up(self, event: MouseEvent) -> None:
+        self.invalidate()
+
+    on_mouse_over = on_mouse_out = on_mouse_up

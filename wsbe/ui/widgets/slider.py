@@ -9,8 +9,7 @@ from wsbe.base.arguments import Area, real
 from wsbe.ui.attribute import Redrawn
 from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
-from wsbe.ui.key_events import KeyDown
-from wsbe.ui.mouse_events import MouseEvent, Wheel
+from wsbe.ui.events import KeyDown, MouseEvent, Wheel
 from wsbe.ui.painter import Painter
 
 KNOB = 8

@@ -10,9 +10,8 @@ from wsbe.kernel.terminal import Cell, Cells, size_of
 from wsbe.kernel.text import FontMeasures, Glyph, KernelFont, baked_font, composed
 from wsbe.ui import cursors
 from wsbe.ui.element import Element
+from wsbe.ui.events import KeyDown, MouseDown, Wheel
 from wsbe.ui.font import LATIN_1, Font
-from wsbe.ui.key_events import KeyDown
-from wsbe.ui.mouse_events import MouseDown, Wheel
 from wsbe.ui.painter import Painter
 
 SPARE_GLYPHS = 1024

@@ -11,8 +11,7 @@ from wsbe.kernel.text import KernelFont, composed
 from wsbe.ui import cursors
 from wsbe.ui.boxes import State
 from wsbe.ui.element import Element
-from wsbe.ui.key_events import KeyDown, Modifier
-from wsbe.ui.mouse_events import DoubleClick, MouseDown, MouseMove
+from wsbe.ui.events import DoubleClick, KeyDown, Modifier, MouseDown, MouseMove
 from wsbe.ui.painter import Painter
 
 PADDING = 8

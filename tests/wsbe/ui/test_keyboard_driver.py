@@ -9,7 +9,7 @@ from fakeos.keyboard import Keyboard
 from fakeos.keymap import keystrokes
 from tests.support.qemu_keys import TRANSCRIPTS, key_event
 from tests.support.transcripts import read_cases
-from wsbe.ui.key_events import KeyboardDriver, KeyDown, KeyUp, Modifier
+from wsbe.ui.events import KeyboardDriver, KeyDown, KeyUp, Modifier
 
 
 class Typist:

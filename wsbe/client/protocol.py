@@ -1,11 +1,28 @@
-"""Every message, by its fields. native/server/protocol.c has their bytes."""
+"""What the server and its clients share: messages and memory. See docs/protocol.md.
 
-from dataclasses import dataclass
+Each message is a class of its fields, numbers first. `encode` and `take` turn those into bytes and
+back, by way of native/server/protocol.c. `buffers_in` finds a window's pixels in its memory.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from enum import IntEnum
-from typing import Any
+from mmap import mmap
+from typing import Any, NamedTuple, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
+from fakeos.errors import InputError
 from fakeos.mouse import Button
-from wsbe.ui.key_events import Modifier
+from wsbe.kernel.protocol import (
+    MAX_MESSAGE,
+    ProtocolError,
+    buffer_offset,
+    take_message,
+    write_message,
+)
+from wsbe.ui.events import Modifier
 
 VERSION = 1
 WRITE = 21
@@ -252,3 +269,74 @@ TYPES: dict[int, type[Message]] = {
     14: SetTitle, 15: SetCursor, 16: SetAlpha, 17: Popup, 18: Measure, 19: Measures,
     20: Memory, 22: Swap,
 }  # fmt: skip
+
+
+class _Fields(NamedTuple):
+    """The fields of one class of message. They are sorted once, and not for each message."""
+
+    type: int
+    numbers: list[str]
+    texts: list[str]
+    conversions: list[tuple[int, Callable[[int], object]]]
+    """The numbers that stand for a bool or an enum, by position."""
+
+
+def _fields(number: int, kind: type[Message]) -> _Fields:
+    numbers = [field for field in fields(kind) if field.type is not str]
+    return _Fields(
+        number,
+        [field.name for field in numbers],
+        [field.name for field in fields(kind) if field.type is str],
+        [(at, cast(type, f.type)) for at, f in enumerate(numbers) if f.type not in (int, Any)],
+    )
+
+
+_FIELDS = {kind: _fields(number, kind) for number, kind in TYPES.items()}
+
+
+def encode(message: Message) -> bytearray:
+    """A message's bytes. Raises `InputError` if a field cannot be put on the wire."""
+    name, (kind, numbers, texts, _) = type(message).__name__, _FIELDS[type(message)]
+    values: list[Any]
+    values = [n.value if type(n := getattr(message, field)) is Modifier else n for field in numbers]
+    for field in texts:
+        text = getattr(message, field)
+        if not isinstance(text, str) or "\0" in text:
+            raise InputError(f"{name}: the {field} must be text without a NUL")
+        values.append(text.encode(errors="replace"))
+    if data := write_message(kind, values):
+        return data
+    if data is None:
+        raise InputError(f"{message}: each number must be an integer of 32 bits")
+    size, room = len(values[-1]), MAX_MESSAGE - len(write_message(kind, [*values[:-1], b""]) or "")
+    raise InputError(f"{name}: a {field} of {size:,} bytes, where at most {room} fit")
+
+
+def take(received: bytearray) -> Message | None:
+    """Remove the first message from the bytes received; None while it is incomplete."""
+    if not received:
+        return None
+    number, values = take_message(received)
+    if kind := TYPES.get(number):
+        for position, convert in _FIELDS[kind].conversions:
+            values[position] = convert(values[position])
+        return kind(*values)
+    if number:
+        raise ProtocolError("Write out of turn")
+    return None
+
+
+class Buffer(NamedTuple):
+    """One frame of a window's memory, which stays mapped for as long as either array is alive."""
+
+    pixels: NDArray[np.uint32]
+    stencil: NDArray[np.uint16]
+
+
+def buffers_in(memory: mmap, width: int, height: int, count: int) -> list[Buffer]:
+    def at(offset: int) -> Buffer:
+        pixels = np.frombuffer(memory, np.uint32, width * height, offset)
+        stencil = np.frombuffer(memory, np.uint16, width * height, offset + pixels.nbytes)
+        return Buffer(pixels.reshape(height, width), stencil.reshape(height, width))
+
+    return [at(buffer_offset(width, height, number)) for number in range(count)]

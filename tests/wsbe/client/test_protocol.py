@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tests.support import wire
 from tests.support.tools import ROOT
 from wsbe import InputError, Modifier, MouseButton
-from wsbe.client.protocol.codec import MAX_MESSAGE, ProtocolError, encode, take
-from wsbe.client.protocol.messages import TYPES, Action, Create, CursorShape
+from wsbe.client.protocol import TYPES, Action, Create, CursorShape, encode, take
+from wsbe.kernel.protocol import MAX_MESSAGE, ProtocolError
 
 NUMBERS = st.integers(-(2**31), 2**31 - 1)
 VALUES = {

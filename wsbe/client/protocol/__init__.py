@@ -1,1 +1,0 @@
-"""What the server and its clients share: messages and memory. See docs/protocol.md."""
