@@ -5,7 +5,7 @@ the same input always gives the same pictures, and a *snapshot* can be returned 
 Everything here is built from five pieces:
 
     description.py  What the machine is made of, with any odd `hardware.py`. `qemu/` builds it.
-    waiting.py      `run_until`, the only loop that waits: it runs until a condition holds.
+    run_until       The only loop that waits, in `play/waiting.py`. It runs until a condition holds.
     trial.py        `trial` plays a trace from a snapshot, and returns the pictures, the serial
                     text and any failure. The OS never learns of it.
     health.py       The judge of whether the OS has crashed, hung or gone deaf.

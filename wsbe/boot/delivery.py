@@ -8,7 +8,7 @@ from fakeos.mouse_commands import Command
 from wsbe.boot import health
 from wsbe.boot.qemu.controller import QUEUE_BYTES, Obstacle, in_set_2
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.waiting import run_until
+from wsbe.play.waiting import run_until
 from wsbe.traces.formats.chunk import Chunk, Device
 
 OBSTACLE_TIMEOUT = SECOND

@@ -12,7 +12,7 @@ from wsbe.boot.qemu.controller import Obstacle
 from wsbe.boot.qemu.exceptions import ends_in_a_loop, read_exceptions
 from wsbe.boot.qemu.machine import Machine, Snapshot
 from wsbe.boot.qemu.timer import FAULT_LOOP, POWER_OFF, RESET, OSStopped
-from wsbe.boot.waiting import run_until
+from wsbe.play.waiting import run_until
 from wsbe.traces.formats.chunk import Chunk, Device
 
 READ_TIMEOUT = 5 * SECOND

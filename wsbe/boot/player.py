@@ -17,8 +17,10 @@ from fakeos.errors import InputError
 from fakeos.geometry import Rect
 from wsbe.base.arguments import microseconds, whole
 from wsbe.base.output_files import Kind, writing
+from wsbe.boot import health
 from wsbe.boot.options import BootOptions, split_words
 from wsbe.boot.qemu.machine import Snapshot
+from wsbe.boot.screen.trials import joined
 from wsbe.boot.screen.vectors import Vector
 from wsbe.boot.sight.cover import Cover
 from wsbe.boot.sight.pilot import Pilot
@@ -48,8 +50,7 @@ class BootPlayer(Player):
     system: BootedSystem
 
     def finish(self) -> None:
-        self._let_settle()
-        self.system.work_off_backlog()
+        self._let_draw()
         self.system.judge_the_end()
         super().finish()
 
@@ -57,12 +58,16 @@ class BootPlayer(Player):
         super()._let_settle()
         self.system.catch_up()
 
+    def _let_draw(self) -> None:
+        self._let_settle()
+        self.system.work_off_backlog()
+
 
 class _Start(NamedTuple):
     """The moment to which a `BootedOS` starts over."""
 
     snapshot: Snapshot
-    trace: list[Chunk]
+    trace: tuple[Chunk, ...]
     """The input that has led there from when the OS was ready."""
     texts_awaited: Counter[str]
 
@@ -118,8 +123,8 @@ class BootedOS(BootPlayer, SightedPlayer):
             system = cleanup.enter_context(powered_on(self.options)).boot(given)
             if system.failure:
                 raise system.failure
-            self._start = _Start(system.start, [], Counter())
-            self._pilot, self._cover = Pilot(system, spot, self._run), Cover(system)
+            self._start = _Start(system.start, (), Counter())
+            self._pilot, self._cover = Pilot(system, spot, self.run), Cover(system)
             super().__init__(system)
             # If the caller forgets to close it, QEMU must still end before Python's modules do.
             self._stop = weakref.finalize(self, cleanup.pop_all().close)
@@ -143,16 +148,23 @@ class BootedOS(BootPlayer, SightedPlayer):
 
     def screenshot(self) -> NDArray[np.uint8]:
         """The screen as a new (height, width, 3) RGB array, once the last input has settled."""
-        self._let_settle()
-        self.system.work_off_backlog()
+        self._let_draw()
         return super().screenshot()
+
+    def run(self, duration: int) -> None:
+        """Let so many microseconds pass once the last input has settled, unless the OS is dead."""
+        self._let_settle()
+        self.system.unless_failed(health.refuse_halted)
+        super().run(duration)
+        self.system.catch_up()
+        self._heed_failure()
 
     def snapshot(self) -> None:
         """Make the present the moment to which `start_over` goes back, and time 0."""
         self._let_settle()
         if self.devices.mouse.buttons or self.devices.keyboard.held:
             raise InputError("release all keys and buttons before a snapshot")
-        trace = self._trace()
+        trace = joined(self._start.trace, self.system.trace())
         self.system.mark_start()
         self._start = _Start(self.system.start, trace, Counter(self._texts_awaited))
         self._rewind()
@@ -181,17 +193,12 @@ class BootedOS(BootPlayer, SightedPlayer):
         settle = TRACES_PACE if self.system.keeps_pace else self.system.settle
         with writing(Path(path), Kind.TRACE) as file:
             writer = Writer(file, Header(settle=settle, qemu=self.system.machine.qemu.version))
-            for chunk in self._trace():
+            for chunk in joined(self._start.trace, self.system.trace()):
                 writer.write(chunk)
 
     def close(self) -> None:
         """Stop QEMU, and free all that it holds."""
         self._stop()
-
-    def _trace(self) -> list[Chunk]:
-        earlier = self._start.trace
-        start = (earlier[-1].time or 0) if earlier else 0
-        return [*earlier, *(c._replace(time=start + (c.time or 0)) for c in self.system.trace())]
 
     def _rewind(self) -> None:
         super()._rewind()
@@ -203,24 +210,15 @@ class BootedOS(BootPlayer, SightedPlayer):
         super()._plug_in()
         self.mouse.steer = partial(self._pilot.go_to, self.devices.mouse)
 
-    def _run(self, duration: int) -> None:
-        """The time counts from when the last input has settled. A dead OS is not waited for."""
-        self._let_settle()
-        self.system.refuse_halted()
-        super()._run(duration)
-        self.system.catch_up()
-        self._heed_failure()
-
     def _let_settle(self) -> None:
         was_running = not self.system.failure
         super()._let_settle()
-        self.system.refuse_deaf()
+        self.system.unless_failed(health.refuse_deaf)
         if was_running:  # Afterwards, a test may still want to see the screen.
             self._heed_failure()
 
     def _look(self) -> Colors:
-        self._let_settle()
-        self.system.work_off_backlog()
+        self._let_draw()
         return super()._look()
 
     def _cursor_areas(self, screen: Colors) -> list[Rect]:

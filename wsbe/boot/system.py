@@ -1,7 +1,7 @@
 """An OS that is ready, as a system for the player: it gets each input at its time."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -161,21 +161,7 @@ class BootedSystem:
 
     def catch_up(self) -> None:
         """Run exactly to the present. Only a moment that every replay has may ask for this."""
-        if not self.failure:
-            with self.watching():
-                self.machine.run_to(self._epoch + self._time)
-
-    def refuse_deaf(self) -> None:
-        """It is a failure if packets have come, and the OS still shuts them out."""
-        if not self.failure:
-            with self.watching():
-                health.refuse_deaf(self.machine)
-
-    def refuse_halted(self) -> None:
-        """It is a failure if the OS has stopped for good, which without input nothing notices."""
-        if not self.failure:
-            with self.watching():
-                health.refuse_halted(self.machine)
+        self.unless_failed(lambda machine: machine.run_to(self._epoch + self._time))
 
     def work_off_backlog(self) -> None:
         """At the trace's own pace the OS may be far behind, so its last frame is waited for."""
@@ -285,6 +271,12 @@ class BootedSystem:
                 trials = Trials.of_a_ready_os(self.machine, self.drawing_time)
             yield trials
         self._captured_at = None  # Their pictures were taken into the same framebuffer.
+
+    def unless_failed(self, step: Callable[[Machine], None]) -> None:
+        """Run or judge the machine. If the OS stops, that becomes this system's failure."""
+        if not self.failure:
+            with self.watching():
+                step(self.machine)
 
     @contextmanager
     def watching(self) -> Iterator[None]:

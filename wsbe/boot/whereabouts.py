@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wsbe.boot.failure import place_in_words
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.qemu.timer import OSStopped
-from wsbe.boot.waiting import run_until
+from wsbe.play.waiting import run_until
 
 WATCHED, GAP = 420, 7
 """For how many microseconds the processor is looked at, and how often."""

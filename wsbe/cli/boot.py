@@ -9,13 +9,7 @@ import typer
 from typer import Option
 
 from fakeos.errors import InputError
-from wsbe.base.output_files import (
-    Kind,
-    is_standard_output,
-    refuse_same,
-    refuse_to_lose,
-    writing_log,
-)
+from wsbe.base.output_files import writing_log
 from wsbe.base.terminal import warn
 from wsbe.boot import startup
 from wsbe.boot.hardware import OF_THE_MODE, Oddity
@@ -78,9 +72,8 @@ def boot(
 ) -> None:
     """Boot your own OS in QEMU, and use it in a window or replay a trace into it."""
     machine_options = replace(machine_options, hardware=tuple(hardware or ()))
-    inputs = [replay, *machine_options.files]
-    outputs.refuse_to_lose(*inputs)
-    _refuse_to_lose_to_serial(serial, outputs, inputs)
+    outputs = replace(outputs, serial=serial)
+    outputs.refuse_to_lose(replay, *machine_options.files)
     live = not replay and outputs.need_a_person
     if not replay:
         playing.refuse_without_replay(reading, outputs, faults)
@@ -93,7 +86,7 @@ def boot(
         given = given_settle(None if settle is None else settle / 1000, pace or "settled")
         if given is None:  # A recording keeps its pace, unless --pace says otherwise.
             given = (header.settle or None) if pace else header.settle
-        files = [replay, outputs.expect], [*outputs.files, serial]
+        files = [replay, outputs.expect], outputs.files
         started = cleanup.enter_context(startup.powered_on(machine_options, *files))
         machine = started.machine
         if serial:
@@ -125,16 +118,6 @@ def boot(
         if not system.failure:
             _check_after(system, outputs, cause)
     raise typer.Exit(0 if passed else FAILED)
-
-
-def _refuse_to_lose_to_serial(
-    serial: Path | None, outputs: Outputs, inputs: list[str | Path | None]
-) -> None:
-    refuse_same([*outputs.files, serial], [*inputs, outputs.expect])
-    if serial:
-        refuse_to_lose(serial, Kind.LOG, outputs.force)
-    if is_standard_output(serial) and outputs.takes_standard_output:
-        raise InputError("only one output can go to standard output, and --serial is one")
 
 
 def _lacks_keys(path: str, reading: options.Reading) -> bool:

@@ -41,20 +41,24 @@ QemuArgs = Annotated[
 ]
 Uefi = Annotated[bool, _booting("--uefi", help="Use UEFI, even if a BIOS could boot the image.")]
 Before = Annotated[
-    Path | None, _booting(metavar="TRACE", help="First play these keys, to pass a menu or a login.")
+    Path | None,
+    _booting(metavar="TRACE", help="A recording of the keys that pass a menu or a login."),
 ]
 ReadyAfter = Annotated[
     float | None,
     _booting(
-        metavar="SECONDS", min=0, help="The OS is ready this long after power-on, by its clock."
+        metavar="SECONDS",
+        min=0,
+        help="Start the input this long after power-on, by the OS's clock.",
     ),
 ]
 ReadyOn = Annotated[
-    str | None, _booting(metavar="TEXT", help="The OS is ready once its serial port shows this.")
+    str | None,
+    _booting(metavar="TEXT", help="Start the input once the OS has written this to COM1."),
 ]
 Symbols = Annotated[
     Path | None,
-    _booting(metavar="ELF", help="The kernel in the image, for the names of its functions."),
+    _booting(metavar="ELF", help="The kernel that the ISO or disk boots, to name its functions."),
 ]
 Settle = Annotated[
     float | None,
@@ -69,13 +73,13 @@ Capture = Annotated[
     bool | None,
     Option(
         "--capture/--no-capture",
-        help="Whether a click in the window captures the mouse. It does, except in WSL.",
+        help="Let a click in the window capture the mouse. That is the default, except in WSL.",
         show_default=False,
         rich_help_panel="The window",
     ),
 ]
 NoCache = Annotated[
-    bool, _booting("--no-cache", help="Boot anew, and do not start from a saved machine.")
+    bool, _booting("--no-cache", help="Boot from power-on, even if an earlier boot is cached.")
 ]
 
 

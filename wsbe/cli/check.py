@@ -7,8 +7,6 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from fakeos.errors import InputError
-from wsbe.base.output_files import Kind, refuse_same, writing
 from wsbe.base.terminal import printable, warn
 from wsbe.boot import startup
 from wsbe.boot.check import evidence
@@ -19,8 +17,7 @@ from wsbe.boot.check.report import as_json, print_finding, print_summary
 from wsbe.boot.options import BootOptions
 from wsbe.cli import BAD_INPUT, FAILED, booting, options
 from wsbe.cli.steps import StepsBar
-from wsbe.play.monitor import Picture
-from wsbe.play.pictures import write_png
+from wsbe.play.pictures import save_png
 
 app = typer.Typer()
 
@@ -60,13 +57,11 @@ def check(
     results, no_cursor = checkup.results, checkup.no_cursor
     summary: dict[str, object] = {"cursor_found": checkup.has_cursor}
     if no_cursor:
-        path = _save_screen(
-            screen, (report or Path()) / f"{image.stem}-no-cursor.png", in_use, force
-        )
-        summary["screen"] = path and str(path)
+        path = (report or Path()) / f"{image.stem}-no-cursor.png"
+        problem = save_png(screen, path, in_use, force)
+        summary["screen"] = None if problem else str(path)
         why, *advice = no_cursor
-        shown = [f"{path} shows its screen"] if path else []
-        for line in (f"{NO_CURSOR}: {why}", *shown, *advice):
+        for line in (f"{NO_CURSOR}: {why}", problem or f"{path} shows its screen", *advice):
             warn(line)
     if json:
         entries = [as_json(result) | files.get(result.probe, {}) for result in results]
@@ -77,18 +72,6 @@ def check(
     verdicts = {result.verdict for result in results}
     has_no_verdict = no_cursor or verdicts == {Verdict.UNKNOWN}
     raise typer.Exit(FAILED if Verdict.BUG in verdicts else BAD_INPUT if has_no_verdict else 0)
-
-
-def _save_screen(screen: Picture, path: Path, in_use: list[Path], force: bool) -> Path | None:
-    """A folder that cannot be written to must not hide why the check has failed."""
-    try:
-        refuse_same([path], in_use)
-        with writing(path, Kind.PNG, force) as file:
-            write_png(screen, file)
-    except (InputError, OSError) as error:
-        warn(f"the screen was not saved: {error}")
-        return None
-    return path
 
 
 def _print_next_step(results: list[Result], machine: BootOptions, report: Path | None) -> None:

@@ -121,10 +121,9 @@ def _measure(
     else:
         exercise(player, way_to_window or [])
     measured.end_pause()
+    system.unless_failed(health.judge)
     if not system.failure:
-        with system.watching():
-            health.judge(system.machine)
-            _refuse_empty(measured.profile)
+        _refuse_empty(measured.profile)
     return measured.profile
 
 

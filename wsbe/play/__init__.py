@@ -6,5 +6,5 @@ and keys, gives each to the system, and says when a frame is due. The `Monitor` 
 A `Session` is one run of a command: it joins a player to a trace or a window, and to its outputs.
 
 A script works a player through `script.py`, and looks at its screen through `sight.py`, which
-finds pictures with `matching.py`.
+finds pictures with `matching.py` and waits for them with `waiting.py`.
 """

@@ -4,9 +4,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from wsbe.base.output_files import Draft
-from wsbe.play.expectation import Expectation
-from wsbe.play.hash_file import format_hash, format_rasterizer, format_settings
-from wsbe.play.hashes import FrameHasher
+from wsbe.play import hashes
 from wsbe.play.monitor import Monitor, Viewer
 from wsbe.play.outputs import Outputs
 from wsbe.play.pictures import write_png
@@ -31,11 +29,11 @@ class FrameOutputs:
         """The first two different hashes, as far as there are any."""
         if outputs.expected:
             folder = outputs.screenshot.parent if outputs.screenshot else Path()
-            self.expectation = Expectation(outputs.expected, folder)
+            self.expectation = hashes.Expectation(outputs.expected, folder)
         if self._hashes:
-            self._hashes.file.write(format_settings(header))
+            self._hashes.file.write(hashes.format_settings(header))
         if self._hashes or self.expectation:
-            self._hasher = FrameHasher(monitor, header.ignore or ())
+            self._hasher = hashes.FrameHasher(monitor, header.ignore or ())
             self._take_hash = self._hasher.take
             if isinstance(player.system, Hashing) and not header.ignore:
                 # Its own scanner has the hash already, so a second one would double the work.
@@ -61,7 +59,7 @@ class FrameOutputs:
 
     def save_hashes(self, rasterizer: str | None) -> None:
         if self._hashes:
-            self._hashes.file.write(format_rasterizer(rasterizer))
+            self._hashes.file.write(hashes.format_rasterizer(rasterizer))
             self._hashes.publish()
 
     def _check(self, moment: Moment) -> None:
@@ -70,6 +68,6 @@ class FrameOutputs:
             if len(self.distinct_hashes) < 2:
                 self.distinct_hashes.add(crc)
             if self._hashes:
-                self._hashes.file.write(format_hash(moment, crc))
+                self._hashes.file.write(hashes.format_hash(moment, crc))
             if self.expectation:
                 self.expectation.check(moment, crc, self._hasher.picture)

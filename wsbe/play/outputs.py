@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fakeos.errors import InputError
 from wsbe.base.output_files import Kind, is_standard_output, refuse_same, refuse_to_lose
-from wsbe.play.hash_file import HashFile
+from wsbe.play.hashes import HashFile
 from wsbe.traces.formats.chunk import Header
 from wsbe.traces.formats.settings import parse_setting
 
@@ -26,6 +26,8 @@ class Outputs:
     paused: bool = False
     scale: float = 1.0
     ignore: list[str] | None = None
+    serial: Path | None = None
+    """Only a booted OS has a serial port, so `wsbe boot` writes this one itself."""
 
     @property
     def files(self) -> list[Path]:
@@ -59,7 +61,8 @@ class Outputs:
         """Raise InputError if an output would replace an input, another output or a user's file."""
         refuse_same(self.files, (*inputs, self.expect))
         if sum(map(is_standard_output, self.files)) + self.json > 1:
-            raise InputError("only one output can go to standard output, and --json is one")
+            which = ", and --json is one" if self.json else ""
+            raise InputError(f"only one output can go to standard output{which}")
         for path, kind in self._kinds():
             refuse_to_lose(path, kind, self.force)
 
@@ -88,6 +91,6 @@ class Outputs:
         )
 
     def _kinds(self) -> list[tuple[Path, Kind]]:
-        paths = self.screenshot, self.gif, self.frame_hashes, self.record
-        kinds = Kind.PNG, Kind.GIF, Kind.HASHES, Kind.TRACE
+        paths = self.screenshot, self.gif, self.frame_hashes, self.record, self.serial
+        kinds = Kind.PNG, Kind.GIF, Kind.HASHES, Kind.TRACE, Kind.LOG
         return [(path, kind) for path, kind in zip(paths, kinds, strict=True) if path]

@@ -1,10 +1,11 @@
 """A frame as a PNG file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 from fakeos.errors import InputError
-from wsbe.base.output_files import Kind, writing
+from wsbe.base.output_files import Kind, refuse_same, writing
 from wsbe.play.monitor import Picture
 
 
@@ -14,10 +15,13 @@ def write_png(picture: Picture, file: BinaryIO) -> None:
     Image.fromarray(picture).save(file, "PNG", compress_level=3)
 
 
-def save_png(picture: Picture, path: Path) -> str | None:
+def save_png(
+    picture: Picture, path: Path, inputs: Sequence[Path] = (), force: bool = False
+) -> str | None:
     """Save the picture of a failure, or return why not: that must not hide the failure itself."""
     try:
-        with writing(path, Kind.PNG) as file:
+        refuse_same([path], inputs)
+        with writing(path, Kind.PNG, force) as file:
             write_png(picture, file)
     except (InputError, OSError) as error:
         return f"cannot save {path}: {getattr(error, 'strerror', 'it would replace another file')}"

@@ -15,8 +15,7 @@ from fakeos.clock import PACKET_INTERVAL
 from fakeos.errors import InputError
 from wsbe.base.arguments import microseconds
 from wsbe.kernel.decoder import Decoder, Packet
-from wsbe.play.devices import Devices
-from wsbe.play.script import ScriptedKeyboard, ScriptedMouse
+from wsbe.play.script import Devices, ScriptedKeyboard, ScriptedMouse
 from wsbe.play.system import System, SystemFailure
 from wsbe.traces import Trace, open_trace
 from wsbe.traces.formats.chunk import Chunk, Device

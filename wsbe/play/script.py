@@ -1,4 +1,4 @@
-"""The mouse and keyboard as a script works them. The emulated devices send real bytes."""
+"""The emulated mouse and keyboard, which send real bytes, and how a script works them."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +12,7 @@ from fakeos.geometry import Rect
 from fakeos.keyboard import Keyboard
 from fakeos.keymap import keystrokes
 from fakeos.mouse import Button, Mouse
+from fakeos.mouse_commands import KNOCKS, Command
 from wsbe.base.arguments import as_rect, whole
 from wsbe.play.system import System
 
@@ -21,6 +22,20 @@ HERE = object()
 """The place of a click that is given none. It is not None, which `find` may return."""
 
 Point = tuple[float, float]
+
+
+class Devices:
+    """A five-button wheel mouse and a keyboard, set up as a driver would, and their listeners."""
+
+    def __init__(self, on_mouse: Callable[[bytes], None], on_key: Callable[[bytes], None]) -> None:
+        self.mouse, self.keyboard = Mouse(), Keyboard()
+        for rate in (*KNOCKS[3], *KNOCKS[4]):
+            self.mouse.write(Command.SET_SAMPLE_RATE)
+            self.mouse.write(rate)
+        self.mouse.write(Command.ENABLE_REPORTING)
+        self.mouse.port.clear()  # The acknowledgements are no input.
+        self.mouse.port.listen(on_mouse)
+        self.keyboard.port.listen(on_key)
 
 
 class ScriptedMouse:

@@ -13,6 +13,7 @@ from wsbe.base.arguments import Area, as_rect, microseconds
 from wsbe.base.pictures import AnyPicture
 from wsbe.play.matching import Colors, Pattern, colors_on
 from wsbe.play.player import Player
+from wsbe.play.waiting import run_until
 
 DEFAULT_TIMEOUT = 10
 """In seconds of the machine's clock."""
@@ -63,14 +64,19 @@ class SightedPlayer(Player, ABC):
         self._wait_until(is_as_wanted, timeout, f"{name} did not {'go' if gone else 'show'}")
         return place
 
+    def run(self, duration: int) -> None:
+        """Let so many microseconds pass."""
+        self.run_until(self.now + duration)
+
     def _wait_until(self, condition: Callable[[], bool], timeout: float, complaint: str) -> None:
-        """Most waits are short, so the first steps are too."""
-        start, longest = self.now, microseconds(timeout)
-        while not condition():
-            if (waited := self.now - start) >= longest:
-                raise TimeoutError(f"{complaint} in {longest / SECOND:g} s of the machine's time")
-            step = min(SHORTEST_STEP + waited // 4, LONGEST_STEP, longest - waited)
-            self._run(step)
+        longest = microseconds(timeout)
+
+        def step(waited: int) -> int:
+            """Most waits are short, so the first steps are too. The last ends at the timeout."""
+            return min(SHORTEST_STEP + waited // 4, LONGEST_STEP, longest - waited)
+
+        if not run_until(self, condition, longest - 1, step):
+            raise TimeoutError(f"{complaint} in {longest / SECOND:g} s of the machine's time")
 
     def _find(self, pattern: Pattern, screen: Colors, within: Area | None) -> Rect | None:
         whole = Rect(0, 0, screen.shape[1], screen.shape[0])
@@ -98,10 +104,6 @@ class SightedPlayer(Player, ABC):
         # A picture that was cut from a screenshot may have the cursor in it.
         as_shown = pattern.places(screen, area)
         return next((place for place in as_shown if not covered[place.slices].all()), None)
-
-    def _run(self, duration: int) -> None:
-        """Let so many microseconds pass."""
-        self.run_until(self.now + duration)
 
     def _look(self) -> Colors:
         """The screen, once the last input has been drawn."""

@@ -189,6 +189,13 @@ def test_a_live_recording_replays_to_the_same_frames(xvfb):  # noqa: F811
     assert result.returncode == 0, result.stderr
 
 
+def test_a_serial_log_on_standard_output_is_all_that_goes_there():
+    result = replay("+log", "--serial", "-")
+    assert replay("+log", "--serial", "log").returncode == result.returncode == 0
+    assert result.stdout == Path("log").read_text() != ""
+    assert_refused(replay("", "--serial", "-", "--json"), "only one output")
+
+
 def test_a_boot_without_a_trace_names_its_picture_and_counts_no_packets():
     result = run_wsbe("boot", build_os(), "--screenshot", "ready.png")
     assert (result.returncode, result.stdout) == (0, "The screen is in ready.png\n")

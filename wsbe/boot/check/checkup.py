@@ -73,11 +73,8 @@ class Checkup:
         )
 
     def __iter__(self) -> Iterator[Result]:
-        system = self._system
-        if not system.failure:
-            with system.watching():
-                health.refuse_halted(system.machine)
-        with system.machine.aside():
+        self._system.unless_failed(health.refuse_halted)
+        with self._system.machine.aside():
             for result in self._run():
                 if result.fault or result.probe in self._probes:
                     self._results[result.probe] = result = self._unless_hidden(result)

@@ -11,11 +11,12 @@ from wsbe.boot import health
 from wsbe.boot.profile.periods import CALM, Kind, Period, PixelMap, Profile
 from wsbe.boot.profile.plugin import Counts, Measure, Plugin
 from wsbe.boot.profile.waiting import WaitingLoops
+from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.screen.picture import Mask
 from wsbe.boot.system import BootedSystem
-from wsbe.boot.waiting import run_until
 from wsbe.kernel.decoder import Packet
 from wsbe.play.monitor import Picture
+from wsbe.play.waiting import run_until
 
 REST_TIME = SECOND
 REST_INSTRUCTIONS = 16_000_000
@@ -94,16 +95,15 @@ class MeasuredSystem:
         if kind:
             self.end_pause()
         yield
-        if kind and not self._system.failure:
-            with self._system.watching():
-                self._let_it_rest()
+        if kind:
+            self._system.unless_failed(self._let_it_rest)
             if not self._system.failure:
                 self._events += 1
                 self._end_period(kind)
 
-    def _let_it_rest(self) -> None:
+    def _let_it_rest(self, machine: Machine) -> None:
         """Run for as long as `wsbe boot` would, and longer if the counts show that work goes on."""
-        system, machine = self._system, self._machine
+        system = self._system
         span, work = max(system.settle // 2, MILLISECOND), 0
 
         def has_rested() -> bool:

@@ -23,7 +23,7 @@ from wsbe.boot.qemu.processor import Processor, busiest, read_processors
 from wsbe.boot.qemu.snapshots import SnapshotStore, drive_arguments
 from wsbe.boot.qemu.timer import LONGEST_RUN, OSStopped, Timer, TimerState
 from wsbe.boot.qemu.transcripts import Transcripts
-from wsbe.boot.waiting import run_until
+from wsbe.play.waiting import run_until
 from wsbe.traces.formats.chunk import Chunk
 
 BIOS_RESERVE = 1 << 20

@@ -14,7 +14,7 @@ from wsbe.boot.qemu.timer import OSStopped
 from wsbe.boot.ready.leaping import Leaping
 from wsbe.boot.ready.loaders import asks_for_a_key, press_enter
 from wsbe.boot.screen.picture import take_picture
-from wsbe.boot.waiting import run_until
+from wsbe.play.waiting import run_until
 
 FIRST_TRY, LATE_TRY = 30 * MILLISECOND, 600 * MILLISECOND
 """How long no drive must have been used. A countdown follows the reading of the loader's menu."""

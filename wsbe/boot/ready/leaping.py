@@ -10,8 +10,8 @@ from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot.qemu.controller import STATUS
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.qemu.timer import OSStopped
-from wsbe.boot.waiting import run_until
 from wsbe.boot.whereabouts import whereabouts
+from wsbe.play.waiting import run_until
 
 LARGEST_SPIN = 30
 """The most instructions in a loop that does nothing but poll."""

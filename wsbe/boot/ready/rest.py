@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fakeos.clock import SECOND
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.qemu.timer import OSStopped
-from wsbe.boot.waiting import run_until
+from wsbe.play.waiting import run_until
 
 SAMPLES = 32
 SAMPLE_GAP, FIRST_STEP = 1303, 1511

@@ -15,7 +15,7 @@ from wsbe.boot.ready.loaders import (
     shows_grubs_menu,
 )
 from wsbe.boot.screen.picture import differences, is_large, take_picture
-from wsbe.boot.waiting import run_until
+from wsbe.play.waiting import run_until
 
 Progress = Callable[[str], None]
 """Is told, again and again, what the boot is waiting for."""

@@ -46,6 +46,12 @@ RIGHT_SHIFT = [Send(bytes([code]), MILLISECOND, Device.KEYBOARD) for code in (0x
 """A press and a release that type nothing."""
 
 
+def joined(first: Sequence[Chunk], then: Sequence[Chunk]) -> tuple[Chunk, ...]:
+    """One trace of two. The times of the second count from the end of the first."""
+    end = (first[-1].time or 0) if first else 0
+    return (*first, *(chunk._replace(time=end + (chunk.time or 0)) for chunk in then))
+
+
 class Crash(Exception):
     """The OS did not survive a trial."""
 
@@ -158,9 +164,7 @@ class Trials:
 
     def since_ready(self, sends: Input) -> tuple[Chunk, ...]:
         """A trace that gives the same run from the moment at which the OS was ready."""
-        start = (self.history[-1].time or 0) if self.history else 0
-        later = (chunk._replace(time=start + (chunk.time or 0)) for chunk in self.timed(sends))
-        return (*self.history, *later)
+        return joined(self.history, self.timed(sends))
 
     def _survived(self, sends: Input, outcome: Outcome) -> Outcome:
         if outcome.failure:

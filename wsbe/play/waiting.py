@@ -5,7 +5,7 @@ from typing import Protocol
 
 
 class Runs(Protocol):
-    """A machine, as far as waiting needs one."""
+    """A machine in QEMU, or a player, as far as waiting needs one."""
 
     @property
     def now(self) -> int: ...
