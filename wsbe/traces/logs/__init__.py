@@ -15,6 +15,8 @@ Take the line `[1.50] mouse #7: 18 f8 06`, among a kernel's other messages.
 5. Otherwise the log is refused, with the likeliest readings written as patterns (suggestion.py).
 
 pattern.py reads a log by the user's `--pattern`, and needs none of these steps. It takes exactly
-the lines that match. reader.py does more than a pattern can say: it also takes a list that is a
-byte short and a click under another label, and leaves out a packet that is printed twice.
+the lines that match. reader.py stands beside it for what no pattern can say. It takes a list of any
+length, as `xxd -i` prints one, and a click under another label. It leaves out a packet that is
+printed twice, a byte that the status marks as a key, and a last number that is cut short. It also
+goes on trying each reading that is left, so that a late line can settle the radix or refuse it.
 """

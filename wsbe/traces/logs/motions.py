@@ -113,9 +113,8 @@ def _buttons_and_wheel(table: Table, axes: tuple[int, int] | list[int]) -> dict[
     found = {word: named(table, word) for word in ("buttons", *BUTTON_BITS, "wheel")}
     found["buttons"] += [at for at in table.names if LETTERS.fullmatch(table.columns[at][0])]
     if numbered := _numbered_buttons(table):
-        found |= {"buttons": []} | {
-            name: [at] for name, at in zip(BUTTON_BITS, numbered, strict=False)
-        }
+        found["buttons"] = []
+        found |= {name: [at] for name, at in zip(BUTTON_BITS, numbered, strict=False)}
     if not any(found[word] for word in ("buttons", *BUTTON_BITS)):
         found["b0"] = [column for column in first_bytes(table) if column not in axes]
     return {word: columns[0] for word, columns in found.items() if columns}

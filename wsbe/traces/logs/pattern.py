@@ -1,6 +1,6 @@
 """Reads a log by the user's `--pattern`, such as `mouse: {b0:x} {b1:x} {b2:x}`.
 
-The pattern becomes a template of the library `parse` for each line that a packet takes.
+The pattern becomes a regular expression for each line that a packet takes.
 """
 
 import re
@@ -8,13 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-import parse  # type: ignore[import-untyped]
-
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.errors import InputError
 from wsbe.traces.formats import conversation
 from wsbe.traces.formats.chunk import Entry, Header
-from wsbe.traces.formats.reports import Reported, encoded, from_positions
+from wsbe.traces.formats.reports import encoded, from_positions
 from wsbe.traces.formats.source import Line, Source
 from wsbe.traces.formats.times import split_log_time
 from wsbe.traces.logs.fields import (
@@ -34,25 +32,22 @@ MOST_LINES = 8
 MOST_SKIPS = 4
 """Each `{}` multiplies the ways in which a line that does not match must be tried."""
 
-_FIELD = re.compile(r"\{\{|\}\}|\{(\w*)(?::#?0?(\d?)([^{}]*))?\}|[{}]")
+_TOKEN = re.compile(r"\{\{|\}\}|\{(\w*)(?::#?0?(\d?)([^{}]*))?\}|(?!^\^|\$$).")
+"""A doubled brace, a field, or any character but a leading ^ and a trailing $, which stay."""
 _START = r" ?(?:(?<![0-9.])|(?=[-+\\]))"
 _DIGITS = {
-    "x": _START + r"-?(?:0x|\\x|\$)?[0-9a-f]++h?",
+    "x": _START + r"[-+]?(?:0x|\\x|\$)?[0-9a-f]++h?",
     "d": _START + r"(?:[-+]?\d++(?!\.\d)|true|false|[l-][rm-][rm-])",
     "u": _START + r"\d++(?!\.\d)",
-    "o": _START + r"[0-7]++(?!\d)",
-    "b": _START + r"(?:0b)?[01]++(?!\d)",
+    "o": _START + r"[-+]?[0-7]++(?!\d)",
+    "b": _START + r"[-+]?(?:0b)?[01]++(?!\d)",
     "f": _START + r"[-+]?\d++(?:\.\d++)?",
     "w": ".*?",
     "pair": r" ?(?:0x)?[0-9a-f]{2}",
     "flag": r" ?(?:[01]|true|false)",
     "pairs": r" ?(?:0x)?(?:[0-9a-f]{2})++(?: (?:[0-9a-f]{2})++\b)*+",
-    "line_start": "^",
-    "line_end": "$",
-    "start": r"(?<!\w)",
-    "end": r"(?!\w)",
 }
-"""These expressions replace the formats of `parse`, which would also match part of a number."""
+"""What each format matches. None of them matches only a part of a number."""
 
 Matched = tuple[int, int | None, Sequence[str]]
 """A line's number, its time, and the text of its fields."""
@@ -63,39 +58,42 @@ def read(source: Source, lines: Iterator[Line], pattern: str) -> tuple[Header, I
     parts = [part for part in re.split(r"\\n|\n", pattern) if part.strip()]
     if len(parts) > MOST_LINES:
         raise _error(pattern, f"it may describe at most {MOST_LINES} lines")
-    templates = [_template(pattern, part, fields) for part in parts]
+    expressions = [_expression(pattern, part, fields) for part in parts]
     time = fields.pop("time", None)
     names = [field.name for field in fields.values()]
     source.conventions.append(f"by {option(pattern)}")
-    if _are_bytes(pattern, names):
-        if names[0] not in STREAM:
-            fields = dict(sorted(fields.items(), key=lambda item: item[1].name))
-        found = _matches(source, lines, templates, [*fields], time)
-        parsed = _parsed(source, found, bytes_reader([*fields.values()]))
-        entries = (Entry(line, data, at) for line, at, data in parsed)
+    are_bytes = _are_bytes(pattern, names)
+    if are_bytes and names[0] not in STREAM:  # Sorted by name, they are in the wire's order.
+        fields = dict(sorted(fields.items(), key=lambda item: item[1].name))
+    found = _matches(source, lines, expressions, [*fields], time)
+    rows = _parsed(
+        source, found, (bytes_reader if are_bytes else report_reader)([*fields.values()])
+    )
+    if are_bytes:
+        entries = (Entry(line, data, at) for line, at, data in rows)
         return Header(), conversation.after_handshake(source, entries)
-    found = _matches(source, lines, templates, [*fields], time)
-    reports: Iterator[Reported] = _parsed(source, found, report_reader([*fields.values()]))
     if "x" not in names:
-        return Header(), encoded(source, reports)
-    first = list(islice(reports, 1))
+        return Header(), encoded(source, rows)
+    first = list(islice(rows, 1))
     header = Header(pointer=first[0][2][:2], absolute=True)
-    return header, encoded(source, from_positions(chain(first, reports)))
+    return header, encoded(source, from_positions(chain(first, rows)))
 
 
 def _error(pattern: str, cause: str) -> InputError:
     return InputError(f"pattern {pattern[:80]!r}: {cause}")
 
 
-def _template(pattern: str, part: str, fields: dict[str, Field]) -> str:
-    """Rewrite one line of a pattern for `parse`, and add its fields under their names there."""
+def _expression(pattern: str, part: str, fields: dict[str, Field]) -> str:
+    """Make a regular expression of one line of a pattern, and add its fields by their groups."""
 
     def rewrite(match: re.Match[str]) -> str:
         name, width, radix = match.groups()
-        if match[0] in ("{{", "}}", "{}"):
-            return match[0]
-        if name is None:
+        if match[0] in ("{", "}"):
             raise _error(pattern, f"a lone {match[0]}; write it twice to match one in the line")
+        if match[0] == "{}":
+            return ".+?"
+        if name is None:
+            return re.escape(match[0][0])
         if name and name not in NAMES:
             raise _error(pattern, f"{{{name}}} is not one of {', '.join(NAMES)}")
         is_byte = name in (*PACKET, *STREAM)
@@ -103,14 +101,17 @@ def _template(pattern: str, part: str, fields: dict[str, Field]) -> str:
         formats = [*RADIXES] + ([] if is_byte else ["f"]) + (["w"] if name == "buttons" else [])
         if radix not in formats:
             raise _error(pattern, f"the format in {match[0]} must be one of {', '.join(formats)}")
-        group = name if name in ("", "time") else f"field{len(fields)}"
+        group = name if name == "time" else f"field{len(fields)}"
         if name:
             if name != "byte" and any(field.name == name for field in fields.values()):
                 raise _error(pattern, f"{{{name}}} comes twice")
             fields[group] = Field(name, radix)
         kind = "pairs" if name == "bytes" else "pair" if (width, radix) == ("2", "x") else radix
         kind = "flag" if name in BUTTON_BITS and not match[3] else kind
-        return f"{{{group}:{kind}}}"
+        # At either end of the pattern, a field must not take a part of a word for its number.
+        before = r"(?<!\w)" if match.start() == 0 else ""
+        after = r"(?!\w)" if match.end() == len(match.string) and kind in ("x", "pair") else ""
+        return before + (f"(?P<{group}>{_DIGITS[kind]})" if name else _DIGITS[kind]) + after
 
     template = " ".join(part.lower().split())
     template = re.sub(r"^(?: ?\{\} ?)+|(?: ?\{\} ?)+$", "", template)
@@ -119,11 +120,7 @@ def _template(pattern: str, part: str, fields: dict[str, Field]) -> str:
     template = re.sub(r"^(?=\{\w*:w\})", "^", re.sub(r"(?<=:w\})$", "$", template))
     if template.count("{}") + template.count(":w}") > MOST_SKIPS:
         raise _error(pattern, f"at most {MOST_SKIPS} of {{}}; {{:x}} and {{:f}} skip a number")
-    template = _FIELD.sub(rewrite, template)
-    start = "{:start}" if re.match(r"\{\w*:", template) else ""
-    end = "{:end}" if re.search(r":(?:x|pair)\}$", template) else ""
-    template = re.sub(r"\$$", "{:line_end}", re.sub(r"^\^", "{:line_start}", template))
-    return start + template + end
+    return _TOKEN.sub(rewrite, template)
 
 
 def _are_bytes(pattern: str, names: list[str]) -> bool:
@@ -144,13 +141,10 @@ def _matches(
     source: Source, lines: Iterator[Line], parts: list[str], groups: list[str], time: Field | None
 ) -> Iterator[Matched]:
     """Yield the text of these groups each time that all the parts have matched in turn."""
-    types = {
-        kind: parse.with_pattern(digits)(lambda text: text) for kind, digits in _DIGITS.items()
-    }
-    searches = [parse.compile(part, types, case_sensitive=True).search for part in parts]
+    searches = [re.compile(part).search for part in parts]
     # Only a label shows where a second match starts, in a log that has no line ends.
-    repeats = parts[0][0].isalpha() or parts[0][0] == "["
-    skips_time = any(part.startswith("{:line_start}") for part in parts) and not time
+    repeats = parts[0][:1].isalpha() or parts[0].startswith(r"\[")
+    skips_time = any(part.startswith("^") for part in parts) and not time
     first, matched, turn = None, False, 0
     cells: dict[str, str] = {}
     for line, text in lines:
@@ -160,9 +154,9 @@ def _matches(
         if turn and not searches[turn](words) and searches[0](words):
             source.note(line, "the packet before this one lacks a line, and is left out")
             turn = 0
-        while result := searches[turn](words, start, evaluate_result=False):
-            cells |= result.match.groupdict()
-            turn, start = (turn + 1) % len(parts), result.match.end()
+        while match := searches[turn](words, start):
+            cells |= match.groupdict()
+            turn, start = (turn + 1) % len(parts), match.end()
             if turn == 0:
                 at = _time(cells["time"], time.radix) if time else stamp
                 yield line, at, [cells[group] for group in groups]

@@ -169,9 +169,8 @@ class _Reader:
         """Raise ValueError for a click that the reading would miss, which came after the sample."""
         if row.texts not in self._checked and len(self._checked) < MOST_CHECKED:
             self._checked.add(row.texts)
-            if not is_keyboard(row.texts) and (
-                missed := missed_buttons(self._best, [Table([row])])
-            ):
+            missed = missed_buttons(self._best, [Table([row])])
+            if missed and not is_keyboard(row.texts):
                 raise ValueError(advice_on_buttons(self._best, missed))
 
     def _is_damaged(self, texts: Texts, cells: list[str]) -> bool:
@@ -197,7 +196,7 @@ class _SimilarLines:
     """Finds the columns of the mouse's table in a line of another shape."""
 
     def __init__(self, candidate: Candidate, others: Iterable[Table]) -> None:
-        self._verdict, self._table = candidate, candidate.table
+        self._candidate, self._table = candidate, candidate.table
         self._first, self._last = min(candidate.reading.columns), max(candidate.reading.columns)
         self.label = self._table.label(self._first)
         self._excluded = {min(other.shapes) for other in others if self._is_excluded(other)}
@@ -217,7 +216,7 @@ class _SimilarLines:
             if between != inner:
                 continue
             has_label = bool(re.search("[a-z]", self.label)) and before.endswith(self.label)
-            if self._verdict.reading.is_stream:
+            if self._candidate.reading.is_stream:
                 is_ours = has_label and after == ours[last + 1].strip()
             else:
                 goes_on = start + len(inner) + 2 < len(texts) and is_separator(after)
@@ -238,19 +237,19 @@ class _SimilarLines:
         shift = self._find(other.texts)
         if shift is None:
             return False
-        if self._verdict.reading.is_stream:
+        if self._candidate.reading.is_stream:
             return len(other.rows) >= 3
-        parse_row = row_parser(self._table, self._verdict.reading)
+        parse_row = row_parser(self._table, self._candidate.reading)
         try:
             theirs = {
                 row.line: parse_row(self.lined_up(row.cells, shift)) for row in other.full_rows
             }
         except ValueError:
             return False
-        if is_copy(self._verdict.parsed, list(theirs.values())):
+        if is_copy(self._candidate.parsed, list(theirs.values())):
             return True
         lines = (row.line for row in self._table.full_rows)
-        ours = dict(zip(lines, self._verdict.parsed, strict=True))
+        ours = dict(zip(lines, self._candidate.parsed, strict=True))
         # The line that the last one repeats may lie beyond the sample.
         repeats = all(
             theirs[line] in [ours.get(line + step) for step in (-2, -1, 1, 2)]

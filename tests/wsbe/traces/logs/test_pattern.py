@@ -18,6 +18,9 @@ def log(tmp_path):
     ("pattern", "text"),
     [
         ("m {b0:x} {b1:x} {b2:x}", "boot\n[1.50] M 0x19  fb\t03 ok\n"),
+        ("{b0:x} {b1:x} {b2:x}", "ps2 - 19 fb 03\n"),
+        ("{b0:o} {b1:o} {b2:b}", "31 -5 +11\n"),
+        (r"{} \n {byte}", "m\n19\nm\nfb\nm\n3\n"),
         ("{b2:d}/{b1:d}/{b0:b}", "3/-5/11001\n"),
         ("{b0:2x}{b1:2x}{b2:2x}", "19fb03\n"),
         ("got {byte:x}", "got 19 got fb\ngot ffffff03x\ngot 3\n"),
