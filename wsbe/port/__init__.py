@@ -26,7 +26,7 @@ from wsbe.port.scene.callbacks import CALLBACKS, HEADING
 from wsbe.port.scene.source import HEADER, TERMINAL_HEADER
 from wsbe.port.theme import IS_DEFAULT, THEME, theme_files
 from wsbe.port.widget_theme import WIDGET_THEME, widget_theme
-from wsbe.ui.theme import DEFAULT
+from wsbe.ui.theme import DEFAULT, Theme
 
 EXAMPLE = "example"
 SCENE_EXAMPLE = f"{EXAMPLE}/scene.c"
@@ -35,7 +35,7 @@ GUIDE = "PORTING.md"
 MANIFEST = ".wsbe-export"
 """What was exported, as `sha256sum` lists it. It tells an old version from the user's change."""
 
-_EXAMPLE_FILES = ("Makefile", "*.[ch]", "x86/*.[chS]", "x86/*.ld")
+_EXAMPLE_FILES = ("example/Makefile", "example/*.[ch]", "example/x86/*.[chS]", "example/x86/*.ld")
 _SERVER_FILES = ("server/*.[ch]", "client/remote*.[ch]", "programs/*.[ch]", "programs/Makefile")
 _MANIFEST_LINE = re.compile(r"([0-9a-f]{64})  ((?:\w+/)*\w[\w.-]*)")
 
@@ -89,21 +89,25 @@ def export(
     old = _read_manifest(root / MANIFEST)
     if example is None:
         example = not old or (any(map(_is_example, old)) and os.path.lexists(root / EXAMPLE))
-    contents = _contents(example, has_scene=scene is not None or HEADER in old)
     server = server or "server/server.h" in old
+    look = themes.load(themes.DEFAULT if theme is None else theme)
     exported, texts = None, {}
     if scene is not None:
-        exported = _scene_in_theme(root, scene, theme, mode, characters)
+        exported = export_scene(scene, look, mode, characters)
+        if theme is None and exported.theme is DEFAULT:
+            _refuse_to_lose_theme(root, "a scene would replace")
         texts = exported.files
     elif theme is not None and HEADER in old:
         raise InputError(f"{root}: it holds a scene, which must follow the theme: give --scene too")
     elif server and (theme is not None or WIDGET_THEME not in old):
-        texts = _theme_for_programs(root, theme, characters)
+        if theme is None:
+            _refuse_to_lose_theme(root, "the programs need")
+        texts = _theme_for_programs(look, characters)
     elif theme is not None or THEME not in old or not (root / THEME).exists():
-        texts = theme_files(themes.load(themes.DEFAULT if theme is None else theme), characters)
-    contents |= {name: text.encode() for name, text in texts.items()}
+        texts = theme_files(look, characters)
     has_terminal = TERMINAL_HEADER in (texts.get(HEADER) or _text_of(root / HEADER))
-    contents |= _for_programs(server, has_terminal)
+    contents = _copied(example, scene is not None or HEADER in old, has_terminal, server)
+    contents |= {name: text.encode() for name, text in {KEY_TABLE: key_table(), **texts}.items()}
     new = {name: sha256(data).hexdigest() for name, data in contents.items()}
     new |= {name: old[name] for name in SCENE_FILES if name in old and name not in new}
     _refuse_non_folders(root, new)
@@ -116,44 +120,20 @@ def export(
     return plan
 
 
-def _scene_in_theme(
-    root: Path,
-    scene: scenes.SceneSource,
-    theme: themes.ThemeSource | None,
-    mode: str | int,
-    characters: str,
-) -> ExportedScene:
+def _refuse_to_lose_theme(root: Path, why: str) -> None:
     """Only a theme's data is in the folder, so one that is to stay must be named again."""
-    look = themes.load(themes.DEFAULT if theme is None else theme)
-    exported = export_scene(scene, look, mode, characters)
-    is_unnamed = theme is None and exported.theme is DEFAULT
-    if is_unnamed and (root / THEME).is_file() and IS_DEFAULT not in _text_of(root / THEME):
-        raise InputError(f"{root}: it holds a theme, which a scene would replace: give --theme too")
-    return exported
+    if (root / THEME).is_file() and IS_DEFAULT not in _text_of(root / THEME):
+        raise InputError(f"{root}: it holds a theme, which {why}: give --theme too")
 
 
-def _theme_for_programs(
-    root: Path, theme: themes.ThemeSource | None, characters: str
-) -> dict[str, str]:
+def _theme_for_programs(look: Theme, characters: str) -> dict[str, str]:
     """A theme with the looks of the widgets, which programs may use though there is no scene."""
-    if theme is None and (root / THEME).is_file() and IS_DEFAULT not in _text_of(root / THEME):
-        raise InputError(f"{root}: it holds a theme, which the programs need: give --theme too")
-    look, left_behind = themes.load(themes.DEFAULT if theme is None else theme), list[str]()
+    left_behind: list[str] = []
     texts = theme_files(look, characters, typed_in=("console_font", "font"))
     texts[WIDGET_THEME] = widget_theme(look, characters, left_behind)
     for line in left_behind:
         warn(line)
     return texts
-
-
-def _for_programs(server: bool, has_terminal: bool) -> Contents:
-    """The terminal, if it is needed; and with the server, all that a program may use."""
-    folders = (TERMINAL, WIDGETS) if server or has_terminal else ()
-    files = {file.name: file for folder in folders for file in sorted(folder.glob("*.[ch]"))}
-    for pattern in _SERVER_FILES if server else ():
-        found = sorted(NATIVE.glob(pattern))
-        files |= {file.relative_to(NATIVE).as_posix(): file for file in found}
-    return {name: file.read_bytes() for name, file in files.items()}
 
 
 def _add_callbacks(plan: Export, root: Path, exported: ExportedScene) -> SceneExport:
@@ -201,18 +181,22 @@ def _is_example(name: str) -> bool:
     return name.startswith(f"{EXAMPLE}/")
 
 
-def _contents(example: bool, has_scene: bool) -> Contents:
-    """Every file of an export but the theme's and the scene's."""
-    folders = (KERNEL, WM, WIDGETS) if has_scene else (KERNEL, WM)
+def _copied(example: bool, has_scene: bool, has_terminal: bool, server: bool) -> Contents:
+    """The files that an export copies. With the server comes all that a program may use."""
+    folders = [KERNEL, WM]
+    if has_scene or has_terminal or server:
+        folders.append(WIDGETS)
+    if has_terminal or server:
+        folders.append(TERMINAL)
     sources = {file.name: file for folder in folders for file in sorted(folder.glob("*.[ch]"))}
     sources |= {"LICENSE": LICENSE, GUIDE: NATIVE / GUIDE}
-    if example:
-        files = [file for pattern in _EXAMPLE_FILES for file in (NATIVE / EXAMPLE).glob(pattern)]
-        sources |= {file.relative_to(NATIVE).as_posix(): file for file in sorted(files)}
+    for pattern in (_EXAMPLE_FILES if example else ()) + (_SERVER_FILES if server else ()):
+        sources |= {
+            file.relative_to(NATIVE).as_posix(): file for file in sorted(NATIVE.glob(pattern))
+        }
     if not has_scene:
         sources.pop(SCENE_EXAMPLE, None)
-    contents = {name: source.read_bytes() for name, source in sources.items()}
-    return contents | {KEY_TABLE: key_table().encode()}
+    return {name: source.read_bytes() for name, source in sources.items()}
 
 
 def _refuse_non_folders(root: Path, names: Digests) -> None:

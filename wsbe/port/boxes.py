@@ -15,6 +15,7 @@ from wsbe.base.arguments import Area, as_rect, whole
 from wsbe.kernel.frames import Struct
 from wsbe.kernel.pen import LARGEST, Pen
 from wsbe.kernel.surface import Format, Surface
+from wsbe.port.comparison import check_same, check_stencils
 from wsbe.port.frame import anchored, located
 from wsbe.port.slices import Array, blended, exact_sprite, sliced, stretched
 from wsbe.ui.boxes import BoxKind, State
@@ -44,7 +45,7 @@ class BakedBox(NamedTuple):
     is_exact: bool = True
 
 
-def drawn(paint: Callable[[Painter], object], size: Size, behind: int, theme: Theme) -> Drawing:
+def _drawn(paint: Callable[[Painter], object], size: Size, behind: int, theme: Theme) -> Drawing:
     picture, stencil = Surface(*size), Surface(*size, Format.INDEX)
     picture.fill(picture.bounds, behind)
     paint(Painter(picture, stencil, picture.bounds, 0, 0, 1, theme))
@@ -53,12 +54,12 @@ def drawn(paint: Callable[[Painter], object], size: Size, behind: int, theme: Th
 
 def as_slices(paint: Callable[[Painter], object], size: Size, behind: int, theme: Theme) -> Struct:
     """A `picture` that gives the same pixels when blended over `behind`, and its `input`."""
-    wanted, on_nothing = drawn(paint, size, behind, theme), drawn(paint, size, 0, theme)
+    wanted, on_nothing = _drawn(paint, size, behind, theme), _drawn(paint, size, 0, theme)
     sprite = exact_sprite(on_nothing.picture, np.full_like(wanted.picture, behind), wanted.picture)
     return {"picture": sliced(sprite), "input": sliced(wanted.takes_input, Format.MASK)}
 
 
-def from_slices(slices: Struct, size: Size, behind: int) -> Drawing:
+def _from_slices(slices: Struct, size: Size, behind: int) -> Drawing:
     """What C draws from those."""
     sprite = stretched(slices["picture"], *size)
     return Drawing(blended(sprite, np.full_like(sprite, behind)), stretched(slices["input"], *size))
@@ -67,12 +68,8 @@ def from_slices(slices: Struct, size: Size, behind: int) -> Drawing:
 def bake_box(theme: Theme, kind: BoxKind, state: State) -> BakedBox:
     on_panel = kind in ("panel", "menu", "item", "task")
     behind = premultiplied(theme.PANEL if on_panel else theme.WINDOW)
-
-    def paint(painter: Painter) -> int:
-        return theme.box(painter, painter.clip, kind, state)
-
-    sizes = _usual_sizes(theme, kind)
-    wanted = {size: drawn(paint, size, behind, theme) for size in sizes}
+    paint, sizes = _painting(kind, state), _usual_sizes(theme, kind)
+    wanted = {size: _drawn(paint, size, behind, theme) for size in sizes}
     smaller, larger = _Recorder(SMALLER, theme), _Recorder(LARGER, theme)
     ink = premultiplied(paint(smaller))
     paint(larger)
@@ -80,8 +77,29 @@ def bake_box(theme: Theme, kind: BoxKind, state: State) -> BakedBox:
     if all(wanted[size].equals(_from_strokes(strokes, size, behind)) for size in sizes):
         return BakedBox(strokes, {}, ink)
     slices = as_slices(paint, sizes[0], behind, theme)
-    is_exact = all(wanted[size].equals(from_slices(slices, size, behind)) for size in sizes)
+    is_exact = all(wanted[size].equals(_from_slices(slices, size, behind)) for size in sizes)
     return BakedBox([], slices, ink, is_exact)
+
+
+def bake_button(theme: Theme, kind: BoxKind, state: State) -> Struct:
+    """A `wk_button_look`, which is always a picture. Raises CannotStretch unless that is exact.
+
+    It is checked at the theme's `CONTROL_HEIGHT`, on a window's own colour.
+    """
+    paint, paper = _painting(kind, state), premultiplied(theme.WINDOW)
+    wide, narrow = _usual_sizes(theme, kind)
+    slices = as_slices(paint, wide, paper, theme)
+    for size in (narrow, (wide[0] + 77, wide[1])):
+        what = f'the "{kind}" box at {size[0]}x{size[1]}'
+        in_python, in_c = _drawn(paint, size, paper, theme), _from_slices(slices, size, paper)
+        check_same(in_python.picture, in_c.picture, what)
+        check_stencils(in_python.takes_input, in_c.takes_input, what)
+    return {**slices, "text_color": premultiplied(paint(_Recorder(wide, theme)))}
+
+
+def _painting(kind: BoxKind, state: State) -> Callable[[Painter], int]:
+    """Make a function that draws a box over all of a painter, and returns its text's colour."""
+    return lambda painter: painter.theme.box(painter, painter.clip, kind, state)
 
 
 def _usual_sizes(theme: Theme, kind: BoxKind) -> list[Size]:

@@ -21,7 +21,7 @@ NOTICES = (0, 13, 14)
 
 
 def look_of(font: Font) -> object:
-    """Fonts that look the same, as a bitmap font's sizes do, have the same."""
+    """A key that is equal for fonts that look the same, as the sizes of a bitmap font do."""
     return font.file, font.height, font.width(LATIN_1)
 
 
@@ -56,9 +56,8 @@ def licenses(fonts: Iterable[Font]) -> str:
         sections.append((file.name, "\n\n".join(notices)))
     sections += [(name, text) for text, name in texts.items()]
     parts = [f"==== {printable(name)} ====\n\n{text.strip()}\n" for name, text in sections]
-    return "\n".join(
-        ["The theme, and any scene, hold glyphs that were drawn from these fonts.\n", *parts]
-    )
+    heading = "The theme, and any scene, hold glyphs that were drawn from these fonts.\n"
+    return "\n".join([heading, *parts])
 
 
 def _notices(file: Path) -> list[str]:
@@ -75,9 +74,8 @@ def _notices(file: Path) -> list[str]:
 
 
 def _licenses_beside(file: Path) -> list[Path]:
-    return sorted(
-        p for p in file.parent.iterdir() if LICENSE_FILE.fullmatch(p.name) and p.is_file()
-    )
+    beside = sorted(file.parent.iterdir())
+    return [path for path in beside if LICENSE_FILE.fullmatch(path.name) and path.is_file()]
 
 
 def _ranges(characters: str) -> str:

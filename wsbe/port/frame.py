@@ -55,11 +55,9 @@ def smallest_size(sample: SampleWindow, frames: list[Struct]) -> tuple[int, int]
     """
     sizes = [sample.frame.min_size]
     for frame in frames:
-        in_window = [(slices, 0) for slices in (*frame["picture"], frame["stencil"])]
-        in_layer = [
-            (frame[name], frame["margin"]) for name in ("outline", "shadow") if name in frame
-        ]
-        for slices, margin in in_window + in_layer:
+        masks = [(frame[name], frame["margin"]) for name in frame.keys() & {"outline", "shadow"}]
+        pictures = [(slices, 0) for slices in (*frame["picture"], frame["stencil"])]
+        for slices, margin in masks + pictures:
             image, middle = slices["image"].bounds.inset(margin), slices["middle"]
             sizes.append((image.width - middle.width, image.height - middle.height))
     width, height = max(width for width, _ in sizes), max(height for _, height in sizes)
@@ -98,13 +96,11 @@ def bake_outline(outline: Outline, size: tuple[int, int], border: Border = NO_BO
         fields["outline"] = sliced(outline.coverage.array, Format.MASK)
         window = Rect(0, 0, *size)
         is_cut = outline.coverage.array[window.moved(outline.margin, outline.margin).slices] < 255
-        cut_rows, height = np.flatnonzero(is_cut.any(axis=1)), window.height
+        cut_rows, height = np.flatnonzero(is_cut.any(axis=1)).tolist(), window.height
         # If even the middle rows are cut, all of them count as the upper ones at any height.
-        above = max((int(row) + 1 for row in cut_rows if row <= height // 2), default=0)
+        above = max((row + 1 for row in cut_rows if row <= height // 2), default=0)
         fields["cut_above"] = above if above <= height // 2 else 1 << 15
-        fields["cut_below"] = max(
-            (height - int(row) for row in cut_rows if row >= above), default=0
-        )
+        fields["cut_below"] = max((height - row for row in cut_rows if row >= above), default=0)
         fields["cuts_content"] = bool(is_cut[border.inside(window).slices].any())
     return fields
 
@@ -133,12 +129,9 @@ def _button(sample: SampleWindow, pose: Pose, button: FramePart) -> Struct:
         for state in STATES:
             sample.take(pose._replace(active=active, state=state))
             area = button.screen_rect.intersect(sample.window.bounds)
-            drawings = (
-                sample.drawn(button),
-                sample.drawn_without_buttons(),
-                sample.drawn(sample.window),
-            )
-            sprites.append(exact_sprite(*(each[area.slices] for each in drawings)))
+            alone, behind = sample.drawn(button), sample.drawn_without_buttons()
+            wanted = sample.drawn(sample.window)
+            sprites.append(exact_sprite(*(each[area.slices] for each in (alone, behind, wanted))))
         pictures.append(sprites)
     # A button may take more input than it draws on, as in the corner of a maximised window.
     rows, columns = np.nonzero(np.any(pictures, axis=(0, 1)))

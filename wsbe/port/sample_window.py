@@ -8,9 +8,7 @@ import numpy as np
 from fakeos.geometry import NOWHERE, Rect
 from wsbe.base.arguments import Area, as_rect
 from wsbe.desktop.backing import Backing
-from wsbe.desktop.outline import Silhouette
 from wsbe.desktop.simulator import Simulator
-from wsbe.desktop.window import PLAIN
 from wsbe.kernel.drag import Snap
 from wsbe.kernel.surface import Surface
 from wsbe.port.slices import Array
@@ -48,18 +46,19 @@ class Title(NamedTuple):
 
 
 class SampleWindow:
-    """It lies at the screen's corner, so its own space is the screen's."""
+    """A window at the screen's corner, so that its own space is the screen's."""
 
     def __init__(
         self,
         theme: Theme,
         color: int | None = None,
         frame: Callable[[Theme], Frame] | None = None,
-        silhouette: Silhouette = PLAIN,
+        shadow: bool | None = None,
+        radius: int | None = None,
     ) -> None:
         self._desktop = Simulator("320x200x32", theme=theme).desktop
         self.window = self._desktop.create_window(
-            0, 0, 320, 200, color, frame=frame, shadow=silhouette.shadow, radius=silhouette.radius
+            0, 0, 320, 200, color, frame=frame, shadow=shadow, radius=radius
         )
         self.window.add(Canvas(color=CONTENT))
         assert self.window.frame
@@ -111,9 +110,8 @@ class SampleWindow:
         found: list[Title] = []
         for element in self.frame.walk():
             if isinstance(element, Element):
-                painter = _TitleFinder(
-                    scratch, None, scratch.bounds, *element.origin, 0, self.theme
-                )
+                x, y = element.origin
+                painter = _TitleFinder(scratch, None, scratch.bounds, x, y, 0, self.theme)
                 painter.wanted, painter.found = self.window.title, found
                 element.paint(painter)
         return found[-1] if found else None

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from wsbe.kernel.drag import Snap
 from wsbe.kernel.frames import Struct
 from wsbe.port import fonts
-from wsbe.port.button import bake_button
+from wsbe.port.boxes import bake_button
 from wsbe.port.c_source import InitializerWriter, comment
 from wsbe.port.comparison import check_frame
-from wsbe.port.frame import bake_frame, smallest_size, title_font
+from wsbe.port.frame import STATES, bake_frame, smallest_size, title_font
 from wsbe.port.key_table import typeable
 from wsbe.port.sample_window import SampleWindow
 from wsbe.ui import cursors
@@ -72,8 +72,8 @@ def theme_files(
         "control_height": theme.CONTROL_HEIGHT,
         **font_fields,
         **bake_frames(sample, used["title_font"]),
-        "button": bake_button(theme, "button"),
-        "primary_button": bake_button(theme, "primary"),
+        "button": [bake_button(theme, "button", state) for state in STATES],
+        "primary_button": [bake_button(theme, "primary", state) for state in STATES],
         "cursors": [_cursor(theme.cursors.get(each, each)) for each in CURSORS],
     }
     heading = comment(HEADING.format(IS_DEFAULT if theme is DEFAULT else "A theme"))

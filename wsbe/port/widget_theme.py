@@ -78,7 +78,7 @@ def _possible(bits: int) -> State:
 
 
 def _menu_shapes(theme: Theme, writer: InitializerWriter) -> list[Struct]:
-    """One for any height, after one for each low menu whose shadow is not that one's."""
+    """A `wk_menu_shape` for any height. Before it comes one for each low menu that differs."""
     tall = 4 * theme.WINDOW_RADIUS + 120
     usual, shapes = _menu_shape(theme, tall), []
     for entries in (1, 2, 3):
@@ -86,14 +86,13 @@ def _menu_shapes(theme: Theme, writer: InitializerWriter) -> list[Struct]:
         if not _are_alike(low := _menu_shape(theme, height), usual, height):
             frame = "&" + writer.define("wk_frame", "low_menu", low)
             shapes.append({"up_to_height": height, "frame": frame})
-    # A shadow is 16 KB, and a menu's is mostly a window's.
+    # A shadow takes 16 KB, so a menu shares that of a window if it looks the same.
     size = MENU_WIDTH, tall
-    is_a_windows = _are_alike(
-        bake_outline(SampleWindow(theme).take(Pose(size)).outline, size), usual, tall
-    )
-    frame = "&" + (
-        "wk_exported_theme.loose" if is_a_windows else writer.define("wk_frame", "menu", usual)
-    )
+    of_window = bake_outline(SampleWindow(theme).take(Pose(size)).outline, size)
+    if _are_alike(of_window, usual, tall):
+        frame = "&wk_exported_theme.loose"
+    else:
+        frame = "&" + writer.define("wk_frame", "menu", usual)
     return [*shapes, {"up_to_height": ANY_HEIGHT, "frame": frame}]
 
 

@@ -1,17 +1,18 @@
-"""Writes the elements of a window as the calls of ui.h that make them."""
+"""Writes the elements of a window as the calls of ui.h and term_ui.h that make them."""
 
 import math
 from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from wsbe.desktop.shell.dialog import Answer
 from wsbe.desktop.window import Window
 from wsbe.kernel import rules
 from wsbe.kernel.surface import Format, Surface
+from wsbe.kernel.terminal import Cell
 from wsbe.port.boxes import BakedBox, as_slices
-from wsbe.port.c_source import Names, color, identifier
+from wsbe.port.c_source import Names, color, identifier, string_literal
 from wsbe.port.scene.source import SceneSource
-from wsbe.port.scene.terminals import write_console, write_terminal
 from wsbe.port.theme import CURSORS
 from wsbe.port.widget_theme import box_look
 from wsbe.ui.canvas import Canvas
@@ -42,6 +43,10 @@ SHORT_LIST = 12
 """A list of up to so many items is written where it is used."""
 SLIDER_END = 20 << 24
 """`WK_SLIDER_END`."""
+STYLE_NUMBERS = {
+    "bold": 1, "faint": 2, "italic": 3, "underlined": 4, "reversed": 7, "concealed": 8, "struck": 9,
+}  # fmt: skip
+"""The number that switches each style on, in a terminal's escape sequence."""
 
 
 class Form:
@@ -88,11 +93,10 @@ class Form:
             if not is_arranged:
                 self.lines.append(f"{widget}.rect = {_rect(child.rect)};")
             elif isinstance(parent, Box):
-                self._set_share(widget, child, weight, usual=int(base.stretch))
+                self._set_share(widget, child, base, weight)
             elif not child.fills_parent:
-                self.lines.append(
-                    f"{widget}.rect = {_rect((*child.rect[:2], *child._asked_size))};"
-                )
+                asked = *child.rect[:2], *child._asked_size
+                self.lines.append(f"{widget}.rect = {_rect(asked)};")
             self._set_state(widget, child, base)
             self._add_inside(child, base, member, widget)
 
@@ -150,14 +154,11 @@ class Form:
             self.source.leave(element, "its layout is not exported, so its children stay in place")
         self.add_children(element, widget, is_arranged)
 
-    def _set_share(self, widget: str, child: Element, weight: int, usual: int) -> None:
-        if weight != usual:
+    def _set_share(self, widget: str, child: Element, base: type[Element], weight: int) -> None:
+        if weight != base.stretch:
             self.lines.append(f"{widget}.stretch = {weight};")
         width, height = child._asked_size
-        if (
-            type(child).natural_size is not _base_of(child).natural_size
-            and _base_of(child) in KINDS
-        ):
+        if base in KINDS and type(child).natural_size is not base.natural_size:
             width, height = child.wanted_size()
         self.set(f"{widget}.rect", width=width, height=height)
 
@@ -328,11 +329,71 @@ def _drawing(form: Form, element: Element, start: str, member: str) -> None:
     width, height = element.natural_size()
     form.lines.append(f"wk_add_drawing({start}, {form.look_of(element)}, {width}, {height});")
     if isinstance(element, Pressable):
-        form.set(
-            f"{member}.widget", action=form.press_action(element, element.action, "is pressed")
-        )
+        action = form.press_action(element, element.action, "is pressed")
+        form.set(f"{member}.widget", action=action)
     if type(element).paint is not Element.paint and type(element) is not Canvas:
         form.source.leave(element, "only Python can draw it, so it is exported as its picture")
+
+
+def _console(form: Form, console: Console, start: str, member: str) -> None:
+    _note_terminal(form)
+    action = form.action(console.on_submit, console, "has a line entered, which is in its `line`")
+    form.lines.append(f"wk_add_console({start}, {console._log.max_lines}, {action});")
+    form.set(member, prompt=console._prompt != "> " and form.source.string(console._prompt))
+    for line in console.text.splitlines(keepends=True):
+        text = form.source.string(line, line_feeds=True)
+        form.lines.append(f"wk_write_console(&{member}, {text}, WK_UNTIL_NUL);")
+
+
+def _terminal(form: Form, terminal: Terminal, start: str, member: str) -> None:
+    _note_terminal(form)
+    when = "has bytes for the shell, which are in its `input`"
+    action, (columns, rows) = form.action(terminal.on_input, terminal, when), terminal._asked_cells
+    history = terminal._cells.c.history
+    form.lines.append(f"wk_add_terminal({start}, {columns}, {rows}, {history}, {action});")
+    form.set(member, on_resize=form.action(terminal.on_resize, terminal, "is resized", "_resize"))
+    form.source.string("".join(terminal.scrollback + terminal.lines))  # The font needs these.
+    for output in _as_output(terminal):
+        size = len(output.encode())
+        form.once_open.append(f"wk_write_terminal(&{member}, {string_literal(output)}, {size});")
+    state = terminal._cells.c
+    modes = state.on_alternate, state.no_wrap, state.inserts, state.application_keys, state.top
+    if any(modes) or state.bottom != state.rows:
+        form.source.leave(terminal, "its text is exported, but not the modes that were set in it")
+
+
+def _note_terminal(form: Form) -> None:
+    form.source.has_terminal = True
+    form.source.typed_in.add("console_font")
+
+
+def _as_output(terminal: Terminal) -> list[str]:
+    """What a program would write to bring a new terminal to the same cells and caret."""
+    cells, (x, y) = terminal._cells, terminal.caret
+    rows = [_row(terminal, row) for row in range(cells.first_row, terminal.rows)]
+    while rows and not rows[-1] and not cells.first_row:
+        rows.pop()
+    last = f"\x1b[{y + 1};{x + 1}H" * bool(rows or x or y) + "\x1b[?25l" * cells.c.caret_hidden
+    output = [f"{row}\r\n" for row in rows[:-1]] + rows[-1:] + [last + _brush(cells.brush)]
+    return list(filter(None, output))
+
+
+def _row(terminal: Terminal, y: int) -> str:
+    row = [terminal._cells.cell(x, y) for x in range(terminal.columns)]
+    while row and row[-1] == Cell(" ", None, None, frozenset()):
+        row.pop()
+    runs = [(brush, "".join(cell.text for cell in run)) for brush, run in groupby(row, _brush)]
+    return "".join(f"{brush}{text}\x1b[m" if brush else text for brush, text in runs)
+
+
+def _brush(cell: Cell) -> str:
+    numbers = [str(number) for name, number in STYLE_NUMBERS.items() if name in cell.style]
+    for first, value in ((38, cell.ink), (48, cell.paper)):
+        if isinstance(value, str):
+            numbers += map(str, [first, 2, *bytes.fromhex(value[1:])])
+        elif value is not None:
+            numbers.append(f"{first};5;{value}")
+    return f"\x1b[{';'.join(numbers)}m" if numbers else ""
 
 
 class Kind(NamedTuple):
@@ -355,8 +416,8 @@ KINDS: dict[type, Kind] = {
     TextField: Kind("wk_field", "field", _field),
     ListView: Kind("wk_list", "list", _list, "scroller.widget"),
     ScrollView: Kind("wk_scroll_view", "view", _scroll_view, "scroller.widget"),
-    Console: Kind("wk_console", "console", write_console, "scroller.widget"),
-    Terminal: Kind("wk_terminal", "terminal", write_terminal),
+    Console: Kind("wk_console", "console", _console, "scroller.widget"),
+    Terminal: Kind("wk_terminal", "terminal", _terminal),
     Picture: Kind("wk_picture", "picture", _picture),
     Icon: Kind("wk_picture", "icon", _icon),
 }

@@ -2,7 +2,6 @@
 
 from textwrap import indent
 
-from wsbe.desktop.outline import Silhouette
 from wsbe.desktop.roles import Role
 from wsbe.desktop.window import Window
 from wsbe.kernel import drag
@@ -47,7 +46,7 @@ def write_window(window: Window, corner: tuple[int, int], source: SceneSource) -
 
 
 def write_raiser(window: Window, source: SceneSource) -> str:
-    """The same for an opener that has returned a window that was open already."""
+    """Return the name of a `wk_opener` that raises a window, or opens it if it is closed."""
     opener = source.opened_by[window]
     function = source.names.new(opener.replace("open_", "show_", 1))
     source.definitions.append(
@@ -128,14 +127,11 @@ def _shape(window: Window, source: SceneSource) -> str:
 def _own_frame(window: Window, source: SceneSource) -> str:
     """A frame is drawn over its window's colour, so another colour makes another frame."""
     make_frame = None if window._make_frame == window.desktop.make_frame else window._make_frame
-    shadow, radius = window._silhouette.shadow, window._silhouette.radius
-    key = window.color, make_frame, shadow, radius
+    key = window.color, make_frame, window._silhouette.shadow, window._silhouette.radius
     if key == (source.theme.WINDOW, None, None, None):
         return ""
     if key not in source.frames:
-        sample = SampleWindow(
-            source.theme, window.color, make_frame, Silhouette(None, shadow, radius)
-        )
+        sample = SampleWindow(source.theme, *key)
         font = title_font(sample)
         fields = dict(bake_frames(sample, font))
         if fonts.look_of(font) != fonts.look_of(title_font(SampleWindow(source.theme))):
