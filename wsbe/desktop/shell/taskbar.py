@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from fakeos.errors import InputError
 from wsbe.base.arguments import real, whole
@@ -178,17 +178,22 @@ class Taskbar(Window):
         if self._menu and not self._menu.closed:
             self._menu.close()
             return
-        menu = Menu(self._items(self._applications))
+        menu = Menu(self._items(self._applications, {}))
         menu.first = menu.find(self._first) if self._first else None
         area = rules.place_launcher_menu(menu.measures_on(self.desktop), self.rect, self._edge)
         self._menu = menu.open(self.desktop, area, owner=self)
         self._menu.anchor = self
 
-    def _items(self, applications: Applications) -> MenuItems:
-        return {
-            name: partial(self._launch, it) if callable(it) else self._items(it) if it else None
-            for name, it in applications.items()
-        }
+    def _items(self, applications: Applications, made: dict[int, MenuItems]) -> MenuItems:
+        """The same menu, with items that launch. `made` lets it lead back to an earlier one."""
+        items: dict[str, Any] = {}
+        made[id(applications)] = items
+        for text, choice in applications.items():
+            if isinstance(choice, Mapping) and choice:
+                items[text] = made[id(choice)] if id(choice) in made else self._items(choice, made)
+            else:
+                items[text] = partial(self._launch, choice) if callable(choice) else None
+        return items
 
     def _launch(self, application: Application) -> None:
         corner = rules.cascade(self._launched)

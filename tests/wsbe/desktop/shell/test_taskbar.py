@@ -53,3 +53,13 @@ def test_pointing_at_another_entry_closes_only_the_submenus():
         sim.mouse.move_to(sim.desktop.popups[-1].find(name))
     sim.mouse.move_to(menu.find("Other"))
     assert sim.desktop.popups == [menu] and menu.active
+
+
+def test_its_launcher_takes_all_that_a_menu_does():
+    sim = wsbe.Simulator("640x480x32")
+    applications = {"Mine": open_window, "-": "a divider's value does not count"}
+    applications["More"] = {"Back": applications}
+    sim.mouse.click(wsbe.Taskbar(sim.desktop, applications).find("launcher"))
+    for name in ("More", "Back", "Mine"):
+        sim.mouse.click(sim.desktop.popups[-1].find(name))
+    assert [window.title for window in sim.desktop.windows] == ["Mine"]
