@@ -4,7 +4,7 @@ The pattern becomes a regular expression for each line that a packet takes.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
@@ -49,8 +49,8 @@ _DIGITS = {
 }
 """What each format matches. None of them matches only a part of a number."""
 
-Matched = tuple[int, int | None, Sequence[str]]
-"""A line's number, its time, and the text of its fields."""
+Matched = tuple[int, int | None, dict[str, str]]
+"""A line's number, the time that it starts with, and the text of each field by its group."""
 
 
 def read(source: Source, lines: Iterator[Line], pattern: str) -> tuple[Header, Iterator[Entry]]:
@@ -65,10 +65,18 @@ def read(source: Source, lines: Iterator[Line], pattern: str) -> tuple[Header, I
     are_bytes = _are_bytes(pattern, names)
     if are_bytes and names[0] not in STREAM:  # Sorted by name, they are in the wire's order.
         fields = dict(sorted(fields.items(), key=lambda item: item[1].name))
-    found = _matches(source, lines, expressions, [*fields], time)
-    rows = _parsed(
-        source, found, (bytes_reader if are_bytes else report_reader)([*fields.values()])
-    )
+    parse_row = (bytes_reader if are_bytes else report_reader)([*fields.values()])
+
+    def parsed() -> Iterator[tuple[int, int | None, Any]]:
+        for line, stamp, cells in _matches(source, lines, expressions, has_time=time is not None):
+            try:
+                at = _time(cells["time"], time.radix) if time else stamp
+                row = parse_row([cells[group] for group in fields])
+            except (ValueError, OverflowError) as error:
+                raise source.error(line, f"it matches the pattern, but {error}") from None
+            yield line, at, row
+
+    rows = parsed()
     if are_bytes:
         entries = (Entry(line, data, at) for line, at, data in rows)
         return Header(), conversation.after_handshake(source, entries)
@@ -138,13 +146,13 @@ def _are_bytes(pattern: str, names: list[str]) -> bool:
 
 
 def _matches(
-    source: Source, lines: Iterator[Line], parts: list[str], groups: list[str], time: Field | None
+    source: Source, lines: Iterator[Line], parts: list[str], has_time: bool
 ) -> Iterator[Matched]:
-    """Yield the text of these groups each time that all the parts have matched in turn."""
+    """Yield the text of the groups each time that all the parts have matched in turn."""
     searches = [re.compile(part).search for part in parts]
     # Only a label shows where a second match starts, in a log that has no line ends.
     repeats = parts[0][:1].isalpha() or parts[0].startswith(r"\[")
-    skips_time = any(part.startswith("^") for part in parts) and not time
+    skips_time = any(part.startswith("^") for part in parts) and not has_time
     first, matched, turn = None, False, 0
     cells: dict[str, str] = {}
     for line, text in lines:
@@ -158,8 +166,7 @@ def _matches(
             cells |= match.groupdict()
             turn, start = (turn + 1) % len(parts), match.end()
             if turn == 0:
-                at = _time(cells["time"], time.radix) if time else stamp
-                yield line, at, [cells[group] for group in groups]
+                yield line, stamp, cells
                 matched = True
             if not repeats or start == len(words):
                 break
@@ -172,14 +179,3 @@ def _time(text: str, radix: str) -> int:
     if radix == "f":
         return round(float(text[:30]) * SECOND)
     return int(text[:30], RADIXES[radix]) * MILLISECOND
-
-
-def _parsed(
-    source: Source, found: Iterator[Matched], parse_row: Callable[[Sequence[str]], Any]
-) -> Iterator[tuple[int, int | None, Any]]:
-    for line, time, cells in found:
-        try:
-            parsed = parse_row(cells)
-        except (ValueError, OverflowError) as error:
-            raise source.error(line, f"it matches the pattern, but {error}") from None
-        yield line, time, parsed

@@ -83,3 +83,8 @@ def test_times(log, start, times):
 def test_refusals(log, pattern, message):
     with pytest.raises(InputError, match=message):
         info_of(log("m 8 300 0\n"), pattern=pattern)
+
+
+def test_a_time_that_is_no_number_is_refused_with_its_line(log):
+    with pytest.raises(InputError, match=r"line 2: it matches the pattern.*true"):
+        info_of(log("5 m 1 2\ntrue m 1 2\n"), pattern="{time:d} m {dx} {dy}")
