@@ -9,7 +9,7 @@ from fakeos.errors import InputError
 from fakeos.geometry import Rect
 
 LONGEST_WAIT = 10**12
-"""In seconds. It keeps a time in microseconds within 64 bits."""
+"""So many seconds still fit 64 bits as microseconds."""
 COORDINATE_LIMIT = 1 << 31
 
 Area = Sequence[float]
@@ -47,7 +47,7 @@ def coordinate(value: float) -> int:
 
 
 def whole_area(area: Area) -> tuple[int, int, int, int]:
-    """As a plain tuple, which is quicker than a `Rect` both to make and to take apart."""
+    """An area in whole pixels, as a plain tuple, which is quicker than a `Rect`."""
     try:
         x, y, width, height = area
     except (TypeError, ValueError):

@@ -127,7 +127,7 @@ def _identity(file: int | str | Path) -> object:
 
 
 def is_standard_output(path: Path | None) -> bool:
-    """If that is redirected to a file, to open or replace the file would lose what it holds."""
+    """Whether a path means standard output. To open it anew would wipe a file that it goes to."""
     return str(path) in ("-", "/dev/stdout", "/dev/fd/1")
 
 

@@ -221,7 +221,7 @@ class Mouse(Event):
     button: Button = Button.NONE
     """The one that went down or up, or clicked."""
     notches: int = 0
-    """Of the wheel, toward the user."""
+    """How far the wheel turned toward the user."""
     sideways: int = 0
 
 

@@ -87,12 +87,12 @@ class Window:
 
     @property
     def width(self) -> int:
-        """Of `pixels`."""
+        """The width of `pixels`."""
         return int(self._buffer.pixels.shape[1])
 
     @property
     def height(self) -> int:
-        """Of `pixels`."""
+        """The height of `pixels`."""
         return int(self._buffer.pixels.shape[0])
 
     @property

@@ -21,7 +21,7 @@ class Backing:
     def __init__(self, width: int, height: int, outline: Outline) -> None:
         self.picture = self.stencil = Surface(0, 0)
         self.before_change: Callable[[], None] | None = None
-        """For one who draws straight into the picture: called before it is next painted over."""
+        """Warns a client's window, which copies straight into the picture, of a repaint."""
         self.reshape(width, height, outline)
 
     def reshape(self, width: int, height: int, outline: Outline) -> None:

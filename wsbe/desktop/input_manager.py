@@ -95,7 +95,7 @@ class InputManager:
 
     @property
     def pointer(self) -> tuple[int, int]:
-        """In screen space."""
+        """Where the pointer is, in screen space."""
         return self._dispatcher.x, self._dispatcher.y
 
     @property
@@ -170,12 +170,11 @@ class InputManager:
         dialog = self._stack.active
         if dialog is None or dialog.role is not MODAL:
             return
-        buttons = (each for each in dialog.walk() if isinstance(each, PushButton) and each.primary)
+        buttons = (each for each in dialog.walk() if isinstance(each, PushButton))
+        primary = (button for button in buttons if button.primary and button.usable)
         if key == "escape":
             dialog.on_close_request()
-        elif key in ("enter", "kp_enter") and (
-            button := next((b for b in buttons if b.usable), None)
-        ):
+        elif key in ("enter", "kp_enter") and (button := next(primary, None)):
             button.activate()
 
     def _press(self, button: Button) -> None:

@@ -53,16 +53,12 @@ def of_window(
     elif frame:  # The window is still being made, so `create_window` can refuse it.
         shape = _shape_of(frame, width, height)
     if shape is not None:
-        return of_shape(shape, shadow and not bare)
+        return _outline(_masks(shape, shadow and not bare), NOWHERE)
     if bare:
         return of_rectangle(width, height, radius=0, shadow=False)
     if radius is None:
         radius = frame.radius if frame else 0
     return of_rectangle(width, height, radius, shadow)
-
-
-def of_shape(shape: Coverage, shadow: bool) -> Outline:
-    return _outline(_masks(shape, shadow), NOWHERE)
 
 
 def of_rectangle(width: int, height: int, radius: int, shadow: bool) -> Outline:
@@ -79,7 +75,7 @@ def of_rectangle(width: int, height: int, radius: int, shadow: bool) -> Outline:
 
 
 def with_opaque(outline: Outline, area: Rect) -> Outline:
-    """With an area of the window as its opaque part, if the window covers all of that."""
+    """The outline with an area of the window as its opaque part, if it covers all of that."""
     area = area.moved(outline.margin, outline.margin)
     if area.empty or not outline.coverage or outline.coverage.array[area.slices].min() < 255:
         return outline

@@ -125,7 +125,7 @@ class Simulator(SightedPlayer):
         return [desktop.screen.where(desktop.cursor_layer).intersect(desktop.bounds)]
 
     def _behind(self, cursor_area: Rect) -> Colors:
-        """These two frames are composed past the system, so that it counts none of their pixels."""
+        """Compose without the cursor, then with it. `pixels_written` counts neither frame."""
         screen, layer = self.desktop.screen, self.desktop.cursor_layer
         with self.desktop.lock:
             framebuffer = self.system.screen()

@@ -46,7 +46,7 @@ class WindowStack:
         """Whether something else may lie under the pointer now."""
         self.unpainted: dict[Window, None] = {}
         self.resized: dict[Window, None] = {}
-        """Those whose layer does not have their new size yet."""
+        """The windows whose layers do not have their new size yet."""
         self._guard = guard
         self._panels: list[Window] = []
         self._opening_behind: set[Window] = set()

@@ -62,10 +62,8 @@ class WindowLayer:
 
     def _look(self, rect: Rect, color: int) -> Look:
         if not (backing := self.backing):
-            bounds, faded = Rect(0, 0, rect.width, rect.height), self.transparency
-            return Look(
-                rect, premultiplied(color), input=bounds, transparency=faded, level=self.level
-            )
+            bounds, fill = Rect(0, 0, rect.width, rect.height), premultiplied(color)
+            return Look(rect, fill, input=bounds, transparency=self.transparency, level=self.level)
         return Look(
             area=Rect(*_corner(rect.x, rect.y, backing), *backing.whole[2:]),
             picture=backing.picture,
@@ -84,6 +82,7 @@ def _corner(x: int, y: int, backing: Backing) -> tuple[int, int]:
 
 
 def checked(rect: Rect, solid: bool) -> Rect:
+    """Refuse a frame that no window can have. A `solid` one is a flat colour, with no pixels."""
     x, y, width, height = map(coordinate, rect)
     if min(width, height) < 1:
         raise InputError(f"a window of {width}x{height}: each side must be at least 1 pixel")

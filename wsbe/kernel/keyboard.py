@@ -12,7 +12,7 @@ from wsbe.kernel.binding import keeping, lib, new, text_at
 KEY_NAMES = {
     set1 & 0x7F | 0x80 if set1 > 0xFF else set1: name for name, (set1, _) in SCANCODES.items()
 } | {SYSRQ[0]: "printscreen"}
-"""By the decoder's number for a key: its scancode, plus 0x80 if 0xE0 comes before that."""
+"""Each key's name by the decoder's number: its scancode, plus 0x80 if 0xE0 comes before that."""
 KEY_NUMBERS = {name: number for number, name in KEY_NAMES.items()}
 
 

@@ -47,9 +47,10 @@ class Log:
 
     def write(self, text: str) -> None:
         codes, done = view_of(text.encode("utf-32-le", "surrogatepass"), "uint32_t[]"), 0
-        while (done := done + lib.wk_log_write(self._c, codes + done, len(text) - done)) < len(
-            text
-        ):
+        while True:
+            done += lib.wk_log_write(self._c, codes + done, len(text) - done)
+            if done == len(text):
+                return
             self._make_room()
 
     def _make_room(self) -> None:

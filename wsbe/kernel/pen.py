@@ -20,7 +20,7 @@ FINE: int = lib.WK_FINE
 REACH = 2**22
 """Pixels from the origin within which a point, in fine units, safely fits the kernel's integers."""
 LARGEST = 2**29
-"""The same for the sides and the radius of a box."""
+"""The largest side or radius of a box that safely fits them."""
 _line, _polygon, _scroll = lib.line_of_floats, lib.polygon_of_floats, lib.scroll_area
 """Looked up once, as `lib` is slower at that than a module."""
 
@@ -87,7 +87,7 @@ class Pen:
 
 
 def _exactly(points: Points, x: int, y: int) -> list[tuple[int, int]]:
-    """In fine units, as integers of any size."""
+    """The points in `FINE`ths of a pixel, as integers of any size."""
     try:
         return [
             (round(u * float(FINE)) + x * FINE, round(v * float(FINE)) + y * FINE)

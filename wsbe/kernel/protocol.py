@@ -1,6 +1,5 @@
 """The client protocol's bytes and rules: native/server."""
 
-from enum import IntEnum
 from typing import Any
 
 from fakeos.errors import InputError
@@ -11,9 +10,12 @@ MAX_MESSAGE: int = lib.WK_MAX_MESSAGE
 MAX_SIDE: int = lib.WK_MAX_SIDE
 HALF_MESSAGE_SECONDS: int = lib.WK_HALF_MESSAGE_MS // 1000
 
+# The kinds of `wk_verdict` that a session tells apart. Those up to REFUSED get an answer.
+GRANTED, REFUSED, INCOMPLETE = lib.WK_GRANTED, lib.WK_REFUSED, lib.WK_INCOMPLETE
+PUT_OFF, DROPPED = lib.WK_PUT_OFF, lib.WK_DROPPED
+
 _append, _remove, _next_request = lib.append_message, lib.remove_message, lib.wk_next_request
-_LAST_ANSWERED: int = lib.WK_REFUSED
-"""These are looked up once, as `lib` and an enum are slower at it than a module."""
+"""These are looked up once, as `lib` is slower at it than a module."""
 
 Lease = Any
 """A `wk_lease`: what the rules know of one window."""
@@ -23,20 +25,8 @@ class ProtocolError(InputError):
     """The other side broke the protocol, so the connection cannot go on."""
 
 
-class Verdict(IntEnum):
-    """`wk_verdict`, which says what each means."""
-
-    GRANTED = lib.WK_GRANTED
-    NOTHING_TO_DO = lib.WK_NOTHING_TO_DO
-    REFUSED = lib.WK_REFUSED
-    INCOMPLETE = lib.WK_INCOMPLETE
-    PUT_OFF = lib.WK_PUT_OFF
-    LEFT_CLEANLY = lib.WK_LEFT_CLEANLY
-    DROPPED = lib.WK_DROPPED
-
-
 def write_message(kind: int, values: list[Any]) -> bytearray | None:
-    """From its numbers and its texts as bytes. Empty if it is too long; None for a bad number."""
+    """The bytes of some numbers and encoded texts. Empty if too long; None for a bad number."""
     data = bytearray()
     return data if _append(id(data), kind, id(values)) >= 0 else None
 
@@ -93,12 +83,12 @@ class Rules:
 
     @property
     def text(self) -> str:
-        """That of the latest request."""
+        """The text of the latest request."""
         return text_at(self.request.texts[0], "replace")
 
     @property
     def data(self) -> bytes:
-        """That of the latest request, which is a Write."""
+        """The bytes of the latest request, which is a Write."""
         return bytes_at(self.request.data, self.request.data_size)
 
     def receive(self, data: bytes) -> None:
@@ -110,11 +100,10 @@ class Rules:
         lib.wk_begin_turn(self.c)
 
     def judge(self) -> int:
-        """The `Verdict` on the next request, as a plain number."""
-        verdict: int = _next_request(
-            self.c, self._view + (len(self._bytes) - self.unread), self.unread
-        )
-        if verdict <= _LAST_ANSWERED:
+        """The `wk_verdict` on the next request."""
+        start = self._view + (len(self._bytes) - self.unread)
+        verdict: int = _next_request(self.c, start, self.unread)
+        if verdict <= REFUSED:
             self.unread -= self.c.taken
         return verdict
 
@@ -122,7 +111,7 @@ class Rules:
         lib.wk_request_done(self.c, self.c.lease)
 
     def note_window(self) -> Lease:
-        """The same for a request that has opened a window."""
+        """Note that the latest request has opened a window, and return the lease on that."""
         lease = self._leases[self.request.window] = new("wk_lease *")
         lib.wk_request_done(self.c, lease)
         return lease

@@ -46,7 +46,7 @@ class Screen:
         if screen == NULL:
             raise InputError(f"mode {mode} at pitch {mode.pitch}: the kernel cannot draw on it")
         self.looks: dict[int, Look] = {}
-        """By layer, as last added or changed: `move` leaves them as they are."""
+        """Each layer's look, as last added or changed. `move` does not update its area."""
         self._inlays: dict[int, Surface | None] = {}
         # The bound calls may outlive this object.
         self._c = keeping(screen, memory, pixels, self.looks, self._inlays)

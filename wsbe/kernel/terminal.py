@@ -94,7 +94,7 @@ def size_of(font: KernelFont, columns: int, rows: int) -> tuple[int, int]:
 
 
 def _memory_for(columns: int, rows: int, history: int) -> Any:
-    """It is left unwritten, so that scrollback that is never reached costs nothing."""
+    """Memory for the cells. It is left unwritten, so unused scrollback costs nothing."""
     side, most = lib.WK_TERM_MAX_SIDE, lib.WK_TERM_MAX_HISTORY
     if not (2 <= columns <= side and 1 <= rows <= side):
         raise InputError(f"a terminal of {columns}x{rows}: must be from 2x1 to {side}x{side} cells")

@@ -31,7 +31,7 @@ class Glyph(NamedTuple):
 
     @classmethod
     def of(cls, coverage: NDArray[np.uint8], left: int, top: int, advance: int) -> "Glyph":
-        """From a (height, width) array, less its blank margins."""
+        """Make a glyph of a (height, width) array, less its blank margins."""
         rows, columns = np.flatnonzero(coverage.any(1)), np.flatnonzero(coverage.any(0))
         if not rows.size:
             return cls(advance)
@@ -90,7 +90,7 @@ def utf8(text: str) -> bytes:
 
 
 def composed(text: str) -> str:
-    """With each letter and its accents as one character, which is how a font holds them."""
+    """The text with each letter and its accents as one character, as a font holds them."""
     return unicodedata.normalize("NFC", text)
 
 

@@ -19,7 +19,7 @@ from wsbe.ui.painter import Align
 from wsbe.ui.sliced_frame import SlicedFrame
 
 STATES = (State.NORMAL, State.HOVERED, State.HOVERED | State.PRESSED)
-"""In the order of `wk_state`."""
+"""The states of a button, in the order of `wk_state`."""
 SOME_TITLE = "Title"
 NO_BORDER = Border()
 

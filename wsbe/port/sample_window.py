@@ -33,7 +33,7 @@ class Pose(NamedTuple):
     title: str = ""
     button: FramePart | None = None
     state: State = State.NORMAL
-    """That of the button."""
+    """The state of `button`."""
 
 
 class Title(NamedTuple):

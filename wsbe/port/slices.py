@@ -45,7 +45,7 @@ def exact_sprite(on_nothing: Array, behind: Array, wanted: Array) -> Array:
 
 
 def _without_longest_run(rows: Array) -> tuple[Array, int]:
-    """With the longest run of equal rows cut down to one; and the place of that row."""
+    """Cut the longest run of equal rows down to one. Return all the rows, and that one's index."""
     changes = np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1)) + 1
     starts = np.array([0, *changes, len(rows)])
     longest = np.argmax(np.diff(starts))

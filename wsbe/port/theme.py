@@ -46,7 +46,7 @@ CURSORS = {
         *("RESIZE_FALLING", "RESIZE_RISING", "NONE"),
     )
 }
-"""In the order of `wk_cursor_shape`."""
+"""The C name of each cursor, in the order of `wk_cursor_shape`."""
 
 
 def theme_files(

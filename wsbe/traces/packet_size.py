@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from fakeos.mouse_commands import RECONNECTED
-from fakeos.mouse_encoder import ALWAYS_SET
+from fakeos.mouse_encoder import ALWAYS_SET, MAIN_BUTTONS
 from wsbe.kernel.decoder import OVERFLOW, PROTOCOLS, Decoder, packet_size
 from wsbe.traces.formats import likeness
 from wsbe.traces.formats.chunk import Device, Entry, could_start_packet
@@ -59,8 +59,8 @@ def measure(data: bytes, protocol: int) -> Fit:
         if packet.report:
             fit.packets += 1
             fit.overflows += packet.flags == OVERFLOW
-            fit.clicks += packet.data[0] & 7 != buttons
-            buttons, fourth = packet.data[0] & 7, packet.data[-1]
+            fit.clicks += packet.data[0] & MAIN_BUTTONS != buttons
+            buttons, fourth = packet.data[0] & MAIN_BUTTONS, packet.data[-1]
             if packet.protocol == 3:
                 fit.bad_wheels += 8 <= fourth < 0xF8
             elif packet.protocol == 4:
@@ -130,7 +130,7 @@ def cut_packet(data: bytes, protocol: int) -> int:
         return 0
     for cut in range(1, size):
         if all(map(could_start_packet, data[cut::size])):
-            return cut if any(byte & 0x08 and byte < 0xC0 for byte in data[:cut]) else 0
+            return cut if any(byte & ALWAYS_SET and byte < 0xC0 for byte in data[:cut]) else 0
     return 0
 
 

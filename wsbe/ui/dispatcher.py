@@ -74,7 +74,7 @@ class Dispatcher:
         self._pick = pick
         self._hover_paused = 0
         self._pressed_on: dict[Button, Listener | None] = {}
-        """By each held button whose press was delivered."""
+        """What was hovered at the press, for each held button whose press was delivered."""
         self._last_clicked: Listener | None = None
 
     def attach(self, top: Listener) -> None:
@@ -233,12 +233,7 @@ class Dispatcher:
         self, listener: Listener | None, kind: type[MouseEvent], details: tuple[int, ...] = ()
     ) -> bool:
         """Offer an event up the tree. It is made only for a taker, in that taker's own space."""
-        if (
-            self.is_blocked is not None
-            and listener
-            and kind is not MouseOut
-            and self.is_blocked(listener.root)
-        ):
+        if self.is_blocked and listener and kind is not MouseOut and self.is_blocked(listener.root):
             return True
         while listener is not None and listener.dispatcher:
             handler = getattr(listener, kind.handler, None)

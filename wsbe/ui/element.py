@@ -99,12 +99,12 @@ class Element(Listener):
 
     @property
     def width(self) -> int:
-        """In pixels."""
+        """Its width in pixels."""
         return self.rect.width
 
     @property
     def height(self) -> int:
-        """In pixels."""
+        """Its height in pixels."""
         return self.rect.height
 
     @property

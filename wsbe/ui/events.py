@@ -88,9 +88,9 @@ class Wheel(MouseEvent):
     handler = "on_wheel"
 
     notches: int
-    """Toward the user."""
+    """How far it turned toward the user."""
     sideways: int
-    """To the right."""
+    """How far the other wheel turned to the right."""
 
 
 BUTTON_SETS = tuple(Button(bits) for bits in range(32))
@@ -118,7 +118,7 @@ class KeyEvent:
     text: str
     """What the press types: "" for a shortcut, a dead key or a key that prints nothing."""
     modifiers: Modifier
-    """Those held after this event."""
+    """The modifiers that are held after this event."""
     repeat: bool = False
 
 

@@ -38,11 +38,8 @@ class KeyFocus:
 
     def step(self, backward: bool) -> None:
         """Go to the active window's next focusable listener, and round from the last."""
-        stops = (
-            [each for each in self._window.walk() if each.focusable and each.usable]
-            if self._window
-            else []
-        )
+        listeners = self._window.walk() if self._window else ()
+        stops = [each for each in listeners if each.focusable and each.usable]
         if backward:
             stops.reverse()
         if stops:

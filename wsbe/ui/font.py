@@ -56,17 +56,17 @@ class Font:
 
     @cached_property
     def height(self) -> int:
-        """Of a line, in pixels."""
+        """The height of a line, in pixels."""
         return self._face.measures.height
 
     @cached_property
     def ascent(self) -> int:
-        """From the top of a line to its baseline, in pixels."""
+        """The distance from the top of a line to its baseline, in pixels."""
         return self._face.measures.ascent
 
     @cached_property
     def cap_height(self) -> int:
-        """Of a capital letter, in pixels."""
+        """The height of a capital letter, in pixels."""
         return self._face.measures.cap_height
 
     @property
@@ -103,7 +103,7 @@ class Font:
         return line
 
     def width(self, text: str) -> int:
-        """In pixels."""
+        """The width of a line of text, in pixels."""
         return self.line(text).width
 
     def shortened(self, text: str, width: int) -> str:

@@ -114,7 +114,7 @@ class Frame(Element):
     needs_index = False
     border = Border()
     radius = 0
-    """Of the window's corners."""
+    """The radius of the window's corners."""
     buttons_width = 0
     """How much of the right end of the title bar cannot be dragged."""
 

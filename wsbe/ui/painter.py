@@ -52,15 +52,8 @@ class Painter:
 
     def within(self, area: Area) -> "Painter":
         """The same painter, kept inside an area."""
-        return Painter(
-            self.picture,
-            self.stencil,
-            self._visible(area),
-            self.x,
-            self.y,
-            self.index,
-            self.theme,
-        )
+        clip = self._visible(area)
+        return Painter(self.picture, self.stencil, clip, self.x, self.y, self.index, self.theme)
 
     def without_input(self) -> "Painter":
         """The same painter, for what is seen but never hit."""

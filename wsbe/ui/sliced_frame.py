@@ -96,9 +96,8 @@ class SlicedFrame(Frame):
         assert self.window
         picture = self.picture(self.active, self.window.color)
         middle = Rect(self.slices.left, self.slices.top, *self.middle)
-        painter.picture.stretch(
-            painter.clip, self._rect.moved(painter.x, painter.y), picture, middle
-        )
+        area = self._rect.moved(painter.x, painter.y)
+        painter.picture.stretch(painter.clip, area, picture, middle)
 
     def arrange(self) -> None:
         """Place the parts. A maximised window has no grips, and a dialog only a close button."""

@@ -36,7 +36,7 @@ class Wallpaper(NamedTuple):
 
     @classmethod
     def of(cls, source: Pixels, fit: Fit, color: int, screen: Rect) -> "Wallpaper":
-        """From any picture. Where that is translucent, it shows a colour."""
+        """Make one of any picture. Where that is translucent, `color` shows through."""
         picture = source if isinstance(source, Surface) else as_picture(load_picture(source))
         _, _, width, height = bounds = picture.bounds
         # In a picture that is 0xAARRGGBB already, the top byte need not be an alpha.

@@ -42,12 +42,8 @@ class ClientWindow:
         self._copy_shown_buffer()
         _, _, width, height = self._rules.area
         self._memory = memory
-        self._buffers = [
-            (Surface.wrap(pixels, Format.ARGB), stencil)
-            for pixels, stencil in buffers_in(
-                memory, width, height, 1 + self._rules.c.double_buffered
-            )
-        ]
+        buffers = buffers_in(memory, width, height, 2 if self._rules.c.double_buffered else 1)
+        self._buffers = [(Surface.wrap(each.pixels, Format.ARGB), each.stencil) for each in buffers]
 
     def write(self, offset: int, data: bytes) -> None:
         self._memory[offset : offset + len(data)] = data

@@ -8,9 +8,8 @@ from wsbe.desktop.server import limits
 from wsbe.desktop.server.connection import DONE, Connection
 from wsbe.desktop.server.window_table import WindowTable
 from wsbe.desktop.timers import Timer, Timers
-from wsbe.kernel.protocol import HALF_MESSAGE_SECONDS, ProtocolError, Rules, Verdict
-
-GRANTED, REFUSED, INCOMPLETE = map(int, (Verdict.GRANTED, Verdict.REFUSED, Verdict.INCOMPLETE))
+from wsbe.kernel import protocol
+from wsbe.kernel.protocol import GRANTED, INCOMPLETE, REFUSED, ProtocolError, Rules
 
 
 class ClientSession:
@@ -43,14 +42,14 @@ class ClientSession:
         if verdict == INCOMPLETE:
             self._turns_behind = 0
             if rules.unread and not self._timeout:
-                self._timeout = self._timers.after(HALF_MESSAGE_SECONDS, self._give_up)
-        elif verdict == Verdict.PUT_OFF:
+                self._timeout = self._timers.after(protocol.HALF_MESSAGE_SECONDS, self._give_up)
+        elif verdict == protocol.PUT_OFF:
             self._stop_waiting()
             self._turns_behind += 1
             if self._turns_behind == limits.FLOOD_TURNS:
                 connection.log("is slowed: it floods the server with requests")
         else:
-            raise ProtocolError(rules.reason) if verdict == Verdict.DROPPED else EOFError
+            raise ProtocolError(rules.reason) if verdict == protocol.DROPPED else EOFError
         connection.end_turn()
 
     def close(self, reason: str = "") -> None:
@@ -92,7 +91,7 @@ class ClientSession:
             self.connection.post(reply)
 
     def _give_up(self) -> None:
-        self.connection.fail(f"it left half a message for {HALF_MESSAGE_SECONDS} seconds")
+        self.connection.fail(f"it left half a message for {protocol.HALF_MESSAGE_SECONDS} seconds")
 
     def _stop_waiting(self) -> None:
         if self._timeout:

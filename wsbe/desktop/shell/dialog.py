@@ -12,7 +12,7 @@ from wsbe.ui.widgets.label import Label
 from wsbe.ui.widgets.layout import Column, Row, stretched
 
 WIDTH, PADDING = 340, 12
-"""Of its content, unless the buttons need more."""
+"""The width of a dialog's content, unless its buttons need more, and the room around it."""
 
 
 class Answer(Button):

@@ -22,18 +22,17 @@ TEAR_OFF = 8
 
 
 class WindowGrab(Grab):
+    """Remembers the press: where the pointer and the window were, and how far that may go."""
+
     window: Window
 
     def __init__(self, desktop: Desktop, window: Window) -> None:
         self.desktop, self.window, self.start = desktop, window, window.rect
         self.x, self.y = desktop.input.pointer
-        self.buttons = (
-            Button.LEFT if Button.LEFT in desktop.input.buttons else desktop.input.buttons
-        )
-        self.frame = window.frame or Frame(desktop.theme)
-        self.reach = drag.reach_of(
-            desktop.work_area, self.frame.border.top, self.frame.buttons_width
-        )
+        held = desktop.input.buttons
+        self.buttons = Button.LEFT if Button.LEFT in held else held
+        self.frame = frame = window.frame or Frame(desktop.theme)
+        self.reach = drag.reach_of(desktop.work_area, frame.border.top, frame.buttons_width)
 
 
 class Slide(Grab):

@@ -27,7 +27,7 @@ EDGES = {edge.name.lower(): edge for edge in Edge}
 Application = Callable[[Desktop, int, int], Window]
 """Opens its window with the top left corner at a point."""
 Applications: TypeAlias = Mapping[str, "Application | Applications | None"]
-"""As a menu's items, with submenus, disabled items and dividing lines."""
+"""The launcher's items. Like a menu's, they may have submenus, disabled items and dividers."""
 
 
 class Task(Pressable):
@@ -54,9 +54,8 @@ class Task(Pressable):
     def paint(self, painter: Painter) -> None:
         (text, active, visible), bounds, theme = self._shown, self.bounds, self.theme
         painter.claim(bounds)
-        ink = theme.box(
-            painter, bounds, "task", self.look | State.SELECTED if active else self.look
-        )
+        state = self.look | State.SELECTED if active else self.look
+        ink = theme.box(painter, bounds, "task", state)
         ink = ink if visible else theme.TEXT_MUTED
         if bounds.width >= ROOM_FOR_A_NAME:
             painter.text(bounds.inset(10, 0), text, ink)
@@ -110,9 +109,8 @@ class Clock(Element):
 
     def paint(self, painter: Painter) -> None:
         self._shown = self._shown or self._time()
-        painter.without_input().text(
-            self.bounds, self._shown, self.theme.PANEL_TEXT, align="center"
-        )
+        painter = painter.without_input()
+        painter.text(self.bounds, self._shown, self.theme.PANEL_TEXT, align="center")
 
     def _tick(self) -> None:
         if (time := self._time()) != self._shown:
@@ -125,6 +123,8 @@ class Clock(Element):
 
 
 class Strip(Box):
+    """The taskbar's background: a row, or a column at the screen's left or right."""
+
     def __init__(self, edge: Edge, *children: Element) -> None:
         self._along = int(edge in (Edge.LEFT, Edge.RIGHT))
         super().__init__(*children, padding=rules.MENU_PADDING)

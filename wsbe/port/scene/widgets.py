@@ -80,7 +80,7 @@ class Form:
             self.lines.append(f"wk_focus(&{CONTENT});")
 
     def add_children(self, parent: Element, c_parent: str, is_arranged: bool) -> None:
-        """If C cannot arrange them as their parent does, they stay where they now are."""
+        """Write an element's children. If C cannot arrange them, they stay where they are."""
         children = [child for child in parent.elements if not isinstance(child, ScrollBar)]
         weights = rules.weights_of([child.stretch for child in children])
         for child, weight in zip(children, weights, strict=True):

@@ -90,7 +90,7 @@ def _area(window: Window, corner: tuple[int, int]) -> str:
 
 
 def _fields(window: Window, source: SceneSource) -> dict[str, object]:
-    """Those of its `wk_window` that are not zero."""
+    """The fields of a window's `wk_window` that are not zero."""
     has_color = window._content._has_color
     fields: dict[str, object] = {
         "title": window.title and source.string(window.title),

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from fakeos.clock import MILLISECOND
 from fakeos.mouse_commands import RECONNECTED
 from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.kernel.decoder import HOT_PLUG, PROTOCOLS, SILENCE_MS, Decoder, Packet, packet_size
@@ -23,7 +24,8 @@ RECOVERY = 7
 """The decoder has stopped recovering after this many clean packets, and may be back in step."""
 LONGEST = 256
 """The most packets in one stretch."""
-SILENCE = 2000 * SILENCE_MS
+SILENCE = 2 * SILENCE_MS * MILLISECOND
+"""A pause after which the decoder surely drops half a packet."""
 
 
 _PLAIN_RUNS = {
@@ -125,8 +127,8 @@ class ReadingAhead:
         """Count the held packets that lie before the earliest place where the fault may be."""
         held, count = self._held, len(self._held)
         while count > max(1, len(held) - HISTORY):
-            data = held[count - 1].data
-            is_steady = data[0] & (OVERFLOWS | MAIN_BUTTONS) == held[count - 2].data[0] & 7
+            before, data = held[count - 2].data, held[count - 1].data
+            is_steady = data[0] & (OVERFLOWS | MAIN_BUTTONS) == before[0] & MAIN_BUTTONS
             if is_steady and not any(map(could_start_packet, data[1:])):
                 break
             count -= 1

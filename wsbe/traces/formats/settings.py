@@ -23,10 +23,7 @@ def _numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"-?\d+", text)))
 
 
-def _flag(version: int) -> Setting:
-    return Setting(version, "yes|no", lambda text: text.lower() == "yes" or None, lambda _: "yes")
-
-
+_FLAG = Setting(2, "yes|no", lambda text: text.lower() == "yes" or None, lambda _: "yes")
 _AREA = r"\d{1,9} *, *\d{1,9}(?: *, *0*[1-9]\d{0,8}){2}"
 
 SETTINGS = {
@@ -36,10 +33,10 @@ SETTINGS = {
     "scene": Setting(1, ".+"),
     "pointer": Setting(1, r"-?\d{1,9}[\s,]+-?\d{1,9}", _numbers, lambda at: "{} {}".format(*at)),
     "theme": Setting(2, ".+"),
-    "absolute": _flag(2),
+    "absolute": _FLAG,
     "resolution": Setting(2, "[0-3]", int),
     "scaling": Setting(2, "[12]", int),
-    "clients": _flag(2),
+    "clients": _FLAG,
     "settle": Setting(
         2,
         r"\d{1,9}(\.\d{1,3})?",

@@ -62,9 +62,8 @@ class Picture(Element):
     def paint(self, painter: Painter) -> None:
         """Blend the picture over what is behind it."""
         height, width = self._pixels.shape
-        painter.image(
-            self._pixels, (self.width - width) // 2, (self.height - height) // 2, blend=True
-        )
+        x, y = (self.width - width) // 2, (self.height - height) // 2
+        painter.image(self._pixels, x, y, blend=True)
 
 
 class Icon(Pressable):
