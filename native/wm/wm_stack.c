@@ -165,9 +165,11 @@ static wk_window *allowed_the_keys(wk_desktop *desktop, wk_window *window)
                                                                            : desktop->modal;
 }
 
-static void repaint_frames_from(wk_window *window)
+/* Paints the frames that look active while one window has the keys, but not while another has. A
+ * window's frame therefore stays as it is when a menu of its own comes and goes. */
+static void repaint_changed_frames(wk_window *one, const wk_window *another)
 {
-    for (; window; window = window->parent)
+    for (wk_window *window = one; window && !belongs_to(another, window); window = window->parent)
         wk_repaint_frame(window);
 }
 
@@ -181,8 +183,8 @@ void wk_activate(wk_desktop *desktop, wk_window *window)
         return;
     desktop->active = window;
     desktop->changes++;
-    repaint_frames_from(previous);
-    repaint_frames_from(window);
+    repaint_changed_frames(previous, window);
+    repaint_changed_frames(window, previous);
 
     wk_window *popup;
     while ((!desktop->active || desktop->active->role != WK_POPUP) &&
