@@ -12,10 +12,29 @@ static void *cells;
 
 static void draw_all(void)
 {
+    /* The terminal must learn that nothing is left to draw, or it would scroll these pixels. */
+    for (wk_rect stale; wk_term_take_stale(&term, look.font, &stale);)
+        continue;
     wk_rect area = {0, 0, window.picture.width, window.picture.height};
     wk_pen pen = {&window.picture, area, NULL, 0};
     wk_term_draw(&term, &look, &pen, 0, 0);
     wk_present(&window, area);
+}
+
+/* Presents all the rows that have changed at once, so that no frame shows half a scroll. Returns
+ * whether there were any. */
+static bool draw_changes(void)
+{
+    int32_t top = INT32_MAX, right = 0, bottom = 0;
+    for (wk_rect area; wk_term_update(&term, &look, &window.picture, &area);) {
+        if (area.y < top)
+            top = area.y;
+        if (area.x + area.width > right)
+            right = area.x + area.width;
+        if (area.y + area.height > bottom)
+            bottom = area.y + area.height;
+    }
+    return bottom > top && wk_present(&window, (wk_rect){0, top, right, bottom - top});
 }
 
 /* If there is no memory for the new size, the terminal keeps the one that it has. */
@@ -70,16 +89,13 @@ static void run(wk_connection *connection)
 {
     while (!connection->closed && read_output()) {
         wk_message event;
-        bool is_idle = true;
         while (wk_next_event(connection, &event, false)) {
             if (event.type == WK_MSG_CLOSE)
                 return;
             handle(&event);
         }
         /* Events may come while a frame is shown, and os_wait would not see those. */
-        for (wk_rect area; wk_term_update(&term, &look, &window.picture, &area); is_idle = false)
-            wk_present(&window, area);
-        if (is_idle)
+        if (!draw_changes())
             os_wait();
     }
 }

@@ -116,10 +116,13 @@ typedef struct wk_term {
     int32_t top, bottom; /* the scroll region, less its last edge */
     bool no_wrap, inserts, application_keys, all_stale;
     uint32_t last_code;
-    int32_t drawn_x, drawn_y; /* where the caret was last drawn */
-    int32_t drawn_columns;    /* to the right of these, all was blank then */
-    int32_t scrolled;         /* by how many rows the whole screen has moved up since */
     uint8_t tab_stops[WK_TERM_MAX_SIDE / 8];
+
+    /* The screen as it was last drawn. */
+    int32_t drawn_x, drawn_y;                 /* the caret */
+    uint16_t drawn_columns[WK_TERM_MAX_SIDE]; /* of each row; to the right of these, it was blank */
+    int32_t scrolled;                         /* by how many rows all the text has moved up since */
+    int32_t rows_moved;                       /* how many of them wk_term_update has caught up on */
 } wk_term;
 
 /* The memory that a terminal needs, as a constant expression; and as a function, which returns 0
@@ -177,14 +180,15 @@ int32_t wk_term_rows_in(const wk_font *font, int32_t height);
 int32_t wk_term_width(const wk_font *font, int32_t columns);
 int32_t wk_term_height(const wk_font *font, int32_t rows);
 
-/* Gives an area that has to be drawn again, and forgets it. Call it until it returns false. */
+/* Gives an area that has to be drawn again, and forgets it. Call it until it returns false. Do
+ * that too before you draw all of a picture that wk_term_update keeps. */
 bool wk_term_take_stale(wk_term *term, const wk_font *font, wk_rect *area);
 /* Draws all of the pen's clip, with the terminal's corner at (x, y). */
 void wk_term_draw(const wk_term *term, const wk_term_look *look, const wk_pen *pen, int32_t x,
                   int32_t y);
 /* Does both, in a picture whose corner is the terminal's and which keeps its pixels between calls.
- * Text that has scrolled is moved there, and not drawn again. `area` is what has changed. Call it
- * until it returns false. */
+ * `area` is what has changed. Text that has scrolled is moved, one row in each call, and not drawn
+ * again. Call it until it returns false. */
 bool wk_term_update(wk_term *term, const wk_term_look *look, const wk_surface *picture,
                     wk_rect *area);
 

@@ -142,7 +142,8 @@ void wk_term_feed(wk_term *term)
         if (term->scrolled_back) /* The text that is being read stays where it is. */
             term->scrolled_back = wk_min(term->scrolled_back + 1, grid->kept);
         term->scrolled = wk_min(term->scrolled + 1, term->rows);
-        term->all_stale |= term->scrolled_back || term->bottom < term->rows;
+        /* Pixels can follow a scroll only if they all have the same way to go. */
+        term->all_stale |= term->scrolled_back || term->bottom < term->rows || term->rows_moved;
     }
 }
 

@@ -51,21 +51,32 @@ static void mark_caret(wk_term *term)
         wk_mark_cells(wk_term_row_at(term, term->drawn_y), term->drawn_x, term->drawn_x + 1);
 }
 
-/* After a scroll, so many rows at the bottom have to be drawn, as far as there was any text. */
-static void follow_scroll(wk_term *term, int32_t stale_rows)
+/* A caret that has moved makes two cells stale. */
+static void follow_caret(wk_term *term)
 {
-    for (int32_t y = term->rows - stale_rows; y < term->rows; y++)
-        wk_mark_cells(wk_term_row_at(term, y), 0, term->drawn_columns);
-    term->drawn_y -= term->scrolled;
-    term->scrolled = 0;
+    if (term->drawn_x == caret_column(term) && term->drawn_y == term->caret.y)
+        return;
+    mark_caret(term);
+    term->drawn_x = caret_column(term);
+    term->drawn_y = term->caret.y;
+    mark_caret(term);
 }
 
-static int32_t columns_in_use(const wk_term *term)
+/* Notes that a row is being drawn. It counts as one column at least, so that an empty row does not
+ * cut a stale area in two. */
+static void note_drawn(wk_term *term, int32_t y)
 {
-    int32_t columns = wk_min(term->caret.x + 1, term->columns);
-    for (int32_t y = 0; y < term->rows; y++)
-        columns = wk_max(columns, wk_term_row_at(term, y)->used);
-    return columns;
+    wk_term_row *row = wk_term_row_at(term, y);
+    int32_t least = y == term->caret.y ? wk_min(term->caret.x + 1, term->columns) : 1;
+    term->drawn_columns[y] = (uint16_t)wk_max(row->used, least);
+    row->stale_to = 0;
+}
+
+/* A scroll changes a row as far as its old text went, or the text that takes its place. */
+static int32_t scrolled_columns(const wk_term *term, int32_t y)
+{
+    int32_t from = y + term->scrolled;
+    return wk_max(term->drawn_columns[y], from < term->rows ? term->drawn_columns[from] : 0);
 }
 
 static void find_area(const wk_term *term, const wk_font *font, const wk_box *cells, wk_rect *area)
@@ -80,36 +91,35 @@ static void find_area(const wk_term *term, const wk_font *font, const wk_box *ce
 
 bool wk_term_take_stale(wk_term *term, const wk_font *font, wk_rect *area)
 {
-    if (term->scrolled)
-        follow_scroll(term, term->rows);
-    if (term->drawn_x != caret_column(term) || term->drawn_y != term->caret.y) {
-        mark_caret(term);
-        term->drawn_x = caret_column(term);
-        term->drawn_y = term->caret.y;
-        mark_caret(term);
+    if (term->scrolled) {
+        for (int32_t y = 0; y < term->rows; y++)
+            wk_mark_cells(wk_term_row_at(term, y), 0, scrolled_columns(term, y));
+        term->scrolled = term->rows_moved = 0;
     }
+    follow_caret(term);
+
     /* Stale rows that follow one another make one area. */
     wk_box cells = {term->columns, 0, 0, 0};
     for (int32_t y = 0; y < term->rows; y++) {
-        wk_term_row *row = wk_term_row_at(term, y);
-        if (row->stale_to) {
+        const wk_term_row *row = wk_term_row_at(term, y);
+        if (row->stale_to || term->all_stale) {
             cells.top = cells.bottom ? cells.top : y;
             cells.left = wk_min(cells.left, row->stale_from);
             cells.right = wk_max(cells.right, row->stale_to);
             cells.bottom = y + 1;
-            row->stale_to = 0;
-        } else if (cells.bottom && !term->all_stale) {
+            note_drawn(term, y);
+        } else if (cells.bottom) {
             break;
         }
     }
     if (term->all_stale) {
-        cells.left = 0, cells.right = term->columns;
-        cells.top = -term->scrolled_back, cells.bottom = cells.top + term->rows;
+        cells.left = 0;
+        cells.right = term->columns;
+        cells.top = -term->scrolled_back;
+        cells.bottom = cells.top + term->rows;
         term->all_stale = false;
     }
     find_area(term, font, &cells, area);
-    if (area->height == 0)
-        term->drawn_columns = columns_in_use(term);
     return area->height > 0;
 }
 
@@ -241,39 +251,67 @@ void wk_term_draw(const wk_term *term, const wk_term_look *look, const wk_pen *p
     it.pen.index = 0;
     it.pen.clip.x = clip.left;
     it.pen.clip.width = wk_min(clip.right, it.x + term->columns * it.width + PADDING) - clip.left;
-    for (int32_t row = 0; row < term->rows; row++) {
-        it.y = wk_clamp(y, -FARTHEST, FARTHEST) + PADDING + row * it.height;
+    if (it.pen.clip.width <= 0)
+        return;
+    int32_t top = wk_clamp(y, -FARTHEST, FARTHEST) + PADDING;
+    for (int32_t row = wk_max((clip.top - top) / it.height, 0); row < term->rows; row++) {
+        it.y = top + row * it.height;
         it.pen.clip.y = wk_max(it.y, clip.top);
         it.pen.clip.height = wk_min(it.y + it.height, clip.bottom) - it.pen.clip.y;
-        if (it.pen.clip.height > 0 && it.pen.clip.width > 0)
-            draw_row(term, &it, row - term->scrolled_back);
+        if (it.pen.clip.height <= 0)
+            break;
+        draw_row(term, &it, row - term->scrolled_back);
     }
 }
 
 /* ---- Keeping a picture up to date ---- */
 
-static bool draw_stale(wk_term *term, const wk_term_look *look, const wk_surface *picture,
-                       wk_rect *area)
+static void draw_area(const wk_term *term, const wk_term_look *look, const wk_surface *picture,
+                      const wk_rect *area)
 {
-    if (!wk_term_take_stale(term, look->font, area))
-        return false;
     wk_pen pen = {picture, {area->x, area->y, area->width, area->height}, NULL, 0};
     wk_term_draw(term, look, &pen, 0, 0);
-    return true;
+}
+
+/* Brings the next row up to date after a scroll. Lines are mostly short, so going row by row moves
+ * far fewer pixels than one rectangle around them all would. */
+static void move_next_row(wk_term *term, const wk_term_look *look, const wk_surface *picture,
+                          wk_rect *area)
+{
+    int32_t y = term->rows_moved++;
+    if (y == 0) {
+        term->drawn_y -= term->scrolled; /* The old caret's pixels move with the text. */
+        follow_caret(term);
+    }
+    wk_term_row *row = wk_term_row_at(term, y);
+    int32_t columns = scrolled_columns(term, y);
+    if (y + term->scrolled < term->rows) {
+        /* The picture may be its own source, since the two rows share no pixel. */
+        find_area(term, look->font, &(wk_box){0, y, columns, y + 1}, area);
+        wk_copy(picture, *area, picture, 0, -term->scrolled * cell_height(look->font));
+    } else {
+        wk_mark_cells(row, 0, columns); /* This row is new on the screen. */
+    }
+    if (row->stale_to) {
+        find_area(term, look->font, &(wk_box){row->stale_from, y, row->stale_to, y + 1}, area);
+        draw_area(term, look, picture, area);
+    }
+    find_area(term, look->font, &(wk_box){0, y, wk_max(columns, row->stale_to), y + 1}, area);
+    note_drawn(term, y);
+    if (term->rows_moved == term->rows)
+        term->scrolled = term->rows_moved = 0;
 }
 
 bool wk_term_update(wk_term *term, const wk_term_look *look, const wk_surface *picture,
                     wk_rect *area)
 {
     bool holds_all_rows = picture->height >= wk_term_height(look->font, term->rows) - PADDING;
-    if (!term->scrolled || term->all_stale || !holds_all_rows)
-        return draw_stale(term, look, picture, area);
-
-    find_area(term, look->font, &(wk_box){0, 0, term->drawn_columns, term->rows}, area);
-    wk_scroll(picture, *area, 0, -term->scrolled * cell_height(look->font));
-    follow_scroll(term, term->scrolled);
-    /* The new rows belong to the same area, so that no frame shows the move without them. */
-    for (wk_rect stale; draw_stale(term, look, picture, &stale);)
-        area->width = wk_max(area->width, stale.x + stale.width - area->x);
+    if (term->scrolled && !term->all_stale && holds_all_rows && picture->format == WK_ARGB) {
+        move_next_row(term, look, picture, area);
+        return true;
+    }
+    if (!wk_term_take_stale(term, look->font, area))
+        return false;
+    draw_area(term, look, picture, area);
     return true;
 }

@@ -149,6 +149,31 @@ def test_a_shell_runs_in_the_terminal_and_another_program_outlives_it(machine, o
     assert machine.logged().count("\n") == machine.logged().count("dropped: it was killed") == 1
 
 
+def test_the_terminal_scrolls_once_when_output_comes_with_the_focus(machine, monkeypatch):
+    def shows_numbers_to(last, typed=b""):
+        output = b"".join(b"%d\r\n" % n for n in range(1, last + 1))
+        picture = picture_of(output + typed)[:312]
+        return lambda: np.array_equal(machine.screen[TERMINAL][:312], picture)
+
+    shell, more = machine.folder / "shell", machine.folder / "more"
+    shell.write_text("#!/bin/sh\nseq 30; cat more; touch written; exec cat\n")
+    shell.chmod(0o700)
+    os.mkfifo(more)
+    monkeypatch.setenv("SHELL", str(shell))
+    machine.point(1000, 700)
+    terminal = machine.start("terminal")
+    eventually(shows_numbers_to(30))
+
+    terminal.send_signal(signal.SIGSTOP)
+    more.write_text("31\n32\n")
+    eventually((machine.folder / "written").exists)
+    with wsbe.connect(machine.path) as client:
+        client.create_window(800, 500, 50, 50).close()
+    terminal.send_signal(signal.SIGCONT)
+    machine.tap("a")  # Its echo shows after any wrong scroll.
+    eventually(shows_numbers_to(32, b"a"))
+
+
 def test_both_servers_show_and_tell_a_client_the_same(machine):
     noise = np.random.default_rng(0).integers(0, 1 << 24, (90, 200), np.uint32)
 

@@ -404,7 +404,12 @@ static void try_updates(void)
         wk_term_write(&term, "\r\n", below(3));
         if (one_in(9))
             wk_term_scroll(&term, between(-3, 2));
-        for (wk_rect area; wk_term_update(&term, &look, &picture, &area);)
+        wk_rect area;
+        if (one_in(5) && wk_term_update(&term, &look, &picture, &area)) {
+            wk_copy(&screen, area, &picture, 0, 0);
+            continue; /* More output comes in the middle of an update. */
+        }
+        while (wk_term_update(&term, &look, &picture, &area))
             wk_copy(&screen, area, &picture, 0, 0);
         wk_term_draw(&term, &look, &(wk_pen){&expected, whole(&expected), NULL, 0}, 0, 0);
         CHECK(same(&screen, &expected));
