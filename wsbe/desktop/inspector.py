@@ -27,13 +27,13 @@ from wsbe.ui.theme import DEFAULT
 KEYS = {"ctrl+alt+1": "index", "ctrl+alt+2": "damage", "ctrl+alt+3": "packets"}
 FUNCTION_KEYS = {"f1": "index", "f2": "damage", "f3": "packets"}
 
-
 GOLDEN = 0.618034
+"""The golden angle, in turns."""
 
 FLASH_COLOR = np.array([255, 40, 160], np.uint16)
 FLASH_TIME = 250 * MILLISECOND
 FLASH_STRENGTH = 150
-"""Out of 256."""
+"""The weight of a new flash, out of 256."""
 MAX_FLASHES = 512
 
 PACKETS_SHOWN = 8
