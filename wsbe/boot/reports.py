@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import TextWrapper
 from typing import TYPE_CHECKING
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from wsbe.base.output_files import (
     LONGEST_LINE,
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 WIDEST, MARGIN = 100, 9
+LINE_HEIGHT, FONT_SIZE, WORD_GAP = 24, 14, 24
 BUG_STYLE, ADVICE_STYLE = "bold red", "yellow"
 
 Rows = Sequence[tuple[str, str]]
@@ -48,6 +49,22 @@ def print_finding(heading: str, style: str | None, rows: Rows) -> None:
         console.out(f"  {label}".ljust(MARGIN), style="bold", end="")
         console.out(*wrap(printable(text)), sep=new_line)
     console.out()
+
+
+def with_legend(
+    image: Image.Image, lines: Sequence[Sequence[tuple[str, str]]], least_width: int = 0
+) -> Image.Image:
+    """A picture with lines of text below it. Each line is some words, each with its colour."""
+    size = max(image.width, least_width), image.height + len(lines) * LINE_HEIGHT
+    result = Image.new("RGB", size)
+    result.paste(image)
+    draw = ImageDraw.Draw(result)
+    for number, line in enumerate(lines):
+        left, top = 8.0, image.height + number * LINE_HEIGHT + 4
+        for words, color in line:
+            draw.text((left, top), words, color, font_size=FONT_SIZE)
+            left += draw.textlength(words, font_size=FONT_SIZE) + WORD_GAP
+    return result
 
 
 def prepare_folder(

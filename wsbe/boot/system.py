@@ -20,7 +20,6 @@ from wsbe.boot.qemu.machine import Machine, Snapshot
 from wsbe.boot.qemu.timer import POWER_OFF, RESET, OSStopped
 from wsbe.boot.ready.rest import WORK_TIMEOUT, Rest
 from wsbe.boot.ready.settling import DEFAULT_SETTLE
-from wsbe.boot.screen.search import shows_moves
 from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.trial import trial
 from wsbe.kernel.decoder import Packet
@@ -182,7 +181,8 @@ class BootedSystem:
                 wait = [Chunk(Device.MOUSE, b"", AFTERMATH)]
                 later = trial(machine, trials.start, wait, prepare=health.refuse_fault_loop).failure
                 with suppress(Crash):
-                    self._is_frozen = bool(was_moving and not shows_moves(trials)) and self._moved()
+                    has_stopped = was_moving and not trials.shows_moves()
+                    self._is_frozen = has_stopped and self._moved(trials.settle)
             # A power-off or a reset may be what the last click has asked for.
             if later and later.cause not in (POWER_OFF, RESET):
                 health.refuse_fault_loop(machine)
@@ -193,12 +193,10 @@ class BootedSystem:
             if self._is_frozen and first_exception(machine, Failure.of(machine, stop)):
                 raise stop
 
-    def _moved(self) -> bool:
+    def _moved(self, settle: int) -> bool:
         """Whether moves showed at the start. A user's --ready-on has spared the boot that trial."""
         self.machine.restore(self.start)
-        return shows_moves(
-            Trials.of_a_ready_os(self.machine, self.readiness.settle or DEFAULT_SETTLE)
-        )
+        return Trials.of_a_ready_os(self.machine, settle).shows_moves()
 
     def trace(self) -> list[Chunk]:
         """All input since the start, at the times that it had here. An empty chunk ends it."""

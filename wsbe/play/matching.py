@@ -20,12 +20,13 @@ RGB = np.uint32(0xFFFFFF)
 
 
 def colors_on(screen: Framebuffer) -> Colors:
-    if screen.mode.depth == 32 and screen.mode.order == "bgr":
+    layout = screen.mode.depth, screen.mode.order
+    if layout == (32, "bgr"):
         return screen.pixels.view(np.uint32)[..., 0] & RGB
-    rgb = screen.to_rgb()
-    channels = np.zeros((*rgb.shape[:2], 4), np.uint8)
-    channels[..., 2], channels[..., 1], channels[..., 0] = rgb[..., 0], rgb[..., 1], rgb[..., 2]
-    return channels.view(np.uint32)[..., 0]
+    from PIL import Image  # It reorders bytes faster than numpy does, but is slow to load.
+
+    image = Image.fromarray(screen.pixels if layout == (24, "rgb") else screen.to_rgb())
+    return np.frombuffer(image.tobytes("raw", "BGRX"), np.uint32).reshape(image.height, -1)
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from wsbe.boot.ready.conditions import NeverReady
 from wsbe.boot.ready.loaders import has_taken_the_interrupts, text_on_screen
 from wsbe.boot.screen.animation import Exposure
 from wsbe.boot.screen.picture import Picture, patches, take_picture
-from wsbe.boot.screen.search import NUDGE
 from wsbe.boot.screen.trials import Crash, Send, Trials
+from wsbe.boot.screen.vectors import NUDGE
 from wsbe.boot.system import BootedSystem
 from wsbe.boot.trial import trial
 from wsbe.boot.whereabouts import Whereabouts, whereabouts
@@ -63,27 +63,27 @@ class Boot:
     """How it has failed to take a few moves."""
 
 
-def observe(system: BootedSystem, settle: int, exposure: Exposure) -> Boot:
+def observe(system: BootedSystem, exposure: Exposure) -> Boot:
     """The machine must be where its boot has ended. It is left there."""
     machine = system.machine
     boot = Boot(
-        [take_picture(machine)],
-        machine.display.card_mode(),
-        machine.qemu.video_memory(),
-        machine.controller.state,
-        bytes(machine.serial),
-        text_on_screen(machine),
-        machine.now,
-        system.readiness.longest_loop,
-        has_taken_the_interrupts(machine),
-        system.failure,
-        machine.processor().is_dead,
-        system.readiness.is_stuck,
+        pictures=[take_picture(machine)],
+        card=machine.display.card_mode(),
+        framebuffer_address=machine.qemu.video_memory(),
+        controller=machine.controller.state,
+        serial=bytes(machine.serial),
+        text=text_on_screen(machine),
+        ready_at=machine.now,
+        longest_loop=system.readiness.longest_loop,
+        has_left_the_firmware=has_taken_the_interrupts(machine),
+        failure=system.failure,
+        is_halted=machine.processor().is_dead,
+        is_stuck=system.readiness.is_stuck,
     )
     if boot.failure or boot.is_halted:
         return boot
     doing = whereabouts(machine)
-    trials = replace(Trials.of_a_ready_os(machine, settle), exposure=exposure)
+    trials = replace(Trials.of_a_ready_os(machine, system.settle), exposure=exposure)
     with machine.aside(trials.start):
         idle = trial(machine, trials.start, [], PICTURE_TIMES, waits_for_driver=False)
         if idle.failure:
@@ -101,7 +101,7 @@ def _cursor_pieces(trials: Trials) -> int:
     for patient in (trials, replace(trials, settle=SLOWER * trials.settle)):
         for way in (1, -1):  # The cursor may start in any corner.
             moves = [trials.packet(), *[trials.packet(NUDGE.times(way))] * 2, trials.packet()]
-            changed = patient.picture(moves) != patient.picture(trials.without_motion(moves))
+            changed = patient.differences(moves, trials.without_motion(moves))
             if changed.any():
                 return len(patches(changed))
     return 0
@@ -161,4 +161,4 @@ class Boots:
             system = BootedSystem(started.machine, self.settle)
             with suppress(NeverReady):  # The OS is then judged as it is.
                 system = started.boot(self.settle, show, precedent)
-            return observe(system, self.settle, self.exposure)
+            return observe(system, self.exposure)

@@ -1,7 +1,6 @@
 """Runs all the probes on an OS, and makes a verdict of what each has seen."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -21,7 +20,7 @@ from wsbe.boot.options import BootOptions
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.screen.animation import Exposure
 from wsbe.boot.screen.picture import Picture, take_picture
-from wsbe.boot.screen.search import find_cursor, refuse_frozen, suitable_exposure
+from wsbe.boot.screen.search import exposure_or_one_shot, find_cursor, suitable_exposure
 from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.system import BootedSystem
 
@@ -103,9 +102,9 @@ class Checkup:
         subject = Subject(ready, system.machine.controller.state.reporting, uses_the_bios(ready))
         if self._among(MOUSE, BUTTONS):
             subject = yield from self._look_for_the_cursor(subject)
-        yield from self._try(subject)
+        yield from self._run_trial_probes(subject)
         if self._among(MACHINE):
-            yield from self._boot_again(ready)
+            yield from self._run_machine_probes(ready)
 
     def _look_for_the_cursor(self, subject: Subject) -> Generator[Result, None, Subject]:
         if why := why_unprobed(self._system, subject.ready):
@@ -113,7 +112,7 @@ class Checkup:
             return subject
         # While no byte reaches the driver, there is no cursor to look for.
         self._progress(DELIVERY.name)
-        if (delivery := _result(DELIVERY, subject)).fault:
+        if (delivery := _run_probe(DELIVERY, subject)).fault:
             self.no_cursor = _hidden_by_the_bug_of(DELIVERY)
             yield delivery
             return subject
@@ -124,34 +123,38 @@ class Checkup:
             return subject
         self.no_cursor = why_no_cursor(subject)
         yield delivery
-        if (soak := _result(SOAK, subject)).fault:
+        if (soak := _run_probe(SOAK, subject)).fault:
             yield soak
         return subject
 
-    def _try(self, subject: Subject) -> Iterator[Result]:
-        """Run the probes that need only trials."""
+    def _run_trial_probes(self, subject: Subject) -> Iterator[Result]:
+        """Run all probes but those that boot the OS again."""
         # An OS that fails by itself fails in every probe, so `soak` must claim that first.
         with_cursor = self._among([SOAK], MOUSE, BUTTONS) if subject.found_cursor else []
         probes = [p for p in dict.fromkeys([*with_cursor, *self._among(KEYBOARD)]) if p != DELIVERY]
+
+        def run_on_machine(probe: Probe, machine: Machine) -> Result:
+            return _run_probe(probe, subject.with_trials(machine=machine))
+
         with copies_of(subject.ready.machine, subject.ready.start) as submit:
-            for future in [submit(partial(_result_on, probe, subject)) for probe in probes]:
+            for future in [submit(partial(run_on_machine, probe)) for probe in probes]:
                 yield future.result()
         if self._crash and not any(r.fault and r.fault.failure for r in self._results.values()):
             fault = Fault.of_crash(self._crash, "The moves by which the cursor was looked for.")
             yield _finding(SOAK, _explained(fault))
 
-    def _boot_again(self, ready: Trials) -> Iterator[Result]:
+    def _run_machine_probes(self, ready: Trials) -> Iterator[Result]:
         system, machine = self._system, self._system.machine
         machine.restore(ready.start)
-        exposure = self._exposure or _exposure_of(ready)
+        exposure = self._exposure or exposure_or_one_shot(ready)
         machine.restore(ready.start)
-        plain = observe(system, system.settle, exposure)
+        plain = observe(system, exposure)
         boots = Boots(
             plain, machine.description, self._options, system.settle, exposure, self._progress
         )
         subject = Subject(ready, True, False, other_boots=None if plain.failure else boots)
         with threads_for(boots.running) as pool:
-            yield from pool.map(lambda probe: _result(probe, subject), self._among(MACHINE))
+            yield from pool.map(lambda probe: _run_probe(probe, subject), self._among(MACHINE))
 
     def _unless_hidden(self, result: Result) -> Result:
         """A finding that may only follow from an earlier one becomes `unknown`."""
@@ -161,12 +164,6 @@ class Checkup:
                 result.probe, Verdict.UNKNOWN, f"the fault of `{name}` hides it; mend that first"
             )
         return result
-
-
-def _exposure_of(ready: Trials) -> Exposure:
-    with suppress(Crash):
-        return suitable_exposure(ready)
-    return Exposure()
 
 
 def _hidden_by_the_bug_of(probe: Probe) -> tuple[str]:
@@ -198,18 +195,15 @@ def _crash_at_boot(ready: Trials, failure: OSFailed) -> Result:
     return _finding(SOAK, Fault("Nothing.", saw, ready, [], {}, cause, fix, screen=screen))
 
 
-def _result_on(probe: Probe, subject: Subject, machine: Machine) -> Result:
-    return _result(probe, subject.with_trials(machine=machine))
-
-
-def _result(probe: Probe, subject: Subject) -> Result:
+def _run_probe(probe: Probe, subject: Subject) -> Result:
+    """Ask the probe's judge, and make a verdict of its answer."""
     try:
         if probe.tries_single_bytes and subject.uses_the_bios:
             raise DoesNotApply("the BIOS reads the mouse's bytes for the OS, behind int 15h")
-        if not (fault := _judged(probe, subject)):
+        if not (fault := _ask_judge(probe, subject)):
             return Result(probe, Verdict.OK)
         if probe.is_repeated and not fault.failure:
-            if not (again := _judged(probe, subject.with_trials(has_other_timing=True))):
+            if not (again := _ask_judge(probe, subject.with_trials(has_other_timing=True))):
                 raise CannotTell("it failed once, but passed with a little other timing")
             if again.failure:
                 fault = again
@@ -222,7 +216,7 @@ def _result(probe: Probe, subject: Subject) -> Result:
     return _finding(probe, _explained(fault))
 
 
-def _judged(probe: Probe, subject: Subject) -> Fault | None:
+def _ask_judge(probe: Probe, subject: Subject) -> Fault | None:
     try:
         return probe.judge(subject)
     except Crash as crash:
@@ -233,7 +227,7 @@ def _with_any_crash(fault: Fault) -> Fault:
     """A driver that is out of step takes motion for clicks and leaps, which may crash its OS."""
     trials = fault.trials
     try:
-        refuse_frozen(trials, fault.sends)
+        trials.refuse_frozen(fault.sends)
         trials.outcome([*fault.sends] * REPEATS)
     except Crash as crash:
         # With no exception, it may only have dropped all packets, or have clicked on "Shut down".

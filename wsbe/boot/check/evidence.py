@@ -22,7 +22,7 @@ SIGNATURE = "# Made by wsbe check"
 HEADER = Header(settle=MILLISECOND)
 """The trace has its own pauses, which a replay must not stretch."""
 COLORS = {"start": "#00b0ff", "expected": "#00d000", "wrong": "#ff2020"}
-MARGIN, LEGEND_HEIGHT, GUTTER = 5, 24, 16
+MARGIN, GUTTER = 5, 16
 
 
 def prepare(folder: Path, probes: Sequence[Probe], inputs: list[Path], force: bool) -> None:
@@ -35,9 +35,8 @@ def save(folder: Path, result: Result) -> dict[str, str]:
     """Write a finding's files, and return their paths."""
     name, fault, rows = result.probe.name, result.fault, details(result)
     assert fault and fault.screen is not None
-    image = _marked(fault.screen, fault.marks)
-    if fault.beside is not None:
-        image = _side_by_side(image, fault.beside)
+    screen, plain = fault.screen, fault.beside
+    image = _marked(screen, fault.marks) if plain is None else _side_by_side(screen, plain)
     if result.probe in MACHINE:
         rows.append(("Replay it with", f"--hardware {name}"))
     heading, trace = f"{SIGNATURE}, for the probe {name}.", fault.trials.since_ready(fault.sends)
@@ -46,25 +45,18 @@ def save(folder: Path, result: Result) -> dict[str, str]:
 
 def _marked(screen: Picture, marks: Mapping[str, Rect | None]) -> Image.Image:
     """The screen with a frame round each place, and a legend below it."""
-    height, width = screen.shape
-    image = Image.new("RGB", (width, height + LEGEND_HEIGHT))
-    image.paste(as_image(screen))
-    draw = ImageDraw.Draw(image)
+    image = as_image(screen)
     boxes = {name: box.inset(-MARGIN) for name, box in marks.items() if box}
     for name, box in boxes.items():
-        draw.rectangle((box.x, box.y, box.right - 1, box.bottom - 1), None, COLORS[name], 2)
-    draw.rectangle((0, height, width, image.height), "black")
-    for index, name in enumerate(boxes):
-        draw.text((8 + 90 * index, height + 4), name, COLORS[name], font_size=14)
-    return image
+        corners = box.x, box.y, box.right - 1, box.bottom - 1
+        ImageDraw.Draw(image).rectangle(corners, outline=COLORS[name], width=2)
+    return reports.with_legend(image, [[(name, COLORS[name]) for name in boxes]])
 
 
-def _side_by_side(finding: Image.Image, plain: Picture) -> Image.Image:
-    """The finding on the left, and the plain picture on the right."""
-    left, height = finding.width + GUTTER, max(finding.height, len(plain) + LEGEND_HEIGHT)
-    image = Image.new("RGB", (left + plain.shape[1], height))
-    image.paste(finding)
-    image.paste(as_image(plain), (left, 0))
-    for x, label, color in ((0, "found", COLORS["wrong"]), (left, "plain", COLORS["expected"])):
-        ImageDraw.Draw(image).text((x + 8, height - LEGEND_HEIGHT + 4), label, color, font_size=14)
+def _side_by_side(found: Picture, plain: Picture) -> Image.Image:
+    left = reports.with_legend(as_image(found), [[("found", COLORS["wrong"])]])
+    right = reports.with_legend(as_image(plain), [[("plain", COLORS["expected"])]])
+    image = Image.new("RGB", (left.width + GUTTER + right.width, max(left.height, right.height)))
+    image.paste(left)
+    image.paste(right, (left.width + GUTTER, 0))
     return image

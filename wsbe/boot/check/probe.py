@@ -81,8 +81,7 @@ class Subject:
 
     def with_trials(self, **changes: Any) -> "Subject":
         """The same OS, with these fields of all its `Trials` changed."""
-        cursor = self.found_cursor
-        cursor = cursor and replace(cursor, trials=replace(cursor.trials, **changes))
+        cursor = self.found_cursor and self.found_cursor.with_trials(**changes)
         return replace(self, ready=replace(self.ready, **changes), found_cursor=cursor)
 
 
@@ -148,12 +147,17 @@ def hexadecimal(sends: Input) -> str:
     return " ".join(send.data.hex(" ").upper() for send in sends if send.data)
 
 
-def went(cursor: Cursor, place: Rect | None) -> str:
-    """Words such as "went 96 px right"."""
-    if not place:
-        return "went out of sight"
-    motion = Vector.between(cursor.home, place)
-    return f"went {motion}" if motion.length else "did not move"
+def misplaced(
+    cursor: Cursor, sent: str, sends: Input, due: Vector | str, expected: Rect | None = None
+) -> Fault:
+    """The input has left the cursor at a wrong place. `due` is how it should have gone."""
+    place, went = cursor.place(sends), "went out of sight"
+    if place:
+        motion = Vector.between(cursor.home, place)
+        went = f"went {motion}" if motion.length else "did not move"
+    saw = f"The cursor {went}. It should have gone {due}."
+    marks = {"start": cursor.home, "expected": expected, "wrong": place}
+    return Fault(sent, saw, cursor.trials, sends, marks)
 
 
 def compare(subject: Subject, sent: str, sends: Input, reference: Input) -> Fault | None:
@@ -165,9 +169,6 @@ def compare(subject: Subject, sent: str, sends: Input, reference: Input) -> Faul
         raise CannotTell("the cursor could not be made out afterwards")
     if is_alike:
         return None
-    place, expected = cursor.place(sends), cursor.place(reference)
+    expected = cursor.place(reference)
     assert expected
-    saw = f"The cursor {went(cursor, place)}. It should have gone "
-    saw += f"{Vector.between(cursor.home, expected)}."
-    marks = {"start": cursor.home, "expected": expected, "wrong": place}
-    return Fault(sent, saw, cursor.trials, sends, marks)
+    return misplaced(cursor, sent, sends, Vector.between(cursor.home, expected), expected)

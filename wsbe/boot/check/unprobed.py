@@ -6,7 +6,6 @@ from contextlib import suppress
 from wsbe.boot.check.probe import Subject
 from wsbe.boot.qemu.controller import STATUS
 from wsbe.boot.ready.starvation import is_starved
-from wsbe.boot.screen.search import shows_moves
 from wsbe.boot.screen.trials import Crash, Trials, wait
 from wsbe.boot.system import BootedSystem
 from wsbe.boot.whereabouts import whereabouts
@@ -74,7 +73,7 @@ def why_no_cursor(subject: Subject) -> tuple[str, ...]:
         return why, IF_OFF
     why = "nothing on the screen follows the mouse as a cursor would"
     try:
-        if shows_moves(subject.ready):
+        if subject.ready.shows_moves():
             return f"the picture changes with the mouse, but {why}", IF_GARBLED
     except Crash:
         return ("the OS does not survive the moves by which it is looked for",)

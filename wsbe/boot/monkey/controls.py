@@ -14,8 +14,7 @@ import numpy as np
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL
 from fakeos.geometry import Rect
 from wsbe.boot.qemu.controller import State
-from wsbe.boot.screen.picture import Mask, bounds, patches
-from wsbe.boot.screen.search import shows_moves
+from wsbe.boot.screen.picture import Mask, bounds, lies_in, patches
 from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.screen.vectors import Vector
 from wsbe.traces.formats.chunk import Device
@@ -59,7 +58,7 @@ def learn_controls(ready: Trials, mouse: State) -> Controls:
     # A key that is never read blocks the mouse too, which would end every round.
     controls = Controls(screen, ready.mouse_id, has_mouse, False, ready.reads_keys(), pause)
     with suppress(Crash):  # The first rounds will meet that crash again, and report it.
-        if has_mouse and shows_moves(ready):
+        if has_mouse and ready.shows_moves():
             controls = replace(controls, has_cursor=True)
             return _with_speed(ready, controls)
     return controls
@@ -72,7 +71,7 @@ def _with_speed(ready: Trials, controls: Controls) -> Controls:
     corner = ready.after([push] * slowest.strides_to_the_corner)
     for stride in STRIDES:
         step = corner.packet(Vector(stride, stride))
-        changes = corner.picture([step, corner.packet()]) != corner.picture([step, step])
+        changes = corner.differences([step, corner.packet()], [step, step])
         if pixels := _one_step(changes):
             speed, count = pixels.times(1 / stride), int(np.count_nonzero(changes))
             return replace(controls, stride=stride, speed=speed, cursor_pixels=count)
@@ -82,7 +81,7 @@ def _with_speed(ready: Trials, controls: Controls) -> Controls:
 def _one_step(changes: Mask) -> Vector | None:
     """The way between two patches, if it is also the way from the corner to the first of them."""
     inside = bounds(changes).inset(1)  # A cursor at an edge may have been stopped by it.
-    whole = [box for box in patches(changes) if box.intersect(inside) == box]
+    whole = [box for box in patches(changes) if lies_in(box, inside)]
     for near, far in combinations(sorted(whole), 2):
         step = Vector(far.x - near.x, far.y - near.y)
         if min(step) > 0 and Vector(near.x - step.x, near.y - step.y).length <= HOT_SPOT_WITHIN:

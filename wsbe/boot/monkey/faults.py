@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fakeos.clock import MILLISECOND
+from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.boot import health
 from wsbe.boot.failure import OSFailed, first_exception, in_words
 from wsbe.boot.health import FROZEN, HUNG, READ_TIMEOUT, SHUTDOWNS, SMALL_LOOP, Failure
@@ -15,7 +16,6 @@ from wsbe.boot.qemu.exceptions import ProcessorException
 from wsbe.boot.qemu.machine import Machine, Snapshot
 from wsbe.boot.qemu.timer import POWER_OFF
 from wsbe.boot.screen.picture import Picture, take_picture
-from wsbe.boot.screen.search import shows_moves
 from wsbe.boot.screen.trials import Crash, Input, Send, Trials
 from wsbe.boot.trial import trial
 from wsbe.boot.whereabouts import whereabouts
@@ -23,7 +23,6 @@ from wsbe.traces.formats.chunk import Chunk, Device
 
 LAST_PAUSE = 300 * MILLISECOND
 """How long the OS must survive the last event."""
-ANY_BUTTON = 0x07
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class Fault:
     @property
     def _was_told(self) -> bool:
         inputs = (chunk for chunk in self.trace if chunk.data)
-        return any(c.device is Device.KEYBOARD or c.data[0] & ANY_BUTTON for c in inputs)
+        return any(c.device is Device.KEYBOARD or c.data[0] & MAIN_BUTTONS for c in inputs)
 
     def is_like(self, other: "Fault") -> bool:
         """Whether both are one fault: the same trouble, in one function or at nearby addresses."""
@@ -132,6 +131,6 @@ class Judge:
         if failure := trial(ready.machine, end, prepare=health.refuse_fault_loop).failure:
             return failure
         with suppress(Crash):  # Those moves are not in the trace, so it would not show that crash.
-            if self.controls.has_cursor and not shows_moves(replace(ready, start=end)):
+            if self.controls.has_cursor and not replace(ready, start=end).shows_moves():
                 return Failure(FROZEN, None, False, ready.start, tuple(trace))
         return None

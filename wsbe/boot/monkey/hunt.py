@@ -7,7 +7,6 @@ and learnt from strictly in order, with the same number of them under way on eve
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
@@ -27,8 +26,8 @@ from wsbe.boot.qemu.timer import FAULT_LOOP, POWER_OFF, STALLED
 from wsbe.boot.ready.loaders import ADVICE
 from wsbe.boot.ready.starvation import is_starved
 from wsbe.boot.screen.picture import Picture, take_picture
-from wsbe.boot.screen.search import suitable_exposure
-from wsbe.boot.screen.trials import Crash, Trials
+from wsbe.boot.screen.search import exposure_or_one_shot
+from wsbe.boot.screen.trials import Trials
 from wsbe.boot.system import BootedSystem
 from wsbe.boot.whereabouts import whereabouts
 
@@ -110,8 +109,7 @@ def _judge_for(system: BootedSystem, ready: Trials) -> Judge:
     if not system.halts and is_starved(system.machine, ready.start):  # That would pass for a hang.
         raise InputError("the OS's timer handler outlasts its period here, so input gets no turn")
     ready = replace(ready, is_brisk=True)  # As in a round, a packet does not wait for a frame.
-    with suppress(Crash):
-        ready = replace(ready, exposure=suitable_exposure(ready))
+    ready = replace(ready, exposure=exposure_or_one_shot(ready))
     controls = learn_controls(ready, state)
     if not (controls.has_mouse or controls.has_keys):
         system.machine.restore(ready.start)

@@ -4,6 +4,7 @@ Each step tries a smaller input, and keeps that if the OS fails in the same way.
 first, then repeats, and at last single events.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -85,11 +86,7 @@ def leave_out(items: list[T], fails: Callable[[list[T]], bool]) -> list[T]:
 
 def least(most: int, fails: Callable[[int], bool]) -> int:
     """The least number from 0 that fails, by halving. `most` is known to fail."""
-    passing = -1
-    while most - passing > 1:
-        middle = (passing + most) // 2
-        passing, most = (passing, middle) if fails(middle) else (middle, most)
-    return most
+    return bisect_left(range(most), True, key=fails)
 
 
 def _repeat_less(

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageColor
 
 from wsbe.base.output_files import replacing
 from wsbe.base.terminal import printable
@@ -15,8 +14,7 @@ from wsbe.boot.profile.findings import Finding, amount
 from wsbe.boot.profile.functions import Functions, Stack
 from wsbe.boot.profile.periods import Kind, PixelMap, Profile
 from wsbe.boot.profile.plugin import Counts, Measure
-from wsbe.boot.screen.picture import Mask
-from wsbe.play.monitor import Picture
+from wsbe.boot.screen.picture import Mask, Picture, as_image
 
 PICTURES = {
     "overdraw": Measure.BYTES_WRITTEN,
@@ -30,7 +28,7 @@ FLAME_GRAPHS = {
 }
 GREEN, BLUE, YELLOW, ORANGE, RED = "#00e040", "#2070ff", "#ffe000", "#ff8000", "#ff1030"
 TINT = 0.6
-LEAST_WIDTH, LINE_HEIGHT, FONT_SIZE = 640, 22, 14
+LEAST_WIDTH = 640
 OUR_GRAPH = rf"({'|'.join(Kind)});|\Z"
 """A flame graph of ours starts with a kind of period, or is empty."""
 
@@ -106,18 +104,9 @@ def _caption(pixel_map: PixelMap, measure: Measure) -> str:
 
 def _drawn(screen: Picture, layers: list[Layer], caption: str) -> Image.Image:
     """The screen in dark grey, the layers over it, and below it the caption and a legend."""
-    grey: NDArray[np.float32] = np.asarray(Image.fromarray(screen).convert("L"), np.float32)[
-        ..., None
-    ]
+    grey = np.asarray(as_image(screen).convert("L"), np.float32)[..., np.newaxis]
     pixels = np.repeat(grey * (1 - TINT), 3, axis=2)
     for _, color, mask in layers:
         pixels[mask] = grey[mask] * (1 - TINT) + np.multiply(ImageColor.getrgb(color), TINT)
-    height, width, _ = screen.shape
-    image = Image.new("RGB", (max(width, LEAST_WIDTH), height + 2 * LINE_HEIGHT))
-    image.paste(Image.fromarray(pixels.astype(np.uint8)))
-    draw, left = ImageDraw.Draw(image), 8.0
-    draw.text((left, height + 4), caption, "white", font_size=FONT_SIZE)
-    for meaning, color, _ in layers:
-        draw.text((left, height + LINE_HEIGHT + 2), meaning, color, font_size=FONT_SIZE)
-        left += draw.textlength(meaning, font_size=FONT_SIZE) + 24
-    return image
+    legend = [[(caption, "white")], [(meaning, color) for meaning, color, _ in layers]]
+    return reports.with_legend(Image.fromarray(pixels.astype(np.uint8)), legend, LEAST_WIDTH)

@@ -10,10 +10,9 @@ import numpy as np
 
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL, SECOND
 from fakeos.mouse import Button
-from fakeos.mouse_encoder import pack
 from wsbe.boot.screen.landmarks import tops
-from wsbe.boot.screen.picture import differences, take_picture
-from wsbe.boot.screen.trials import Crash, Send, Trials, wait
+from wsbe.boot.screen.picture import take_picture
+from wsbe.boot.screen.trials import Crash, Trials, wait
 from wsbe.boot.screen.vectors import Vector
 from wsbe.boot.sight.navigator import Navigator
 from wsbe.boot.system import BootedSystem
@@ -68,10 +67,6 @@ def find_window(system: BootedSystem) -> list[Vector] | None:
 
 def _drags(trials: Trials, drawing_ms: int) -> bool:
     """Whether to move with the button held changes more of the picture than a cursor does."""
-
-    def held(moves: list[tuple[int, int]]) -> list[Send]:
-        packets = (pack(dx, dy, Button.LEFT, 0, trials.protocol) for dx, dy in [(0, 0), *moves])
-        return [*map(Send, packets), wait(drawing_ms)]
-
-    dragged, pressed = trials.picture(held(DRAG[:2])), trials.picture(held([(0, 0)] * 2))
-    return int(np.count_nonzero(differences(dragged, pressed))) > WINDOW_PIXELS
+    press, move = trials.packet(buttons=Button.LEFT), trials.packet(Vector(*DRAG[0]), Button.LEFT)
+    dragged, pressed = ([press, then, then, wait(drawing_ms)] for then in (move, press))
+    return int(np.count_nonzero(trials.differences(dragged, pressed))) > WINDOW_PIXELS

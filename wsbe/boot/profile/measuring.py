@@ -8,14 +8,13 @@ import numpy as np
 
 from fakeos.clock import MILLISECOND, SECOND
 from wsbe.boot import health
+from wsbe.boot.profile.idle_loops import WaitingLoops
 from wsbe.boot.profile.periods import CALM, Kind, Period, PixelMap, Profile
 from wsbe.boot.profile.plugin import Counts, Measure, Plugin
-from wsbe.boot.profile.waiting import WaitingLoops
 from wsbe.boot.qemu.machine import Machine
-from wsbe.boot.screen.picture import Mask
+from wsbe.boot.screen.picture import Mask, Picture, differences, take_picture
 from wsbe.boot.system import BootedSystem
 from wsbe.kernel.decoder import Packet
-from wsbe.play.monitor import Picture
 from wsbe.play.waiting import run_until
 
 REST_TIME = SECOND
@@ -36,7 +35,7 @@ class MeasuredSystem:
         self._keeps_maps = keeps_maps
         self._loops = None if system.halts else WaitingLoops(plugin)
         self._time = self._buttons = self._events = 0
-        self.profile = Profile(plugin, self._machine.display.capture().to_rgb())
+        self.profile = Profile(plugin, take_picture(self._machine))
         plugin.attach(self._machine.qemu)
 
     def __getattr__(self, name: str) -> Any:
@@ -155,7 +154,7 @@ class MeasuredSystem:
         if is_same_page and plugin.follows_pixels:
             picture, changed = None, plugin.pixels_changed
         else:
-            picture = self._machine.display.capture().to_rgb()
+            picture = take_picture(self._machine)
             changed = int(np.count_nonzero(self._changes(picture)))
         known_flicker = flickered if plugin.follows_pixels else None
         time = self._machine.now - self._start
@@ -178,10 +177,7 @@ class MeasuredSystem:
         if before is None:
             assert self._page
             before = self._plugin.first_picture(self._page.mode)
-        if before.shape != picture.shape:
-            return np.ones(picture.shape[:2], bool)
-        differs: Mask = before != picture
-        return differs[..., 0] | differs[..., 1] | differs[..., 2]
+        return differences(picture, before)
 
     def _keep_maps(self, period: Period) -> None:
         if not (self._page and self._plugin.follows_pixels):
@@ -191,7 +187,7 @@ class MeasuredSystem:
             kept = maps.get((period.kind, measure))
             if period.count(measure) > (kept.period.count(measure) if kept else 0):
                 amounts = self._plugin.pixel_map(measure, self._page.mode)
-                picture = self._machine.display.capture().to_rgb()
-                if amounts.shape == picture.shape[:2]:
+                picture = take_picture(self._machine)
+                if amounts.shape == picture.shape:
                     changed = self._changes(picture)
                     maps[period.kind, measure] = PixelMap(period, amounts, changed, picture)

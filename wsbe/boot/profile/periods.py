@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wsbe.boot.profile.plugin import MOST_SITES, Counts, Measure, Plugin
-from wsbe.boot.screen.picture import Mask
-from wsbe.play.monitor import Picture
+from wsbe.boot.screen.picture import Mask, Picture
 
 CALM = 8
 """An OS that works for fewer instructions than this in a microsecond, of its 125, is at rest."""

@@ -18,6 +18,7 @@ from wsbe.boot.qemu.display import CardMode
 from wsbe.boot.qemu.flags import escaped
 from wsbe.boot.qemu.process import INSTALL, Qemu, find_program
 from wsbe.kernel.binding import array_at, lib, size_of, struct_in
+from wsbe.play.matching import Colors, colors_on
 
 ROOT: int = lib.TALLY_ROOT
 INTERRUPT: int = lib.TALLY_INTERRUPT
@@ -131,11 +132,11 @@ class Plugin:
             times = pixels[measure.key] / mode.bytes_per_pixel
         return np.asarray(times, np.float32)
 
-    def first_picture(self, mode: Mode) -> NDArray[np.uint8]:
-        """The page as it was when this period began, in RGB."""
+    def first_picture(self, mode: Mode) -> Colors:
+        """The page as it was when this period began."""
         values = self._pixels_of_this_period(mode)["first_value"].astype("<u4")
         memory = values.view(np.uint8).reshape(-1, 4)[:, : mode.bytes_per_pixel]
-        return Framebuffer(mode, memory.flatten()).to_rgb()
+        return colors_on(Framebuffer(mode, memory.flatten()))
 
     def _pixels_of_this_period(self, mode: Mode) -> NDArray[np.void]:
         """The plug-in clears a pixel only when it is next touched, so the others are stale."""

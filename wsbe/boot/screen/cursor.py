@@ -1,8 +1,9 @@
 """A cursor that has been found: says where any input leaves it. The probes work through this."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from fakeos.geometry import Rect
 from wsbe.boot.screen.appearance import Appearance
 from wsbe.boot.screen.picture import GAP, Mask, Shape, bounds, patches, touch
 from wsbe.boot.screen.trials import Crash, Input, Send, Trials
-from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
+from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, STILL, UP, WAYS, Vector
 
 MOST_OF_IT = 0.75
 
@@ -52,6 +53,13 @@ class Cursor:
     def tolerance(self) -> float:
         """Places that are no further apart than this count as the same."""
         return min(step.length for step in self.steps.values()) / 2
+
+    def with_trials(self, **changes: Any) -> "Cursor":
+        return replace(self, trials=replace(self.trials, **changes))
+
+    def step_along(self, way: Vector) -> Vector:
+        """The pixels of a small move. If an edge is in its way, the opposite move tells them."""
+        return self.steps.get(way) or self.steps.get(way.times(-1), STILL).times(-1)
 
     def move(self, way: Vector, steps: int = 1) -> Send:
         """One packet with a small move, or with several times that."""
@@ -107,11 +115,9 @@ class Cursor:
             return places
         # Among trails and other changes, the cursor is what the last packet has drawn.
         but_last = [*sends[:-1], *self.trials.without_motion(sends[-1:])]
-        changed &= picture != self.trials.picture(but_last)
+        changed &= self.trials.differences(sends, but_last)
         places = shape.find_changed(picture, changed) or self._cursor_like(changed) or places
-        is_all_as_it_was = np.array_equal(
-            picture, self.trials.picture(self.trials.without_motion(sends))
-        )
+        is_all_as_it_was = self.trials.look_alike(sends, self.trials.without_motion(sends))
         return [self.home] if is_all_as_it_was else places
 
     def _cursor_like(self, changed: Mask) -> list[Rect]:

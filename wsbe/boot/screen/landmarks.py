@@ -4,7 +4,7 @@ import numpy as np
 
 from fakeos.geometry import Rect
 from wsbe.boot.screen.likeness import background_of
-from wsbe.boot.screen.picture import Picture
+from wsbe.boot.screen.picture import Picture, full_squares
 
 Point = tuple[int, int]
 
@@ -33,9 +33,7 @@ def tops(picture: Picture, with_panels: bool) -> list[Point]:
 
 def bare_desktop(picture: Picture, near: Point) -> Point | None:
     """The nearest point that has only the commonest colour round it."""
-    rows, columns = (size // CLEARING for size in picture.shape)
-    is_bare = picture[: rows * CLEARING, : columns * CLEARING] == background_of(picture)
-    squares = np.argwhere(is_bare.reshape(rows, CLEARING, columns, CLEARING).all(axis=(1, 3)))
+    squares = np.argwhere(full_squares(picture == background_of(picture), CLEARING))
     middles = [(int(x), int(y)) for y, x in squares * CLEARING + CLEARING // 2]
     return min(middles, key=lambda p: abs(p[0] - near[0]) + abs(p[1] - near[1]), default=None)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsbe.boot.screen.picture import Mask, Picture, differences
+from wsbe.boot.screen.picture import Mask, Picture, differences, full_squares
 
 SOLID = 6
 """No stroke of a letter fills a square of so many pixels each way."""
@@ -36,9 +36,7 @@ class Comparison(NamedTuple):
 
     @property
     def has_solid_patch(self) -> bool:
-        rows, columns = (size // SOLID for size in self.wrong.shape)
-        squares = self.wrong[: rows * SOLID, : columns * SOLID].reshape(rows, SOLID, columns, SOLID)
-        return bool(squares.all(axis=(1, 3)).any())
+        return bool(full_squares(self.wrong, SOLID).any())
 
     @property
     def share_of_the_content(self) -> float:

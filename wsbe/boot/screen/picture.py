@@ -8,6 +8,7 @@ from PIL import Image
 
 from fakeos.geometry import Rect
 from wsbe.boot.qemu.machine import Machine
+from wsbe.play.matching import colors_on
 
 Picture = NDArray[np.uint32]
 """A number for each pixel, 0xRRGGBB."""
@@ -22,12 +23,7 @@ LARGE_SHARE = 1 / 50
 
 
 def take_picture(machine: Machine) -> Picture:
-    screen = machine.display.capture()
-    layout = screen.mode.depth, screen.mode.order
-    if layout == (32, "bgr"):
-        return screen.pixels.view(np.uint32)[..., 0] & np.uint32(0xFFFFFF)
-    image = Image.fromarray(screen.pixels if layout == (24, "rgb") else screen.to_rgb())
-    return np.frombuffer(image.tobytes("raw", "BGRX"), np.uint32).reshape(image.height, -1)
+    return colors_on(machine.display.capture())
 
 
 def as_image(picture: Picture) -> Image.Image:
@@ -45,6 +41,17 @@ def is_large(changes: Mask, share: float = LARGE_SHARE) -> bool:
 
 def bounds(picture: Picture | Mask) -> Rect:
     return Rect(0, 0, picture.shape[1], picture.shape[0])
+
+
+def lies_in(box: Rect, area: Rect) -> bool:
+    return box.intersect(area) == box
+
+
+def full_squares(mask: Mask, size: int) -> Mask:
+    """Cut the mask into squares, and tell for each whether all its pixels are set."""
+    rows, columns = (length // size for length in mask.shape)
+    squares = mask[: rows * size, : columns * size].reshape(rows, size, columns, size)
+    return np.asarray(squares.all(axis=(1, 3)))
 
 
 def touch(one: Rect, other: Rect) -> bool:

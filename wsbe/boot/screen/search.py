@@ -10,19 +10,16 @@ from dataclasses import replace
 from math import ceil
 
 from fakeos.clock import PACKET_INTERVAL
-from wsbe.boot.health import FROZEN, Failure
 from wsbe.boot.screen.animation import Exposure
 from wsbe.boot.screen.appearance import STEPS, appearances
 from wsbe.boot.screen.cursor import Cursor
 from wsbe.boot.screen.picture import GAP, is_large, patches, touch
-from wsbe.boot.screen.trials import Crash, Input, Send, Trials
-from wsbe.boot.screen.vectors import DIAGONALS, DOWN, LEFT, RIGHT, UP, WAYS, WIGGLE, Vector
+from wsbe.boot.screen.trials import Crash, Send, Trials
+from wsbe.boot.screen.vectors import DIAGONALS, DOWN, LEFT, NUDGE, RIGHT, UP, WAYS, Vector
 from wsbe.kernel.decoder import packet_size
 
 LONGEST_MOVE = STEPS[-1]
 """The most counts that a driver reads right even if it takes them for a signed byte."""
-NUDGE = Vector(20, 20)
-"""This move brings out a cursor that is hidden at first, or is cut off by the top left corner."""
 SHOT_GAPS = (700, 2_900, 11_300, 37_000)
 """Microseconds between the shots of an exposure, for ever slower drawing loops."""
 SLOW_SETTLE = 10 * PACKET_INTERVAL
@@ -51,27 +48,11 @@ def suitable_exposure(ready: Trials) -> Exposure:
     return Exposure()
 
 
-def shows_moves(trials: Trials) -> bool:
-    """Whether the picture depends on the mouse. A driver that is out of step or behind counts."""
-    for way in (1, -1):
-        moves = [trials.packet(Vector(way * x, way * y)) for x, y in WIGGLE]
-        if not trials.look_alike(moves, trials.without_motion(moves)):
-            return True
-    return False
-
-
-def refuse_frozen(trials: Trials, sends: Input) -> None:
-    """Raise Crash unless the OS survives the input, and still shows the moves that follow it."""
-    afterwards = trials.after(sends)
-    nudge, stay = [trials.packet(NUDGE.times(-1))], [trials.packet()]
-    try:
-        # The small move comes first, as the others might meet an edge.
-        if not afterwards.look_alike(nudge, stay) or shows_moves(afterwards):
-            return
-    except Crash as crash:
-        raise Crash(crash.failure, trials, [*sends, *crash.sends]) from None
-    failure = Failure(FROZEN, None, False, trials.start, tuple(trials.timed(sends)))
-    raise Crash(failure, trials, sends)
+def exposure_or_one_shot(ready: Trials) -> Exposure:
+    """For a caller that leaves a crash at the first moves to its later trials."""
+    with suppress(Crash):
+        return suitable_exposure(ready)
+    return Exposure()
 
 
 def find_cursor(
@@ -93,9 +74,7 @@ def _brisk_if_alike(cursor: Cursor) -> Cursor:
     """An OS that draws slowly need not be waited for after each packet, if it keeps up anyway."""
     if cursor.trials.settle <= 2 * PACKET_INTERVAL:
         return cursor
-    cursor, brisk = (
-        replace(cursor, trials=replace(cursor.trials, is_brisk=b)) for b in (False, True)
-    )
+    cursor, brisk = cursor.with_trials(is_brisk=False), cursor.with_trials(is_brisk=True)
     ways = cursor.working_ways
     there_and_back = [cursor.move(w) for way in ways for w in (way, way.times(-1)) if w in ways]
     sends = [*there_and_back * 2, *[cursor.move(ways[0])] * 2]
@@ -177,11 +156,8 @@ def _trip_to_the_middle(cursor: Cursor) -> list[Send]:
     screen = cursor.screen
     trip: list[Send] = []
     place = cursor.home
-    for way, opposite in [(RIGHT, LEFT), (UP, DOWN)] * TRIPS:
-        step = cursor.steps.get(way)
-        if not step and opposite in cursor.steps:
-            step = cursor.steps[opposite].times(-1)
-        if not step:
+    for way in [RIGHT, UP] * TRIPS:
+        if not (step := cursor.step_along(way)).length:
             continue
         steps = Vector.between(place, screen).along(step)
         extent = screen.width if abs(step.x) > abs(step.y) else screen.height

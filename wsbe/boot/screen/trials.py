@@ -2,6 +2,8 @@
 
 Two inputs with equally many packets end at the same time of the machine's clock. They are twins,
 so their pictures differ only by what the packets did.
+
+`Trials` also answers what needs no knowledge of the cursor: whether moves show, and keys are read.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,11 +15,11 @@ import numpy as np
 
 from fakeos.clock import MILLISECOND, PACKET_INTERVAL
 from fakeos.mouse_encoder import pack
-from wsbe.boot.health import Failure
+from wsbe.boot.health import FROZEN, Failure
 from wsbe.boot.qemu.machine import Machine, Snapshot
 from wsbe.boot.screen.animation import Animation, Exposure
-from wsbe.boot.screen.picture import Picture, take_picture
-from wsbe.boot.screen.vectors import STILL, Vector
+from wsbe.boot.screen.picture import Mask, Picture, take_picture
+from wsbe.boot.screen.vectors import NUDGE, STILL, WIGGLE, Vector
 from wsbe.boot.trial import Outcome, trial
 from wsbe.traces.formats.chunk import Chunk, Device
 
@@ -95,33 +97,56 @@ class Trials:
         """The microseconds from one packet to the next."""
         return PACKET_INTERVAL if self.is_brisk else self.settle
 
-    def packet(self, counts: Vector = STILL, wheel: int = 0) -> Send:
-        return Send(pack(round(counts.x), round(counts.y), 0, wheel, self.protocol))
+    def packet(self, counts: Vector = STILL, buttons: int = 0, wheel: int = 0) -> Send:
+        return Send(pack(round(counts.x), round(counts.y), buttons, wheel, self.protocol))
 
     def without_motion(self, sends: Input) -> list[Send]:
         """The twin in which the mouse stays where it is."""
         return [self.packet() if send.pause is None else Send(b"", send.pause) for send in sends]
 
-    def outcome(self, sends: Input) -> Outcome:
-        """Run a trial that takes no picture. Like the other ways to run one, it may raise Crash."""
-        return self._survived(sends, trial(self.machine, self.start, self.timed(sends)))
+    def outcome(self, sends: Input, times: Sequence[int] = (), keeps_end: bool = False) -> Outcome:
+        """Run a trial, with a picture at each of the times. Raise Crash if the OS fails in it."""
+        outcome = trial(self.machine, self.start, self.timed(sends), times, keeps_end=keeps_end)
+        if outcome.failure:
+            raise Crash(outcome.failure, self, sends)
+        return outcome
 
     def shots(self, sends: Input) -> list[Picture]:
         """The exposure's pictures after the input. One in another video mode is blank."""
-        trace = self.timed(sends)
-        outcome = trial(self.machine, self.start, trace, self.exposure.times(trace[-1].time or 0))
-        blank = np.zeros(self.size, np.uint32)
-        return [
-            p if p.shape == self.size else blank for p in self._survived(sends, outcome).pictures
-        ]
+        pictures = self.outcome(sends, self.exposure.times(self.duration(sends))).pictures
+        return [p if p.shape == self.size else np.zeros(self.size, np.uint32) for p in pictures]
 
     def picture(self, sends: Input) -> Picture:
         if isinstance(result := _remembered_picture(self, tuple(sends)), Failure):
             raise Crash(result, self, sends)
         return result
 
+    def differences(self, one: Input, other: Input) -> Mask:
+        """The pixels in which the pictures after two inputs differ."""
+        return np.not_equal(self.picture(one), self.picture(other))
+
     def look_alike(self, one: Input, other: Input) -> bool:
-        return np.array_equal(self.picture(one), self.picture(other))
+        return not self.differences(one, other).any()
+
+    def shows_moves(self) -> bool:
+        """Whether the picture depends on the mouse, even through a driver that is out of step."""
+        for way in (1, -1):
+            moves = [self.packet(Vector(way * x, way * y)) for x, y in WIGGLE]
+            if not self.look_alike(moves, self.without_motion(moves)):
+                return True
+        return False
+
+    def refuse_frozen(self, sends: Input) -> None:
+        """Raise Crash unless the OS survives the input, and still shows the moves after it."""
+        afterwards = self.after(sends)
+        nudge, stay = [self.packet(NUDGE.times(-1))], [self.packet()]
+        try:
+            # The small move comes first, as the others might meet an edge.
+            if not afterwards.look_alike(nudge, stay) or afterwards.shows_moves():
+                return
+        except Crash as crash:
+            raise Crash(crash.failure, self, [*sends, *crash.sends]) from None
+        raise Crash(Failure(FROZEN, None, False, self.start, tuple(self.timed(sends))), self, sends)
 
     def reads_keys(self) -> bool:
         """Whether a tap of Shift gets through to the OS."""
@@ -135,8 +160,7 @@ class Trials:
 
     def after(self, sends: Input) -> "Trials":
         """Trials that start where this input ends."""
-        outcome = trial(self.machine, self.start, self.timed(sends), keeps_end=True)
-        end = self._survived(sends, outcome).end
+        end = self.outcome(sends, keeps_end=True).end
         assert end
         return replace(self, start=end, history=self.since_ready(sends))
 
@@ -162,14 +186,12 @@ class Trials:
             drawing = 2 * drawing + self.settle
         return [*trace, Chunk(Device.MOUSE, b"", time + drawing, self.mouse_id)]
 
+    def duration(self, sends: Input) -> int:
+        return self.timed(sends)[-1].time or 0
+
     def since_ready(self, sends: Input) -> tuple[Chunk, ...]:
         """A trace that gives the same run from the moment at which the OS was ready."""
         return joined(self.history, self.timed(sends))
-
-    def _survived(self, sends: Input, outcome: Outcome) -> Outcome:
-        if outcome.failure:
-            raise Crash(outcome.failure, self, sends)
-        return outcome
 
 
 @lru_cache(REMEMBERED_PICTURES)

@@ -59,5 +59,7 @@ STILL = Vector(0, 0)
 RIGHT, LEFT, DOWN, UP = Vector(1, 0), Vector(-1, 0), Vector(0, 1), Vector(0, -1)
 WAYS = {RIGHT: "right", LEFT: "left", DOWN: "down", UP: "up"}
 DIAGONALS = (Vector(1, 1), Vector(-1, -1), Vector(1, -1), Vector(-1, 1))
+NUDGE = Vector(20, 20)
+"""This move brings out a cursor that is hidden at first, or is cut off by the top left corner."""
 WIGGLE = ((32, 32), (112, -64), (112, -16))
 """Moves that show on any OS with a cursor, even if its driver drops or misreads the first."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from fakeos.geometry import Rect
 from wsbe.boot.screen.appearance import LARGEST_CURSOR
-from wsbe.boot.screen.picture import Picture, patches, take_picture, touch
+from wsbe.boot.screen.picture import Picture, lies_in, patches, take_picture, touch
 from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.screen.vectors import DIAGONALS, STILL, WAYS, Vector
 from wsbe.boot.system import BootedSystem
@@ -46,7 +46,7 @@ class Cover:
             if np.array_equal(_picture(trials, STILL)[area.slices], shown):
                 for move in (way.times(counts) for counts in ESCAPES for way in WAYS):
                     near = [box for box in _changes(trials, move) if touch(box, area)]
-                    if near and all(area.intersect(box) == box for box in near):
+                    if near and all(lies_in(box, area) for box in near):
                         return _picture(trials, move)[area.slices]
         return None
 
@@ -74,4 +74,4 @@ def _picture(trials: Trials, counts: Vector) -> Picture:
 
 
 def _changes(trials: Trials, counts: Vector) -> list[Rect]:
-    return patches(_picture(trials, counts) != _picture(trials, STILL))
+    return patches(trials.differences([trials.packet(counts)], [trials.packet()]))

@@ -11,7 +11,7 @@ from fakeos.geometry import Rect
 from wsbe.boot.screen.cursor import Cursor
 from wsbe.boot.screen.search import LONGEST_MOVE
 from wsbe.boot.screen.trials import Crash
-from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, STILL, UP, Vector
+from wsbe.boot.screen.vectors import DOWN, RIGHT, STILL, Vector
 from wsbe.boot.sight.hand import Hand
 from wsbe.boot.sight.sprite import Sighting, Sprite
 
@@ -61,8 +61,7 @@ class Gearing:
 
 def rough_gain(cursor: Cursor) -> Vector | None:
     """The pixels for a count, right and down. None if an axis does not move the cursor along it."""
-    across = cursor.steps.get(RIGHT) or cursor.steps.get(LEFT, STILL).times(-1)
-    down = cursor.steps.get(DOWN) or cursor.steps.get(UP, STILL).times(-1)
+    across, down = cursor.step_along(RIGHT), cursor.step_along(DOWN)
     if abs(across.x) <= abs(across.y) or abs(down.y) <= abs(down.x):
         return None
     return Vector(across.x, down.y).times(1 / cursor.appearance.step)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from fakeos.mouse_encoder import pack
 from wsbe.boot.delivery import deliver, wait_until_read
 from wsbe.boot.qemu.machine import Machine, Snapshot
 from wsbe.boot.ready.rest import Rest
@@ -43,9 +42,8 @@ class Hand:
         trials, packets = self.trials, self.flushed(packets)
 
         def play(machine: Machine) -> None:
-            for number, (x, y) in enumerate(packets, 1):
-                packet = pack(round(x), round(y), buttons, 0, trials.protocol)
-                deliver(machine, Device.MOUSE, packet)
+            for number, counts in enumerate(packets, 1):
+                deliver(machine, Device.MOUSE, trials.packet(counts, buttons).data)
                 machine.run(trials.settle if number == len(packets) else trials.pace)
                 wait_until_read(machine)
                 if self.rest.is_plain and (number == len(packets) or not trials.is_brisk):

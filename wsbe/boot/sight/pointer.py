@@ -14,7 +14,7 @@ from typing import NamedTuple
 from wsbe.boot.qemu.machine import Snapshot
 from wsbe.boot.ready.rest import Rest
 from wsbe.boot.screen.picture import GAP, Picture
-from wsbe.boot.screen.search import find_cursor, shows_moves, suitable_exposure
+from wsbe.boot.screen.search import find_cursor, suitable_exposure
 from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.screen.vectors import DIAGONALS, STILL, Vector
 from wsbe.boot.sight.gearing import Gearing, measure_gearing, rough_gain
@@ -42,7 +42,7 @@ class Pointer:
     @classmethod
     def learn(cls, ready: Trials, rest: Rest) -> "Pointer | None":
         with suppress(Crash):
-            if not shows_moves(ready):  # The search below takes long to give up.
+            if not ready.shows_moves():  # The search below takes long to give up.
                 return None
             ready = replace(ready, exposure=suitable_exposure(ready))
             cursor, padding = find_cursor(ready, lambda: None, lambda _: None)

@@ -11,7 +11,7 @@ import numpy as np
 
 from fakeos.geometry import Rect
 from wsbe.boot.screen.cursor import Cursor
-from wsbe.boot.screen.picture import Mask, Picture, Shape, bounds, median, patches
+from wsbe.boot.screen.picture import Mask, Picture, Shape, bounds, lies_in, median, patches
 from wsbe.boot.screen.search import LONGEST_MOVE
 from wsbe.boot.screen.trials import Crash
 from wsbe.boot.screen.vectors import STILL, Vector
@@ -91,7 +91,7 @@ def learn_sprite(hand: Hand, cursor: Cursor, gain: Vector) -> tuple[Sprite, list
         boxes = filter(cursor.appearance.shape.could_be, cursor.spots(picture != background))
         # If the cursor leaves a trail, it is at the far end of that.
         box = max(boxes, key=lambda box: Vector.between(cursor.home, box).length, default=None)
-        if box and cursor.screen.inset(3 * RIM).intersect(box) == box:
+        if box and lies_in(box, cursor.screen.inset(3 * RIM)):
             seen.append(Sighting(packets, picture, box))
     alike = max((_aligned(model, seen, background) for model in seen), key=len, default=[])
     return _merged(alike, background) if len(alike) >= 2 else None
@@ -116,7 +116,7 @@ def _boxes_on(patch: Rect, like: Mask, picture: Picture) -> list[Rect]:
     top, bottom = sorted((patch.y, patch.bottom - height))
     corners = product(range(left, right + 1), range(top, bottom + 1))
     boxes = (Rect(x, y, width, height) for x, y in corners)
-    return [box for box in boxes if bounds(picture).intersect(box) == box]
+    return [box for box in boxes if lies_in(box, bounds(picture))]
 
 
 def _aligned(model: Sighting, sightings: Sequence[Sighting], background: Picture) -> list[Sighting]:

@@ -15,7 +15,6 @@ from wsbe.boot.check.probes.edges import CLIP, Route
 from wsbe.boot.failure import first_exception
 from wsbe.boot.screen.cursor import Cursor
 from wsbe.boot.screen.landmarks import Point, bare_desktop, tops
-from wsbe.boot.screen.search import refuse_frozen
 from wsbe.boot.screen.trials import Crash, Input, Send, Trials, wait
 from wsbe.boot.screen.vectors import Vector
 
@@ -72,7 +71,7 @@ def _visits(cursor: Cursor, points: Iterable[Point]) -> Iterator[tuple[Point, Tr
 
 def _crash_after(trials: Trials, sends: Input, time_to_draw: Send) -> Crash | None:
     try:
-        refuse_frozen(trials, [*sends, time_to_draw])
+        trials.refuse_frozen([*sends, time_to_draw])
     except Crash as crash:
         return crash
     return None
@@ -114,11 +113,11 @@ def _clicks(subject: Subject) -> Fault | None:
 def _clicks_at(point: Point, trials: Trials) -> Fault | None:
     release, clicks = trials.packet(), {}
     for button in BUTTONS:
-        (press,) = _holding(button, [release])
+        press = trials.packet(buttons=button)
         name = f"the {str(button.name).lower()} button"
         clicks[f"A click of {name}"] = [press, release]
         clicks[f"Two quick clicks of {name}"] = [press._replace(pause=QUICK), release] * 2
-    clicks["All buttons at once"] = [*_holding(Button(MAIN_BUTTONS), [release]), release]
+    clicks["All buttons at once"] = [trials.packet(buttons=MAIN_BUTTONS), release]
 
     # One trial has them all, and only a failure is worth a trial for each.
     all_clicks = [send for sends in clicks.values() for send in sends]
@@ -198,7 +197,7 @@ def _faults_of_drags(cursor: Cursor) -> Iterator[Fault | None]:
     ways, windows = [sideways[0], upright[0]], 0
     titles = tops(cursor.appearance.background, with_panels=False)
     for point, trials in _visits(cursor, titles[:MOST_TRIED]):
-        press = _holding(Button.LEFT, [trials.packet()])
+        press = [trials.packet(buttons=Button.LEFT)]
         with suppress(Crash):  # A press that crashes is for `clicks` to tell.
             if _follows(cursor, _after(trials, press * 2), Button.LEFT, ways[0]):
                 yield _sticks(cursor, trials, point, ways)

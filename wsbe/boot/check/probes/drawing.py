@@ -1,17 +1,16 @@
 """Probes of how the cursor is drawn."""
 
+from dataclasses import replace
 from itertools import product
 
 from fakeos.clock import MILLISECOND
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict
 from wsbe.boot.screen.animation import SHOTS, Animation
 from wsbe.boot.screen.cursor import MOST_OF_IT, Cursor
-from wsbe.boot.screen.picture import GAP, Mask, differences, is_large, touch
+from wsbe.boot.screen.picture import GAP, Mask, differences, is_large, lies_in, touch
 from wsbe.boot.screen.search import SHOT_GAPS
-from wsbe.boot.screen.trials import Crash, Send
+from wsbe.boot.screen.trials import Send, Trials
 from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
-from wsbe.boot.trial import trial
-from wsbe.traces.formats.chunk import Chunk
 
 MOST_TRIPS, LONGEST_TRIP = 3, 30
 QUICK_GAP = SHOT_GAPS[1]
@@ -19,7 +18,7 @@ QUICK_GAP = SHOT_GAPS[1]
 
 
 def _trails(subject: Subject) -> Fault | None:
-    cursor = subject.with_trials(is_brisk=False).cursor  # It must be drawn where it turns.
+    cursor = subject.cursor.with_trials(is_brisk=False)  # It must be drawn where it turns.
     trials = cursor.trials
     sideways = DOWN if DOWN in cursor.working_ways else UP
     for first, second in ((RIGHT, sideways), (sideways, RIGHT)):
@@ -28,10 +27,9 @@ def _trails(subject: Subject) -> Fault | None:
         if not corner or second not in cursor.steps or first not in cursor.steps:
             raise CannotTell("the cursor was not seen to go round a corner")
         # The twin goes round the other corner to the same place.
-        differs = trials.picture(sends) != trials.picture(sends[::-1])
-        around = corner.inset(-GAP)
+        differs = trials.differences(sends, sends[::-1])
         for patch in cursor.spots(differs & cursor.changes(sends)):
-            if patch.intersect(around) == patch:
+            if lies_in(patch, corner.inset(-GAP)):
                 sent = f"A move {WAYS[first]} and a move {WAYS[second]}."
                 saw = f"Where the cursor turned, {patch.width}×{patch.height} px of the screen "
                 saw += "stayed changed. It should have left no mark."
@@ -53,7 +51,7 @@ def _marks_elsewhere(subject: Subject) -> Fault | None:
         marks = cursor.spots(cursor.changes(sends))
         # What a pointer may rightly change, such as a window's focus, is larger than it.
         for mark in (m for m in marks if not (end and touch(m, end)) and not touch(m, cursor.home)):
-            if (far := cursor.place(there)) and mark.intersect(far.inset(-GAP)) == mark:
+            if (far := cursor.place(there)) and lies_in(mark, far.inset(-GAP)):
                 sent = "Moves to a part of the screen that has another colour, and back."
                 saw = f"Where the cursor turned, {mark.width}×{mark.height} px of the screen "
                 saw += "stayed changed. It should have left no mark."
@@ -71,7 +69,7 @@ def _trips_to_other_colors(cursor: Cursor) -> list[list[Vector]]:
     reach = range(-LONGEST_TRIP, LONGEST_TRIP + 1)
     for across, along in sorted(product(reach, reach), key=lambda n: abs(n[0]) + abs(n[1])):
         x, y = (round(across * r + along * d) for r, d in zip(right, down, strict=True))
-        if (box := home.moved(x, y)).intersect(inside) == box:
+        if lies_in(box := home.moved(x, y), inside):
             first, last = background[box.y, box.x], background[box.bottom - 1, box.right - 1]
             if first == last and int(first) not in trips and len(trips) <= MOST_TRIPS:
                 trips[int(first)] = [RIGHT if across > 0 else LEFT] * abs(across)
@@ -95,17 +93,15 @@ def _flashes(subject: Subject) -> Fault | None:
     """Whether much of the screen changes during a move, only to change back."""
     cursor, trials = subject.cursor, subject.trials
     sends = [cursor.move(next(iter(cursor.steps)))]
-    trace = trials.timed(sends)
-    times = [(trace[-2].time or 0) + trials.settle * n // SHOTS for n in range(SHOTS + 1)]
+    start = trials.timed(sends)[-2].time or 0
+    times = [start + trials.settle * n // SHOTS for n in range(SHOTS + 1)]
 
-    def flash(trace: list[Chunk]) -> Mask:
-        outcome = trial(trials.machine, trials.start, trace, times)
-        if outcome.failure:
-            raise Crash(outcome.failure, trials, sends if trace else [])
-        first, *later, last = outcome.pictures
+    def flash(trials: Trials, sends: list[Send]) -> Mask:
+        first, *later, last = trials.outcome(sends, times).pictures
         return Animation.in_pictures([first, *later]).changes & ~differences(first, last)
 
-    if not is_large(flashed := flash(trace)) or is_large(flash([])):
+    at_rest = replace(trials, flushes=False)
+    if not is_large(flashed := flash(trials, sends)) or is_large(flash(at_rest, [])):
         return None
     saw = f"For a moment, {flashed.mean():.0%} of the screen was blank or half drawn."
     return Fault("One small move.", saw, trials, sends)

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from fakeos.geometry import Rect
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict
 from wsbe.boot.screen.cursor import Cursor
-from wsbe.boot.screen.search import LONGEST_MOVE, refuse_frozen
+from wsbe.boot.screen.picture import lies_in
+from wsbe.boot.screen.search import LONGEST_MOVE
 from wsbe.boot.screen.trials import Crash, Send
 from wsbe.boot.screen.vectors import DOWN, LEFT, RIGHT, UP, WAYS, Vector
 
@@ -103,8 +104,8 @@ def _stop(route: Route, head_start: float, fewest_back: int = 0) -> Stop:
         further = cursor.place([*sends[:-2], back, aside])
         if further and (step := route.distance(further) - route.distance(place)) > 0:
             return Stop(route.distance(place) - moves * step, moves, sends, place)
-        refuse_frozen(cursor.trials, there)
-    refuse_frozen(cursor.trials, there)
+        cursor.trials.refuse_frozen(there)
+    cursor.trials.refuse_frozen(there)
     raise CannotTell(f"the cursor could not be made out after a trip to the {route.name}")
 
 
@@ -143,7 +144,7 @@ def _crash_at(route: Route, crash: Crash) -> Fault:
     # An arrow's tip is its top left corner, so its middle can cross these edges before it does.
     if route.edge in (RIGHT, DOWN):
         try:
-            refuse_frozen(route.cursor.trials, route.onto_the_edge())
+            route.cursor.trials.refuse_frozen(route.onto_the_edge())
         except Crash:
             cause = f"The drawing is not clipped at the {route.name}: this happens as soon as a "
             cause, fix = f"{cause}part of the cursor crosses it.", CLIP
@@ -186,7 +187,7 @@ def _pieces_at(route: Route, sends: list[Send], edge: Vector) -> Iterator[Rect]:
     left = width - size - 1 if edge == RIGHT else 0
     strip = Rect(left, cursor.home.y, size + 1, cursor.home.height).inset(0, -size)
     for spot in cursor.spots(cursor.changes(sends)):
-        if spot.intersect(strip) == spot and spot.intersect(cursor.home).empty:
+        if lies_in(spot, strip) and spot.intersect(cursor.home).empty:
             yield spot
 
 

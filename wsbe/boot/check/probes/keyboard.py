@@ -8,7 +8,6 @@ from fakeos.scancodes import PAUSE_SEQUENCE, SCANCODES, sequence, translate
 from wsbe.boot.check.probe import DoesNotApply, Fault, Probe, Subject, Verdict
 from wsbe.boot.health import READ_TIMEOUT, Failure
 from wsbe.boot.qemu.timer import OSStopped
-from wsbe.boot.screen.search import refuse_frozen, shows_moves
 from wsbe.boot.screen.trials import RIGHT_SHIFT, Crash, Send, Trials, wait
 from wsbe.boot.screen.vectors import RIGHT
 from wsbe.traces.formats.chunk import Device
@@ -37,18 +36,18 @@ def _skip_unless_keys_are_read(ready: Trials) -> None:
 
 def _has_a_mouse(ready: Trials) -> bool:
     with suppress(Crash):
-        return ready.outcome([]).controller.reporting and shows_moves(ready)
+        return ready.outcome([]).controller.reporting and ready.shows_moves()
     return False
 
 
 def _refuse_frozen_for_good(ready: Trials, sends: list[Send]) -> None:
     """A key may open a menu that has no use for the mouse, and that Escape closes."""
     try:
-        refuse_frozen(ready, sends)
+        ready.refuse_frozen(sends)
     except Crash as crash:
         if not crash.failure.is_frozen:
             raise
-        refuse_frozen(ready, [*sends, *_held("escape"), wait(1000)])
+        ready.refuse_frozen([*sends, *_held("escape"), wait(1000)])
 
 
 def _refuse_unread(ready: Trials, sends: list[Send]) -> None:

@@ -1,10 +1,7 @@
 """Probes of whether the cursor keeps up with the mouse, at once and in the long run."""
 
-from dataclasses import replace
-
 from fakeos.clock import SECOND
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict, hexadecimal
-from wsbe.boot.screen.search import refuse_frozen, shows_moves
 from wsbe.boot.screen.trials import Crash, wait
 from wsbe.boot.screen.vectors import RIGHT, UP
 
@@ -19,7 +16,7 @@ def _lag(subject: Subject) -> Fault | None:
     if not subject.trials.flushes:  # The cursor was found by single moves, so those do show.
         return None
     way = next(iter(cursor.steps))
-    plain, move = replace(cursor, trials=replace(cursor.trials, flushes=False)), cursor.move(way)
+    plain, move = cursor.with_trials(flushes=False), cursor.move(way)
     sends = [move, wait(1000)]
     if (motion := plain.motion(sends)) is None or motion.length:
         raise CannotTell("a single move did show, but late")
@@ -54,12 +51,12 @@ def _soak(subject: Subject) -> Fault | None:
     burst = round_trip * (packets // len(round_trip) // len(RESTS_MS))
     sends = [send for rest in RESTS_MS for send in (*burst, wait(rest))]
     try:
-        if cursor or shows_moves(trials):
-            refuse_frozen(trials, sends)
+        if cursor or trials.shows_moves():
+            trials.refuse_frozen(sends)
         else:
             trials.outcome(sends)
     except Crash as crash:
-        seconds = (trials.timed(sends)[-1].time or 0) / SECOND
+        seconds = trials.duration(sends) / SECOND
         sent = f"{len(burst) * len(RESTS_MS)} small moves and some rests, in {seconds:.0f} s."
         return Fault.of_crash(crash, sent, SOAK.cause, SOAK.fix)
     return None

@@ -17,7 +17,7 @@ from wsbe.boot.qemu.vbe import PADDING
 from wsbe.boot.ready.loaders import has_taken_the_interrupts
 from wsbe.boot.screen.likeness import Comparison, is_blank, shared_colors
 from wsbe.boot.screen.picture import Picture, take_picture
-from wsbe.boot.screen.search import NUDGE
+from wsbe.boot.screen.vectors import NUDGE
 from wsbe.boot.whereabouts import Whereabouts, whereabouts
 from wsbe.traces.formats.chunk import Device
 

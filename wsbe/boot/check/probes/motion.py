@@ -1,8 +1,10 @@
 """Probes of how the driver turns a packet into motion."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict, hexadecimal, went
+from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict, hexadecimal, misplaced
+from wsbe.boot.screen.picture import lies_in
 from wsbe.boot.screen.trials import Crash
 from wsbe.boot.screen.vectors import DOWN, LEFT, UP, WAYS, Vector
 
@@ -42,16 +44,12 @@ def _direction(subject: Subject) -> Fault | None:
         if stuck or None in motions.values():
             raise CannotTell("the cursor could not be followed in all four directions")
         return None
-    sends = [cursor.move(wrong[0])]
-    place = cursor.place(sends)
-    sent = f"{cursor.appearance.step} counts {WAYS[wrong[0]]}: {hexadecimal(sends)}."
-    saw = f"The cursor {went(cursor, place)}. It should have gone {WAYS[wrong[0]]}."
-    if wrong[1:]:
-        saw += f" Moves {' and '.join(WAYS[way] for way in wrong[1:])} go wrong too."
+    sends, (first, *others) = [cursor.move(wrong[0])], (WAYS[way] for way in wrong)
+    sent = f"{cursor.appearance.step} counts {first}: {hexadecimal(sends)}."
+    fault = misplaced(cursor, sent, sends, first)
+    too = f" Moves {' and '.join(others)} go wrong too." if others else ""
     cause, fix = _MISTAKES.get(frozenset(wrong + stuck), ("", ""))
-    return Fault(
-        sent, saw, cursor.trials, sends, {"start": cursor.home, "wrong": place}, cause, fix
-    )
+    return replace(fault, saw=fault.saw + too, cause=cause, fix=fix)
 
 
 def _comes_late(subject: Subject, way: Vector) -> Fault | None:
@@ -76,7 +74,7 @@ def _is_at_edge(subject: Subject, way: Vector) -> bool:
     cursor = subject.cursor
     reach = way.times(cursor.appearance.shape.size)
     ahead = cursor.home.moved(round(reach.x), round(reach.y))
-    return ahead.intersect(cursor.screen) != ahead
+    return not lies_in(ahead, cursor.screen)
 
 
 DIRECTION = Probe(
@@ -109,10 +107,8 @@ def _sign(subject: Subject) -> Fault | None:
             with suppress(Crash):
                 if (control := cursor.motion(halves)) and not control.follows(step):
                     continue
-            place = cursor.place(sends)
             sent = f"One fast move of {FAST} counts {WAYS[way]}: {hexadecimal(sends)}."
-            saw = f"The cursor {went(cursor, place)}. It should have gone the other way."
-            return Fault(sent, saw, trials, sends, {"start": cursor.home, "wrong": place})
+            return misplaced(cursor, sent, sends, "the other way")
     if not right_ways:
         raise CannotTell("after a fast move the cursor had not moved, or could not be seen")
     return None

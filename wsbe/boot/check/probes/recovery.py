@@ -13,9 +13,8 @@ from wsbe.boot.check.probe import (
     Verdict,
     compare,
     hexadecimal,
-    went,
+    misplaced,
 )
-from wsbe.boot.screen.picture import differences
 from wsbe.boot.screen.trials import Send, wait
 from wsbe.boot.screen.vectors import LEFT, RIGHT, Vector
 
@@ -45,10 +44,8 @@ OUT_OF_STEP = Probe(
 def _takes_a_step(subject: Subject, sends: list[Send]) -> bool:
     """For a cursor that is lost among other changes: whether one more move shifts it sideways."""
     cursor, trials = subject.cursor, subject.trials
-    stayed, moved = (
-        trials.picture([*sends, last]) for last in (trials.packet(), cursor.move(RIGHT))
-    )
-    spots = sorted(cursor.spots(differences(stayed, moved)))
+    changes = trials.differences([*sends, trials.packet()], [*sends, cursor.move(RIGHT)])
+    spots = sorted(cursor.spots(changes))
     if len(spots) != 2:
         return False
     motion = Vector.between(*spots)
@@ -135,13 +132,10 @@ def _half_packet(subject: Subject) -> Fault | None:
     # A driver may drop a packet or two as it recovers, as Linux does.
     if motion and 1 / 4 < motion.along(expected) < 3 / 2 and motion.across(expected) < 1 / 6:
         return None
-    place = cursor.place(sends)
     sent = (
         f"Half a packet, {hexadecimal([half])}, {SILENCE_MS} ms of silence and three moves right."
     )
-    saw = f"The cursor {went(cursor, place)}. It should have gone {expected}."
-    marks = {"start": cursor.home, "expected": cursor.place(moves), "wrong": place}
-    return Fault(sent, saw, cursor.trials, sends, marks)
+    return misplaced(cursor, sent, sends, expected, cursor.place(moves))
 
 
 HALF_PACKET = Probe(

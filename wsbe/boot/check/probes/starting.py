@@ -3,16 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from fakeos.geometry import Rect
 from fakeos.mouse import Button
-from fakeos.mouse_encoder import pack
 from wsbe.base.terminal import counted
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict, hexadecimal
-from wsbe.boot.screen.search import NUDGE
 from wsbe.boot.screen.trials import Send, Trials
-from wsbe.boot.screen.vectors import Vector
+from wsbe.boot.screen.vectors import NUDGE, Vector
 
 _STRAY_REPLY: dict[str, Any] = {
     "cause": "An answer to a command, such as FA, was taken for the start of the first packet.",
@@ -68,7 +64,7 @@ def _misreads_first_moves(subject: Subject, trials: Trials) -> Fault | None:
         return place_after([*sends, *ending])
 
     # A button is in a packet's first byte, so it moves the cursor only if that is taken for motion.
-    sends = [Send(pack(0, 0, Button.MIDDLE, 0, trials.protocol)), *stay]
+    sends = [trials.packet(buttons=Button.MIDDLE), *stay]
     expected, end = place([stay[0], *stay]), place(sends)
     if expected and end and end != expected:
         sent = f"As the first input, a click of the middle button: {hexadecimal(sends[:2])}."
@@ -128,8 +124,8 @@ def _jumps(subject: Subject, trials: Trials) -> Fault | None:
 
 def _is_drawn(trials: Trials, sends: list[Send], box: Rect) -> bool:
     """Whether the input has left a cursor in the box, perhaps one of another shape."""
-    stayed, moved = (trials.picture([*sends, trials.packet(NUDGE.times(n))]) for n in (0, 3))
-    return not np.array_equal(stayed[box.slices], moved[box.slices])
+    stay, move = trials.packet(), trials.packet(NUDGE.times(3))
+    return bool(trials.differences([*sends, stay], [*sends, move])[box.slices].any())
 
 
 FIRST_MOVE = Probe(
