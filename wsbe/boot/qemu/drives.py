@@ -11,6 +11,8 @@ from wsbe.boot.qemu.process import Qemu
 
 SHORTEST_GAP, LONGEST_GAP = 50, 20 * MILLISECOND
 """Microseconds between pauses. Firmware polls while it waits, which QEMU emulates slowly."""
+QUICKEST_PACE, SLOWEST_PACE = 25, MILLISECOND
+"""The limits of the gap that follows a request."""
 NEVER_THROTTLED = ("floppy", "cfi.pflash01", "sd-card")
 """QEMU reads floppies, firmware and SD cards at once, which is repeatable already."""
 
@@ -21,6 +23,8 @@ class Drives:
         self._qemu = qemu
         self._requests, self._has_media = 0, False
         self.last_used = 0
+        self._interval = 0
+        """The time between the last two pauses that found a request."""
         self.next_pause = 0
         """When the machine must next pause, or 0 if it has no drive that needs it."""
         for drive in qemu.ask("query-block"):
@@ -34,18 +38,25 @@ class Drives:
                 if device["path"] and qemu.ask("qom-get", device) not in NEVER_THROTTLED:
                     self._throttle(name, medium["image"]["virtual-size"])
 
-    def save(self) -> tuple[int, int]:
-        return self.last_used, self.next_pause
+    def save(self) -> tuple[int, ...]:
+        return self.last_used, self._interval, self.next_pause
 
-    def restore(self, state: tuple[int, int]) -> None:
-        self.last_used, self.next_pause = state
+    def restore(self, state: tuple[int, ...]) -> None:
+        self.last_used, self._interval, self.next_pause = state
         self._requests = self._count("rd", "wr")
 
     def note_pause(self, now: int) -> None:
-        if (requests := self._count("rd", "wr")) != self._requests:
-            self._requests, self.last_used = requests, now
+        waited, requests = now - self.last_used, self._count("rd", "wr")
+        if requests == self._requests:
+            gap = min(max(waited // 2, SHORTEST_GAP), LONGEST_GAP)
+        else:
+            # A file is read at a steady pace, which one pause a request is enough for. That pace
+            # is found by trying a little less than the last two requests took.
+            pace = min(waited, self._interval) * 7 // 8
+            gap = min(max(pace, QUICKEST_PACE), SLOWEST_PACE)
+            self._requests, self.last_used, self._interval = requests, now, waited
         if self.next_pause:
-            self.next_pause = now + min(max((now - self.last_used) // 2, SHORTEST_GAP), LONGEST_GAP)
+            self.next_pause = now + gap
 
     def was_flushed(self) -> bool:
         """Whether the OS has had a drive flush its cache, which no throttle holds back."""

@@ -50,7 +50,7 @@ class Snapshot:
     ram: Blocks
     timer: TimerState
     controller: Past
-    drives: tuple[int, int]
+    drives: tuple[int, ...]
     serial: bytes
 
 
