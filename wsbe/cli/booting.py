@@ -130,7 +130,7 @@ def boot_command(options: BootOptions, *more: str) -> str:
 
 
 def files_in_use(started: Startup) -> list[Path]:
-    """Those that the options and the machine name, and that no report must replace."""
+    """The files that the options and the machine name, and that no report must replace."""
     description = started.machine.description
     return [*started.options.files, *description.reads, *description.writes]
 

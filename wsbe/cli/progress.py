@@ -1,14 +1,14 @@
-"""A progress bar for a trace that takes a while."""
+"""Shows how far a trace has been read, if that takes a while."""
 
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from wsbe.base.terminal import printable, warn
+from wsbe.base.terminal import warn
 from wsbe.traces.formats.source import Source
 
-PATIENCE_S = 0.5
+BAR_AFTER_S = 0.5
 INTERVAL_S = 0.1
 
 
@@ -32,21 +32,10 @@ def showing_progress(source: Source, bar: bool = True) -> Iterator[None]:
 
 
 def _watch(source: Source, done: threading.Event) -> None:
-    if done.wait(PATIENCE_S):
+    if done.wait(BAR_AFTER_S):
         return
-    from rich import progress
-    from rich.console import Console
+    from wsbe.cli.steps import StepsBar  # Only a slow trace pays for loading rich.
 
-    with progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.DownloadColumn(),
-        progress.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        auto_refresh=False,
-        redirect_stdout=False,
-    ) as bar:
-        task = bar.add_task(printable(source.name), total=source.size)
+    with StepsBar(source.name, source.size, in_bytes=True) as bar:
         while not done.wait(INTERVAL_S):
-            bar.update(task, completed=source.position, refresh=True)
+            bar.show("reading", source.position)

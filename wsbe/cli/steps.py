@@ -1,4 +1,4 @@
-"""A progress bar for a command that works on a booted OS in many steps."""
+"""The one progress bar: for the probes of a check, a monkey's events, or the bytes of a trace."""
 
 import sys
 from collections.abc import Iterator
@@ -13,12 +13,12 @@ from wsbe.base.terminal import printable
 class StepsBar(progress.Progress):
     """Use it in a `with`. It shows only on a terminal."""
 
-    def __init__(self, name: str, total: int) -> None:
+    def __init__(self, name: str, total: int | None, in_bytes: bool = False) -> None:
         super().__init__(
             progress.SpinnerColumn(),
             progress.BarColumn(),
-            progress.MofNCompleteColumn(),
-            progress.TimeElapsedColumn(),
+            progress.DownloadColumn() if in_bytes else progress.MofNCompleteColumn(),
+            progress.TimeRemainingColumn() if in_bytes else progress.TimeElapsedColumn(),
             progress.TextColumn("{task.description}", markup=False),
             console=Console(stderr=True),
             transient=True,

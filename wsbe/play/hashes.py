@@ -26,7 +26,7 @@ from wsbe.traces.formats.settings import parse_setting, setting_lines
 from wsbe.traces.formats.source import open_source
 
 KEPT_SETTINGS = ("settle", "ignore", "qemu", "machine")
-"""Those that a replay needs to give the same hashes, and that its trace may lack."""
+"""The settings that a replay needs to give the same hashes, and that its trace may lack."""
 
 TEXT_DRAWN_BY = "# text drawn by "
 
@@ -78,7 +78,7 @@ class HashFile:
     path: Path
     header: Header
     hashes: dict[Moment, "array[int]"]
-    """Those of each kind of frame that it has, in order."""
+    """For each kind of frame, its hashes in order."""
     rasterizer: str | None
 
     @classmethod
@@ -116,7 +116,7 @@ class Expectation:
         self._path, self._hashes, self._folder = expected.path, expected.hashes, folder
         self._rasterizer = expected.rasterizer
         self._has_only_packets = self._hashes.keys() == {Moment.PACKET}
-        """As the first release wrote for any trace. Such a file still checks what it can."""
+        """The first release hashed no other frames. Such a file still checks what it can."""
         self._seen: Counter[Moment] = Counter()
         self._difference: tuple[str, str, Picture] | None = None
 

@@ -31,7 +31,7 @@ class Outputs:
 
     @property
     def files(self) -> list[Path]:
-        """Those that are written."""
+        """The files that are written."""
         return [path for path, _ in self._kinds()]
 
     @property

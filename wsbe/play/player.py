@@ -46,10 +46,10 @@ class Player:
     def __init__(self, system: System) -> None:
         self.system = system
         self.on_input: list[Callable[[Chunk], None]] = []
-        """Each hears all input before the system gets it."""
+        """Listeners that hear all input before the system gets it."""
         self.on_packet: list[Callable[[Packet], None]] = []
         self.on_frame: list[Callable[[Moment], object]] = []
-        """Each is called while the frame that is due is on the system's screen."""
+        """Listeners that are called while the frame that is due is on the system's screen."""
         self.frame_interval = 0
         """If not 0, a screen that changes by itself also makes a frame due, at most this often."""
         self.on_failure: Callable[[SystemFailure], None] = _raise

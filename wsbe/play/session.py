@@ -146,7 +146,7 @@ class Session:
         warn(problem or f"the last frame is in {path}")
 
     def _print_summary(self) -> None:
-        """It stays silent if an output goes to standard output, which the line would spoil."""
+        """Nothing is printed if an output goes to standard output, which the line would spoil."""
         player, outputs = self.player, self.outputs
         if self.live or outputs.takes_standard_output:
             return

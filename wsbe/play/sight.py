@@ -115,7 +115,7 @@ class SightedPlayer(Player, ABC):
 
     @abstractmethod
     def _behind(self, cursor_area: Rect) -> Colors | None:
-        """One of those as it would be without the cursor, or None if that cannot be told."""
+        """Such a part as it would be without the cursor, or None if that cannot be told."""
 
     def _wait_for_text(self, text: str, timeout: float) -> None:
         raise InputError("only a booted OS has a serial port to wait for")

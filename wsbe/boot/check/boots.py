@@ -25,7 +25,7 @@ from wsbe.boot.trial import trial
 from wsbe.boot.whereabouts import Whereabouts, whereabouts
 
 PICTURE_TIMES = [ms * MILLISECOND for ms in (0, 47, 173, 389, 601)]
-"""These span the blink of a caret, and are no multiples of a frame's time."""
+"""The pictures span the blink of a caret, and are no multiples of a frame's time."""
 SLOWER = 8
 """An OS may draw this much more slowly in an odd mode."""
 OTHER_DATE = ("-rtc", "base=2021-07-28T09:47:36")
@@ -36,7 +36,7 @@ class Boot:
     """What has come of one boot."""
 
     pictures: list[Picture]
-    """Some from the first moments after the OS was ready, or one of how it has ended."""
+    """The screen in the first moments after the OS was ready, or just once if it has ended."""
     card: CardMode | None
     framebuffer_address: int
     controller: State

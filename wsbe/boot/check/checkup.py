@@ -55,18 +55,18 @@ class Checkup:
         self._results: dict[Probe, Result] = {}
         self._exposure: Exposure | None = None
         self._crash: Crash | None = None
-        """One that the search for the cursor has met."""
+        """A crash that the search for the cursor has met."""
         self.no_cursor: tuple[str, ...] = ()
         """If a cursor was needed and none was found: why not, and then any advice."""
 
     @property
     def results(self) -> list[Result]:
-        """One for each probe that was asked for, and for any other that has met a crash."""
+        """A result for each probe that was asked for, and for any other that has met a crash."""
         return [self._results[probe] for probe in PROBES if probe in self._results]
 
     @property
     def has_cursor(self) -> bool:
-        """If no probe has needed one, this only says that moves change the screen."""
+        """If no probe has needed a cursor, this only says that moves change the screen."""
         return not self.no_cursor and (
             bool(self._among(MOUSE, BUTTONS)) or self._system.readiness.shows_moves
         )
@@ -187,7 +187,7 @@ def _with_cursor(subject: Subject, progress: Callable[[], None]) -> tuple[Subjec
 
 
 def _crash_at_boot(ready: Trials, failure: OSFailed) -> Result:
-    """This counts against `soak`, the probe of whether the OS stays alive."""
+    """A crash at boot counts against `soak`, the probe of whether the OS stays alive."""
     cause = "It may need more of a machine, or a boot loader that sets its video mode."
     fix = "Boot it as its author does: `wsbe check -- make run`. `wsbe boot` shows it in a window."
     saw = f"As it booted, the OS {failure.cause}{failure.place}."

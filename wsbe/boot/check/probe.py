@@ -41,7 +41,7 @@ class Subject:
     """The OS, as a judge gets it."""
 
     ready: Trials
-    """These start before the OS has had any packet, and suit the mouse as the OS set it up."""
+    """Trials from before the first packet, with the mouse as the OS has set it up."""
     was_enabled: bool
     """False if the OS has not turned the mouse on, so that wsbe has done it."""
     uses_the_bios: bool
@@ -65,7 +65,7 @@ class Subject:
 
     @property
     def trials(self) -> Trials:
-        """These start with the cursor near the middle, and with packets that suit the driver."""
+        """Trials with the cursor near the middle, and with packets that suit the driver."""
         return self.cursor.trials
 
     @property
@@ -98,7 +98,7 @@ class Fault:
     cause: str = ""
     fix: str = ""
     severity: Verdict | None = None
-    """Those three replace the probe's own, if the judge can tell better."""
+    """A cause, fix or severity that is given here replaces the probe's own."""
     failure: Failure | None = None
     """How the OS has crashed or hung, if it has. The check then puts that into `saw`."""
     screen: Picture | None = None

@@ -41,7 +41,7 @@ def uses_the_bios(ready: Trials) -> bool:
 
 
 def why_not_started(system: BootedSystem) -> tuple[str, ...]:
-    """Nothing if the boot has got far enough for any probe."""
+    """The answer is empty if the boot has got far enough for any probe."""
     if system.readiness.awaits_a_key:
         return "the OS waits for a key, as at a boot menu", IF_OFF
     if system.readiness.is_stuck and (doing := whereabouts(system.machine)).polled_port != STATUS:
@@ -50,7 +50,7 @@ def why_not_started(system: BootedSystem) -> tuple[str, ...]:
 
 
 def why_unprobed(system: BootedSystem, ready: Trials) -> tuple[str, ...]:
-    """Nothing if it is worth sending the OS packets."""
+    """The answer is empty if it is worth sending the OS packets."""
     state = system.machine.controller.state
     if not system.halts and is_starved(system.machine, ready.start):
         return ("the OS's timer handler outlasts its period here, so the mouse gets no turn",)

@@ -97,7 +97,7 @@ class Action:
 
 @dataclass(frozen=True)
 class Corner(Action):
-    """It puts right any error in where the hand takes the cursor to be."""
+    """The corner stops the cursor at a known place, which clears any error in the reckoning."""
 
     def perform(self, hand: Hand) -> None:
         hand.go_to_the_corner()

@@ -40,7 +40,7 @@ THUMBNAIL_WIDTH = 640
 IDLE_TIMES = [n * 97 * MILLISECOND for n in range(12)]
 MOST_DETAILS, NEAR = 200, 6
 LEAST_CONTRAST = 24
-"""Of 255. The steps of a gradient are smaller."""
+"""How much a detail differs from its neighbour, out of 255. A gradient's steps are smaller."""
 CELL = 24
 """Places within one square of this size count as one."""
 LONGEST_ROUTE = 4

@@ -34,7 +34,7 @@ from wsbe.boot.whereabouts import whereabouts
 SUSPECTS = 4
 """A failure is noticed a few actions late, so the last ones before it are not learnt from."""
 NOTICED_LATE = (FROZEN, FAULT_LOOP, STALLED, POWER_OFF)
-"""These show at the end of a round, or by the host's clock, so their beginning is searched for."""
+"""Failures that show only at a round's end, or by the host's clock. Their start is searched for."""
 
 
 class Round(NamedTuple):
@@ -56,14 +56,12 @@ class Hunt:
         """How much of the budget is gone. A round that fails loses the rest of its events."""
         self.events = 0
         self.findings: list[Finding] = []
-        self._known: list[Fault] = []
-        """The fault of each finding as it was first seen, which shrinking does not change."""
 
     def run(self, system: BootedSystem, on_round: Callable[[], None]) -> None:
         machine = system.machine
         if failed := system.failure:
             at_boot = Fault(failed, failed.cause, None, [], [], take_picture(machine))
-            self.findings.append(Finding(at_boot, [], is_shrunk=True))
+            self.findings.append(Finding(at_boot, at_boot, [], is_shrunk=True))
             return
         machine.stay_aside()
         ready = Trials.of_a_ready_os(machine, system.settle)
@@ -75,8 +73,8 @@ class Hunt:
             while unplanned or rounds:
                 while unplanned and len(rounds) < MOST_MACHINES:
                     actions, events = chooser.make_round(unplanned)
-                    job = partial(_play_round, judge, actions, events, tuple(self._known))
-                    rounds.append(submit(job))
+                    known = [finding.first for finding in self.findings]
+                    rounds.append(submit(partial(_play_round, judge, actions, events, known)))
                     unplanned -= events
                 played = rounds.popleft().result()
                 chooser.learn(played.actions, played.pictures)
@@ -92,12 +90,11 @@ class Hunt:
         self.events += played.events
         if not (fault := played.fault):
             return None
-        for known, finding in zip(self._known, self.findings, strict=True):
-            if known.is_like(fault):
+        for finding in self.findings:
+            if finding.first.is_like(fault):
                 finding.rounds += 1
                 return None
-        self._known.append(fault)
-        self.findings.append(Finding(fault, played.actions))
+        self.findings.append(Finding(fault, fault, played.actions))
         warn(f"the OS {fault.failed.cause}{fault.failed.place}; shrinking its input")
         return self.findings[-1]
 

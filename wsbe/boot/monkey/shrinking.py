@@ -25,6 +25,8 @@ T = TypeVar("T")
 class Finding:
     """A fault, with the shortest input so far that shows it."""
 
+    first: Fault
+    """The fault as it was first seen. Others are compared with this, which shrinking leaves be."""
     fault: Fault
     actions: list[Action]
     rounds: int = 1
@@ -34,7 +36,7 @@ class Finding:
 
 def shrink(finding: Finding, judge: Judge, machine: Machine) -> None:
     """A hang is shrunk in haste first. Only if that result does not hold is it done with care."""
-    judge, first, all_actions = judge.on(machine), finding.fault, finding.actions
+    judge, first, all_actions = judge.on(machine), finding.first, finding.actions
     if first.is_a_silence:
         _shrink(finding, judge.hasty())
         confirmed = judge.fault_in(judge.play(finding.fault.events))
@@ -49,7 +51,7 @@ def shrink(finding: Finding, judge: Judge, machine: Machine) -> None:
 def _shrink(finding: Finding, judge: Judge) -> None:
     """The finding is changed at each step, so it is of use even if this is interrupted."""
     tried: dict[tuple[Send, ...], bool] = {}
-    first, controls = finding.fault, judge.controls
+    first, controls = finding.first, judge.controls
 
     def events_fail(events: Input) -> bool:
         if tuple(events) not in tried and len(tried) < MOST_TRIALS:

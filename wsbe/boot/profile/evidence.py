@@ -65,7 +65,7 @@ def _folded(stacks: dict[Kind, dict[Stack, Counts]], measure: Measure) -> str:
 
 
 def _picture(profile: Profile, measure: Measure, told_of: list[Kind]) -> Image.Image:
-    """Of the worst period of the kind that a finding tells of, or else of the worst event."""
+    """Draw the worst period of the kind that a finding tells of, or else the worst of all."""
     maps = [kept for (_, its_measure), kept in profile.maps.items() if its_measure is measure]
     if not maps:
         is_known = all(period.pixels_flickered is not None for period in profile.periods)

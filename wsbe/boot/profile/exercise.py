@@ -20,7 +20,7 @@ from wsbe.play.player import Player
 
 DRAG = [(12, 8)] * 4
 MOVES = [(16, 12)] * 3 + [(-16, 12)] * 3 + [(16, -12), (-16, -12)]
-"""They lead away from a title bar, and from the corner in which a cursor may start."""
+"""The moves lead away from a title bar, and from the corner in which a cursor may start."""
 TEXT = "abc"
 PAUSE_MS = 100
 """A click may be answered late, by a program that has to be woken."""

@@ -13,7 +13,7 @@ from wsbe.boot.profile.plugin import Measure
 CURSOR_PIXELS = 2048
 """More than it takes to erase a cursor and to draw it again."""
 WASTEFUL = 10
-"""So many pixels written for each one that changes."""
+"""To write so many pixels for each one that changes is overdraw."""
 MANY_INSTRUCTIONS, INSTRUCTIONS_A_PIXEL = 1_000_000, 200
 RESTLESS = 1_000_000
 """Bytes a second, which no clock or caret needs."""

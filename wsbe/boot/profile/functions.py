@@ -60,7 +60,7 @@ class Function:
     blame: Blame
     """The chain of calls by which it costs most."""
     counts: list[int]
-    """One for each measure."""
+    """A count for each measure."""
 
     @property
     def name(self) -> str:

@@ -69,15 +69,15 @@ def _no_counts() -> Counts:
 @dataclass
 class Profile:
     plugin: Plugin
-    """It knows what each site stands for."""
+    """The plug-in knows what each site stands for."""
     screen: Picture
-    """As it was at the start."""
+    """The screen before the first event."""
     pixel_size: int = 1
     periods: list[Period] = field(default_factory=list)
     counts: dict[Kind, Counts] = field(default_factory=lambda: defaultdict(_no_counts))
     """The sum for each kind of period."""
     maps: dict[tuple[Kind, Measure], PixelMap] = field(default_factory=dict)
-    """Each is of the period with the highest count."""
+    """For each kind and measure, the map of the period with the highest count."""
     waiting: Counts | None = None
     """What an OS that never halts has run at rest in its loop. No other count includes that."""
     flips_pages: bool = False

@@ -104,7 +104,7 @@ class Plugin:
 
     @property
     def sites(self) -> NDArray[np.void]:
-        """Each has its `address` and its `parent`. A site keeps its number for the whole run."""
+        """A site has an `address` and a `parent`, and keeps its number for the whole run."""
         return self._sites[: self._tally.site_count]
 
     def begin_period(self) -> None:

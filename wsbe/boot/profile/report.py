@@ -84,7 +84,7 @@ def _median(events: list[Period], key: str) -> str:
 
 
 def _costliest(profile: Profile, functions: Functions) -> list[Function]:
-    """Those that write most, and any that is first or second in another measure."""
+    """The functions that write most, and any that is first or second in another measure."""
     counts, chosen = profile.summed(*EVENTS), dict[str, Function]()
     for measure in (Measure.BYTES_WRITTEN, *Measure):
         limit = FUNCTIONS_SHOWN if measure is Measure.BYTES_WRITTEN else 2

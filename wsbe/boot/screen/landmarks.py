@@ -12,7 +12,7 @@ CONTRAST = 20
 """A gradient changes less than this from row to row, over red, green and blue together."""
 SHORTEST_EDGE, MOST_EDGES = 64, 1000
 BELOW_THE_EDGE = 9
-"""That is past a window's border, and still within its title."""
+"""So many pixels down, a point is past a window's border and still within its title."""
 ALIGNED = 12
 CLEARING = 32
 

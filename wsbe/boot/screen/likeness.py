@@ -25,7 +25,7 @@ class Comparison(NamedTuple):
     steady: Mask
     """The pixels on which all the right pictures agree."""
     wrong: Mask
-    """Those of them that never were so in the other boot."""
+    """The steady pixels that never had their right colour in the other boot."""
 
     @classmethod
     def of(cls, right: Sequence[Picture], others: Sequence[Picture]) -> "Comparison":

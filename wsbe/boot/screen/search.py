@@ -49,7 +49,7 @@ def suitable_exposure(ready: Trials) -> Exposure:
 
 
 def exposure_or_one_shot(ready: Trials) -> Exposure:
-    """For a caller that leaves a crash at the first moves to its later trials."""
+    """A crash is passed over here, since the caller's own trials will meet it again."""
     with suppress(Crash):
         return suitable_exposure(ready)
     return Exposure()

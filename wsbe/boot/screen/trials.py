@@ -80,7 +80,7 @@ class Trials:
     history: tuple[Chunk, ...] = ()
     """The input that led from the ready OS to `start`."""
     is_brisk: bool = False
-    """Whether only the last packet gets that time, as the OS loses none while it draws."""
+    """Whether only the last packet gets the settle time, as the OS loses none while it draws."""
     flushes: bool = False
     """Whether an empty packet follows all input, for a driver that is always a packet behind."""
     has_other_timing: bool = False

@@ -88,7 +88,7 @@ def measure_gearing(
 def _moves_from(
     start: Sighting, hand: Hand, gain: Vector, sprite: Sprite, sizes: list[int], room: Rect
 ) -> Iterator[tuple[int, Vector]]:
-    """Each goes diagonally, to the side that has more room."""
+    """Measure a move of each size. It goes diagonally, to the side that has more room."""
     hand, picture = hand.after(start.packets)
     origin = sprite.corner_in(picture) or Vector(start.box.x, start.box.y)
     inward = Vector(*room.center) - origin

@@ -13,7 +13,7 @@ from wsbe.boot.trial import trial
 from wsbe.traces.formats.chunk import Device
 
 Packets = Sequence[Vector]
-"""The counts of each."""
+"""The counts of each packet."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Hand:
         return self.trials.picture([self.trials.packet(counts) for counts in packets])
 
     def flushed(self, packets: Packets) -> list[Vector]:
-        """With an empty packet behind, if the driver needs that to heed the last."""
+        """Add an empty packet, if the driver needs that to heed the last."""
         return [*packets, *[STILL] * self.trials.flushes]
 
     def after(self, packets: Packets, buttons: int = 0) -> tuple["Hand", Picture]:

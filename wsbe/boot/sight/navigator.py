@@ -31,7 +31,7 @@ SURROUNDINGS = 32
 
 class Route(NamedTuple):
     packets: list[Vector]
-    """The counts of each."""
+    """The counts of each packet."""
     end: Vector | None
     """Where they leave the corner. None if the OS does not survive them."""
 
@@ -126,7 +126,7 @@ class Navigator:
         return best
 
     def _pointers(self, size: tuple[int, ...]) -> list[Pointer]:
-        """Those that are known for a screen of this size."""
+        """The pointers that are known for a screen of this size."""
         known = filter(None, [*self._since, self._at_start[self._system.start]])
         return [pointer for pointer in known if pointer.hand.trials.size == size]
 

@@ -29,7 +29,7 @@ class Pilot:
         return self._pixel(self._corner())
 
     def go_to(self, mouse: Mouse, target: Rect, steps: int) -> None:
-        """It aims at the middle. Any pixel of the target will do, or one next to that middle."""
+        """Aim at the target's middle. Any of its pixels will do, or one next to that middle."""
         system, middle = self._system, target.center
         self._run(0)
         screen = system.screen().mode.bounds

@@ -35,7 +35,7 @@ class Pointer:
     """All that has been learnt of an OS's cursor."""
 
     hand: Hand
-    """It paces packets and takes pictures in the way that suits this OS."""
+    """The hand paces packets and takes pictures in the way that suits this OS."""
     sprite: Sprite
     gearing: Gearing
 

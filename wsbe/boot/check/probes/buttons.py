@@ -11,7 +11,7 @@ from fakeos.clock import MILLISECOND
 from fakeos.mouse import Button
 from fakeos.mouse_encoder import MAIN_BUTTONS
 from wsbe.boot.check.probe import CannotTell, Fault, Probe, Subject, Verdict
-from wsbe.boot.check.probes.edges import CLIP, Route
+from wsbe.boot.check.probes.edges import CLIP, EdgeRoute
 from wsbe.boot.failure import first_exception
 from wsbe.boot.screen.cursor import Cursor
 from wsbe.boot.screen.landmarks import Point, bare_desktop, tops
@@ -36,16 +36,19 @@ def _holding(buttons: Button, sends: Input) -> list[Send]:
     ]
 
 
-def _routes(cursor: Cursor) -> list[Route]:
+def _routes(cursor: Cursor) -> list[EdgeRoute]:
     routes = []
     for way in cursor.working_ways:
         with suppress(CannotTell, Crash):
-            routes.append(Route.measure(cursor, way))
+            routes.append(EdgeRoute.measure(cursor, way))
     return routes
 
 
-def _trip(cursor: Cursor, routes: list[Route], goal: Point) -> list[Send]:
-    """Moves that take the cursor's top left corner near a point: strides, and then small ones."""
+def _trip(cursor: Cursor, routes: list[EdgeRoute], goal: Point) -> list[Send]:
+    """Moves that take the cursor's top left corner near a point: strides, and then small ones.
+
+    This takes only one trial, so a click may miss its point by some pixels. That does no harm here.
+    """
     sends: list[Send] = []
     place = cursor.home
     for is_first in (True, False):

@@ -29,7 +29,7 @@ CLAMP = (
 CLIP = "Skip each pixel whose x or y is below 0, or is not below the width or the height."
 
 
-class Route(NamedTuple):
+class EdgeRoute(NamedTuple):
     """The way to one edge, in long moves that are called strides."""
 
     cursor: Cursor
@@ -42,7 +42,7 @@ class Route(NamedTuple):
     """A stride's length, as measured: acceleration makes it more than so many small moves."""
 
     @classmethod
-    def measure(cls, cursor: Cursor, way: Vector) -> "Route":
+    def measure(cls, cursor: Cursor, way: Vector) -> "EdgeRoute":
         step = cursor.steps[way]
         edge = max(WAYS, key=step.along)
         extent = cursor.screen.width if edge.x else cursor.screen.height
@@ -91,7 +91,7 @@ class Stop(NamedTuple):
     """The input that has brought it back into sight, and where it showed."""
 
 
-def _stop(route: Route, head_start: float, fewest_back: int = 0) -> Stop:
+def _stop(route: EdgeRoute, head_start: float, fewest_back: int = 0) -> Stop:
     cursor, there = route.cursor, route.far_past(head_start)
     back, stay = cursor.move(route.way.times(-1)), cursor.trials.packet()
     # The last move leaves the path, on which there may be trails.
@@ -109,7 +109,7 @@ def _stop(route: Route, head_start: float, fewest_back: int = 0) -> Stop:
     raise CannotTell(f"the cursor could not be made out after a trip to the {route.name}")
 
 
-def _at_the_edge(route: Route) -> Fault | None:
+def _at_the_edge(route: EdgeRoute) -> Fault | None:
     # An edge that stops the cursor makes it forget a head start of a stride and a half.
     stop = _stop(route, 0)
     other = _stop(route, 3 / 2, stop.moves_back)
@@ -138,7 +138,7 @@ def _at_the_edge(route: Route) -> Fault | None:
     return Fault(sent, saw, cursor.trials, stop.sends, {"wrong": stop.place}, cause)
 
 
-def _crash_at(route: Route, crash: Crash) -> Fault:
+def _crash_at(route: EdgeRoute, crash: Crash) -> Fault:
     cause = "The position is not kept within the screen, or the drawing is not clipped to it."
     fix = f"{CLAMP} {CLIP}"
     # An arrow's tip is its top left corner, so its middle can cross these edges before it does.
@@ -157,7 +157,7 @@ def _edges(subject: Subject) -> Fault | None:
     doubt = None if len(ways) == len(WAYS) else "the cursor cannot be sent to each edge and back"
     for way in ways:
         try:
-            route = Route.measure(cursor, way)
+            route = EdgeRoute.measure(cursor, way)
             try:
                 if fault := _at_the_edge(route):
                     return fault
@@ -180,7 +180,7 @@ EDGES = Probe(
 )
 
 
-def _pieces_at(route: Route, sends: list[Send], edge: Vector) -> Iterator[Rect]:
+def _pieces_at(route: EdgeRoute, sends: list[Send], edge: Vector) -> Iterator[Rect]:
     """What the input has drawn at the left or the right edge, in the cursor's rows."""
     cursor = route.cursor
     size, width = cursor.appearance.shape.size, cursor.screen.width
@@ -191,7 +191,7 @@ def _pieces_at(route: Route, sends: list[Send], edge: Vector) -> Iterator[Rect]:
             yield spot
 
 
-def _wraps_at(route: Route) -> Fault | None:
+def _wraps_at(route: EdgeRoute) -> Fault | None:
     trials, other_edge = route.cursor.trials, route.edge.times(-1)
     aimed, pushed = route.onto_the_edge(), route.far_past()
     is_clamped = trials.look_alike(pushed, route.far_past(1 / 2))
@@ -221,11 +221,11 @@ def _wrap(subject: Subject) -> Fault | None:
     }
     if RIGHT not in ways:
         raise CannotTell("the cursor cannot be sent to the right edge")
-    if fault := _wraps_at(Route.measure(cursor, ways[RIGHT])):
+    if fault := _wraps_at(EdgeRoute.measure(cursor, ways[RIGHT])):
         return fault
     # A position that is unsigned never lets the cursor reach the left edge. That is for `edges`.
     with suppress(CannotTell):
-        return _wraps_at(Route.measure(cursor, ways[LEFT])) if LEFT in ways else None
+        return _wraps_at(EdgeRoute.measure(cursor, ways[LEFT])) if LEFT in ways else None
     return None
 
 
