@@ -26,12 +26,13 @@ static bool make_room(wk_connection *it)
     uint8_t *inbox = it->inbox;
     if (size >= it->capacity / 2) {
         size_t capacity = it->capacity ? 2 * it->capacity : FIRST_INBOX;
-        if (!(inbox = it->allocator->take(it->allocator->context, capacity)))
+        inbox = it->allocator->take(it->allocator->context, capacity);
+        if (!inbox)
             return fail(it, "there is no memory for the events that have come", true);
         it->capacity = capacity;
     }
     if (size)
-        wk_copy_bytes(inbox, it->inbox + it->start, size);
+        wk_move_bytes(inbox, it->inbox + it->start, size);
     if (it->inbox && it->inbox != inbox)
         it->allocator->give_back(it->allocator->context, it->inbox);
     it->inbox = inbox;
@@ -71,7 +72,7 @@ static void cut_out(wk_connection *it, size_t skipped, size_t size)
 {
     uint8_t *at = it->inbox + it->start + skipped;
     it->end -= size;
-    wk_copy_bytes(at, at + size, it->end - it->start - skipped);
+    wk_move_bytes(at, at + size, it->end - it->start - skipped);
 }
 
 /* ---- Requests ---- */
@@ -96,12 +97,15 @@ static bool request(wk_connection *it, wk_message *message)
         return false;
     for (size_t skipped = 0, size; (size = peek(it, skipped, message, true));) {
         if (message->type == WK_MSG_REPLY) {
-            bool done = !*message->texts[0] || fail(it, message->texts[0], false);
+            const char *refusal = message->texts[0];
+            bool done = !*refusal;
+            if (!done)
+                fail(it, refusal, false);
             cut_out(it, skipped, size);
             return done;
         }
         if (message->type == WK_MSG_MEASURES)
-            wk_copy_bytes(&it->measures, &message->measures, sizeof it->measures);
+            wk_move_bytes(&it->measures, &message->measures, sizeof it->measures);
         skipped += size;
     }
     return false;
@@ -354,7 +358,7 @@ wk_remote *wk_next_event(wk_connection *it, wk_message *event, bool wait)
 {
     for (size_t size; (size = peek(it, 0, event, wait));) {
         /* The inbox may move while the caller handles the event, so its texts need a copy. */
-        wk_copy_bytes(it->event, it->inbox + it->start, size);
+        wk_move_bytes(it->event, it->inbox + it->start, size);
         it->start += size;
         wk_read_message(event, it->event, size, it->reason);
         wk_remote *window = it->windows;

@@ -20,7 +20,8 @@ static void resize_screen(wk_screen *screen, const wk_surface *picture, int32_t 
 {
     wk_set_surface(&screen->framebuffer, picture->pixels, width, height, picture->pitch, WK_BGR32);
     wk_layer *ground = screen->layers;
-    ground->shown = ground->opaque = ground->input = screen->bounds = (wk_box){0, 0, width, height};
+    screen->bounds = (wk_box){0, 0, width, height};
+    ground->shown = ground->opaque = ground->input = screen->bounds;
     for (wk_layer *layer = ground->above; layer != ground; layer = layer->above)
         wk_change(screen, layer->number, &layer->look); /* This cuts it to the new bounds. */
     wk_mark_stale(screen, screen->bounds);
@@ -56,7 +57,7 @@ bool wk_start_remote_ui(wk_remote_ui *ui, wk_connection *connection, wk_rect are
         wk_explain(connection->reason, "there is no memory for the widgets", 0, 0, 0);
         return false;
     }
-    wk_move_bytes((char *)&ui->policy, (const char *)&wk_floating, sizeof ui->policy);
+    wk_move_bytes(&ui->policy, &wk_floating, sizeof ui->policy);
     ui->policy.ignored = NULL; /* A press that no widget takes must not drag the form. */
     desktop->policy = &ui->policy;
     desktop->widget_theme = &wk_exported_widget_theme;
@@ -85,22 +86,6 @@ void wk_stop_remote_ui(wk_remote_ui *ui)
 
 /* ---- Input ---- */
 
-static void click_again(wk_desktop *desktop, uint8_t button)
-{
-    wk_window *window = desktop->last_clicked.window;
-    if (!window || desktop->last_clicked.part || !window->handle || wk_is_blocked(desktop, window))
-        return;
-    wk_event event;
-    wk_zero(&event, sizeof event);
-    event.kind = WK_DOUBLE_CLICK;
-    event.element = desktop->last_clicked.element;
-    event.x = desktop->x - window->area.x - wk_border_of(window)->left;
-    event.y = desktop->y - window->area.y - wk_border_of(window)->top;
-    event.button = button;
-    event.keyboard = &desktop->keyboard;
-    window->handle(window, &event);
-}
-
 static void feed_mouse(wk_remote_ui *ui, const wk_message *event)
 {
     wk_desktop *desktop = &ui->desktop;
@@ -117,9 +102,10 @@ static void feed_mouse(wk_remote_ui *ui, const wk_message *event)
         packet.buttons |= (uint8_t)event->mouse.button;
     packet.wheel = event->mouse.notches;
     packet.hwheel = event->mouse.sideways;
-    wk_take_packet(desktop, &packet, ui->now_ms += LONG_PAUSE);
+    ui->now_ms += LONG_PAUSE;
+    wk_take_packet(desktop, &packet, ui->now_ms);
     if (action == WK_ACTION_DOUBLE_CLICK)
-        click_again(desktop, (uint8_t)event->mouse.button);
+        wk_deliver_click(desktop, WK_DOUBLE_CLICK, (uint8_t)event->mouse.button);
 }
 
 static void feed_key(wk_desktop *desktop, const wk_message *event)

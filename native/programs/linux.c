@@ -46,7 +46,9 @@ static bool send_bytes(void *context, const void *bytes, size_t size)
 /* A read's result, as the library wants it. */
 static int32_t outcome(ssize_t size)
 {
-    return size > 0 ? (int32_t)size : size < 0 && (errno == EAGAIN || errno == EINTR) ? 0 : -1;
+    if (size > 0)
+        return (int32_t)size;
+    return size < 0 && (errno == EAGAIN || errno == EINTR) ? 0 : -1;
 }
 
 static int32_t receive_bytes(void *context, void *bytes, size_t room, bool wait)

@@ -27,7 +27,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SPARE = 2 };
+enum { SPARE = 2 }; /* how many descriptors a client may send ahead of their requests */
 
 /* Here shared memory comes as a file descriptor beside the bytes, and not by a key. */
 typedef struct peer {
@@ -47,10 +47,12 @@ static int32_t read_client(void *context, void *bytes, size_t room)
     for (size_t at = 0; rights && CMSG_LEN(at) < rights->cmsg_len; at += sizeof(int)) {
         int memory;
         memcpy(&memory, CMSG_DATA(rights) + at, sizeof memory);
-        if (it->count < SPARE)
+        if (it->count < SPARE) {
             it->memories[it->count++] = memory;
-        else
-            size = 0, close(memory);
+        } else {
+            close(memory);
+            size = 0; /* A client that sends too many counts as gone. */
+        }
     }
     return size ? (int32_t)size : -1;
 }
@@ -127,7 +129,9 @@ static void admit(wk_server *server, int listener, int epoll)
 static int listen_at(const char *path)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    strncpy(address.sun_path, path, sizeof address.sun_path - 1);
+    if (strlen(path) >= sizeof address.sun_path)
+        errx(2, "%s: the path is too long for a socket", path);
+    strcpy(address.sun_path, path);
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
     umask(077); /* Only this user may connect. */
     return bind(listener, (void *)&address, sizeof address) || listen(listener, 64) ? -1 : listener;

@@ -44,9 +44,9 @@ void wk_inlay(wk_screen *screen, uint16_t number, const wk_surface *inlay, int32
     if (number > screen->highest_number || !screen->layers[number].in_use)
         return;
     wk_layer *layer = &screen->layers[number];
-    bool is_sound = inlay && inlay->pixels && inlay->format == WK_ARGB &&
+    bool is_valid = inlay && inlay->pixels && inlay->format == WK_ARGB &&
                     (uint32_t)x < WK_MAX_SIZE && (uint32_t)y < WK_MAX_SIZE;
-    layer->inlay = is_sound ? inlay : NULL;
+    layer->inlay = is_valid ? inlay : NULL;
     layer->inlay_x = (uint16_t)x;
     layer->inlay_y = (uint16_t)y;
     screen->paint_inlaid = paint_inlaid;

@@ -1,7 +1,7 @@
 /* A message is its size and its type, as 16 bits each, then its numbers, as 32 bits each, and then
  * its texts, each ended by a zero byte. One table says how many of each a type has. */
 #include "protocol.h"
-#include "wk_private.h"
+#include "wm_libc.h"
 
 enum { HEADER = 4 };
 
@@ -109,8 +109,8 @@ static int32_t broken(char *reason, const char *pattern, int32_t first, int32_t 
 void wk_begin_message(wk_message *message, wk_message_type type, int32_t first)
 {
     message->type = type;
-    for (int i = 0; i < 9; i++)
-        ((volatile int32_t *)message->numbers)[i] = i ? 0 : first;
+    wk_zero(message->numbers, sizeof message->numbers);
+    message->numbers[0] = first;
     message->texts[0] = message->texts[1] = "";
     message->data = NULL;
     message->data_size = 0;
@@ -167,20 +167,11 @@ int32_t wk_read_message(wk_message *message, const void *bytes, size_t have,
 
 /* ---- Writing ---- */
 
-void wk_copy_bytes(void *to, const void *from, size_t count)
-{
-    size_t at = 0;
-    for (; count - at >= sizeof(uintptr_t); at += sizeof(uintptr_t))
-        WK_AT(uintptr_t, (uint8_t *)to + at) = WK_AT(uintptr_t, (const uint8_t *)from + at);
-    for (; at < count; at++)
-        ((uint8_t *)to)[at] = ((const uint8_t *)from)[at];
-}
-
 static bool append(uint8_t *to, size_t *size, size_t room, const void *bytes, size_t count)
 {
     if (*size > room || count > room - *size)
         return false;
-    wk_copy_bytes(to + *size, bytes, count);
+    wk_move_bytes(to + *size, bytes, count);
     *size += count;
     return true;
 }
@@ -194,12 +185,8 @@ size_t wk_write_message(const wk_message *message, void *bytes, size_t room)
         room = (size_t)size_limit(message->type);
     size_t size = HEADER;
     bool fits = append(bytes, &size, room, message->numbers, 4u * layout->numbers);
-    for (int i = 0; i < layout->texts; i++) {
-        size_t length = 0;
-        while (message->texts[i][length])
-            length++;
-        fits = fits && append(bytes, &size, room, message->texts[i], length + 1);
-    }
+    for (int i = 0; i < layout->texts && fits; i++)
+        fits = append(bytes, &size, room, message->texts[i], wk_length(message->texts[i]) + 1);
     if (!fits || !append(bytes, &size, room, message->data, message->data_size))
         return 0;
     WK_AT(uint32_t, bytes) = (uint32_t)message->type << 16 | (uint32_t)size;
@@ -219,20 +206,10 @@ size_t wk_memory_bytes(int32_t width, int32_t height, int32_t buffers)
     return buffers == 1 ? one : (one + 63) / 64 * 64 * 2;
 }
 
-static void describe(wk_surface *surface, void *pixels, int32_t width, int32_t height,
-                     wk_format format)
-{
-    surface->pixels = pixels;
-    surface->width = width;
-    surface->height = height;
-    surface->pitch = width * wk_pixel_bytes(format);
-    surface->format = format;
-}
-
 void wk_view_buffer(wk_surface *picture, wk_surface *stencil, void *memory, int32_t width,
                     int32_t height, int32_t buffer)
 {
     uint8_t *start = (uint8_t *)memory + wk_buffer_offset(width, height, buffer);
-    describe(picture, start, width, height, WK_ARGB);
-    describe(stencil, start + 4 * width * height, width, height, WK_INDEX);
+    wk_set_surface(picture, start, width, height, 4 * width, WK_ARGB);
+    wk_set_surface(stencil, start + 4 * width * height, width, height, 2 * width, WK_INDEX);
 }

@@ -98,9 +98,6 @@ int wk_texts_in(wk_message_type type);
 void wk_explain(char reason[WK_REASON_BYTES], const char *pattern, int32_t first, int32_t second,
                 int32_t third);
 
-/* A memcpy, whose two ranges may overlap if `to` is the lower. */
-void wk_copy_bytes(void *to, const void *from, size_t count);
-
 /* ---- A window's memory: one buffer or two, each of pixels and then a stencil. ---- */
 
 /* Where a buffer starts, and how large all the memory is. The sides must be within the limit. */

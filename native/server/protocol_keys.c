@@ -1,5 +1,6 @@
 /* The names that keys have in messages, which are those of the Python API. */
 #include "protocol.h"
+#include "wm_libc.h"
 
 static const struct {
     uint8_t key;
@@ -38,10 +39,7 @@ const char *wk_key_name(uint8_t key)
 uint8_t wk_key_named(const char *name)
 {
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        size_t at = 0;
-        while (name[at] && name[at] == keys[i].name[at])
-            at++;
-        if (name[at] == keys[i].name[at])
+        if (wk_same_text(name, keys[i].name))
             return keys[i].key;
     }
     return 0;

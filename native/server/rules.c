@@ -1,7 +1,7 @@
 /* Every number that a client sends is checked here, before a server acts on it. */
 #include "rules.h"
-#include "wk_private.h"
 #include "wm.h"
+#include "wm_libc.h"
 
 enum { FARTHEST = 1000000 }; /* from the screen's corner, for a window */
 
@@ -176,10 +176,7 @@ static wk_verdict judge_memory(wk_session *session, int32_t x, int32_t y, int32_
                    session->ledger->window_pixels);
         return WK_REFUSED;
     }
-    session->area.x = x;
-    session->area.y = y;
-    session->area.width = width;
-    session->area.height = height;
+    wk_set_rect(&session->area, (wk_rect){x, y, width, height});
     int32_t buffers = 1 + session->double_buffered, pixels = width * height * buffers;
     session->memory_bytes = wk_memory_bytes(width, height, buffers);
     if (session->request.type != WK_MSG_ATTACH)
@@ -202,10 +199,7 @@ static wk_verdict judge_frame(wk_session *session)
                      request->present.height};
     /* The area of a Swap is how it differs from the one before, so a first one is whole. */
     wk_box box = wk_place(swaps && !lease->swapped ? wk_rect_of(whole) : asked, 0, 0, whole);
-    session->area.x = box.left;
-    session->area.y = box.top;
-    session->area.width = box.right - box.left;
-    session->area.height = box.bottom - box.top;
+    wk_set_rect(&session->area, wk_rect_of(box));
     return wk_empty(box) && !swaps ? WK_NOTHING_TO_DO : WK_GRANTED;
 }
 

@@ -12,7 +12,8 @@ void wk_start_server(wk_server *server, wk_desktop *desktop)
     wk_start_ledger(ledger, desktop->width, desktop->height);
     ledger->windows_a_client = 32;
     ledger->windows_in_all = WK_MAX_WINDOWS - 16;
-    ledger->mib_a_client = wk_max((desktop->width * desktop->height >> 10) * 4 * 6 / 1024 + 1, 16);
+    int32_t kib_a_screen = desktop->width * desktop->height / 1024 * 6;
+    ledger->mib_a_client = wk_max(4 * kib_a_screen / 1024 + 1, 16);
 }
 
 /* ---- Bytes out ---- */
@@ -25,7 +26,7 @@ static bool flush(wk_client *client)
     int32_t sent = client->channel->write(client->peer, client->outbox, client->unsent);
     if (sent > 0) {
         client->unsent -= (size_t)sent;
-        wk_copy_bytes(client->outbox, client->outbox + sent, client->unsent);
+        wk_move_bytes(client->outbox, client->outbox + sent, client->unsent);
     }
     return sent >= 0;
 }
@@ -124,7 +125,7 @@ static const char *reason_for_leaving(const wk_client *client)
 static bool receive(wk_client *client)
 {
     client->received -= client->judged;
-    wk_copy_bytes(client->inbox, client->inbox + client->judged, client->received);
+    wk_move_bytes(client->inbox, client->inbox + client->judged, client->received);
     client->judged = 0;
     int32_t size = client->channel->read(client->peer, client->inbox + client->received,
                                          WK_INBOX - client->received);

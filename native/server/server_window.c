@@ -48,30 +48,16 @@ static void invalidate_all(wk_window *window)
     wk_invalidate(window, (wk_rect){0, 0, window->width, window->height});
 }
 
-static const wk_look *look_of(const wk_window *window)
-{
-    return &window->desktop->screen->layers[window->layer].look;
-}
-
-/* Where the content starts, in the layer's space. */
-static int32_t content_x(const wk_window *window)
-{
-    return look_of(window)->input.x + wk_border_of(window)->left;
-}
-
-static int32_t content_y(const wk_window *window)
-{
-    return look_of(window)->input.y + wk_border_of(window)->top;
-}
-
 static void inlay_frame(served *it)
 {
     wk_window *window = &it->window;
     wk_set_surface(&it->inlay, it->frame.pixels, wk_min(it->frame.width, window->width),
                    wk_min(it->frame.height, window->height), it->frame.pitch, WK_ARGB);
-    if (window->desktop)
-        wk_inlay(window->desktop->screen, window->layer, it->frame.pixels ? &it->inlay : NULL,
-                 content_x(window), content_y(window));
+    if (!window->desktop)
+        return;
+    wk_rect content = wk_content_area(window);
+    wk_inlay(window->desktop->screen, window->layer, it->frame.pixels ? &it->inlay : NULL,
+             content.x, content.y);
 }
 
 static void prepare(wk_window *window)
@@ -109,11 +95,11 @@ static void show(served *it, wk_rect area)
         return;
     }
     area = wk_clip(area, (wk_rect){0, 0, window->width, window->height});
-    int32_t x = content_x(window), y = content_y(window);
+    wk_rect content = wk_content_area(window), opaque = wk_opaque_area(window);
     wk_touch(window->desktop->screen, window->layer,
-             (wk_rect){x + area.x, y + area.y, area.width, area.height});
+             (wk_rect){content.x + area.x, content.y + area.y, area.width, area.height});
     /* The rows between round corners are not opaque. */
-    int32_t top = look_of(window)->opaque.y - y, bottom = top + look_of(window)->opaque.height;
+    int32_t top = opaque.y - content.y, bottom = top + opaque.height;
     wk_invalidate(window, wk_clip(area, (wk_rect){0, 0, window->width, top}));
     wk_invalidate(window, wk_clip(area, (wk_rect){0, bottom, window->width, window->height}));
 }
@@ -133,7 +119,7 @@ static void copy_stencil(const wk_surface *to, wk_rect area, const wk_surface *f
 {
     wk_box box = wk_part(from, &area);
     for (int32_t y = box.top; y < box.bottom; y++)
-        wk_copy_bytes(wk_rows_at(to, box.left, y).first, wk_rows_at(from, box.left, y).first,
+        wk_move_bytes(wk_rows_at(to, box.left, y).first, wk_rows_at(from, box.left, y).first,
                       2 * (size_t)(box.right - box.left));
 }
 
@@ -215,14 +201,16 @@ static bool handle(wk_window *window, const wk_event *event)
     served *it = window->owner;
     if (!it->client)
         return false;
-    if (event->kind <= WK_WHEEL)
+    if (event->kind <= WK_WHEEL) {
         pass_mouse(it, event);
-    else if (event->kind == WK_KEY_PRESS || event->kind == WK_KEY_RELEASE)
+    } else if (event->kind == WK_KEY_PRESS || event->kind == WK_KEY_RELEASE) {
         pass_key(it, event->keyboard);
-    else if (event->kind == WK_ACTIVATED || event->kind == WK_DEACTIVATED)
-        tell(it, WK_MSG_FOCUS, it->focused = event->kind == WK_ACTIVATED, 0);
-    else if (event->kind == WK_CLOSE_REQUEST)
+    } else if (event->kind == WK_ACTIVATED || event->kind == WK_DEACTIVATED) {
+        it->focused = event->kind == WK_ACTIVATED;
+        tell(it, WK_MSG_FOCUS, it->focused, 0);
+    } else if (event->kind == WK_CLOSE_REQUEST) {
         tell(it, WK_MSG_CLOSE, 0, 0);
+    }
     return true;
 }
 
@@ -239,7 +227,7 @@ static void *take_memory(wk_client *client)
     /* What the heap held before is not for this client to show, or to read through its stencil. */
     void *memory = wk_take(client->server->desktop, session->memory_bytes);
     if (memory)
-        wk_fill_rows((wk_rows){memory, 0}, WK_MASK, (int32_t)session->memory_bytes, 1, 0);
+        wk_zero(memory, session->memory_bytes);
     return memory;
 }
 
@@ -418,7 +406,7 @@ static const char *change(served *it, const wk_session *session)
         show(it, session->area);
         break;
     case WK_MSG_WRITE:
-        wk_copy_bytes((uint8_t *)it->memory + request->write.offset, request->data,
+        wk_move_bytes((uint8_t *)it->memory + request->write.offset, request->data,
                       request->data_size);
         break;
     case WK_MSG_MOVE:
@@ -445,14 +433,21 @@ static const char *change(served *it, const wk_session *session)
 const char *wk_do_request(wk_client *client)
 {
     wk_session *session = &client->session;
-    const char *refusal = "";
-    if (session->request.type == WK_MSG_CREATE || session->request.type == WK_MSG_POPUP)
+    switch (session->request.type) {
+    case WK_MSG_CREATE:
+    case WK_MSG_POPUP:
         return open_window(client);
-    if (session->request.type == WK_MSG_MEASURE)
+    case WK_MSG_MEASURE:
         post_measures(client);
-    else if (session->request.type == WK_MSG_DESTROY)
+        return "";
+    case WK_MSG_DESTROY:
         wk_destroy_client_window(client, session->lease);
-    else if (!*(refusal = change(served_by(session->lease), session)))
+        return "";
+    default:
+        break;
+    }
+    const char *refusal = change(served_by(session->lease), session);
+    if (!*refusal)
         wk_request_done(session, NULL);
     return refusal;
 }

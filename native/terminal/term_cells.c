@@ -97,8 +97,12 @@ static void swap_rows(wk_term_row *a, wk_term_row *b)
     wk_cell *cells = a->cells;
     uint16_t used = a->used;
     bool wraps = a->wraps;
-    a->cells = b->cells, a->used = b->used, a->wraps = b->wraps;
-    b->cells = cells, b->used = used, b->wraps = wraps;
+    a->cells = b->cells;
+    a->used = b->used;
+    a->wraps = b->wraps;
+    b->cells = cells;
+    b->used = used;
+    b->wraps = wraps;
 }
 
 /* Moves the rows from `top` to the end of the scroll region down, or up. */
@@ -163,7 +167,8 @@ static void find_room(wk_term *term, int32_t cells)
     wk_term_feed(term);
 }
 
-/* Fonts hold the letters of Latin-1 with their accents on, so those become one character. */
+/* Fonts hold the letters of Latin-1 with their accents on, so those become one character. For each
+ * of U+00C0 to U+00FF, the two tables have its letter and its accent. Returns 0 if none fits. */
 static uint32_t composed(uint32_t letter, uint32_t mark)
 {
     static const char letters[] =
@@ -272,19 +277,12 @@ bool wk_term_scroll(wk_term *term, int32_t rows)
 
 /* ---- Starting, and changing size ---- */
 
-void wk_copy_caret(wk_caret *to, const wk_caret *from)
-{
-    for (size_t i = 0; i < sizeof *to; i++)
-        ((volatile uint8_t *)to)[i] = ((const uint8_t *)from)[i];
-}
-
 /* Resets the modes and the brush. The cells stay, and so does the caret's place. */
 void wk_term_reset(wk_term *term)
 {
-    static const wk_caret plain;
     int32_t x = term->caret.x, y = term->caret.y;
-    wk_copy_caret(&term->caret, &plain);
-    wk_copy_caret(&term->saved[term->on_alternate], &plain);
+    wk_zero(&term->caret, sizeof(wk_caret));
+    wk_zero(&term->saved[term->on_alternate], sizeof(wk_caret));
     term->caret.x = x;
     term->caret.y = y;
     term->top = 0;
@@ -292,14 +290,14 @@ void wk_term_reset(wk_term *term)
     term->no_wrap = term->inserts = term->application_keys = term->caret_hidden = false;
     term->all_stale = true;
     /* A stop is a bit, so this sets every eighth. */
-    wk_fill_rows((wk_rows){term->tab_stops, 0}, WK_MASK, sizeof term->tab_stops, 1, 1);
+    wk_fill_bytes(term->tab_stops, 1, sizeof term->tab_stops);
 }
 
 size_t wk_term_bytes(int32_t columns, int32_t rows, int32_t history)
 {
-    bool is_sound = columns >= 2 && columns <= WK_TERM_MAX_SIDE && rows >= 1 &&
+    bool is_valid = columns >= 2 && columns <= WK_TERM_MAX_SIDE && rows >= 1 &&
                     rows <= WK_TERM_MAX_SIDE && history >= 0 && history <= WK_TERM_MAX_HISTORY;
-    return is_sound ? WK_TERM_BYTES((size_t)columns, (size_t)rows, (size_t)history) : 0;
+    return is_valid ? WK_TERM_BYTES((size_t)columns, (size_t)rows, (size_t)history) : 0;
 }
 
 /* The rows of both grids come first, and then all their cells. */
@@ -326,7 +324,7 @@ static bool lay_out(wk_grid *grids, void *memory, size_t bytes, int32_t columns,
 bool wk_term_init(wk_term *term, void *memory, size_t bytes, int32_t columns, int32_t rows,
                   int32_t history)
 {
-    wk_fill_rows((wk_rows){(uint8_t *)term, 0}, WK_MASK, sizeof *term, 1, 0);
+    wk_zero(term, sizeof *term);
     if (!lay_out(term->grids, memory, bytes, columns, rows, history))
         return false;
     term->columns = columns;
@@ -432,12 +430,7 @@ bool wk_term_resize(wk_term *term, void *memory, size_t bytes, int32_t columns, 
     to.caret_y = -1;
     rewrap(term, &to, term->on_alternate ? &term->saved[0] : &term->caret);
     crop(term, &grids[1], columns, rows);
-    for (int i = 0; i < 2; i++) {
-        term->grids[i].rows = grids[i].rows;
-        term->grids[i].capacity = grids[i].capacity;
-        term->grids[i].top = grids[i].top;
-        term->grids[i].kept = grids[i].kept;
-    }
+    wk_move_bytes(term->grids, grids, sizeof grids);
     for (int i = 0; i < 3; i++) {
         wk_caret *caret = i < 2 ? &term->saved[i] : &term->caret;
         caret->x = wk_min(caret->x, columns);

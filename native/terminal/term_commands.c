@@ -41,7 +41,11 @@ static void tab(wk_term *term, int32_t count, int32_t step)
 static void set_tab_stop(wk_term *term, bool stops)
 {
     int32_t x = wk_min(term->caret.x, term->columns - 1);
-    term->tab_stops[x / 8] = (uint8_t)((term->tab_stops[x / 8] & ~(1 << x % 8)) | stops << x % 8);
+    uint8_t bit = (uint8_t)(1 << x % 8);
+    if (stops)
+        term->tab_stops[x / 8] |= bit;
+    else
+        term->tab_stops[x / 8] &= (uint8_t)~bit;
 }
 
 static void line_feed(wk_term *term, bool returns)
@@ -52,12 +56,12 @@ static void line_feed(wk_term *term, bool returns)
 
 static void save_caret(wk_term *term)
 {
-    wk_copy_caret(&term->saved[term->on_alternate], &term->caret);
+    wk_move_bytes(&term->saved[term->on_alternate], &term->caret, sizeof(wk_caret));
 }
 
 static void restore_caret(wk_term *term)
 {
-    wk_copy_caret(&term->caret, &term->saved[term->on_alternate]);
+    wk_move_bytes(&term->caret, &term->saved[term->on_alternate], sizeof(wk_caret));
 }
 
 /* ---- Colours and styles: SGR ---- */
@@ -81,9 +85,14 @@ static int extended_color(const wk_parser *parser, int at, uint32_t *color)
     return parser->count;
 }
 
+/* A number's tens say what it does, and its units with which style or colour:
+ *
+ *     0          resets all          30, 40     the ink and the paper, from the first 8 colours
+ *     1 to 9     set a style         90, 100    the same from the 8 bright ones
+ *     22 to 29   clear it            38, 48     any colour follows; 58's, for underlines, is unused
+ *                                    39, 49     the usual colour */
 static void set_brush(wk_cell *brush, const wk_parser *parser)
 {
-    /* A number below 10 sets one of these, and that number plus 20 clears it. */
     static const uint8_t styles[10] = {
         0, WK_BOLD, WK_FAINT, WK_ITALIC, WK_UNDERLINED, 0, 0, WK_REVERSED, WK_CONCEALED, WK_STRUCK};
     for (int at = 0; at < parser->count; at++) {
@@ -151,7 +160,10 @@ static void set_private_mode(wk_term *term, int32_t mode, bool on)
             restore_caret(term);
         break;
     case 1048:
-        (on ? save_caret : restore_caret)(term);
+        if (on)
+            save_caret(term);
+        else
+            restore_caret(term);
         break;
     }
 }
@@ -255,7 +267,7 @@ static void run_csi(wk_term *term, uint32_t last)
         if (first == 0)
             set_tab_stop(term, false);
         if (first == 3)
-            wk_fill_rows((wk_rows){term->tab_stops, 0}, WK_MASK, sizeof term->tab_stops, 1, 0);
+            wk_zero(term->tab_stops, sizeof term->tab_stops);
         break;
     }
 }

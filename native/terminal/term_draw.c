@@ -41,8 +41,10 @@ int32_t wk_term_height(const wk_font *font, int32_t rows)
 /* The caret's column, which is that of the left half of a wide character; or -1. */
 static int32_t caret_column(const wk_term *term)
 {
+    if (term->caret_hidden)
+        return -1;
     int32_t x = wk_min(term->caret.x, term->columns - 1);
-    return term->caret_hidden ? -1 : x - !wk_term_cell(term, x, term->caret.y)->code;
+    return wk_term_cell(term, x, term->caret.y)->code ? x : x - 1;
 }
 
 static void mark_caret(wk_term *term)
@@ -142,14 +144,23 @@ static uint32_t from_palette(uint32_t number)
 
 WK_INLINE uint32_t resolved(uint32_t color, uint32_t usual)
 {
-    return !color ? WK_SOLID(usual) : color >= WK_SOLID(0) ? color : from_palette(color & 255);
+    if (!color)
+        return WK_SOLID(usual);
+    return color >= WK_SOLID(0) ? color : from_palette(color & 255);
 }
 
-/* A cell's ink, or else its paper. Reversing swaps the two, and so does the caret. */
-WK_INLINE uint32_t color_of(const wk_cell *cell, const wk_term_look *look, bool ink, bool in_caret)
+/* Reversing swaps a cell's ink and paper, and so does the caret. */
+WK_INLINE uint32_t ink_of(const wk_cell *cell, const wk_term_look *look, bool in_caret)
 {
-    bool swapped = !!(cell->style & WK_REVERSED) != in_caret;
-    return ink != swapped ? resolved(cell->ink, look->ink) : resolved(cell->paper, look->paper);
+    bool reversed = cell->style & WK_REVERSED;
+    if (reversed == in_caret)
+        return resolved(cell->ink, look->ink);
+    return resolved(cell->paper, look->paper);
+}
+
+WK_INLINE uint32_t paper_of(const wk_cell *cell, const wk_term_look *look, bool in_caret)
+{
+    return ink_of(cell, look, !in_caret);
 }
 
 /* ---- Drawing ---- */
@@ -188,10 +199,9 @@ static bool draw_box_lines(const strip *it, int32_t x, uint32_t code, uint32_t i
 static void draw_cell(const strip *it, int32_t x, const wk_cell *cell, bool in_caret)
 {
     const wk_font *font = it->look->font;
-    uint32_t ink = color_of(cell, it->look, true, in_caret);
+    uint32_t ink = ink_of(cell, it->look, in_caret);
     if (cell->style & WK_FAINT) /* This is halfway to the paper. */
-        ink = WK_SOLID((ink >> 1 & 0x7F7F7F) +
-                       (color_of(cell, it->look, false, in_caret) >> 1 & 0x7F7F7F));
+        ink = WK_SOLID((ink >> 1 & 0x7F7F7F) + (paper_of(cell, it->look, in_caret) >> 1 & 0x7F7F7F));
     if (cell->code > ' ' && !(cell->code >> 8 == 0x25 && draw_box_lines(it, x, cell->code, ink))) {
         char text[4];
         size_t size = (size_t)(wk_append_utf8(text, cell->code) - text);
@@ -215,7 +225,7 @@ static void draw_row(const wk_term *term, const strip *it, int32_t y)
     for (int32_t x = from; x < to; x++) {
         const wk_cell *cell = &row->cells[x];
         if (cell->paper || cell->style & WK_REVERSED)
-            fill(it, it->x + x * it->width, 0, it->width, it->height, color_of(cell, look, 0, 0));
+            fill(it, it->x + x * it->width, 0, it->width, it->height, paper_of(cell, look, false));
     }
 
     int32_t caret = y == term->caret.y ? caret_column(term) : -1;
@@ -223,9 +233,9 @@ static void draw_row(const wk_term *term, const strip *it, int32_t y)
         const wk_cell *cell = wk_term_cell(term, caret, y);
         int32_t left = it->x + caret * it->width;
         int32_t width = wk_term_cell(term, caret + 1, y)->code ? it->width : 2 * it->width;
-        fill(it, left, 0, width, it->height, color_of(cell, look, false, true));
+        fill(it, left, 0, width, it->height, paper_of(cell, look, true));
         if (!look->focused)
-            fill(it, left + 1, 1, width - 2, it->height - 2, color_of(cell, look, false, false));
+            fill(it, left + 1, 1, width - 2, it->height - 2, paper_of(cell, look, false));
     }
 
     for (int32_t x = from; x < to; x++) {
@@ -246,11 +256,8 @@ void wk_term_draw(const wk_term *term, const wk_term_look *look, const wk_pen *p
     it.width = cell_width(look->font);
     it.height = cell_height(look->font);
     it.x = wk_clamp(x, -FARTHEST, FARTHEST) + PADDING;
-    it.pen.picture = pen->picture;
-    it.pen.stencil = NULL;
-    it.pen.index = 0;
-    it.pen.clip.x = clip.left;
-    it.pen.clip.width = wk_min(clip.right, it.x + term->columns * it.width + PADDING) - clip.left;
+    clip.right = wk_min(clip.right, it.x + term->columns * it.width + PADDING);
+    wk_set_pen(&it.pen, pen->picture, wk_rect_of(clip));
     if (it.pen.clip.width <= 0)
         return;
     int32_t top = wk_clamp(y, -FARTHEST, FARTHEST) + PADDING;
@@ -269,7 +276,8 @@ void wk_term_draw(const wk_term *term, const wk_term_look *look, const wk_pen *p
 static void draw_area(const wk_term *term, const wk_term_look *look, const wk_surface *picture,
                       const wk_rect *area)
 {
-    wk_pen pen = {picture, {area->x, area->y, area->width, area->height}, NULL, 0};
+    wk_pen pen;
+    wk_set_pen(&pen, picture, *area);
     wk_term_draw(term, look, &pen, 0, 0);
 }
 

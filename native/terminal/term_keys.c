@@ -43,9 +43,11 @@ static int32_t control_of(uint32_t letter)
         return letter & 0x1F;
     if (letter >= '3' && letter <= '7')
         return (int32_t)letter - '3' + WK_ESC;
-    if (letter == '/' || letter == '-' || letter == '_')
+    if (letter == '/' || letter == '-')
         return 0x1F;
-    return letter == ' ' || letter == '2' ? 0 : letter == '8' || letter == '?' ? WK_DEL : -1;
+    if (letter == '8' || letter == '?')
+        return WK_DEL;
+    return letter == ' ' || letter == '2' ? 0 : -1;
 }
 
 /* The one character that a key sends, if it is not text, or -1. */
@@ -75,9 +77,9 @@ static char *send_key(const wk_term *term, uint8_t key, uint8_t modifiers, uint3
             return send_special(term, &specials[i], modifiers, end);
     }
     if (key == WK_KEY_TAB && modifiers == WK_SHIFT) {
-        static const struct special back_tab = {WK_KEY_TAB, 1, 'Z'};
-        end = send_special(term, &back_tab, 0, end);
-        end[-2] = '[';
+        *end++ = WK_ESC;
+        *end++ = '[';
+        *end++ = 'Z';
         return end;
     }
     int32_t character = character_of(key, modifiers, letter);
@@ -91,11 +93,8 @@ static char *send_key(const wk_term *term, uint8_t key, uint8_t modifiers, uint3
 /* What a key would type without Ctrl and Alt. */
 static uint32_t letter_of(const wk_keymap *keymap, uint8_t key, uint8_t modifiers)
 {
-    for (uint32_t i = 0; i < keymap->key_count; i++) {
-        if (keymap->keys[i].key == key)
-            return keymap->keys[i].symbols[modifiers & WK_SHIFT];
-    }
-    return 0;
+    const wk_key_symbols *found = wk_find_key(keymap, key);
+    return found ? found->symbols[modifiers & WK_SHIFT] : 0;
 }
 
 size_t wk_term_key(wk_term *term, const wk_keymap *keymap, uint8_t key, uint8_t modifiers,

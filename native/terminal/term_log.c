@@ -61,6 +61,13 @@ static void put(wk_log *log, uint32_t code)
     log->end += at == log->end;
 }
 
+static void put_tab(wk_log *log)
+{
+    do
+        put(log, ' ');
+    while (log->column % TAB);
+}
+
 /* Whether a character is part of a colour code, or another sequence that starts with ESC [. One
  * that turns out to be none is written after all, less its ESC. */
 static bool holds_back(wk_log *log, uint32_t code)
@@ -96,10 +103,12 @@ size_t wk_log_write(wk_log *log, const uint32_t *codes, size_t count)
             put(log, code);
         else if (code == '\n')
             finish_line(log);
-        else if (code == '\r' || code == '\b')
-            log->column = code == '\r' ? 0 : wk_max(log->column - 1, 0);
-        for (int32_t spaces = code == '\t' ? TAB - log->column % TAB : 0; spaces; spaces--)
-            put(log, ' ');
+        else if (code == '\r')
+            log->column = 0;
+        else if (code == '\b')
+            log->column = wk_max(log->column - 1, 0);
+        else if (code == '\t')
+            put_tab(log);
     }
     return done;
 }

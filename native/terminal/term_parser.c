@@ -45,15 +45,6 @@ bool wk_next_character(wk_parser *parser, const uint8_t *bytes, size_t size, siz
     return false;
 }
 
-char *wk_append_utf8(char *end, uint32_t code)
-{
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *end++ = (char)(more ? 0xFF80 >> more | code >> 6 * more : code);
-    while (more--)
-        *end++ = (char)(0x80 | (code >> 6 * more & 0x3F));
-    return end;
-}
-
 /* ---- Sequences ---- */
 
 static void take_intermediate(wk_parser *parser, uint32_t code)

@@ -3,7 +3,7 @@
 #define TERM_PRIVATE_H
 
 #include "term.h"
-#include "wk_private.h"
+#include "wm_private.h"
 
 enum { WK_ESC = 0x1B, WK_DEL = 0x7F };
 
@@ -26,7 +26,7 @@ WK_INLINE void wk_mark_cells(wk_term_row *row, int32_t from, int32_t to)
     row->stale_to = (uint16_t)wk_max(row->stale_to, to);
 }
 
-/* Assigning a whole struct may become a call of memcpy, which an OS need not have. */
+/* Puts a character in a cell, with the mark, the style and the colours of another. */
 WK_INLINE void wk_set_cell(wk_cell *to, uint32_t code, const wk_cell *like)
 {
     to->code = code;
@@ -38,7 +38,6 @@ WK_INLINE void wk_set_cell(wk_cell *to, uint32_t code, const wk_cell *like)
 
 /* What can be done to the cells (term_cells.c). Ranges leave their last edge out. */
 void wk_term_reset(wk_term *term);
-void wk_copy_caret(wk_caret *to, const wk_caret *from);
 void wk_term_put(wk_term *term, uint32_t code);
 size_t wk_term_put_ascii(wk_term *term, const uint8_t *text, size_t size);
 void wk_term_feed(wk_term *term);
@@ -46,8 +45,5 @@ void wk_term_erase(wk_term *term, int32_t y, int32_t from, int32_t to);
 void wk_term_erase_rows(wk_term *term, int32_t from, int32_t to);
 void wk_term_shift_cells(wk_term *term, int32_t right);
 void wk_term_shift_rows(wk_term *term, int32_t top, int32_t down);
-
-/* Writes a character as UTF-8, and returns the new end (term_parser.c). */
-char *wk_append_utf8(char *end, uint32_t code);
 
 #endif

@@ -21,7 +21,6 @@ typedef struct wk_terminal {
     size_t input_size;
 
     /* The widget's own. */
-    void *memory;
     int32_t asked_columns, asked_rows, history;
 } wk_terminal;
 

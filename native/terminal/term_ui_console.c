@@ -1,4 +1,4 @@
-/* A console as a widget. term_log.c holds its text, and ui_rules_editing.c edits its command line.
+/* A console as a widget. term_log.c holds its text, and ui_editor.c its command line.
  *
  * Under the rows of the finished lines lies the *tail*: the unfinished line, the prompt, the
  * command line and a space for the caret, which wrap as one. */
@@ -69,35 +69,13 @@ void wk_clear_console(wk_console *console)
 
 /* ---- The command line ---- */
 
-static void free_line(wk_console *it)
-{
-    if (it->editor.capacity)
-        wk_give_back(desktop_of(it), it->editor.text);
-}
-
-static void insert(wk_console *it, const char *text)
-{
-    wk_editor *editor = &it->editor;
-    size_t length = wk_length(text);
-    size_t needed = editor->length + (length < 4 * WK_MAX_LINE ? length : 4 * WK_MAX_LINE);
-    if (needed >= editor->capacity) {
-        char *copy = wk_take(desktop_of(it), 2 * needed + 33);
-        if (!copy)
-            return;
-        wk_move_bytes(copy, editor->text, editor->length + 1);
-        free_line(it);
-        editor->text = copy;
-        editor->capacity = 2 * needed + 32;
-    }
-    wk_editor_insert(editor, text, length);
-}
-
-static void replace_line(wk_console *it, wk_entered *recalled)
+/* With NULL, it empties the line. */
+static void recall(wk_console *it, wk_entered *recalled)
 {
     it->recalled = recalled;
     it->editor.anchor = 0;
     it->editor.caret = it->editor.length;
-    insert(it, recalled ? recalled->text : "");
+    wk_replace_selection(widget_of(it), &it->editor, recalled ? recalled->text : "");
 }
 
 static void submit(wk_console *it)
@@ -116,7 +94,7 @@ static void submit(wk_console *it)
         it->latest = entered;
         it->line = entered->text;
     }
-    replace_line(it, NULL);
+    recall(it, NULL);
     wk_write_console(it, it->prompt, WK_UNTIL_NUL);
     wk_write_console(it, it->line, WK_UNTIL_NUL);
     wk_write_console(it, "\n", 1);
@@ -126,17 +104,8 @@ static void submit(wk_console *it)
 /* False if the key means nothing in a line. */
 static bool edit(wk_console *it, const wk_keyboard *keyboard)
 {
-    wk_desktop *desktop = widget_of(it)->form->desktop;
     wk_edit edit = wk_editor_key(&it->editor, keyboard);
-    size_t start = wk_selection_start(&it->editor), length = wk_selection_end(&it->editor) - start;
-    bool copied = (edit == WK_EDIT_COPY || edit == WK_EDIT_CUT) && length &&
-                  wk_set_clipboard(desktop, it->editor.text + start, length);
-    if (edit == WK_EDIT_TYPE)
-        insert(it, keyboard->text);
-    else if (edit == WK_EDIT_ERASE || (edit == WK_EDIT_CUT && copied))
-        insert(it, "");
-    else if (edit == WK_EDIT_PASTE)
-        insert(it, desktop->clipboard ? desktop->clipboard : "");
+    wk_finish_edit(widget_of(it), &it->editor, edit, keyboard->text);
     return edit != WK_EDIT_IGNORED;
 }
 
@@ -157,9 +126,9 @@ static bool handle_key(wk_console *it, const wk_keyboard *keyboard)
     it->follows_end = true;
     show_changes(it);
     if (keyboard->key == WK_KEY_UP && earlier)
-        replace_line(it, earlier);
+        recall(it, earlier);
     else if (keyboard->key == WK_KEY_DOWN && it->recalled)
-        replace_line(it, it->recalled->later);
+        recall(it, it->recalled->later);
     else if (wk_is_enter(keyboard))
         submit(it);
     return true;
@@ -311,9 +280,11 @@ static void paint(wk_widget *widget, const wk_pen *box_pen)
             set(&rows, codes[at], 0);
         new_row(&rows);
     }
-    for (int pass = 0; pass < 1 + wk_is_focused(widget); pass++) {
+    begin(&rows, it, &pen, it->log.rows);
+    set_tail(&rows, it);
+    if (wk_is_focused(widget)) { /* A second pass puts the caret and the selection over the text. */
         begin(&rows, it, &pen, it->log.rows);
-        rows.draws_text = pass == 0;
+        rows.draws_text = false;
         set_tail(&rows, it);
     }
 }
@@ -322,7 +293,6 @@ static void release(wk_widget *widget)
 {
     wk_console *it = (wk_console *)widget;
     wk_give_back(desktop_of(it), it->log.text);
-    free_line(it);
     while (it->latest) {
         wk_entered *entered = it->latest;
         it->latest = entered->earlier;
@@ -338,6 +308,7 @@ void wk_add_console(wk_widget *parent, wk_console *console, int32_t max_lines, w
         .measure = wk_measure_scroller,
         .arrange = arrange,
         .paint_focus = wk_paint_nothing, /* The caret shows the focus. */
+        .set_text = wk_refuse_text,
         .release = release,
         .focusable = true,
         .focus_on_press = true,

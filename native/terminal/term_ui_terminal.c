@@ -25,12 +25,12 @@ static bool resize(wk_terminal *it, int32_t columns, int32_t rows)
     void *memory = is_new && bytes ? wk_take(desktop, bytes) : NULL;
     if (!memory)
         return false;
-    if (it->memory)
+    if (it->widget.memory)
         wk_term_resize(&it->term, memory, bytes, columns, rows);
     else
         wk_term_init(&it->term, memory, bytes, columns, rows, it->history);
-    wk_give_back(desktop, it->memory);
-    it->memory = memory;
+    wk_give_back(desktop, it->widget.memory);
+    it->widget.memory = memory;
     return true;
 }
 
@@ -38,7 +38,7 @@ void wk_write_terminal(wk_terminal *terminal, const void *bytes, size_t size)
 {
     if (terminal->widget.form->window.desktop)
         wk_lay_out(terminal->widget.form);
-    if (!terminal->memory)
+    if (!terminal->widget.memory)
         return;
     wk_term_write(&terminal->term, bytes, size);
     show_changes(terminal);
@@ -48,10 +48,10 @@ static bool handle(wk_widget *widget, const wk_event *event)
 {
     wk_terminal *it = (wk_terminal *)widget;
     const wk_keyboard *keyboard = event->keyboard;
-    if (it->memory && event->kind == WK_KEY_PRESS && wk_is_focused(widget))
+    if (widget->memory && event->kind == WK_KEY_PRESS && wk_is_focused(widget))
         it->input_size = wk_term_key(&it->term, widget->form->desktop->keymap, keyboard->key,
                                      keyboard->modifiers, keyboard->text, it->input);
-    else if (it->memory && event->kind == WK_WHEEL)
+    else if (widget->memory && event->kind == WK_WHEEL)
         it->input_size = wk_term_wheel(&it->term, event->wheel, it->input);
     else
         return event->kind == WK_MOUSE_DOWN || event->kind == WK_KEY_PRESS;
@@ -92,13 +92,6 @@ static void paint(wk_widget *widget, const wk_pen *pen)
     wk_claim(pen, widget->area);
 }
 
-static void release(wk_widget *widget)
-{
-    wk_terminal *it = (wk_terminal *)widget;
-    wk_give_back(widget->form->desktop, it->memory);
-    it->memory = NULL;
-}
-
 void wk_add_terminal(wk_widget *parent, wk_terminal *terminal, int32_t columns, int32_t rows,
                      int32_t history, wk_action *on_input)
 {
@@ -108,7 +101,7 @@ void wk_add_terminal(wk_widget *parent, wk_terminal *terminal, int32_t columns, 
         .measure = measure,
         .arrange = arrange,
         .paint_focus = wk_paint_nothing, /* The caret shows the focus. */
-        .release = release,
+        .set_text = wk_refuse_text,
         .focusable = true,
         .focus_on_press = true,
         .takes_tab = true,

@@ -79,7 +79,7 @@ struct wk_widget {
 
     /* The toolkit's own. */
     wk_share share;
-    void *memory; /* which holds its own copy of a text, and is freed with it */
+    void *memory; /* for its own copy of a text, or its rows or cells; it is freed with it */
 };
 
 /* Puts a zeroed widget in front of a parent's other children. The calls below each wrap this. */

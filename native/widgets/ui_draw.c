@@ -26,7 +26,10 @@ static void draw_stroke(const wk_pen *box_pen, wk_rect box, const wk_stroke *str
         wk_ring(&pen, area, stroke->radius, stroke->thickness, stroke->color);
         return;
     }
-    (stroke->color >= WK_SOLID(0) ? wk_fill : wk_blend_color)(pen.picture, pen.clip, stroke->color);
+    if (stroke->color >= WK_SOLID(0))
+        wk_fill(pen.picture, pen.clip, stroke->color);
+    else
+        wk_blend_color(pen.picture, pen.clip, stroke->color);
     wk_claim(&pen, area);
 }
 
@@ -50,6 +53,15 @@ uint32_t wk_draw_box(const wk_widget *widget, const wk_pen *pen, wk_rect area, w
     const wk_box_look *look = &theme->looks[theme->look_of[kind][state % WK_BOX_STATES]];
     wk_draw_look(pen, area, look);
     return look->text_color;
+}
+
+/* Fills a widget's area with a box that takes no input. */
+void wk_draw_background(const wk_widget *widget, const wk_pen *pen, wk_box_kind kind,
+                        uint32_t state)
+{
+    wk_pen without_input;
+    wk_copy_pen(&without_input, pen, widget->area, false);
+    wk_draw_box(widget, &without_input, widget->area, kind, state);
 }
 
 void wk_draw_focus_ring(const wk_widget *widget, const wk_pen *pen, uint32_t color)

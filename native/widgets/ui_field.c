@@ -1,4 +1,4 @@
-/* A field for one line of text. ui_rules_editing.c has what the keys do to the line. */
+/* A field for one line of text. ui_editor.c holds the line, and edits it. */
 #include "ui_private.h"
 
 enum { PADDING = 8 };
@@ -26,39 +26,11 @@ static int32_t width_to(const wk_field *field, size_t place)
     return wk_text_width(font_of(field), field->editor.text, place, NULL);
 }
 
-/* ---- Memory. A field shows the text that it was given until the first edit needs a copy. ---- */
-
-static bool make_room(wk_field *field, size_t more)
-{
-    wk_editor *editor = &field->editor;
-    wk_widget *widget = &field->widget;
-    size_t needed = editor->length + (more < 4 * WK_MAX_LINE ? more : 4 * WK_MAX_LINE);
-    if (widget->memory && needed <= editor->capacity)
-        return true;
-    size_t capacity = needed + needed / 2 + 32;
-    char *copy = wk_take(widget->form->desktop, capacity + 1);
-    if (!copy)
-        return false;
-    wk_move_bytes(copy, editor->text, editor->length + 1);
-    wk_give_back(widget->form->desktop, widget->memory);
-    widget->text = widget->memory = editor->text = copy;
-    editor->capacity = capacity;
-    return true;
-}
-
 static bool set_text(wk_widget *widget, const char *text)
 {
     wk_field *field = (wk_field *)widget;
-    /* The new text may be a part of the old, so we keep that memory until it has been read. */
-    char *old = widget->memory;
-    size_t length = wk_length(text);
-    widget->memory = NULL;
-    if (!make_room(field, length)) {
-        widget->memory = old;
+    if (!wk_replace_line(widget, &field->editor, text))
         return false;
-    }
-    wk_editor_set_text(&field->editor, text, length);
-    wk_give_back(widget->form->desktop, old);
     if (wk_is_focused(widget))
         wk_editor_show_caret(&field->editor, font_of(field), room_of(field));
     wk_redraw(widget);
@@ -102,40 +74,6 @@ static void show_edit(wk_field *field, const shown *before)
 
 /* ---- Events ---- */
 
-static bool insert(wk_field *field, const char *text)
-{
-    size_t length = wk_length(text);
-    return make_room(field, length) && wk_editor_insert(&field->editor, text, length);
-}
-
-static bool copy_selection(wk_field *field)
-{
-    const wk_editor *editor = &field->editor;
-    size_t start = wk_selection_start(editor), length = wk_selection_end(editor) - start;
-    return length && wk_set_clipboard(field->widget.form->desktop, editor->text + start, length);
-}
-
-/* Returns whether the text has changed. */
-static bool carry_out(wk_field *field, wk_edit edit, const char *typed)
-{
-    const char *clipboard = field->widget.form->desktop->clipboard;
-    switch (edit) {
-    case WK_EDIT_TYPE:
-        return insert(field, typed);
-    case WK_EDIT_ERASE:
-        return insert(field, "");
-    case WK_EDIT_COPY:
-        copy_selection(field);
-        return false;
-    case WK_EDIT_CUT:
-        return copy_selection(field) && insert(field, "");
-    case WK_EDIT_PASTE:
-        return insert(field, clipboard ? clipboard : "");
-    default:
-        return false;
-    }
-}
-
 /* Keys that it merely gets for being hovered give it the focus. */
 static bool handle_key(wk_field *field, const wk_keyboard *keyboard)
 {
@@ -148,7 +86,7 @@ static bool handle_key(wk_field *field, const wk_keyboard *keyboard)
     wk_edit edit = wk_editor_key(&field->editor, keyboard);
     if (edit == WK_EDIT_IGNORED)
         return false;
-    bool has_changed = carry_out(field, edit, keyboard->text);
+    bool has_changed = wk_finish_edit(&field->widget, &field->editor, edit, keyboard->text);
     wk_focus(&field->widget);
     show_edit(field, &before);
     if (has_changed)

@@ -150,10 +150,9 @@ static void paint(wk_widget *widget, const wk_pen *box_pen)
     wk_list *list = (wk_list *)widget;
     uint32_t state = wk_widget_state(widget) & (WK_IS_FOCUSED | WK_IS_DISABLED);
     wk_claim(box_pen, widget->area);
-    wk_pen pen;
-    wk_copy_pen(&pen, box_pen, widget->area, false);
-    wk_draw_box(widget, &pen, widget->area, WK_BOX_FIELD, state);
+    wk_draw_background(widget, box_pen, WK_BOX_FIELD, state);
 
+    wk_pen pen;
     wk_copy_pen(&pen, box_pen, list->scroller.viewport, false);
     int32_t first = pen.clip.height > 0 ? row_at(list, pen.clip.y) : -1;
     for (int32_t row = first; row >= 0 && row < list->count; row++) {
@@ -169,14 +168,6 @@ static void paint(wk_widget *widget, const wk_pen *box_pen)
     }
 }
 
-/* Its memory holds its rows, which a text must not replace. */
-static bool refuse_text(wk_widget *widget, const char *text)
-{
-    (void)widget;
-    (void)text;
-    return false;
-}
-
 void wk_add_list(wk_widget *parent, wk_list *list, wk_action *on_select)
 {
     static const wk_widget_kind kind = {
@@ -185,7 +176,7 @@ void wk_add_list(wk_widget *parent, wk_list *list, wk_action *on_select)
         .measure = wk_measure_scroller,
         .arrange = arrange,
         .paint_focus = wk_paint_nothing, /* Its border and its selection show the focus. */
-        .set_text = refuse_text,
+        .set_text = wk_refuse_text,
         .focusable = true,
         .focus_on_press = true,
     };

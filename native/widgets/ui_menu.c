@@ -158,9 +158,7 @@ static bool handle_column(wk_widget *widget, const wk_event *event)
 
 static void paint_column(wk_widget *widget, const wk_pen *pen)
 {
-    wk_pen without_input;
-    wk_copy_pen(&without_input, pen, widget->area, false);
-    wk_draw_box(widget, &without_input, widget->area, WK_BOX_MENU, 0);
+    wk_draw_background(widget, pen, WK_BOX_MENU, 0);
 }
 
 static const wk_widget_kind column_kind = {
@@ -269,10 +267,10 @@ wk_window *wk_open_menu_at(wk_widget *widget, int32_t x, int32_t y, const wk_men
         return NULL;
     int64_t left = parent->area.x + wk_border_of(parent)->left + widget->area.x;
     int64_t top = parent->area.y + wk_border_of(parent)->top + widget->area.y;
-    /* If a button's menu must go above it, it lies as far from it there. */
-    bool is_buttons = y >= widget->area.height;
-    int32_t above = is_buttons ? widget->area.height - y : y;
-    it->form.window.button = is_buttons ? widget->element : 0;
+    /* A menu that drops down from a widget keeps the same gap if it has to go above it. */
+    bool is_drop_down = y >= widget->area.height;
+    int32_t above = is_drop_down ? widget->area.height - y : y;
+    it->form.window.button = is_drop_down ? widget->element : 0;
     return open_menu(it, wk_place_menu(&it->measures, wk_narrow(left + x), wk_narrow(top + y),
                                        wk_narrow(top + above)));
 }

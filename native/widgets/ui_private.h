@@ -19,6 +19,7 @@ void wk_move_focus(wk_form *form, wk_widget *widget, bool shown);
 void wk_release_widgets(wk_widget *top);
 void wk_paint_widgets(wk_form *form, const wk_pen *pen);
 void wk_paint_nothing(wk_widget *widget, const wk_pen *pen);
+bool wk_refuse_text(wk_widget *widget, const char *text);
 
 /* Forms (ui_form.c). */
 void wk_prepare_form(wk_window *window);
@@ -28,8 +29,15 @@ void wk_step_focus(wk_form *form, bool backward);
 void wk_measure_group(wk_widget *widget);
 void wk_arrange_group(wk_widget *widget);
 
+/* For the kinds that edit a line (ui_editor.c). */
+bool wk_replace_line(wk_widget *widget, wk_editor *editor, const char *text);
+bool wk_replace_selection(wk_widget *widget, wk_editor *editor, const char *text);
+bool wk_finish_edit(wk_widget *widget, wk_editor *editor, wk_edit edit, const char *typed);
+
 /* Drawing (ui_draw.c). */
 void wk_copy_pen(wk_pen *to, const wk_pen *from, wk_rect within, bool takes_input);
+void wk_draw_background(const wk_widget *widget, const wk_pen *pen, wk_box_kind kind,
+                        uint32_t state);
 void wk_draw_focus_ring(const wk_widget *widget, const wk_pen *pen, uint32_t color);
 
 /* For the taskbar (ui_menu.c). */

@@ -122,7 +122,7 @@ wk_edit wk_editor_key(wk_editor *editor, const wk_keyboard *keyboard)
     case WK_KEY_LEFT:
     case WK_KEY_RIGHT:
         if (has_selection && !shift && !ctrl)
-            wk_editor_move(editor, (forward ? wk_selection_end : wk_selection_start)(editor),
+            wk_editor_move(editor, forward ? wk_selection_end(editor) : wk_selection_start(editor),
                            false);
         else
             wk_editor_move(editor, next_stop(editor, forward, ctrl), shift);

@@ -152,12 +152,12 @@ static void arrange_tasks(wk_widget *tasks)
 static void follow_time(taskbar *bar)
 {
     uint32_t minutes = bar->plan->clock() / 60, hour = minutes / 60 % 24, minute = minutes % 60;
-    const uint32_t digits[] = {hour / 10, hour % 10, ':' - '0', minute / 10, minute % 10};
-    for (size_t i = 0; i < sizeof digits / sizeof *digits; i++) {
-        if (bar->time[i] != (char)('0' + digits[i]))
-            wk_redraw(&bar->clock);
-        bar->time[i] = (char)('0' + digits[i]);
-    }
+    const char now[] = {(char)('0' + hour / 10),   (char)('0' + hour % 10),   ':',
+                        (char)('0' + minute / 10), (char)('0' + minute % 10), 0};
+    if (wk_same_text(now, bar->time))
+        return;
+    wk_move_bytes(bar->time, now, sizeof now);
+    wk_redraw(&bar->clock);
 }
 
 static void paint_clock(wk_widget *widget, const wk_pen *pen)
@@ -193,9 +193,7 @@ static void toggle_menu(wk_widget *launcher)
 
 static void paint_strip(wk_widget *widget, const wk_pen *pen)
 {
-    wk_pen without_input;
-    wk_copy_pen(&without_input, pen, widget->area, false);
-    wk_draw_box(widget, &without_input, widget->area, WK_BOX_PANEL, 0);
+    wk_draw_background(widget, pen, WK_BOX_PANEL, 0);
 }
 
 wk_window *wk_open_taskbar(wk_desktop *desktop, const wk_taskbar_plan *plan)

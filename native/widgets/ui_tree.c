@@ -101,7 +101,7 @@ void wk_size_changed(wk_widget *widget)
     widget->form->unmeasured = widget->form->unarranged = true;
 }
 
-/* Each number is lent once. Only when they have run out must we look for one that is free again. */
+/* Each widget gets a new number. Once those have run out, we look for one that is free again. */
 static uint16_t free_element(wk_form *form)
 {
     if (form->last_element < WK_ANY_ELEMENT - 1)
@@ -120,7 +120,10 @@ void wk_add_widget(wk_widget *parent, wk_widget *widget, const wk_widget_kind *k
     widget->focusable = kind->focusable;
     widget->text = "";
     widget->parent = parent;
-    *(parent->last ? &parent->last->next : &parent->first) = widget;
+    if (parent->last)
+        parent->last->next = widget;
+    else
+        parent->first = widget;
     parent->last = widget;
     wk_size_changed(widget);
 }
@@ -158,7 +161,10 @@ void wk_remove_widget(wk_widget *widget)
     wk_release_widgets(widget);
     for (wk_widget *child = parent->first; child != widget; child = child->next)
         before = child;
-    *(before ? &before->next : &parent->first) = widget->next;
+    if (before)
+        before->next = widget->next;
+    else
+        parent->first = widget->next;
     if (parent->last == widget)
         parent->last = before;
     widget->parent = widget->next = NULL;
@@ -191,6 +197,14 @@ bool wk_set_text(wk_widget *widget, const char *text)
     wk_redraw(widget);
     wk_size_changed(widget);
     return true;
+}
+
+/* The `set_text` of a kind whose `memory` holds something else, which a text must not replace. */
+bool wk_refuse_text(wk_widget *widget, const char *text)
+{
+    (void)widget;
+    (void)text;
+    return false;
 }
 
 /* ---- Layout: sizes are asked from the leaves up, and places are given from the root down ---- */
@@ -260,8 +274,12 @@ void wk_lay_out(wk_form *form)
         }
         form->unmeasured = form->unarranged = false;
         wk_place_widget(content, (wk_rect){0, 0, form->window.width, form->window.height});
-        for (wk_widget *widget = content; widget; widget = wk_next_within(content, widget))
-            (widget->kind->arrange ? widget->kind->arrange : arrange_freely)(widget);
+        for (wk_widget *widget = content; widget; widget = wk_next_within(content, widget)) {
+            if (widget->kind->arrange)
+                widget->kind->arrange(widget);
+            else
+                arrange_freely(widget);
+        }
     }
 }
 
@@ -317,10 +335,12 @@ void wk_paint_widgets(wk_form *form, const wk_pen *pen)
             continue;
         }
         /* The ring goes over the widget's children, so it is drawn on the way back up. */
-        for (paint_focus(widget, pen); !widget->next; paint_focus(widget, pen)) {
+        paint_focus(widget, pen);
+        while (!widget->next) {
             widget = widget->parent;
             if (!widget)
                 return;
+            paint_focus(widget, pen);
         }
         widget = widget->next;
     }

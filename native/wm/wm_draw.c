@@ -86,10 +86,7 @@ void wk_draw_button(const wk_pen *pen, const wk_button_look *look, const wk_font
     if (wk_empty(box))
         return;
     wk_pen inside;
-    inside.picture = pen->picture;
-    inside.stencil = NULL;
-    inside.index = 0;
-    wk_set_rect(&inside.clip, wk_rect_of(box));
+    wk_set_pen(&inside, pen->picture, wk_rect_of(box));
     wk_blend_stretched(pen->picture, inside.clip, area, &look->picture.image, look->picture.middle);
     if (pen->stencil && look->input.middle.width > 0)
         wk_stamp_slices(pen->stencil, box, area, &look->input, element);
@@ -116,10 +113,7 @@ void wk_draw_frame(const wk_surface *picture, wk_rect clip, const wk_frame_state
     copy_slices(picture, clip, window, &frame->picture[state->active]);
 
     wk_pen pen;
-    pen.picture = picture;
-    pen.stencil = NULL;
-    pen.index = 0;
-    wk_set_rect(&pen.clip, clip);
+    wk_set_pen(&pen, picture, clip);
     wk_draw_label(&pen, state->font, wk_locate(&frame->title, window), frame->title_align,
                   state->title, frame->title_color[state->active]);
 

@@ -252,7 +252,7 @@ static bool count_click(wk_desktop *desktop, uint8_t button, const wk_press *rec
     return twice;
 }
 
-static void click(wk_desktop *desktop, wk_event_kind kind, uint8_t button)
+void wk_deliver_click(wk_desktop *desktop, wk_event_kind kind, uint8_t button)
 {
     const wk_target *target = &desktop->last_clicked;
     if (target->part && !wk_is_blocked(desktop, target->window) && desktop->policy->clicked)
@@ -275,9 +275,9 @@ static void release(wk_desktop *desktop, uint8_t button, const wk_press *record,
         return;
     twice = twice && same(&record->target, &desktop->last_clicked);
     wk_set_target(&desktop->last_clicked, &record->target);
-    click(desktop, WK_CLICK, button);
+    wk_deliver_click(desktop, WK_CLICK, button);
     if (twice)
-        click(desktop, WK_DOUBLE_CLICK, button);
+        wk_deliver_click(desktop, WK_DOUBLE_CLICK, button);
 }
 
 /* A packet's motion counts first, then its buttons, and then its wheels. */

@@ -1,5 +1,5 @@
 /* The keyboard's decoder: bytes of scancode set 1 in, presses and their text out. */
-#include "wm.h"
+#include "wm_private.h"
 
 enum { EXTENDED = 0xE0, PAUSE_PREFIX = 0xE1, ACKNOWLEDGE = 0xFA, RELEASE = 0x80 };
 enum { PAUSE_HALF_READ = 1 }; /* a value of `prefix`: Pause has two codes, and the second counts */
@@ -70,14 +70,8 @@ static uint16_t accented(const wk_keymap *keymap, uint16_t accent, uint16_t lett
 /* Adds a symbol, unless it is 0, to some UTF-8. Returns the new end. */
 static char *append(char *end, uint16_t symbol)
 {
-    if (symbol >= 0x800) {
-        *end++ = (char)(0xE0 | symbol >> 12);
-        *end++ = (char)(0x80 | (symbol >> 6 & 0x3F));
-    } else if (symbol >= 0x80) {
-        *end++ = (char)(0xC0 | symbol >> 6);
-    }
     if (symbol)
-        *end++ = (char)(symbol < 0x80 ? symbol : 0x80 | (symbol & 0x3F));
+        end = wk_append_utf8(end, symbol);
     *end = 0;
     return end;
 }
@@ -129,15 +123,6 @@ static void press(wk_keyboard *keyboard, const wk_keymap *keymap, const wk_key_s
 
 /* ---- Scancodes ---- */
 
-static const wk_key_symbols *find_key(const wk_keymap *keymap, uint8_t code)
-{
-    for (uint32_t i = 0; i < keymap->key_count; i++) {
-        if (keymap->keys[i].key == code)
-            return &keymap->keys[i];
-    }
-    return NULL;
-}
-
 bool wk_keyboard_push(wk_keyboard *keyboard, const wk_keymap *keymap, uint8_t byte)
 {
     if (byte == ACKNOWLEDGE)
@@ -155,7 +140,7 @@ bool wk_keyboard_push(wk_keyboard *keyboard, const wk_keymap *keymap, uint8_t by
 
     /* The table has no row for the fake Shift that a keyboard sends around some extended keys. */
     uint8_t code = prefix == PAUSE_HALF_READ ? PAUSE : (byte & ~RELEASE) | (prefix ? 0x80 : 0);
-    const wk_key_symbols *key = find_key(keymap, code);
+    const wk_key_symbols *key = wk_find_key(keymap, code);
     bool down = !(byte & RELEASE);
     /* Print Screen is SysRq while Alt is held, so it may come up with another code than it had. */
     uint8_t held_as = code == SYSRQ ? PRINT_SCREEN : code;

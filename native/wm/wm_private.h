@@ -2,8 +2,8 @@
 #ifndef WM_PRIVATE_H
 #define WM_PRIVATE_H
 
-#include "wk_private.h"
 #include "wm.h"
+#include "wm_libc.h"
 
 enum { WK_DESKTOP_LEVEL, WK_WINDOW_LEVEL, WK_PANEL_LEVEL, WK_MODAL_LEVEL, WK_POPUP_LEVEL };
 enum { WK_CURSOR_LEVEL = 255 };
@@ -29,8 +29,11 @@ bool wk_tell(wk_window *window, wk_event_kind kind);
 void wk_put_pointer(wk_desktop *desktop, int32_t x, int32_t y); /* even off the screen */
 void wk_deliver_key(wk_desktop *desktop);                       /* that in `desktop->keyboard` */
 void wk_prepare_frame(wk_desktop *desktop);                     /* wk_update, less wk_compose */
+void wk_deliver_click(wk_desktop *desktop, wk_event_kind kind, uint8_t button); /* `last_clicked` */
 
-/* A window's pixels (wm_window.c). */
+/* A window's pixels (wm_window.c). The two areas are in the space of its layer. */
+wk_rect wk_content_area(const wk_window *window);
+wk_rect wk_opaque_area(const wk_window *window);
 const wk_theme *wk_frame_theme(const wk_window *window);
 bool wk_reshape(wk_window *window, wk_rect area, wk_snap snap);
 void wk_repaint_frame(wk_window *window);
@@ -46,32 +49,6 @@ void wk_stamp_slices(const wk_surface *stencil, wk_box box, wk_rect area, const 
 WK_INLINE int32_t wk_narrow(int64_t value)
 {
     return wk_clamp(value, INT32_MIN, INT32_MAX);
-}
-
-/* Compilers may turn the zeroing or assigning of a whole struct into a call of memset or memcpy,
- * which an OS need not have. These helpers stand in for that. */
-WK_INLINE void wk_zero(void *memory, size_t bytes)
-{
-    while (bytes--)
-        ((volatile uint8_t *)memory)[bytes] = 0;
-}
-
-WK_INLINE size_t wk_length(const char *text)
-{
-    size_t length = 0;
-    while (text[length])
-        length++;
-    return length;
-}
-
-/* The two ranges may overlap. */
-WK_INLINE void wk_move_bytes(char *to, const char *from, size_t count)
-{
-    bool forward = (uintptr_t)to < (uintptr_t)from;
-    for (size_t i = 0; i < count; i++) {
-        size_t at = forward ? i : count - 1 - i;
-        to[at] = from[at];
-    }
 }
 
 WK_INLINE void *wk_take(const wk_desktop *desktop, size_t bytes)
@@ -90,14 +67,6 @@ WK_INLINE bool wk_same_rect(const wk_rect *a, const wk_rect *b)
     return a->x == b->x && a->y == b->y && a->width == b->width && a->height == b->height;
 }
 
-WK_INLINE void wk_set_rect(wk_rect *to, wk_rect from)
-{
-    to->x = from.x;
-    to->y = from.y;
-    to->width = from.width;
-    to->height = from.height;
-}
-
 WK_INLINE void wk_set_target(wk_target *to, const wk_target *from)
 {
     to->window = from->window;
@@ -105,14 +74,14 @@ WK_INLINE void wk_set_target(wk_target *to, const wk_target *from)
     to->element = from->element;
 }
 
-WK_INLINE void wk_set_surface(wk_surface *to, void *pixels, int32_t width, int32_t height,
-                              int32_t pitch, wk_format format)
+/* NULL if the table lacks the key. */
+WK_INLINE const wk_key_symbols *wk_find_key(const wk_keymap *keymap, uint8_t key)
 {
-    to->pixels = pixels;
-    to->width = width;
-    to->height = height;
-    to->pitch = pitch;
-    to->format = format;
+    for (uint32_t i = 0; i < keymap->key_count; i++) {
+        if (keymap->keys[i].key == key)
+            return &keymap->keys[i];
+    }
+    return NULL;
 }
 
 /* One of the four strips, from 0 to 3, that a border takes of a rectangle. */

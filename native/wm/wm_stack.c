@@ -18,10 +18,7 @@ wk_window *wk_top_window(const wk_desktop *desktop, wk_role role)
 wk_window *wk_find_window(const wk_desktop *desktop, const char *title)
 {
     for (wk_window *window = desktop->top; window; window = window->below) {
-        const char *a = window->title ? window->title : "", *b = title;
-        while (*a && *a == *b)
-            a++, b++;
-        if (*a == *b)
+        if (wk_same_text(window->title ? window->title : "", title))
             return window;
     }
     return NULL;

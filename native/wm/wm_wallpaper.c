@@ -92,7 +92,10 @@ bool wk_set_wallpaper(wk_desktop *desktop, const wk_surface *picture, wk_fit fit
     desktop->wallpaper_memory = memory;
     if (is_drawn) {
         wk_set_surface(&desktop->wallpaper, memory, width, height, 4 * width, WK_ARGB);
-        (fit == WK_FIT_TILE ? wk_tile_picture : wk_scale_picture)(&desktop->wallpaper, picture);
+        if (fit == WK_FIT_TILE)
+            wk_tile_picture(&desktop->wallpaper, picture);
+        else
+            wk_scale_picture(&desktop->wallpaper, picture);
     }
     if (picture)
         show(desktop, is_drawn ? &desktop->wallpaper : picture, fit);

@@ -68,11 +68,19 @@ static wk_rect frame_area(const wk_window *window)
     return (wk_rect){margin, margin, window->area.width, window->area.height};
 }
 
-static wk_rect content_area(const wk_window *window)
+wk_rect wk_content_area(const wk_window *window)
 {
     int32_t margin = frame_of(window)->margin;
     const wk_border *border = wk_border_of(window);
     return (wk_rect){margin + border->left, margin + border->top, window->width, window->height};
+}
+
+/* Between the rows that have round corners, the kernel need not blend, nor draw what is behind. */
+wk_rect wk_opaque_area(const wk_window *window)
+{
+    const wk_frame *frame = frame_of(window);
+    int32_t height = window->area.height - frame->cut_above - frame->cut_below;
+    return (wk_rect){frame->margin, frame->margin + frame->cut_above, window->area.width, height};
 }
 
 /* ---- Painting ---- */
@@ -104,14 +112,14 @@ void wk_repaint_frame(wk_window *window)
 /* A surface for the content alone, on the same pixels. */
 static void view_content(const wk_window *window, const wk_surface *whole, wk_surface *view)
 {
-    wk_rect content = content_area(window);
+    wk_rect content = wk_content_area(window);
     void *first = wk_rows_at(whole, content.x, content.y).first;
     wk_set_surface(view, first, content.width, content.height, whole->pitch, whole->format);
 }
 
 static wk_rect to_layer_space(const wk_window *window, wk_rect area)
 {
-    wk_rect content = content_area(window);
+    wk_rect content = wk_content_area(window);
     return (wk_rect){content.x + area.x, content.y + area.y, area.width, area.height};
 }
 
@@ -142,10 +150,8 @@ static void repaint(wk_window *window, const wk_rect *area)
     view_content(window, &window->picture, &picture);
     view_content(window, &window->stencil, &stencil);
     wk_pen pen;
-    pen.picture = &picture;
+    wk_set_pen(&pen, &picture, *area);
     pen.stencil = &stencil;
-    pen.index = 0;
-    wk_set_rect(&pen.clip, *area);
 
     const wk_desktop *desktop = window->desktop;
     uint32_t color = window->background ? window->background : desktop->theme->colors.window;
@@ -299,12 +305,8 @@ static void describe_layer(const wk_window *window, wk_look *look)
     look->mask = window->outline.pixels ? &window->outline : NULL;
     look->transparency = window->transparency;
     wk_set_rect(&look->input, frame_area(window));
-    if (window->alpha)
-        return;
-    /* The kernel need not blend between the round corners, nor draw what lies behind. */
-    wk_set_rect(&look->opaque, look->input);
-    look->opaque.y += frame->cut_above;
-    look->opaque.height -= frame->cut_above + frame->cut_below;
+    if (!window->alpha)
+        wk_set_rect(&look->opaque, wk_opaque_area(window));
 }
 
 void wk_set_transparency(wk_window *window, uint8_t transparency)

@@ -104,7 +104,7 @@ def test_the_guides_sizes(objects_of, tmp_path):
     [
         "taskbar",
         "taskbar menu",
-        *("dialog", "picture", "slider", "field rules_editing", "list", "dialog label"),
+        *("dialog", "picture", "slider", "field editor rules_editing", "list", "dialog label"),
         "taskbar menu list scroll rules_scrolling rules_menus",
     ],
 )
