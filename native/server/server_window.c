@@ -74,15 +74,8 @@ static void prepare(wk_window *window)
 
 static void paint(wk_window *window, const wk_pen *pen)
 {
-    const wk_surface *frame = &((served *)window->owner)->frame;
-    wk_box box = wk_part(frame, &pen->clip);
-    uint32_t solid = window->alpha ? 0 : WK_SOLID(0);
-    for (int32_t y = box.top; y < box.bottom; y++) {
-        uint32_t *to = (void *)wk_rows_at(pen->picture, 0, y).first;
-        const uint32_t *from = (void *)wk_rows_at(frame, 0, y).first;
-        for (int32_t x = box.left; x < box.right; x++)
-            to[x] = from[x] | solid;
-    }
+    const served *it = window->owner;
+    wk_copy(pen->picture, pen->clip, &it->frame, 0, 0);
 }
 
 static void show(served *it, wk_rect area)

@@ -15,7 +15,7 @@ WK_INLINE void wk_fill_bytes(void *memory, uint8_t value, size_t count)
     wk_fill_rows((wk_rows){memory, 0}, WK_MASK, (int32_t)count, 1, value);
 }
 
-WK_INLINE void wk_zero(void *memory, size_t count)
+WK_HOT void wk_zero(void *memory, size_t count)
 {
     wk_fill_bytes(memory, 0, count);
 }

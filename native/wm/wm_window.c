@@ -123,25 +123,32 @@ static wk_rect to_layer_space(const wk_window *window, wk_rect area)
     return (wk_rect){content.x + area.x, content.y + area.y, area.width, area.height};
 }
 
-/* The kernel blends the rows that have round corners, and so heeds the top byte of their pixels.
- * This sets that byte within an area of the layer, so that a pixel of 0x00RRGGBB is opaque there as
- * it is everywhere else. */
+static void set_top_bytes(const wk_surface *picture, wk_rect area)
+{
+    for (int32_t y = area.y; y < area.y + area.height; y++) {
+        uint32_t *pixel = (void *)wk_rows_at(picture, area.x, y).first;
+        for (int32_t x = 0; x < area.width; x++)
+            pixel[x] |= WK_SOLID(0);
+    }
+}
+
+/* The kernel blends the rows that have round corners, and all of a faded window, and so heeds the
+ * top byte of their pixels. This sets that byte within an area of the layer, so that a pixel of
+ * 0x00RRGGBB is opaque there as it is everywhere else. */
 static void make_opaque(const wk_window *window, wk_rect area)
 {
     if (window->alpha)
         return;
+    if (window->transparency) {
+        set_top_bytes(&window->picture, area);
+        return;
+    }
     wk_border rows;
     rows.left = rows.right = 0;
     rows.top = frame_of(window)->cut_above;
     rows.bottom = frame_of(window)->cut_below;
-    for (int side = 0; side < 2; side++) {
-        wk_rect part = wk_clip(wk_side(frame_area(window), &rows, side), area);
-        for (int32_t y = part.y; y < part.y + part.height; y++) {
-            uint32_t *pixel = (void *)wk_rows_at(&window->picture, part.x, y).first;
-            for (int32_t x = 0; x < part.width; x++)
-                pixel[x] |= WK_SOLID(0);
-        }
-    }
+    for (int side = 0; side < 2; side++)
+        set_top_bytes(&window->picture, wk_clip(wk_side(frame_area(window), &rows, side), area));
 }
 
 static void repaint(wk_window *window, const wk_rect *area)
@@ -311,9 +318,12 @@ static void describe_layer(const wk_window *window, wk_look *look)
 
 void wk_set_transparency(wk_window *window, uint8_t transparency)
 {
+    bool starts_to_fade = transparency && !window->transparency;
     window->transparency = transparency;
     if (!window->desktop)
         return;
+    if (starts_to_fade)
+        make_opaque(window, wk_clip(wk_content_area(window), wk_opaque_area(window)));
     wk_look look;
     describe_layer(window, &look);
     wk_change(window->desktop->screen, window->layer, &look);

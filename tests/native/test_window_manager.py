@@ -234,8 +234,10 @@ def test_top_bytes_and_the_work_area_count_as_in_python(pixel, alpha, exported, 
     sim.desktop.create_window(0, 210, 320, 30, wsbe.theme.DESKTOP, role="panel")
     window.activate()
     expected.append(frame())
+    window.opacity = 0.6
+    expected += [frame(), frame()]
 
-    (tmp_path / "keys").write_text("wsbe-trace 1\nmode 320x240\nkeyboard 1e 1e 1e 1e\n")
+    (tmp_path / "keys").write_text("wsbe-trace 1\nmode 320x240\nkeyboard 1e 1e 1e 1e 1e 1e\n")
     sources = NATIVE / "tests" / "wm" / "content.c", *exported.glob("wm*.c")
     flags = "--cflags", f"-I{exported} -DPIXEL={pixel} -DALPHA={alpha:d}"
     result = run_wsbe(

@@ -1,5 +1,6 @@
 /* One window of a single pixel value, which is scrolled at the second key and maximised at the
- * third. The fourth shrinks the work area. The build defines PIXEL and ALPHA. */
+ * third. The fourth shrinks the work area, the fifth fades the window, and the sixth has it
+ * painted again. The build defines PIXEL and ALPHA. */
 #include "fake_os.h"
 #include "wm.h"
 
@@ -29,6 +30,10 @@ int main(void)
             wk_snap_window(&window, WK_MAXIMIZED);
         if (key == 4)
             desktop.work_area.height -= 30;
+        if (key == 5)
+            wk_set_transparency(&window, 102);
+        if (key == 6)
+            wk_invalidate(&window, (wk_rect){0, 0, window.width, window.height});
         wk_update(&desktop);
     }
 }
