@@ -51,6 +51,8 @@ static bool make_room(wk_console *it)
 
 void wk_write_console(wk_console *console, const char *text, size_t length)
 {
+    if (!wk_is_in_form(widget_of(console)))
+        return;
     size_t size = length == WK_UNTIL_NUL ? wk_length(text) : length, at = 0;
     for (uint32_t code;
          wk_next_character(&console->parser, (const uint8_t *)text, size, &at, &code);) {

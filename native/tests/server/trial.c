@@ -373,6 +373,8 @@ static void try_text_widgets(void)
         char text[20 * 16];
         size_t size = any_text(text, between(1, 20));
         inputs = 0;
+        if (step == 50) /* Writing to it then must not touch the memory that it had. */
+            wk_remove_widget(&it->console.scroller.widget);
         wk_write_terminal(&it->terminal, text, size);
         wk_write_console(&it->console, text, size);
         check_cells(&it->terminal.term);
