@@ -42,6 +42,11 @@ void wk_share_room(wk_share *last, int32_t room)
 size_t wk_wrap_line(const wk_font *font, const char *text, size_t length, int32_t width,
                     size_t *next)
 {
+    /* In a wide room, all the later lines would fit too, and be measured again for each line. */
+    for (size_t at = 0; at < length && at < (size_t)wk_max(width, 0); at++) {
+        if (text[at] == '\n')
+            length = at + 1;
+    }
     size_t fits = wk_text_fit(font, text, length, width), last_space = 0;
     for (size_t at = 0; at <= fits && at < length; at++) {
         if (text[at] == '\n') {
