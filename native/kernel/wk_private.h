@@ -13,11 +13,14 @@
 
 /* A build for speed copies such a function into each caller, where constant arguments simplify it.
  * It also writes out the rounds of a WK_UNROLL loop. A build for size does neither. */
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#if defined(__OPTIMIZE_SIZE__)
+#define WK_HOT static __attribute__((noinline, unused))
+#define WK_UNROLL
+#elif defined(__OPTIMIZE__)
 #define WK_HOT WK_INLINE
 #define WK_UNROLL _Pragma("GCC unroll 8")
 #else
-#define WK_HOT static __attribute__((noinline, unused))
+#define WK_HOT WK_INLINE /* Or gcc would keep those that a file never calls. */
 #define WK_UNROLL
 #endif
 
