@@ -14,7 +14,12 @@ from wsbe.boot.hardware import OF_THE_MODE, OF_THE_VIDEO, Oddity, oddities_named
 from wsbe.boot.options import BootOptions
 from wsbe.boot.qemu.flags import Plan, Port, Source, escaped, machine_name, rewrite
 from wsbe.boot.qemu.flags.devices import has_display_device
-from wsbe.boot.qemu.image import find_uefi_firmware, has_grubs_video_driver, open_image
+from wsbe.boot.qemu.image import (
+    asks_for_a_video_mode,
+    find_uefi_firmware,
+    has_grubs_video_driver,
+    open_image,
+)
 from wsbe.boot.qemu.multiboot import Kernel
 
 BARE_MACHINE = ("-nodefaults", "-vga", "std")
@@ -174,10 +179,13 @@ def _from_command(options: BootOptions, added: Source, cleanup: ExitStack) -> De
     plan = rewrite(typed, added)
     if options.uefi and not plan.is_uefi:
         plan = rewrite(typed, added, Source("--uefi", ["-bios", str(find_uefi_firmware())], Path()))
-    if options.append and not plan.has("kernel"):
+    if options.append and not plan.kernel:
         raise InputError("--append needs a command with -kernel; a loader has its own settings")
     if not (plan.images or plan.has_firmware):
         raise InputError(f"{call.program}: the command names no drive, kernel or firmware to boot")
+    if plan.kernel and asks_for_a_video_mode(plan.kernel):
+        cure = "if the screen stays blank, give wsbe that file in place of the command"
+        warn(f"{plan.kernel.name} asks for a video mode, which QEMU's -kernel does not set; {cure}")
     quick_cd = _quick_cd(plan)
     description = _planned(plan, (plan.images or plan.reads)[0], options)
     return replace(description, arguments=(*description.arguments, *quick_cd))

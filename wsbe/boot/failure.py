@@ -131,5 +131,6 @@ def _at(address: int, function: str | None, line: str | None) -> str:
 
 
 def last_lines(serial: bytes | bytearray) -> list[str]:
+    """Empty lines are left out. An OS that ends its lines with LF CR would have one after each."""
     text = serial[-SERIAL_LINES * SERIAL_COLUMNS :].decode(errors="replace")
-    return text.rstrip().splitlines()[-SERIAL_LINES:]
+    return [line for line in text.rstrip().splitlines() if line][-SERIAL_LINES:]

@@ -144,7 +144,7 @@ def _now_and_then(machine: Machine) -> Progress:
         if time.monotonic() - start > due:
             due *= 2
             place = place_in_words(machine, machine.processor().address)
-            warn(f"{machine.now / SECOND:.1f} s after power-on, waiting {awaited}; it is {place}")
+            warn(f"waiting {awaited}; the OS has run for {machine.now / SECOND:.1f} s, now {place}")
 
     return show
 

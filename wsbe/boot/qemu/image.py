@@ -4,6 +4,7 @@ import mmap
 import shlex
 import stat
 import struct
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from wsbe.boot.qemu.flags import escaped
 from wsbe.boot.qemu.flags.board import own_rom_folders
 from wsbe.boot.qemu.flags.disks import FOREIGN_DISKS, QCOW2
 from wsbe.boot.qemu.loader import write_stub
-from wsbe.boot.qemu.multiboot import SEARCHED_BYTES, Kernel, find_header, read_kernel
+from wsbe.boot.qemu.multiboot import DAMAGE, SEARCHED_BYTES, Kernel, find_header, read_kernel
 
 SECTOR, CD_SECTOR = 512, 2048
 FLOPPY_SIZES = {kib * 1024 for kib in (160, 180, 320, 360, 720, 1200, 1440, 1680, 2880)}
@@ -71,6 +72,14 @@ def is_program(path: Path) -> bool:
     return is_script or (start.startswith(PROGRAM_MARKS) and not find_header(start))
 
 
+def asks_for_a_video_mode(kernel: Path) -> bool:
+    data = kernel.read_bytes()
+    header = find_header(data)
+    with suppress(*DAMAGE):  # QEMU will say what is wrong with the file.
+        return bool(header and read_kernel(data, *header).mode)
+    return False
+
+
 def has_grubs_video_driver(path: Path) -> bool:
     """Whether a drive holds GRUB's driver for the standard card, which `insmod all_video` loads."""
     if not path.is_file():
@@ -103,7 +112,7 @@ def _multiboot_kernel(path: Path, data: mmap.mmap, folder: Path, uefi: bool) -> 
         raise InputError(f"{path}: under UEFI, a Multiboot kernel needs a loader on an ISO or disk")
     try:
         kernel = read_kernel(data[:], *header)
-    except (ValueError, OverflowError, struct.error):
+    except DAMAGE:
         raise InputError(f"{path}: the kernel's ELF or Multiboot header is damaged") from None
     if kernel.end >> 31 or min(segment.address for segment in kernel.segments) < 1 << 20:
         cause = (

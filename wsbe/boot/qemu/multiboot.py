@@ -14,6 +14,8 @@ LOADABLE = 1
 FILE_START = 0xFFFFFFFF
 """As the address to load at, this asks for the whole file."""
 INDEXED_DEPTH = 8
+DAMAGE = (ValueError, OverflowError, struct.error)
+"""What `read_kernel` raises for a damaged file."""
 
 
 class Segment(NamedTuple):
@@ -47,7 +49,6 @@ def find_header(start_of_file: bytes) -> tuple[int, int] | None:
 
 
 def read_kernel(file: bytes, version: int, header: int) -> Kernel:
-    """Raises ValueError or struct.error if the file is damaged."""
     addresses: tuple[int, ...] | None = None
     entry = mode = None
     if version == 1:

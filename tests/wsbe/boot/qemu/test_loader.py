@@ -78,6 +78,21 @@ def test_qemus_data_selector_is_named_in_the_failure(tmp_path):
         assert pc.serial == "K"
 
 
+@pytest.mark.parametrize("mode", [None, (800, 600, 32)])
+def test_qemus_loader_is_said_to_set_no_mode(mode, tmp_path, capsys):
+    kernel = flat_kernel(tmp_path / "os", SAY_OK, mode)
+    with wsbe.BootedOS(command=["qemu-system-i386", "-kernel", kernel]) as pc:
+        assert pc.screenshot().shape == (400, 720, 3)
+    assert ("os asks for a video mode" in capsys.readouterr().err) == bool(mode)
+
+
+def test_a_failure_shows_no_empty_line_after_lf_cr(tmp_path):
+    say = "".join(f"b0{byte:02x} ee" for byte in b"A\n\rB\n\r")
+    with pytest.raises(wsbe.OSFailed) as failed:
+        wsbe.BootedOS(flat_kernel(tmp_path / "os", f"66baf803 {say} 0f0b"))
+    assert failed.value.serial == ["A", "B"]
+
+
 def test_multiboot_2_can_ask_for_the_whole_file(tmp_path):
     need_qemu()
     code = bytes.fromhex(SAY_OK).ljust(16, b"\0")

@@ -164,7 +164,8 @@ def option_rom(plan: Plan, flag: Flag) -> None:
 
 def kernel(plan: Plan, flag: Flag) -> None:
     plan.add("kernel", _as_typed(plan, flag, flag.value))
-    plan.images.insert(0, flag.source.folder / flag.value)
+    plan.kernel = flag.source.folder / flag.value
+    plan.images.insert(0, plan.kernel)
 
 
 def initrd(plan: Plan, flag: Flag) -> None:

@@ -27,6 +27,8 @@ class Plan:
     """Every file and folder that these flags make QEMU read."""
     images: list[Path] = field(default_factory=list)
     """Those of them that hold the OS, the likeliest first."""
+    kernel: Path | None = None
+    """The file of `-kernel`."""
     ports: dict[str, Port] = field(default_factory=dict)
     """The character devices that the flags refer to, by id. The machine must define them."""
     log_items: list[str] = field(default_factory=list)
