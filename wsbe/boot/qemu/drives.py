@@ -3,7 +3,11 @@
 QEMU reads a file in the host's time. But a drive that is throttled to a byte a second finishes
 nothing while the machine runs, and QEMU completes all requests when it pauses. So a machine with
 such a drive is paused regularly: often while the drive is in use, and less often otherwise.
+
+To ask QEMU whether a drive was used takes as long as the pause itself, so its log is read for that.
 """
+
+import re
 
 from fakeos.clock import MILLISECOND
 from fakeos.errors import InputError
@@ -15,13 +19,17 @@ QUICKEST_PACE, SLOWEST_PACE = 25, MILLISECOND
 """The limits of the gap that follows a request."""
 NEVER_THROTTLED = ("floppy", "cfi.pflash01", "sd-card")
 """QEMU reads floppies, firmware and SD cards at once, which is repeatable already."""
+LOGGED_REQUEST = re.compile(rb"blk_co_p(?:read|write)v blk (\w+)")
 
 
 class Drives:
     def __init__(self, qemu: Qemu) -> None:
         """Every drive must keep what is written to it in QEMU's temporary folder."""
         self._qemu = qemu
-        self._requests, self._has_media = 0, False
+        self._has_media = False
+        self._names_in_log: set[bytes] = set()
+        """How the log names the throttled drives. It is empty if QEMU does not log requests."""
+        self._log_read = self._requests = 0
         self.last_used = 0
         self._interval = 0
         """The time between the last two pauses that found a request."""
@@ -43,18 +51,18 @@ class Drives:
 
     def restore(self, state: tuple[int, ...]) -> None:
         self.last_used, self._interval, self.next_pause = state
-        self._requests = self._count("rd", "wr")
+        self._has_new_requests()  # Those of the trial that has ended.
 
     def note_pause(self, now: int) -> None:
-        waited, requests = now - self.last_used, self._count("rd", "wr")
-        if requests == self._requests:
+        waited = now - self.last_used
+        if not self._has_new_requests():
             gap = min(max(waited // 2, SHORTEST_GAP), LONGEST_GAP)
         else:
             # A file is read at a steady pace, which one pause a request is enough for. That pace
             # is found by trying a little less than the last two requests took.
             pace = min(waited, self._interval) * 7 // 8
             gap = min(max(pace, QUICKEST_PACE), SLOWEST_PACE)
-            self._requests, self.last_used, self._interval = requests, now, waited
+            self.last_used, self._interval = now, waited
         if self.next_pause:
             self.next_pause = now + gap
 
@@ -65,6 +73,18 @@ class Drives:
     def was_changed(self) -> bool:
         return bool(self._count("wr", "flush"))
 
+    def _has_new_requests(self) -> bool:
+        if self._names_in_log:
+            return bool(self._names_in_log & self._newly_logged())
+        before, self._requests = self._requests, self._count("rd", "wr")
+        return self._requests != before
+
+    def _newly_logged(self) -> set[bytes]:
+        """The drives that the log has named since it was last read."""
+        text = self._qemu.log_from(self._log_read)
+        self._log_read += len(text)
+        return set(LOGGED_REQUEST.findall(text))
+
     def _count(self, *kinds: str) -> int:
         """The requests so far, in trials too."""
         drives = self._qemu.ask("query-blockstats") if self._has_media else []
@@ -73,6 +93,8 @@ class Drives:
     def _throttle(self, name: str, size: int) -> None:
         limits = dict.fromkeys(("bps_rd", "bps_wr", "iops", "iops_rd", "iops_wr"), 0)
         self._qemu.ask("block_set_io_throttle", {"device": name, "bps": 1, **limits})
+        self._log_read = self._qemu.log_size
         # The first request always passes at once, and uses up the allowance for a long time.
         self._qemu.monitor(f'qemu-io {name} "read -q 0 {min(size, 1 << 20)}"')
+        self._names_in_log |= self._newly_logged() if self._qemu.has_own_log else set()
         self.next_pause = SHORTEST_GAP

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import select
 import shutil
 import socket
@@ -28,6 +29,10 @@ ANSWER_TIMEOUT_S = 120
 """How long QEMU may take over one command. Saving gigabytes of memory is the slowest."""
 LOGGED = "cpu_reset"
 """What QEMU always logs. Only that tells a triple fault from another reset."""
+TRACED = ("-trace", "pckbd_kbd_write_*", "-trace", "blk_co_p*")
+"""Writes to the PS/2 controller, and requests to drives. To read the log is quicker than to ask."""
+TRIPLE_FAULT_AT_END = re.compile(rb"Triple fault\n(blk_co_.*\n)*\Z")
+"""A drive finishes its transfer after the machine has ended."""
 MOST_LOGGED_BYTES = 64 << 20
 """Each interrupt logs a kilobyte, and a handler that returns to its fault has no end of them."""
 
@@ -96,7 +101,7 @@ class Qemu:
         (qmp, far_qmp), (qtest, far_qtest) = socket.socketpair(), socket.socketpair()
         self._qmp, self._qtest = _Lines(qmp), _Lines(qtest)
         command = [program, "-S", "-d", self._logged, "-D", str(self._log)]
-        command += ["-trace", "pckbd_kbd_write_*"] if self.has_own_log else []
+        command += TRACED if self.has_own_log else ()
         command += ["-chardev", f"socket,id=qmp,fd={far_qmp.fileno()}", "-qmp", "chardev:qmp"]
         command += ["-chardev", f"socket,id=bus,fd={far_qtest.fileno()}"]
         command += ["-object", "qtest,id=bus,chardev=bus,log=none", *arguments]
@@ -157,7 +162,12 @@ class Qemu:
             self._log_limit = outer_limit
             if not outer_limit:
                 self.monitor(f"log {self._logged}")
-        logged += self._log_from(start)
+        logged += self.log_from(start)
+
+    def log_from(self, start: int) -> bytes:
+        with self._log.open("rb") as log:
+            log.seek(start)
+            return log.read()
 
     @property
     def log_size(self) -> int:
@@ -176,7 +186,7 @@ class Qemu:
 
     def has_triple_faulted(self) -> bool:
         """Whether that is why the machine has just ended. QEMU announces it as any other reset."""
-        return self._log_from(max(self.log_size - 16, 0)).endswith(b"Triple fault\n")
+        return bool(TRIPLE_FAULT_AT_END.search(self.log_from(max(self.log_size - PAGE, 0))))
 
     def next_event(self, seconds: float) -> dict[str, Any] | None:
         """The next thing that QEMU announces, if that comes in time."""
@@ -244,11 +254,6 @@ class Qemu:
         address, *values = self.bus(f"inl {PCI_ADDRESS}", choose, access)
         self.bus(f"outl {PCI_ADDRESS} {address}")
         return values
-
-    def _log_from(self, start: int) -> bytes:
-        with self._log.open("rb") as log:
-            log.seek(start)
-            return log.read()
 
     def _next_message(self) -> dict[str, Any]:
         message: dict[str, Any] = json.loads(self._read(self._qmp, 1)[0])
