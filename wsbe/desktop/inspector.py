@@ -17,7 +17,7 @@ from fakeos.geometry import Rect
 from wsbe.desktop.simulator import Simulator
 from wsbe.kernel.decoder import OVERFLOW, Packet
 from wsbe.kernel.surface import Surface
-from wsbe.play.monitor import Picture
+from wsbe.play.monitor import RgbPicture
 from wsbe.play.player import Player
 from wsbe.ui.events import BUTTON_SETS
 from wsbe.ui.font import font
@@ -54,7 +54,7 @@ class Inspector:
     ) -> None:
         self._keys = KEYS | FUNCTION_KEYS if takes_f_keys else KEYS
         self._damage, self._packets = DamageView(player), PacketView(player)
-        self._back_to_front: list[tuple[str, Callable[[Picture], None]]] = [
+        self._back_to_front: list[tuple[str, Callable[[RgbPicture], None]]] = [
             ("damage", self._damage.draw),
             ("packets", self._packets.draw),
         ]
@@ -81,7 +81,7 @@ class Inspector:
         self._damage.note(damage)
         self._packets.note(damage)
 
-    def draw(self, screen: Picture) -> Picture:
+    def draw(self, screen: RgbPicture) -> RgbPicture:
         picture = screen.copy() if self._on else screen
         for name, draw in self._back_to_front:
             if name in self._on:
@@ -95,12 +95,12 @@ class IndexView:
     def __init__(self, sim: Simulator) -> None:
         self._sim = sim
 
-    def draw(self, picture: Picture) -> None:
+    def draw(self, picture: RgbPicture) -> None:
         # A quarter of the real picture is left in, to find one's way by.
         picture >>= 2
         picture += _palette().take(self._keys(), axis=0)
 
-    def label(self, picture: Picture) -> None:
+    def label(self, picture: RgbPicture) -> None:
         x, y = self._sim.pointer
         _draw_card(picture, x + 14, y + 20, [[self._describe(x, y)]])
 
@@ -152,7 +152,7 @@ class DamageView:
         while self._flashes and not 0 <= now - self._flashes[0][0] < FLASH_TIME:
             self._flashes.popleft()
 
-    def draw(self, picture: Picture) -> None:
+    def draw(self, picture: RgbPicture) -> None:
         now = self._player.now
         if not self._flashes:
             return
@@ -184,7 +184,7 @@ class PacketView:
         if self._in_all > before:
             self._last_frame = self._in_all - before
 
-    def draw(self, picture: Picture) -> None:
+    def draw(self, picture: RgbPicture) -> None:
         screen = picture.shape[0] * picture.shape[1]
         share = self._in_all / (max(1, self._player.frames) * screen)
         rows = [_row(number, packet) for number, packet in self._packets]
@@ -209,7 +209,7 @@ def _row(number: int, packet: Packet) -> tuple[str, ...]:
 
 
 def _draw_card(
-    picture: Picture, x: int, y: int, rows: Sequence[Sequence[str]], columns: Sequence[int] = ()
+    picture: RgbPicture, x: int, y: int, rows: Sequence[Sequence[str]], columns: Sequence[int] = ()
 ) -> None:
     """Write a table on a dark card, as near (x, y) as fits. `columns` are their widths."""
     columns = columns or [max(font(FONT_SIZE).width(row[0]) for row in rows)]

@@ -11,7 +11,7 @@ from PIL import GifImagePlugin, Image
 from fakeos.clock import MILLISECOND, SECOND
 from fakeos.geometry import Rect
 from wsbe.base.output_files import scratch_file
-from wsbe.play.monitor import Picture, Viewer
+from wsbe.play.monitor import RgbPicture, Viewer
 
 GIF_TICK = 10 * MILLISECOND
 GIF_INTERVAL = 4 * GIF_TICK
@@ -32,7 +32,7 @@ class GifWriter:
         self._frames = scratch_file(None, "the frames of the GIF, in the temporary folder")
         self._shown_at = 0
         self._unwritten: list[Rect] = []
-        self._canvas: Picture = np.zeros((0, 0, 3), np.uint8)
+        self._canvas: RgbPicture = np.zeros((0, 0, 3), np.uint8)
         self._change_mode(viewer.look()[0])
         self._first_palette = self._palette
 
@@ -62,14 +62,14 @@ class GifWriter:
             shutil.copyfileobj(frames, self._file)
         self._file.write(b";")
 
-    def _change_mode(self, picture: Picture) -> None:
+    def _change_mode(self, picture: RgbPicture) -> None:
         """A smaller screen shows in the top left corner, on black."""
         self._shape = picture.shape
         height, width, _ = map(max, self._canvas.shape, picture.shape)
         self._canvas = np.zeros((height, width, 3), np.uint8)
         self._canvas[: picture.shape[0], : picture.shape[1]] = picture
         self._unwritten = [Rect(0, 0, width, height)]
-        self._written: Picture | None = None
+        self._written: RgbPicture | None = None
         self._palette: Image.Image = Image.new("P", (1, 1))
         self._palette.putpalette(_palette_for(self._canvas))
 
@@ -95,7 +95,7 @@ class GifWriter:
         self._frames.writelines(blocks)
 
 
-def _palette_for(first_frame: Picture) -> bytes:
+def _palette_for(first_frame: RgbPicture) -> bytes:
     """Its colours, and a spread of others for what comes later.
 
     One palette serves every frame. With one each, redrawn pixels would look like cursor trails.

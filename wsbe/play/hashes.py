@@ -17,7 +17,7 @@ from fakeos.errors import InputError
 from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from wsbe.base.terminal import counted, warn
-from wsbe.play.monitor import Monitor, Picture
+from wsbe.play.monitor import Monitor, RgbPicture
 from wsbe.play.pictures import save_png
 from wsbe.play.player import Moment
 from wsbe.play.scanner import Scanner
@@ -54,7 +54,7 @@ class FrameHasher:
                 self._hashed.pixels[changed.intersect(area).slices] = 0
         return self._scanner.scan_areas(damage)
 
-    def picture(self) -> Picture:
+    def picture(self) -> RgbPicture:
         """The frame as it is hashed."""
         self.take()
         return self._hashed.to_rgb()
@@ -118,9 +118,9 @@ class Expectation:
         self._has_only_packets = self._hashes.keys() == {Moment.PACKET}
         """The first release hashed no other frames. Such a file still checks what it can."""
         self._seen: Counter[Moment] = Counter()
-        self._difference: tuple[str, str, Picture] | None = None
+        self._difference: tuple[str, str, RgbPicture] | None = None
 
-    def check(self, moment: Moment, crc: int, frame: Callable[[], Picture]) -> None:
+    def check(self, moment: Moment, crc: int, frame: Callable[[], RgbPicture]) -> None:
         before = self._seen[moment]
         self._seen[moment] = before + 1
         if self._difference or (self._has_only_packets and moment is not Moment.PACKET):

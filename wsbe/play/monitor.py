@@ -10,7 +10,7 @@ from fakeos.framebuffer import Framebuffer
 from fakeos.geometry import Rect
 from wsbe.play.player import Player
 
-Picture = NDArray[np.uint8]
+RgbPicture = NDArray[np.uint8]
 """RGB, as (height, width, 3)."""
 
 
@@ -27,7 +27,7 @@ class Overlay(Protocol):
     def note(self, damage: list[Rect]) -> None:
         """Hear of what has changed. This comes at every frame, and `draw` only if one is shown."""
 
-    def draw(self, screen: Picture) -> Picture:
+    def draw(self, screen: RgbPicture) -> RgbPicture:
         """A new picture of the screen under the overlay; `screen` itself if nothing is on."""
 
 
@@ -39,7 +39,7 @@ class Monitor:
         self.viewers: list[Damage] = []
         self._unconverted = Damage()
         self._framebuffer: Framebuffer | None = None
-        self._screen: Picture = np.empty((0, 0, 3), np.uint8)
+        self._screen: RgbPicture = np.empty((0, 0, 3), np.uint8)
 
     def collect(self) -> Framebuffer:
         """Catch up with the system, but leave the pixels until someone wants them."""
@@ -54,7 +54,7 @@ class Monitor:
             viewer.add(damage)
         return framebuffer
 
-    def screen(self) -> Picture:
+    def screen(self) -> RgbPicture:
         """The same array, brought up to date, until the system has another framebuffer."""
         framebuffer = self.collect()
         for area in self._unconverted.take(framebuffer.mode.bounds):
@@ -68,10 +68,10 @@ class Viewer:
     def __init__(self, monitor: Monitor) -> None:
         self._monitor, self._overlay = monitor, monitor.overlay
         self._damage = Damage()
-        self._last: Picture | None = None
+        self._last: RgbPicture | None = None
         monitor.viewers.append(self._damage)
 
-    def look(self) -> tuple[Picture, list[Rect]]:
+    def look(self) -> tuple[RgbPicture, list[Rect]]:
         """The picture, and the areas of it that may have changed since the last look."""
         picture = self._monitor.screen()
         bounds = Rect(0, 0, picture.shape[1], picture.shape[0])

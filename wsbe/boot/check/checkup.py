@@ -24,7 +24,7 @@ from wsbe.boot.screen.search import exposure_or_one_shot, find_cursor, suitable_
 from wsbe.boot.screen.trials import Crash, Trials
 from wsbe.boot.system import BootedSystem
 
-Progress = Callable[[str, int], None]
+ProbeProgress = Callable[[str, int], None]
 """Is told what is being done, and how many probes are finished."""
 
 NO_CURSOR = "no cursor was found"
@@ -49,7 +49,11 @@ class Checkup:
     """One check of one OS. Iterate over it to get each result as soon as that is known."""
 
     def __init__(
-        self, system: BootedSystem, options: BootOptions, probes: Sequence[Probe], show: Progress
+        self,
+        system: BootedSystem,
+        options: BootOptions,
+        probes: Sequence[Probe],
+        show: ProbeProgress,
     ) -> None:
         self._system, self._options, self._probes, self._show = system, options, probes, show
         self._results: dict[Probe, Result] = {}

@@ -1,4 +1,4 @@
-"""What the monkey can do, and the hand that turns it into packets and scancodes.
+"""What the monkey can do, and the performer that turns it into packets and scancodes.
 
 An action names its place on the screen, and not its motion. So when one is left out, those that
 follow still hit what they hit before. One packet, or one press or release of a key, is an *event*.
@@ -20,7 +20,7 @@ Place = tuple[int, int]
 """A pixel. One that lies off the screen pushes the cursor against that edge."""
 
 
-class Hand:
+class Performer:
     """Collects the events of actions, and reckons where the cursor is after them."""
 
     def __init__(self, controls: Controls, actions: Iterable["Action"] = ()) -> None:
@@ -53,7 +53,7 @@ class Hand:
         self._place = self.controls.screen.nearest(*place)
 
     def hold(self, buttons: Button) -> None:
-        """An OS that looks at the mouse once a frame must see each state, so the hand rests."""
+        """An OS that looks at the mouse once a frame must see each state, so each is held."""
         self.rest()
         self._buttons = buttons
         self._packet(0, 0)
@@ -88,7 +88,7 @@ class Action:
     times: int = field(default=1, kw_only=True)
     """How often it repeats. This is one number, so that a long run is quick to shrink."""
 
-    def perform(self, hand: Hand) -> None:
+    def perform(self, performer: Performer) -> None:
         raise NotImplementedError
 
     def _repeated(self, words: str) -> str:
@@ -99,8 +99,8 @@ class Action:
 class Corner(Action):
     """The corner stops the cursor at a known place, which clears any error in the reckoning."""
 
-    def perform(self, hand: Hand) -> None:
-        hand.go_to_the_corner()
+    def perform(self, performer: Performer) -> None:
+        performer.go_to_the_corner()
 
     def __str__(self) -> str:
         return "go to the top left corner"
@@ -112,8 +112,8 @@ class Move(Action):
 
     place: Place
 
-    def perform(self, hand: Hand) -> None:
-        hand.go_to(self.place)
+    def perform(self, performer: Performer) -> None:
+        performer.go_to(self.place)
 
     def __str__(self) -> str:
         return f"move to {self.place}"
@@ -123,11 +123,11 @@ class Move(Action):
 class Click(Move):
     button: Button = Button.LEFT
 
-    def perform(self, hand: Hand) -> None:
-        hand.go_to(self.place)
+    def perform(self, performer: Performer) -> None:
+        performer.go_to(self.place)
         for _ in range(self.times):
-            hand.hold(self.button)
-            hand.hold(Button.NONE)
+            performer.hold(self.button)
+            performer.hold(Button.NONE)
 
     def __str__(self) -> str:
         button = "" if self.button is Button.LEFT else f"{str(self.button.name).lower()}-"
@@ -138,11 +138,11 @@ class Click(Move):
 class Drag(Move):
     end: Place
 
-    def perform(self, hand: Hand) -> None:
-        hand.go_to(self.place)
-        hand.hold(Button.LEFT)
-        hand.go_to(self.end)
-        hand.hold(Button.NONE)
+    def perform(self, performer: Performer) -> None:
+        performer.go_to(self.place)
+        performer.hold(Button.LEFT)
+        performer.go_to(self.end)
+        performer.hold(Button.NONE)
 
     def __str__(self) -> str:
         return f"drag from {self.place} to {self.end}"
@@ -152,10 +152,10 @@ class Drag(Move):
 class Scroll(Move):
     is_down: bool
 
-    def perform(self, hand: Hand) -> None:
-        hand.go_to(self.place)
+    def perform(self, performer: Performer) -> None:
+        performer.go_to(self.place)
         for _ in range(self.times):
-            hand.turn_the_wheel(1 if self.is_down else -1)
+            performer.turn_the_wheel(1 if self.is_down else -1)
 
     def __str__(self) -> str:
         return self._repeated(f"scroll {'down' if self.is_down else 'up'} at {self.place}")
@@ -168,11 +168,11 @@ class Key(Action):
     name: str
     modifiers: tuple[str, ...] = ()
 
-    def perform(self, hand: Hand) -> None:
+    def perform(self, performer: Performer) -> None:
         for key in (*self.modifiers, *[self.name] * self.times):
-            hand.press(key)
+            performer.press(key)
         for key in (self.name, *self.modifiers):
-            hand.release(key)
+            performer.release(key)
 
     def __str__(self) -> str:
         return self._repeated(f"press {'+'.join((*self.modifiers, self.name))}")

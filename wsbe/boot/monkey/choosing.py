@@ -15,7 +15,17 @@ import numpy as np
 from fakeos.clock import MILLISECOND
 from fakeos.mouse import Button
 from fakeos.scancodes import SCANCODES
-from wsbe.boot.monkey.actions import Action, Click, Corner, Drag, Hand, Key, Move, Place, Scroll
+from wsbe.boot.monkey.actions import (
+    Action,
+    Click,
+    Corner,
+    Drag,
+    Key,
+    Move,
+    Performer,
+    Place,
+    Scroll,
+)
 from wsbe.boot.monkey.controls import Controls
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.screen.animation import Animation
@@ -80,14 +90,14 @@ class Chooser:
         """The actions, and how many of their events are to be played."""
         self._longest_round += ROUND_GROWTH
         events = min(self._random.choice(ROUND_EVENTS), self._longest_round, most_events)
-        hand, actions, since_corner = Hand(self._controls), [], CORNER_EVERY
-        while len(hand.events) < events:
+        performer, actions, since_corner = Performer(self._controls), [], CORNER_EVERY
+        while len(performer.events) < events:
             chosen = self._choose()
             if isinstance(chosen[0], Move) and (since_corner := since_corner + 1) >= CORNER_EVERY:
                 chosen, since_corner = [Corner(), *chosen], 0
-            hand.perform(chosen)
+            performer.perform(chosen)
             actions += chosen
-        return actions, min(len(hand.events), most_events)
+        return actions, min(len(performer.events), most_events)
 
     def learn(self, actions: Sequence[Action], pictures: Sequence[Picture]) -> None:
         """Each action has a picture of the screen after it."""

@@ -16,7 +16,7 @@ from fakeos.errors import InputError
 from wsbe.base.terminal import warn
 from wsbe.boot.cores import MOST_MACHINES, copies_of
 from wsbe.boot.health import FROZEN
-from wsbe.boot.monkey.actions import Action, Hand
+from wsbe.boot.monkey.actions import Action, Performer
 from wsbe.boot.monkey.choosing import Chooser
 from wsbe.boot.monkey.controls import learn_controls
 from wsbe.boot.monkey.faults import Fault, Judge
@@ -131,10 +131,10 @@ def _play_round(
 
 def _play(judge: Judge, actions: list[Action], budget: int) -> Round:
     """Play the first `budget` events of the actions, with a picture after each action."""
-    hand = Hand(judge.controls, actions)
-    events = hand.events[:budget]
+    performer = Performer(judge.controls, actions)
+    events = performer.events[:budget]
     times = list(accumulate((event.pause or 0 for event in events), initial=0))
-    ends = [min(end, budget) for end in hand.ends]
+    ends = [min(end, budget) for end in performer.ends]
     played = judge.play(events, [times[end] for end in ends[1:]])
     pictures, failure = played.pictures, played.failure
     if not failure:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from wsbe.boot.monkey.actions import Action, Hand
+from wsbe.boot.monkey.actions import Action, Performer
 from wsbe.boot.monkey.faults import Fault, Judge
 from wsbe.boot.qemu.machine import Machine
 from wsbe.boot.screen.trials import Input, Send
@@ -62,14 +62,14 @@ def _shrink(finding: Finding, judge: Judge) -> None:
         return tried.get(tuple(events), False)
 
     def actions_fail(actions: list[Action]) -> bool:
-        if fails := events_fail(Hand(controls, actions).events):
+        if fails := events_fail(Performer(controls, actions).events):
             finding.actions = actions
         return fails
 
     leave_out(finding.actions, actions_fail)
     for index in range(len(finding.actions)):
         _repeat_less(finding.actions, index, actions_fail)
-    if len(events := Hand(controls, finding.actions).events) <= MOST_SINGLE_EVENTS:
+    if len(events := Performer(controls, finding.actions).events) <= MOST_SINGLE_EVENTS:
         leave_out(events, events_fail)
 
 

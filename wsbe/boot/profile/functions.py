@@ -24,7 +24,7 @@ _COPY_ROUTINE = re.compile(
 """The names of functions that only move the bytes, or the one pixel, that their caller asks for."""
 
 
-class Frame(NamedTuple):
+class StackFrame(NamedTuple):
     """A place in a function. One without symbols is named by the address of its start."""
 
     name: str
@@ -35,14 +35,14 @@ class Frame(NamedTuple):
         return f"{self.name} ({Path(self.file).name}:{self.line})" if self.file else self.name
 
 
-IN_AN_INTERRUPT = Frame("[interrupt]")
-UNKNOWN = Frame("[unknown]")
-Stack = tuple[Frame, ...]
+IN_AN_INTERRUPT = StackFrame("[interrupt]")
+UNKNOWN = StackFrame("[unknown]")
+Stack = tuple[StackFrame, ...]
 """The outermost function comes first."""
 
 
 class Blame(NamedTuple):
-    frame: Frame
+    frame: StackFrame
     through: str | None
     """The copy routine that does the work for it, if any."""
     callers: Stack
@@ -107,7 +107,9 @@ class Functions:
                 self._stacks[site] = frames or (UNKNOWN,)
             else:
                 *_, call, entry = callers
-                called = self._frames(entry)[:1] or (Frame(f"{self._plugin.address(entry):#x}"),)
+                called = self._frames(entry)[:1] or (
+                    StackFrame(f"{self._plugin.address(entry):#x}"),
+                )
                 # A function may end with a jump to another, which leaves no call to be seen.
                 has_jumped = not frames or frames[0].name != called[0].name
                 self._stacks[site] = self._stack(call) + (called if has_jumped else ()) + frames
@@ -117,7 +119,7 @@ class Functions:
         """The function at a site, and then those that were inlined there."""
         calls = self._calls.get(self._plugin.address(site), [])
         return tuple(
-            Frame(short_name(name), file, line) if line else Frame(short_name(name))
+            StackFrame(short_name(name), file, line) if line else StackFrame(short_name(name))
             for file, line, name in reversed(calls)
             if not name.startswith(".L")  # Some assemblers keep the compiler's own labels.
         )
