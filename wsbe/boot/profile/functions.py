@@ -107,9 +107,8 @@ class Functions:
                 self._stacks[site] = frames or (UNKNOWN,)
             else:
                 *_, call, entry = callers
-                called = self._frames(entry)[:1] or (
-                    StackFrame(f"{self._plugin.address(entry):#x}"),
-                )
+                unnamed = StackFrame(f"{self._plugin.address(entry):#x}")
+                called = self._frames(entry)[:1] or (unnamed,)
                 # A function may end with a jump to another, which leaves no call to be seen.
                 has_jumped = not frames or frames[0].name != called[0].name
                 self._stacks[site] = self._stack(call) + (called if has_jumped else ()) + frames
