@@ -26,6 +26,8 @@ MORE_URGENT = (0, 1, CASCADE, 8, 9, 10, 11, MOUSE)
 """While one of these IRQs is in service, the mouse's has to wait."""
 PIN_MASKED = 1 << 16
 TIME_TO_READ = 200 * MILLISECOND
+RACES = 8
+"""How often a reply is given to a waiting OS, each time a microsecond later."""
 
 
 class Suspect(NamedTuple):
@@ -166,20 +168,25 @@ def _endless_wait(ready: Trials) -> Fault:
         if not state.is_present:
             cause = "With no controller, port 0x64 reads FF, and the wait has no limit."
             return Fault("Nothing.", saw, ready, [], {}, cause, "Give each wait a limit.")
-        if any(
-            _goes_on(ready, device, False) and not _goes_on(ready, device, True)
-            for device in Device
-        ):
+        if any(_has_its_reply_stolen(ready, device) for device in Device):
             cause = "It waits for a reply that its own interrupt handler has taken."
             fix = "Set the controller and the mouse up before you unmask IRQ 1 and IRQ 12."
             return Fault("Nothing.", saw, ready, [], {}, cause, fix)
     raise CannotTell("the OS has not turned the mouse on")
 
 
-def _goes_on(ready: Trials, device: Device, handlers_hear: bool) -> bool:
+def _has_its_reply_stolen(ready: Trials, device: Device) -> bool:
+    """The wait and the handler race for a reply. The wait wins if it is just reading the port."""
+    if not _goes_on(ready, device, 0, handlers_hear=False):
+        return False
+    return not all(_goes_on(ready, device, delay, handlers_hear=True) for delay in range(RACES))
+
+
+def _goes_on(ready: Trials, device: Device, delay: int, handlers_hear: bool) -> bool:
     """Whether a waiting OS takes a step in its set-up once a device gives it a reply."""
     machine = ready.machine
     machine.restore(ready.start)
+    machine.run(delay)
     _reconfigure(machine, off=0 if handlers_hear else MOUSE_IRQ | KEYBOARD_IRQ)
     before = machine.controller.state
     machine.controller.queue(device, bytes([ACK]))
