@@ -153,10 +153,11 @@ class Machine:
         return None if self.drives.was_changed() else Export(self._snapshots.read_bytes(), start)
 
     def restore(self, snapshot: Snapshot) -> None:
-        ram = self._ram
-        self._store.restore(
-            snapshot.name, snapshot.pci_commands, lambda: ram.restore(snapshot.ram) if ram else None
-        )
+        def restore_ram() -> None:
+            if self._ram:
+                self._ram.restore(snapshot.ram)
+
+        self._store.restore(snapshot.name, snapshot.timer.now, snapshot.pci_commands, restore_ram)
         self.qemu.has_retry_due = False
         self.timer.restore(snapshot.timer)
         self.forget_state()

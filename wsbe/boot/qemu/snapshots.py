@@ -40,6 +40,7 @@ class SnapshotStore:
         self._qemu = qemu
         self.free_names: list[str] = []
         """The names of snapshots that nobody can return to. Later ones take their places."""
+        self._time_loaded = 0
         if has_shared_ram:
             capability = {"capability": "x-ignore-shared", "state": True}
             qemu.ask("migrate-set-capabilities", {"capabilities": [capability]})
@@ -74,7 +75,10 @@ class SnapshotStore:
         qemu.device_states()  # It notes any retry that saving has caused.
         return name, commands
 
-    def restore(self, name: str, commands: dict[int, int], restore_ram: Callable[[], None]) -> None:
+    def restore(
+        self, name: str, time: int, commands: dict[int, int], restore_ram: Callable[[], None]
+    ) -> None:
+        """`time` is the machine's, at which the snapshot was taken."""
         qemu = self._qemu
         if self._keeps_translations:
             self._discard_translations()
@@ -82,14 +86,22 @@ class SnapshotStore:
             self._reset()
         qemu.empty_own_log()
         restore_ram()  # Some devices look at the RAM as they are loaded.
-        if error := qemu.monitor(f"loadvm {name}").strip():
-            # That device serves only KVM, and its ROM is in memory that an OS may have taken.
-            cure = "; try --qemu-args '-global apic.vapic=off'" if "kvm-tpr-opt" in error else ""
-            raise QemuFailed(f"it cannot return to a snapshot: {error}{cure}")
+        if time > self._time_loaded:
+            # A clock that jumps ahead may set a timer off in the midst of loading, and the OS would
+            # get a spurious IRQ 7. So a first load only sets the clock.
+            self._load(name)
+        self._load(name)
+        self._time_loaded = time
         self._set_commands(commands)
         qemu.events.clear()
         if self._reloads_a_kernel:
             restore_ram()
+
+    def _load(self, name: str) -> None:
+        if error := self._qemu.monitor(f"loadvm {name}").strip():
+            # That device serves only KVM, and its ROM is in memory that an OS may have taken.
+            cure = "; try --qemu-args '-global apic.vapic=off'" if "kvm-tpr-opt" in error else ""
+            raise QemuFailed(f"it cannot return to a snapshot: {error}{cure}")
 
     def _set_commands(self, commands: dict[int, int]) -> None:
         for device, command in commands.items():
