@@ -54,6 +54,8 @@ class Description:
     is_uefi: bool
     has_card_as_device: bool
     """Whether `-device` adds its video card, which `-vga` then cannot replace."""
+    lacks_its_mode: bool
+    """Whether the file of `-kernel` asks for a video mode. QEMU's own loader sets none."""
     oddities: frozenset[Oddity] = frozenset()
     has_odd_firmware: bool = False
     """Whether wsbe's own video firmware runs. With no oddity of the video, it changes nothing."""
@@ -183,9 +185,6 @@ def _from_command(options: BootOptions, added: Source, cleanup: ExitStack) -> De
         raise InputError("--append needs a command with -kernel; a loader has its own settings")
     if not (plan.images or plan.has_firmware):
         raise InputError(f"{call.program}: the command names no drive, kernel or firmware to boot")
-    if plan.kernel and asks_for_a_video_mode(plan.kernel):
-        cure = "if the screen stays blank, give wsbe that file in place of the command"
-        warn(f"{plan.kernel.name} asks for a video mode, which QEMU's -kernel does not set; {cure}")
     quick_cd = _quick_cd(plan)
     description = _planned(plan, (plan.images or plan.reads)[0], options)
     return replace(description, arguments=(*description.arguments, *quick_cd))
@@ -230,4 +229,5 @@ def _planned(plan: Plan, image: Path, options: BootOptions) -> Description:
         symbols=options.symbols or (image if image.is_file() else Path(os.devnull)),
         is_uefi=plan.is_uefi,
         has_card_as_device=has_display_device(plan),
+        lacks_its_mode=bool(plan.kernel and asks_for_a_video_mode(plan.kernel)),
     )

@@ -30,6 +30,10 @@ from wsbe.traces.formats.chunk import Device
 
 KEYS_TRIED = 8
 SPARE_TIME = 2 * SECOND
+NO_MODE = (
+    "the kernel asks for a video mode, which QEMU's -kernel does not set; "
+    "give wsbe the kernel's file in place of the command"
+)
 
 IsReady = Callable[[Machine], bool]
 """Tells whether an OS is ready, where no move of the mouse can."""
@@ -78,6 +82,9 @@ class Startup:
         machine, system = self.machine, BootedSystem(self.machine, DEFAULT_SETTLE)
         with system.watching():
             readiness = self.cached or self._wait_until_ready(system, progress, precedent)
+            is_blank = machine.description.lacks_its_mode and machine.display.shows_text()
+            if is_blank and not precedent:
+                warn(NO_MODE)
             if system.failure:
                 return system
             system.mark_start()

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.support.kernels import grub_disk, need_qemu
+from tests.support.kernels import build_check_os, grub_disk, need_qemu
 
 START = 1 << 20
 HALT = "fa f4"
@@ -83,7 +83,14 @@ def test_qemus_loader_is_said_to_set_no_mode(mode, tmp_path, capsys):
     kernel = flat_kernel(tmp_path / "os", SAY_OK, mode)
     with wsbe.BootedOS(command=["qemu-system-i386", "-kernel", kernel]) as pc:
         assert pc.screenshot().shape == (400, 720, 3)
-    assert ("os asks for a video mode" in capsys.readouterr().err) == bool(mode)
+    assert ("asks for a video mode" in capsys.readouterr().err) == bool(mode)
+
+
+def test_a_kernel_that_then_sets_a_mode_itself_gets_no_warning(capsys):
+    kernel = build_check_os(asks_for_a_mode=True)
+    with wsbe.BootedOS(command=["qemu-system-i386", "-kernel", kernel]) as pc:
+        assert pc.screenshot().shape == (480, 640, 3)
+    assert "video mode" not in capsys.readouterr().err
 
 
 def test_a_failure_shows_no_empty_line_after_lf_cr(tmp_path):
