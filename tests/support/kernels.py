@@ -50,6 +50,11 @@ def picture(x, y, background=BLUE):
     return expected
 
 
+def boot_disk(code, size=1 << 20):
+    """The bytes of a disk whose boot sector holds this machine code, given in hex."""
+    return (bytes.fromhex(code).ljust(510, b"\0") + b"\x55\xaa").ljust(size, b"\0")
+
+
 def grub_modules():
     need("grub-mkimage", package="grub-common")
     fetched = FETCHED / "usr/lib/grub/i386-pc"

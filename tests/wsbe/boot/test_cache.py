@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import wsbe
-from tests.support.kernels import build_os, need_qemu
+from tests.support.kernels import boot_disk, build_os, need_qemu
 from wsbe.boot import cache
 
 
@@ -48,8 +48,8 @@ def test_the_cache_gives_what_a_boot_does_and_follows_the_content(entries, monke
 
 def test_a_boot_that_writes_to_its_drive_is_not_kept(entries):
     need_qemu()
-    writes_a_sector = bytes.fromhex("b80103 b90200 b600 bb007c cd13 fa f4").ljust(510, b"\0")
-    Path("os.img").write_bytes((writes_a_sector + b"\x55\xaa").ljust(1 << 20, b"\0"))
+    writes_a_sector = "b80103 b90200 b600 bb007c cd13 fa f4"
+    Path("os.img").write_bytes(boot_disk(writes_a_sector))
     wsbe.BootedOS("os.img").close()
     assert not entries()
 

@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.support.kernels import build_os, grub_disk, picture
+from tests.support.kernels import boot_disk, build_os, grub_disk, picture
 from tests.support.tools import assert_refused, run_wsbe
 from wsbe.boot.options import BootOptions
 from wsbe.cli.booting import boot_command
 
 QEMU = "qemu-system-x86_64"
 # It prints "1" on COM1 and "2" on the debug console, and has a triple fault.
-TALKER = bytes.fromhex("baf803 b031 ee b032 e6e9 0f011e207c cc").ljust(510, b"\0") + b"\x55\xaa"
+TALKER = boot_disk("baf803 b031 ee b032 e6e9 0f011e207c cc", size=512)
 
 
 @pytest.fixture(autouse=True)
@@ -58,7 +58,7 @@ def test_the_users_files_get_the_real_run_alone():
 
 def test_an_os_may_write_over_the_option_roms():
     clear_the_roms = "b800c0 8ec0 31ff 31c0 b90080 f3ab b04b baf803 ee fa f4"
-    Path("disk").write_bytes(bytes.fromhex(clear_the_roms).ljust(510, b"\0") + b"\x55\xaa")
+    Path("disk").write_bytes(boot_disk(clear_the_roms, size=512))
     with wsbe.BootedOS(command=[QEMU, "disk"]) as pc:
         pc.start_over()
         assert pc.serial == "K"

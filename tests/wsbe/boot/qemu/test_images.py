@@ -7,7 +7,15 @@ import numpy as np
 import pytest
 
 import wsbe
-from tests.support.kernels import FETCHED, build_os, grub_disk, grub_iso, need_qemu, picture
+from tests.support.kernels import (
+    FETCHED,
+    boot_disk,
+    build_os,
+    grub_disk,
+    grub_iso,
+    need_qemu,
+    picture,
+)
 from tests.support.toolchains import inspect, run
 from tests.support.tools import assert_refused, need, need_file, run_wsbe
 from wsbe.boot.qemu.image import open_image
@@ -15,7 +23,7 @@ from wsbe.boot.qemu.image import open_image
 full = pytest.mark.full
 
 # It writes sector 2 of its own drive by the BIOS, prints "!" on the serial port, and halts.
-BOOT_SECTOR = bytes.fromhex("b80103 b90200 b600 bb007c cd13 baf803 b021 ee fa f4").ljust(510, b"\0")
+BOOT_CODE = "b80103 b90200 b600 bb007c cd13 baf803 b021 ee fa f4"
 
 
 def assert_runs_the_test_os(image, **options):
@@ -30,7 +38,7 @@ def assert_runs_the_test_os(image, **options):
 def test_a_drive_boots_and_is_never_written(size, tmp_path):
     need_qemu()
     image = tmp_path / "-my,file=os.img"
-    image.write_bytes(content := (BOOT_SECTOR + b"\x55\xaa").ljust(size, b"\0"))
+    image.write_bytes(content := boot_disk(BOOT_CODE, size))
     with wsbe.BootedOS(image) as pc:
         assert pc.serial == "!"
     assert image.read_bytes() == content
@@ -133,7 +141,11 @@ def test_unsuitable_options_for_qemu_are_refused(qemu_args, words, tmp_path):
 
 @pytest.mark.parametrize(
     ("program", "boot_code", "is_uefi"),
-    [("startup.nsh", None, True), ("kernel.bin", None, False), ("startup.nsh", BOOT_SECTOR, False)],
+    [
+        ("startup.nsh", None, True),
+        ("kernel.bin", None, False),
+        ("startup.nsh", boot_disk(BOOT_CODE), False),
+    ],
     ids=["shell script", "data", "own boot sector"],
 )
 def test_a_uefi_disk_is_known_without_the_usual_name(program, boot_code, is_uefi, tmp_path):

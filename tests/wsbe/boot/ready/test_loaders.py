@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import wsbe
-from tests.support.kernels import need_qemu
+from tests.support.kernels import boot_disk, need_qemu
 from tests.support.tools import assert_refused, run_wsbe
 
 # Pieces of 16-bit code. The delay takes 2 ms, and makes polling cheap for QEMU.
@@ -27,8 +27,7 @@ def repeated(times, code, counter="si"):
 
 def disk(code):
     need_qemu()
-    sector = bytes.fromhex(code).ljust(510, b"\0") + b"\x55\xaa"
-    Path("os.img").write_bytes(sector.ljust(1 << 20, b"\0"))
+    Path("os.img").write_bytes(boot_disk(code))
     return "os.img"
 
 
